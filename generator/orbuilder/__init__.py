@@ -1,0 +1,1 @@
+"""Typed, immutable, Java-style Python classes from .proto schemas."""

@@ -1,0 +1,1 @@
+"""The `orbuilder` command and the protoc plugin."""

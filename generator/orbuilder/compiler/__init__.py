@@ -1,0 +1,1 @@
+"""From descriptors, through a frozen model, to Python source."""

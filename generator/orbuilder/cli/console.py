@@ -1,0 +1,48 @@
+"""What the user sees. Standard output says what a run did; the rest goes to standard error."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from ..compiler.errors import OrbuilderError, SchemaError
+
+_T = TypeVar("_T")
+
+_PROGRESS_DELAY_SECONDS = 0.5
+
+
+def say(line: str) -> None:
+    print(line, flush=True)
+
+
+def warn(lines: Iterable[object]) -> None:
+    for line in lines:
+        print(line, file=sys.stderr, flush=True)
+
+
+def report(error: OrbuilderError) -> None:
+    if isinstance(error, SchemaError):
+        warn(error.problems)
+        say("Nothing was written: the schemas have errors.")
+    else:
+        warn([f"orbuilder: error: {error}"])
+
+
+def version() -> str:
+    # Not `orbuilder.runtime`'s: importing that may load protobuf.
+    from importlib import metadata
+
+    return metadata.version("orbuilder")
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def progress(items: Sequence[_T], label: str, unit: str = "file") -> Iterable[_T]:
+    """`items`, with a bar on a terminal once they have taken long enough to need one."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, label, unit=unit, leave=False, delay=_PROGRESS_DELAY_SECONDS)

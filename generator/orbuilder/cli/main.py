@@ -1,0 +1,71 @@
+"""The `orbuilder` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from ..compiler.errors import OrbuilderError, UsageError
+from . import console, generate
+
+# Each adds one command, and leaves its heavy imports until that command runs.
+_COMMANDS = (generate.register,)
+
+_EPILOG = """\
+examples:
+  orbuilder generate protos --out generated --mypy
+  orbuilder generate --help
+"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return 0 for success, 1 for a failure or 2 for a wrong call."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        arguments = _parse(argv)
+        status: int = arguments.run(arguments)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except OrbuilderError as error:
+        console.report(error)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        console.warn(["orbuilder: interrupted"])
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again on its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    return status
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        console.say(f"orbuilder {console.version()}")
+        parser.exit()
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="orbuilder",
+        description="Typed, immutable, Java-style Python classes from .proto schemas.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    for register in _COMMANDS:
+        register(commands)
+
+    arguments, extra = parser.parse_known_args(argv)
+    if arguments.command is None:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
+    # argparse takes only the first run of sources, and leaves those that follow a flag.
+    if unknown := [word for word in extra if word.startswith("-")]:
+        arguments.parser.error(f"unknown option {unknown[0]}; --help lists the options")
+    arguments.sources += extra
+    return arguments

@@ -1,0 +1,114 @@
+"""`protoc-gen-orbuilder`, the plugin for protoc and buf."""
+
+import sys
+from collections.abc import Sequence
+
+from google.protobuf import descriptor_pb2
+from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGeneratorResponse
+from google.protobuf.message import DecodeError
+
+from ..compiler.analysis import build_model
+from ..compiler.errors import OrbuilderError, UsageError
+from ..compiler.options import Naming, Options
+from ..compiler.package import package_files
+from ..compiler.render import render_file
+from ..compiler.schema import load_schema
+from . import console
+from .settings import read_extern, read_naming, suggestion
+
+_USAGE = """\
+protoc-gen-orbuilder is a plugin, which protoc or buf runs for you:
+  protoc -I protos --orbuilder_out=generated --orbuilder_opt=grpc,naming=java FILE...
+To generate without either, use `orbuilder generate`."""
+
+_SWITCHES = ("grpc", "standalone")
+_OPTIONS = (*_SWITCHES, "naming", "extern")
+_COMMAND_ONLY = ("check", "clean", "mypy", "watch")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Answer the request on standard input. Failures travel in the response."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words == ["--version"]:
+        console.say(f"protoc-gen-orbuilder {console.version()}")
+        return 0
+    if words in (["-h"], ["--help"]):
+        console.say(_USAGE)
+        return 0
+    if words or sys.stdin.isatty():
+        console.warn([_USAGE])
+        return 2
+    try:
+        request = CodeGeneratorRequest.FromString(sys.stdin.buffer.read())
+    except DecodeError:
+        console.warn(["Standard input is not a CodeGeneratorRequest.", _USAGE])
+        return 2
+    sys.stdout.buffer.write(respond(request).SerializeToString())
+    return 0
+
+
+def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
+    response = CodeGeneratorResponse(
+        supported_features=CodeGeneratorResponse.FEATURE_PROTO3_OPTIONAL
+        | CodeGeneratorResponse.FEATURE_SUPPORTS_EDITIONS,
+        minimum_edition=descriptor_pb2.EDITION_PROTO2,
+        maximum_edition=descriptor_pb2.EDITION_2024,
+    )
+    try:
+        files = _generate(request)
+    except OrbuilderError as error:
+        response.error = str(error)
+    else:
+        for path in sorted(files):
+            response.file.add(name=path, content=files[path])
+    return response
+
+
+def _generate(request: CodeGeneratorRequest) -> dict[str, str]:
+    options = _read_options(request.parameter)
+    model = build_model(load_schema(request.proto_file), options)
+    if left_out := sorted({file.name for file in model.files} - set(request.file_to_generate)):
+        raise OrbuilderError(_explain_left_out(left_out))
+    console.warn(model.warnings)
+    modules = [module for file in model.files for module in render_file(file, options)]
+    exports = {module.path: module.exports for module in modules}
+    files = {module.path: module.text for module in modules}
+    return files | package_files(exports, standalone=options.standalone)
+
+
+def _explain_left_out(names: Sequence[str]) -> str:
+    folder, slash, _ = names[0].rpartition("/")
+    return "\n".join(
+        [
+            "these imported files are not being generated, so the output would not import:",
+            *(f"  {name}" for name in names),
+            "With protoc, add them to the command line. With buf, set `strategy: all` and "
+            "`include_imports: true` for this plugin. If another package has them already, pass "
+            f"the option extern={folder + slash or names[0]}=PACKAGE.",
+        ]
+    )
+
+
+def _read_options(parameter: str) -> Options:
+    """From text such as `grpc,naming=java,extern=google/api/=common`."""
+    switches = dict.fromkeys(_SWITCHES, False)
+    naming = Naming.PYTHON
+    extern = []
+    for item in filter(None, map(str.strip, parameter.split(","))):
+        key, equals, value = item.partition("=")
+        if key in _SWITCHES:
+            if equals and value not in ("true", "false"):
+                raise UsageError(f"option `{key}` must be true or false, not {value!r}.")
+            switches[key] = value != "false"
+        elif key == "naming":
+            naming = read_naming(value, "option `naming`")
+        elif key == "extern":
+            extern.append(value)
+        elif key in _COMMAND_ONLY:
+            raise UsageError(
+                f"`{key}` needs the output folder, which a plugin cannot see. "
+                f"Use `orbuilder generate --{key}`."
+            )
+        else:
+            raise UsageError(f"`{key}` is not an option. {suggestion(key, _OPTIONS)}")
+    return Options(naming=naming, extern=read_extern(extern, "option `extern`"), **switches)

@@ -1,0 +1,105 @@
+"""One run of `orbuilder generate`, from the sources to the line that sums it up."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..compiler.analysis import build_model
+from ..compiler.earlier import find_earlier, read_exports
+from ..compiler.package import INIT, PY_TYPED, package_files
+from ..compiler.paths import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
+from ..compiler.render import render_file
+from ..compiler.schema import SchemaFile
+from ..compiler.sources import Loaded, load_sources
+from ..compiler.writer import Changes, apply_changes, plan_changes
+from . import console
+from .settings import Settings
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    out: Path
+    check: bool
+
+    def load(self) -> Loaded:
+        return load_sources(self.settings.sources, self.settings.include)
+
+    def run(self, loaded: Loaded) -> int:
+        """Bring the output up to date, or only compare it. Returns the exit status."""
+        console.warn(loaded.notices)
+        options = self.settings.options
+        model = build_model(loaded.schema, options)
+        console.warn(model.warnings)
+        modules = [
+            module
+            for file in console.progress(model.files, "Generating")
+            for module in render_file(file, options)
+        ]
+
+        files = {module.path: module.text for module in modules}
+        superseded = [STANDALONE_RUNTIME] if options.standalone else []
+        for file in model.files:
+            superseded += _companions(loaded.schema.files[file.name])
+        earlier = find_earlier(self.out, files, superseded, clean=self.settings.clean)
+        exports = {module.path: module.exports for module in modules}
+        exports |= read_exports(self.out, earlier.kept)
+        files |= package_files(exports, standalone=options.standalone)
+
+        changes = plan_changes(
+            self.out, files, remove=earlier.obsolete, defer_to_user=(INIT, PY_TYPED)
+        )
+        console.warn(
+            f"Kept your own {self.out / path}, so that folder does not re-export generated names."
+            for path in changes.kept
+            if path != PY_TYPED
+        )
+        if self.check:
+            summary = _list_changes(changes)
+        else:
+            apply_changes(changes)
+            summary = _sum_up(changes, len(model.files))
+
+        failed = self.check and bool(changes)
+        if self.settings.mypy:
+            from .typecheck import type_check
+
+            passed = type_check(self.out, files, earlier.kept, options.extern.values())
+            summary += f" mypy --strict {'passed' if passed else 'failed'}."
+            failed = failed or not passed
+        console.say(summary)
+        return int(failed)
+
+
+def _companions(file: SchemaFile) -> Iterator[str]:
+    """What an earlier version of `file` may have had beside its module, and must not keep."""
+    module = "/".join(module_path(file.name))
+    yield module + PARTS_SUFFIX
+    if not file.proto.service:
+        yield module.removesuffix("_proto") + "_grpc.py"
+
+
+def _list_changes(changes: Changes) -> str:
+    actions = {"create": changes.create, "update": changes.update, "remove": changes.remove}
+    for action, paths in actions.items():
+        for path in paths:
+            console.say(f"would {action} {changes.out / path}")
+    if not changes:
+        return f"{changes.out} is up to date."
+    return (
+        f"{changes.out} is out of date: {console.count(len(changes), 'file')} would change "
+        "without --check."
+    )
+
+
+def _sum_up(changes: Changes, schemas: int) -> str:
+    counts = {
+        "written": len(changes.create) + len(changes.update),
+        "unchanged": len(changes.unchanged),
+        "removed": len(changes.remove),
+    }
+    outcome = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
+    return (
+        f"Generated {changes.out} from {console.count(schemas, '.proto file')}: "
+        f"{outcome or 'nothing to write'}."
+    )

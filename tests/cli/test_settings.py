@@ -1,4 +1,5 @@
 import argparse
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ from orbuilder.cli import generate
 from orbuilder.cli.settings import Settings, load_settings
 from orbuilder.compiler.errors import UsageError
 from orbuilder.compiler.options import Naming
-from tests.cli.harness import write
+from tests.cli.harness import ORBUILDER, run, write
 
 EVERYTHING = """\
 [tool.orbuilder]
@@ -117,6 +118,13 @@ def test_all_wrong_settings_are_reported_together():
     write({"pyproject.toml": "[tool.orbuilder]\nsorces = []\ngrpc = 1\n"})
     with pytest.raises(UsageError, match=r"`sorces`.*\n.*`grpc`"):
         settings()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="paths are always Unicode elsewhere")
+def test_a_path_that_the_locale_cannot_spell_is_explained():
+    write({"pyproject.toml": EVERYTHING})
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "Set PYTHONUTF8=1" in run(*ORBUILDER, "generate", env=ascii_only, status=2).stderr
 
 
 def test_another_encoding_is_refused():

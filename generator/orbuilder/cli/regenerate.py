@@ -100,6 +100,6 @@ def _sum_up(changes: Changes, schemas: int) -> str:
     }
     outcome = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
     return (
-        f"Generated {changes.out} from {console.count(schemas, '.proto file')}: "
+        f"Compiled {console.count(schemas, '.proto file')} into {changes.out}: "
         f"{outcome or 'nothing to write'}."
     )

@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 import difflib
 import keyword
+import os
 import tomllib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -97,6 +98,12 @@ def _is_dotted_name(text: str) -> bool:
 def _read_path(value: object, base: Path, name: str) -> Path:
     if not isinstance(value, str) or not value or "\0" in value:
         raise _wrong(name, "a path", value)
+    try:
+        os.fsencode(value)
+    except UnicodeEncodeError:
+        raise UsageError(
+            f"{name} has characters that this locale cannot put in a path. Set PYTHONUTF8=1."
+        ) from None
     return base / value
 
 

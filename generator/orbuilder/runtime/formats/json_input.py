@@ -173,11 +173,10 @@ def _converter(descriptor: Descriptor) -> _Convert:
 def _slots(descriptor: Descriptor) -> tuple[dict[str, _Slot], bool]:
     fields = descriptor.fields
     named = {field.name: field for field in fields} | {field.json_name: field for field in fields}
-    slots = {}
-    for key, field in named.items():
-        # json_format takes a key that is also a oneof's name for a second member of the oneof.
-        respell = field.name in MEMBERS or key in descriptor.oneofs_by_name
-        slots[key] = _slot(field, alias(field.name) if respell else key)
+    slots = {
+        key: _slot(field, alias(field.name) if field.name in MEMBERS else key)
+        for key, field in named.items()
+    }
     return slots, hides_members(descriptor)
 
 

@@ -1,0 +1,189 @@
+import copy
+import json
+from types import MappingProxyType
+
+import pytest
+from google.protobuf import json_format
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.message import DecodeError, EncodeError
+from google.protobuf.struct_pb2 import ListValue, Struct, Value
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from orbuilder.runtime.formats import from_dict, from_json, to_dict, to_json
+from tests.runtime.formats.schemas import Node, Plain, packed, record
+
+
+def test_a_real_message_agrees_with_json_format():
+    raw = FileDescriptorProto.FromString(FileDescriptorProto.DESCRIPTOR.file.serialized_pb)
+    assert to_json(raw) == json_format.MessageToJson(raw)
+    assert from_json(FileDescriptorProto, to_json(raw)) == raw
+
+
+def test_options():
+    raw = Plain(item_count=2, color=1, text="né €")
+    assert to_json(raw, indent=None) == '{"itemCount": 2, "text": "né €", "color": "RED"}'
+    assert list(json.loads(to_json(raw, sort_keys=True))) == ["color", "itemCount", "text"]
+    assert to_json(Plain(flag=True), indent=4) == '{\n    "flag": true\n}'
+    assert to_dict(raw, preserve_field_names=True)["item_count"] == 2
+    assert to_dict(raw, enums_as_numbers=True)["color"] == 1
+    assert to_dict(raw, include_defaults=True)["big"] == "0"
+
+
+@pytest.mark.parametrize(
+    ("raw", "data"),
+    [
+        (Timestamp(seconds=1), "1970-01-01T00:00:01Z"),
+        (Value(null_value=0), None),
+        (Value(number_value=3), 3),
+        (ListValue(values=[Value(bool_value=True)]), [True]),
+        (Struct(), {}),
+    ],
+)
+def test_well_known_types_keep_their_own_forms(raw, data):
+    assert to_dict(raw) == data
+    assert from_dict(type(raw), data) == raw
+    assert from_json(type(raw), json.dumps(data)) == raw
+
+
+@pytest.mark.parametrize("encode", [str, str.encode, lambda text: memoryview(text.encode())])
+def test_bom_and_crlf_change_nothing(encode):
+    assert from_json(Plain, encode('\ufeff{\r\n"text": "é"\r\n}\r\n')) == Plain(text="é")
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        Plain(ratio=3.4028234663852886e38),
+        Plain(ratio=-3.4028234663852886e38),
+        Plain(ratio=1e-45, precise=float("-inf")),
+        Plain(nulls=[0, 0]),
+        Plain(data=b"\xfb\xff", big=-(2**63), color=7),
+    ],
+)
+def test_what_is_written_can_be_read(raw):
+    assert from_json(Plain, to_json(raw)) == raw
+
+
+def test_lenient_forms_of_the_mapping_are_read():
+    text = '{"item_count": "1e2", "big": 3.0, "ratio": "0.5", "data": "-_8", "when": null}'
+    assert from_json(Plain, text) == Plain(item_count=100, big=3, ratio=0.5, data=b"\xfb\xff")
+
+
+@pytest.mark.parametrize(
+    ("raw_class", "text", "cause"),
+    [
+        *[(Plain, text, "expected an object") for text in ("[]", '""', "null", "3", "true")],
+        (Node, '{"child": {"child": []}}', "child.child: expected an object"),
+        (Node, '{"list": [""]}', "list: expected an object"),
+        (Node, '{"children": {"a": []}}', "children: expected an object"),
+        (Node, '{"[t.next]": ""}', "expected an object"),
+        (Node, '{"tags": "abc"}', "expected an array"),
+        (Node, '{"tags": [null]}', "expected a string, not null"),
+        (Node, '{"displayName": "a", "display_name": "b"}', "the same field"),
+        (Node, '{"child": {"display_name": null, "displayName": "b"}}', "the same field"),
+        (Node, '{"labels": {"a": "1", "a": "2"}}', '"a" is given twice'),
+        (Node, '{"[t.note.more]": "a"}', "no field named"),
+        (Node, '{"any": {"@type": 3}}', "@type"),
+        (Node, '{"any": {"@type": "x/t.Absent"}}', "not loaded"),
+        (Node, '{"any": {"@type": "x/google.protobuf.Timestamp"}}', 'needs a "value"'),
+        (Node, '{"any": {"@type": "x/google.protobuf.Value", "value": 1, "a": 2}}', '"a"'),
+        (Node, '{"any": {"@type": "x/t.Form"}}', "required"),
+        (Node, '{"value": NaN}', "quotes"),
+        (Node, '{"value": 1e999}', "finite"),
+        (Node, '{"value": 1' + "0" * 400 + "}", "Cannot parse"),
+        (Node, r'{"value": {"\ud800": 1}}', "Cannot parse"),
+        (Plain, "", "Expecting value"),
+        (Plain, b'{"text": "\xff"}', "utf-8"),
+        (Plain, r'{"text": "\ud800"}', "surrogate"),
+        (Plain, r'{"\ud800": 1}', r"\ud800"),
+        (Plain, '{"nope": 1}', 't.Plain has no field named "nope"'),
+        (Plain, '{"itemCount": 2147483648}', "range"),
+        (Plain, '{"itemCount": "1_0"}', "expected an integer"),
+        (Plain, '{"itemCount": "\u0663"}', "expected an integer"),
+        (Plain, '{"itemCount": 1.5}', "expected an integer"),
+        (Plain, '{"boxed": "1_0"}', "expected an integer"),
+        (Plain, '{"ratio": true}', "expected a number"),
+        (Plain, '{"ratio": "1e39"}', "too large"),
+        (Plain, '{"precise": "inf"}', "expected a number"),
+        (Plain, '{"precise": "1e999"}', "finite"),
+        (Plain, '{"color": true}', "enum"),
+        (Plain, '{"color": 1.5}', "enum"),
+        (Plain, '{"color": "BLUE"}', "BLUE"),
+        (Plain, '{"data": "!!!"}', "base64"),
+        (Plain, '{"when": 3}', "expected a string"),
+        (Plain, '{"onlyChoice": 1, "otherChoice": 2}', "oneof"),
+    ],
+)
+def test_bad_input_is_a_decode_error_with_its_cause(raw_class, text, cause):
+    with pytest.raises(DecodeError) as caught:
+        from_json(raw_class, text)
+    assert cause in str(caught.value)
+    assert raw_class.DESCRIPTOR.full_name.encode() in str(caught.value).encode()
+
+
+def test_an_error_quotes_little_of_a_huge_input():
+    with pytest.raises(DecodeError) as caught:
+        from_dict(Plain, {"data": "!" * 100_000})
+    assert len(str(caught.value)) < 2000
+
+
+def test_unknown_fields_can_be_ignored():
+    text = '{"nope": [{}], "[t.absent]": 1, "color": "BLUE", "flag": true}'
+    assert from_json(Plain, text, ignore_unknown_fields=True) == Plain(flag=True)
+
+
+def test_any_mapping_is_read_at_any_level_and_left_alone():
+    data = {
+        "any": {"@type": "x/t.Plain", "flag": True},
+        "labels": {"a": "b"},
+        "list": ({"value": {"k": [{}]}},),
+    }
+    before = copy.deepcopy(data)
+    expected = from_dict(Node, data)
+    assert repr(data) == repr(before)
+
+    def frozen(item):
+        if isinstance(item, dict):
+            return MappingProxyType({key: frozen(value) for key, value in item.items()})
+        return type(item)(map(frozen, item)) if isinstance(item, list | tuple) else item
+
+    assert from_dict(Node, frozen(data)) == expected
+    assert expected.labels["a"] == "b"
+
+
+@pytest.mark.parametrize(
+    "data", [{1: 2}, {"value": {1: 2}}, {"value": object()}, {"displayName": b"a"}, {"tags": {"a"}}]
+)
+def test_a_dict_that_is_not_json_is_a_decode_error(data):
+    with pytest.raises(DecodeError):
+        from_dict(Node, data)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: from_json(Plain, None),
+        lambda: from_json(Plain, {}),
+        lambda: from_dict(Plain, "{}"),
+        lambda: from_dict(Struct, []),
+        lambda: to_json(Plain(), indent=1.5),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_a_type_error(call):
+    with pytest.raises(TypeError):
+        call()
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        (Timestamp(seconds=2**60), "Timestamp"),
+        (Value(number_value=float("nan")), "NaN"),
+        (Node.FromString(record(6, packed("t.Absent", b""))), "not loaded"),
+        (Node.FromString(record(6, packed("t.Plain", b"\xff"))), "t.Plain"),
+        (Node.FromString(record(6, packed("t.Form", b""))), "required"),
+    ],
+)
+def test_a_message_without_a_json_form_is_an_encode_error(raw, cause):
+    with pytest.raises(EncodeError, match=cause):
+        to_json(raw)

@@ -1,0 +1,104 @@
+import pytest
+from google.protobuf import text_format
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.message import DecodeError
+
+from orbuilder.runtime.formats import from_text, to_text
+from tests.runtime.formats.schemas import Node, Plain, packed, record
+
+
+def test_a_real_message_agrees_with_text_format():
+    raw = FileDescriptorProto.FromString(FileDescriptorProto.DESCRIPTOR.file.serialized_pb)
+    assert to_text(raw) == text_format.MessageToString(raw)
+    assert from_text(FileDescriptorProto, to_text(raw)) == raw
+
+
+def test_non_ascii_text_stays():
+    assert to_text(Plain(text="é€")) == 'text: "é€"\n'
+
+
+def test_unknown_fields_are_printed_on_request():
+    raw = Plain.FromString(b"\xf8\x01\x05")
+    assert to_text(raw) == ""
+    assert to_text(raw, print_unknown_fields=True) == "31: 5\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "same_as"),
+    [
+        ('\ufeff# note\r\ntags: "a"\r\ntags: "b"\r\n', 'tags: ["a", "b"]'),
+        ('\ufeffretired: 1\r\ntags: "a"\r\n', 'tags: "a"'),
+        (r'tags: "a\?" "\\?" tags: "\\q\\\?"', r'tags: ["a?\\?", "\\q\\?"]'),
+        (r'tags: "a" # C:\temp\q', 'tags: "a"'),
+        ('[ t . no # why\n te ]: "a"', '[t.note]: "a"'),
+        ('retired: -1.5e3, tags: "retired: 1"', 'tags: "retired: 1"'),
+        ('retired: "a" \'}\\?\'; retired: [] retired: [1, X] tags: "a"', 'tags: "a"'),
+        ("retired { a < b: 1 > [c.d]: 2 } retired: [{}, <>]", ""),
+        ("Part { node { retired: 1 } }", "Part { node {} }"),
+        ("list: [{ retired: 1 }] [t.next] { retired: 1 }", "list {} [t.next] {}"),
+        ('children { key: "a" value { retired: 1 } }', 'children { key: "a" }'),
+        ("any { [a.b.c/t.Node] { retired: 1 }; }", "any { [a.b.c/t.Node] {} }"),
+    ],
+)
+def test_every_spelling_of_the_format_is_read(text, same_as):
+    expected = text_format.Parse(same_as, Node(), descriptor_pool=Node.DESCRIPTOR.file.pool)
+    assert from_text(Node, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("raw_class", "text", "cause"),
+    [
+        (Plain, "retired: 1", 'no field named "retired"'),
+        (Node, "retired {\n a: 1\n}  nope: 1", '3:4 : Message type "t.Node" has no field named'),
+        (Node, "retired 1", '1:9 : Expected ":"'),
+        (Node, "retired { a: 1 >", "Expected a field name"),
+        (Node, "retired: [1 2]", 'Expected ","'),
+        (Node, "retired:", "Expected a value"),
+        (Node, "child {", 'Expected "}"'),
+        (Node, "child 1", 'Expected "{"'),
+        (Node, "[t.note", 'Expected "]"'),
+        (Node, "[t.absent]: 1", "t.absent"),
+        (Node, "any { [a.b.c/t.Absent] {} }", "t.Absent"),
+        (Node, 'tags: "a\n"', "no closing quote"),
+        (Node, r'tags: "\q"', r"unknown escape \q"),
+        (Node, r'tags: "\N{DASH}"', r"unknown escape \N"),
+        (Node, r'tags: "\x"', "1:7"),
+        (Node, 'tags: "\ud800"', "surrogate"),
+        (Plain, r'text: "\xff"', "utf-8"),
+        (Plain, "item_count: 2147483648", "range"),
+        (Plain, "color: 99999999999", "range"),
+        (Plain, "flag: true flag: true", "multiple"),
+    ],
+)
+def test_bad_input_is_a_decode_error_with_its_cause(raw_class, text, cause):
+    with pytest.raises(DecodeError) as caught:
+        from_text(raw_class, text)
+    assert cause in str(caught.value)
+
+
+@pytest.mark.parametrize("text", [None, b"", 3])
+def test_an_argument_of_the_wrong_type_is_a_type_error(text):
+    with pytest.raises(TypeError, match="must be str"):
+        from_text(Plain, text)
+
+
+def test_an_any_is_expanded():
+    raw = Node.FromString(record(6, packed("t.Plain", b"\x08\x01")))
+    assert to_text(raw) == "any {\n  [type.googleapis.com/t.Plain] {\n    item_count: 1\n  }\n}\n"
+
+
+@pytest.mark.parametrize(
+    "any_",
+    [
+        packed("t.Absent", b"\x08\x01"),
+        packed("t.Plain", b"\xff"),
+        packed("t.Form", b""),
+        record(1, b"https://odd ] host/t.Plain") + record(2, b"\x08\x01"),
+        record(2, b"\x08\x01"),
+        b"",
+    ],
+    ids=["unknown type", "corrupt", "incomplete", "odd URL", "no URL", "empty"],
+)
+def test_an_any_that_cannot_be_expanded_still_round_trips(any_):
+    raw = Node.FromString(record(1, record(6, any_)))
+    assert from_text(Node, to_text(raw)) == raw

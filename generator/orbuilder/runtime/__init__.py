@@ -1,1 +1,36 @@
-"""What generated code imports."""
+"""What generated code runs on: thin wrappers over the official protobuf package.
+
+This package imports only `google.protobuf` and the standard library, and its modules import
+each other relatively, so that a copy of it can live inside generated output.
+"""
+
+from . import _requirements as _requirements  # first: it refuses a protobuf that is too old
+from ._builder import MessageBuilder
+from ._enums import Enum, OneofCase
+from ._errors import UninitializedMessageError, WrongTypeError
+from ._extensions import Extension, RepeatedExtension
+from ._message import Message
+from ._options import options_of
+from ._rpc import Metadata, ResponseStream
+from ._typing import Items
+from ._unknown import UnknownFields
+from ._version import __version__
+from ._view import MessageOrBuilder
+
+__all__ = [
+    "Enum",
+    "Extension",
+    "Items",
+    "Message",
+    "MessageBuilder",
+    "MessageOrBuilder",
+    "Metadata",
+    "OneofCase",
+    "RepeatedExtension",
+    "ResponseStream",
+    "UninitializedMessageError",
+    "UnknownFields",
+    "WrongTypeError",
+    "__version__",
+    "options_of",
+]

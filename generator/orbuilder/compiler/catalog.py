@@ -1,0 +1,97 @@
+"""The Python class of every message and enum in a schema, named before any field is looked at."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
+
+from . import naming
+from .model import Ref
+from .naming import Namespace
+from .schema import Schema
+
+
+@dataclass(frozen=True)
+class Declared:
+    """The Python name of all that a file or message declares, and the namespace for the rest."""
+
+    names: dict[str, str]
+    namespace: Namespace
+
+
+def qualified(scope: str, name: str) -> str:
+    return f"{scope}.{name}" if scope else name
+
+
+def real_oneofs(message: DescriptorProto) -> list[int]:
+    """The indexes of the declared oneofs. protoc adds another for each proto3 `optional`."""
+    synthetic = {field.oneof_index for field in message.field if field.proto3_optional}
+    return [index for index in range(len(message.oneof_decl)) if index not in synthetic]
+
+
+class Catalog:
+    def __init__(self, schema: Schema) -> None:
+        self.refs: dict[str, Ref] = {}
+        self.views: dict[str, Ref] = {}
+        self.files: dict[str, Declared] = {}
+        self.messages: dict[str, Declared] = {}
+        for file in schema.files.values():
+            top = Ref(file.name, (), file.proto.package)
+            self.files[file.name] = self._add_scope(top, file.proto)
+        self.has_required = _reaching_required(
+            message
+            for file in schema.files.values()
+            for message in file.descriptor.message_types_by_name.values()
+        )
+
+    def _add_scope(self, outer: Ref, scope: FileDescriptorProto | DescriptorProto) -> Declared:
+        members = [enum.name for enum in scope.enum_type]
+        members += [extension.name for extension in scope.extension]
+        if isinstance(scope, FileDescriptorProto):
+            namespace = Namespace(naming.MODULE_RESERVED)
+            messages = list(scope.message_type)
+        else:
+            namespace = Namespace(naming.MESSAGE_RESERVED)
+            messages = [nested for nested in scope.nested_type if not nested.options.map_entry]
+            members += [field.name for field in scope.field]
+            members += [scope.oneof_decl[index].name for index in real_oneofs(scope)]
+        names = namespace.claim_declared([*members, *(message.name for message in messages)])
+        views = namespace.claim({m.name: naming.view_name(names[m.name]) for m in messages})
+
+        def ref(name: str, python_name: str) -> Ref:
+            return Ref(outer.file, (*outer.path, python_name), qualified(outer.full_name, name))
+
+        for enum in scope.enum_type:
+            own = ref(enum.name, names[enum.name])
+            self.refs[own.full_name] = own
+        for message in messages:
+            own = ref(message.name, names[message.name])
+            self.refs[own.full_name] = own
+            self.views[own.full_name] = ref(message.name, views[message.name])
+            self.messages[own.full_name] = self._add_scope(own, message)
+        return Declared(names, namespace)
+
+
+def _reaching_required(top_level: Iterable[Descriptor]) -> frozenset[str]:
+    """The messages that can lack a required field. Any extension might hold one."""
+    holders: defaultdict[str, list[str]] = defaultdict(list)
+    pending: list[str] = []
+    messages = list(top_level)
+    for message in messages:
+        messages += message.nested_types
+        if message.extension_ranges:
+            pending.append(message.full_name)
+        for field in message.fields:
+            if field.is_required:
+                pending.append(message.full_name)
+            if field.message_type is not None:
+                holders[field.message_type.full_name].append(message.full_name)
+    found = set()
+    while pending:
+        name = pending.pop()
+        if name not in found:
+            found.add(name)
+            pending += holders[name]
+    return frozenset(found)

@@ -1,0 +1,73 @@
+"""Splitting a very large file into parts that load on first use."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from .model import Enum, Extension, File, Message, Ref
+
+# Sizes count fields, which take about 45 lines each. Python compiles a part in a tenth of a
+# second, which matters where bytecode is not cached.
+SPLIT_ABOVE = 1200
+PART_SIZE = 120
+
+
+@dataclass
+class Part:
+    """Top-level declarations that share a module."""
+
+    enums: list[Enum] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
+    extensions: list[Extension] = field(default_factory=list)
+
+    @property
+    def exports(self) -> list[str]:
+        return [
+            *(enum.ref.path[0] for enum in self.enums),
+            *(ref.path[0] for message in self.messages for ref in (message.ref, message.view)),
+            *(name for ext in self.extensions for name in (ext.attribute, ext.constant)),
+        ]
+
+
+def _size(unit: Message | Enum) -> int:
+    if isinstance(unit, Enum):
+        return 1 + len(unit.values) // 10
+    return sum(1 + len(nested.fields) + sum(map(_size, nested.enums)) for nested in unit.walk())
+
+
+def _used_first(file: File) -> Iterator[Message | Enum]:
+    """Each type after the ones that it uses, so that mypy can finish one part at a time."""
+    units: list[Message | Enum] = [*file.messages, *file.enums]
+    waiting = {unit.ref.path[0]: unit for unit in units}
+
+    def uses(unit: Message | Enum) -> Iterator[str]:
+        for message in unit.walk() if isinstance(unit, Message) else ():
+            for own in message.fields:
+                if isinstance(used := own.value.type, Ref) and used.file == file.name:
+                    yield used.path[0]
+
+    for root in units:
+        stack = [(root, uses(root))] if waiting.pop(root.ref.path[0], None) else []
+        while stack:
+            unit, names = stack[-1]
+            if (name := next((name for name in names if name in waiting), None)) is None:
+                yield stack.pop()[0]
+            else:
+                unit = waiting.pop(name)
+                stack.append((unit, uses(unit)))
+
+
+def split(file: File) -> list[Part]:
+    """The file's parts. An ordinary file is one part, in the order of its declarations."""
+    if sum(map(_size, file.messages)) + sum(map(_size, file.enums)) <= SPLIT_ABOVE:
+        return [Part(list(file.enums), list(file.messages), list(file.extensions))]
+    parts, size = [Part(extensions=list(file.extensions))], PART_SIZE if file.extensions else 0
+    for unit in _used_first(file):
+        if size and size + _size(unit) > PART_SIZE:
+            parts.append(Part())
+            size = 0
+        size += _size(unit)
+        if isinstance(unit, Enum):
+            parts[-1].enums.append(unit)
+        else:
+            parts[-1].messages.append(unit)
+    return parts

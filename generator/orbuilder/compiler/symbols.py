@@ -1,0 +1,50 @@
+"""The names from outside the schema that generated signatures use."""
+
+from .model import Ref, Symbol, Type
+
+RUNTIME = "orbuilder.runtime"
+
+BOOL = Symbol("builtins", "bool")
+BYTES = Symbol("builtins", "bytes")
+FLOAT = Symbol("builtins", "float")
+INT = Symbol("builtins", "int")
+STR = Symbol("builtins", "str")
+TUPLE = Symbol("builtins", "tuple")
+
+ASYNC_ITERABLE = Symbol("collections.abc", "AsyncIterable")
+ASYNC_ITERATOR = Symbol("collections.abc", "AsyncIterator")
+ITERABLE = Symbol("collections.abc", "Iterable")
+ITERATOR = Symbol("collections.abc", "Iterator")
+MAPPING = Symbol("collections.abc", "Mapping")
+SEQUENCE = Symbol("collections.abc", "Sequence")
+
+LITERAL = Symbol("typing", "Literal")
+SELF = Symbol("typing", "Self")
+
+DEFAULT = Symbol(RUNTIME, "D")
+EXTENSION = Symbol(RUNTIME, "Extension")
+ITEMS = Symbol(RUNTIME, "Items")
+METADATA = Symbol(RUNTIME, "Metadata")
+RAW = Symbol(RUNTIME, "Raw")
+RAW_LIST = Symbol(RUNTIME, "RawList")
+RAW_MAP = Symbol(RUNTIME, "RawMap")
+REPEATED_EXTENSION = Symbol(RUNTIME, "RepeatedExtension")
+RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
+
+Piece = str | Symbol | Ref
+
+
+def _pieces(part: Piece | Type) -> Type:
+    return (part,) if isinstance(part, str | Symbol | Ref) else part
+
+
+def _joined(separator: str, parts: tuple[Piece | Type, ...]) -> Type:
+    return tuple(piece for part in parts for piece in (separator, *_pieces(part)))[1:]
+
+
+def generic(base: Symbol, *arguments: Piece | Type) -> Type:
+    return (base, "[", *_joined(", ", arguments), "]")
+
+
+def union(*members: Piece | Type) -> Type:
+    return _joined(" | ", members)

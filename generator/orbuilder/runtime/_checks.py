@@ -1,0 +1,156 @@
+"""What a field accepts.
+
+Each check takes a value and the field's label, and returns what to store. It runs before
+anything is written, so a mutator that fails has changed nothing. upb's own checks are looser
+(bytes for a string, 2 for a bool, a name for an enum) and do not say which field was meant.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
+
+from google.protobuf.descriptor import FieldDescriptor
+
+from ._raw import Raw
+
+Check: TypeAlias = Callable[[Any, str], Any]
+
+UNRECOGNIZED = 2**31
+"""The value of each open enum's UNRECOGNIZED. It is outside int32, so it aliases nothing."""
+
+
+def wrong_type(label: str, expected: str, value: object) -> TypeError:
+    found = "None" if value is None else type(value).__qualname__
+    return TypeError(f"{label}: expected {expected}, got {found}")
+
+
+def string(value: str, label: str) -> str:
+    if not isinstance(value, str):
+        raise wrong_type(label, "str", value)
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise ValueError(f"{label}: not valid UTF-8: {error}") from None
+    return value
+
+
+def binary(value: bytes, label: str) -> bytes:
+    if type(value) is bytes:
+        return value
+    if not isinstance(value, bytes | bytearray | memoryview):
+        raise wrong_type(label, "bytes", value)
+    return bytes(value)
+
+
+def decoded(value: bytes, label: str) -> str:
+    """The text for a string field that is given as bytes."""
+    try:
+        return binary(value, label).decode()
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{label}: not valid UTF-8: {error}") from None
+
+
+def boolean(value: bool, label: str) -> bool:
+    if value is True or value is False:
+        return value
+    if getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ():
+        return bool(value)  # NumPy's bool is no subclass of Python's
+    raise wrong_type(label, "bool", value)
+
+
+def real(value: float, label: str) -> float:
+    if type(value) is float:
+        return value
+    is_array = getattr(value, "ndim", 0) > 0
+    if not hasattr(value, "__float__") or isinstance(value, str | bytes) or is_array:
+        raise wrong_type(label, "float", value)
+    try:
+        return float(value)
+    except (OverflowError, ValueError) as error:
+        raise ValueError(f"{label}: {error}") from None
+
+
+def _integer(kind: str, lowest: int, highest: int) -> Callable[[int, str], int]:
+    def check(value: int, label: str) -> int:
+        if type(value) is not int:
+            if isinstance(value, bool):
+                raise wrong_type(label, "int", value)
+            try:
+                value = operator.index(value)
+            except TypeError:
+                raise wrong_type(label, "int", value) from None
+        if lowest <= value <= highest:
+            return value
+        shown = value if value.bit_length() < 256 else "the number"
+        raise ValueError(f"{label}: {shown} is out of range for {kind} ({lowest} to {highest})")
+
+    return check
+
+
+int32 = _integer("int32", -(2**31), 2**31 - 1)
+int64 = _integer("int64", -(2**63), 2**63 - 1)
+uint32 = _integer("uint32", 0, 2**32 - 1)
+uint64 = _integer("uint64", 0, 2**64 - 1)
+
+SCALARS: Mapping[int, Check] = {
+    FieldDescriptor.CPPTYPE_BOOL: boolean,
+    FieldDescriptor.CPPTYPE_DOUBLE: real,
+    FieldDescriptor.CPPTYPE_FLOAT: real,
+    FieldDescriptor.CPPTYPE_INT32: int32,
+    FieldDescriptor.CPPTYPE_INT64: int64,
+    FieldDescriptor.CPPTYPE_STRING: string,
+    FieldDescriptor.CPPTYPE_UINT32: uint32,
+    FieldDescriptor.CPPTYPE_UINT64: uint64,
+}
+
+
+def scalar_check(field: FieldDescriptor) -> Check:
+    return binary if field.type == FieldDescriptor.TYPE_BYTES else SCALARS[field.cpp_type]
+
+
+def enum_number(value: Any, label: str, cls: Any) -> int:
+    if type(value) is not cls:
+        raise wrong_type(label, cls.__qualname__, value)
+    number: int = value._value_
+    if number == UNRECOGNIZED:
+        raise ValueError(f"{label}: UNRECOGNIZED has no number; set the field's number instead")
+    return number
+
+
+def raw_of(value: Any, label: str, cls: Any) -> Raw:
+    """The raw message of a message or builder of that class's type. It may be live.
+
+    The raw class decides, so the same schema generated into another package passes too.
+    """
+    raw = getattr(value, "_m", None)
+    if type(raw) is not cls._raw_class:
+        raise wrong_type(label, cls.__qualname__, value)
+    return raw
+
+
+def frozen_raw(value: Any, label: str, cls: Any) -> Raw:
+    """A raw message that nothing will change. A builder is built first."""
+    if type(value) is cls:
+        return value._m
+    raw = raw_of(value, label, cls)
+    return raw if value._frozen else value.build()._m
+
+
+def items(values: Iterable[Any], label: str) -> list[Any] | tuple[Any, ...]:
+    """The items for a repeated field, read to the end before the field is touched."""
+    if type(values) is list or type(values) is tuple:
+        return values
+    if isinstance(values, str):
+        raise TypeError(f"{label}: expected a collection, got a bare str; put it in a list")
+    try:
+        iterator = iter(values)
+    except TypeError:
+        raise wrong_type(label, "a collection or an iterator", values) from None
+    return list(iterator)
+
+
+def entries(values: Mapping[Any, Any], label: str) -> Iterable[tuple[Any, Any]]:
+    if type(values) is not dict and not isinstance(values, Mapping):
+        raise wrong_type(label, "a mapping", values)
+    return values.items()

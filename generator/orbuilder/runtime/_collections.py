@@ -1,0 +1,205 @@
+"""Read-only views of repeated and map fields.
+
+A view is made on every read of such a field, so the classes have no `__init__`: whoever makes
+one fills its slots, which takes half the time.
+"""
+
+import sys
+from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence, ValuesView
+from typing import Any, TypeVar, overload
+
+from ._raw import Raw
+
+T = TypeVar("T")
+K = TypeVar("K")
+V = TypeVar("V")
+
+_new = object.__new__
+
+# upb ends an iteration by raising IndexError, which costs more than copying a short list.
+_SHORT = 32
+
+
+class Live:
+    """Stands in for a builder's raw container, which is replaced when its field is cleared."""
+
+    __slots__ = ("current",)
+
+    def __init__(self, current: Callable[[], Raw]) -> None:
+        self.current = current
+
+    def __len__(self) -> int:
+        return len(self.current())
+
+    def __getitem__(self, key: Any) -> Any:
+        return self.current()[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        # Over a copy, so that the loop's body may edit the builder.
+        return iter(list(self.current()))
+
+    def get(self, key: Any) -> Any:
+        return self.current().get(key)
+
+
+class ListView(Sequence[T]):
+    """A repeated field whose items need no conversion."""
+
+    __slots__ = ("_items",)
+    _items: Raw
+
+    def _item(self, raw: Raw) -> T:
+        item: T = raw
+        return item
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        if isinstance(index, slice):
+            return fixed_list(list(map(self._item, self._items[index])))
+        return self._item(self._items[index])
+
+    def __iter__(self) -> Iterator[T]:
+        items: Sequence[T] = self._items
+        return iter(items[:] if len(items) < _SHORT else items)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, list | tuple | ListView):
+            return NotImplemented
+        return len(self) == len(other) and list(self) == list(other)
+
+    def __hash__(self) -> int:
+        if isinstance(self._items, Live):
+            raise TypeError("a builder's list changes with the builder, so it is unhashable")
+        return hash(tuple(self))
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
+
+
+class ScalarList(ListView[T]):
+    __slots__ = ()
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        """Only NumPy calls this, so it is loaded. The array is always a copy."""
+        if copy is False:
+            raise ValueError("a repeated field cannot become an array without a copy")
+        items = self._items
+        raw = items.current() if isinstance(items, Live) else items
+        return sys.modules["numpy"].asarray(raw, dtype)
+
+
+class ConvertedList(ListView[T]):
+    __slots__ = ("_convert",)
+    _convert: Callable[[Raw], T]
+
+    def _item(self, raw: Raw) -> T:
+        return self._convert(raw)
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self._convert, super().__iter__())
+
+
+class MessageList(ListView[T]):
+    """The messages of an immutable message."""
+
+    __slots__ = ("_cls",)
+    _cls: Any
+
+    def _item(self, raw: Raw) -> T:
+        message = _new(self._cls)
+        message._m = raw
+        item: T = message
+        return item
+
+    def __iter__(self) -> Iterator[T]:
+        cls, items = self._cls, self._items
+        for raw in items[:] if len(items) < _SHORT else items:
+            message = _new(cls)
+            message._m = raw
+            yield message
+
+
+def fixed_list(items: list[T]) -> Sequence[T]:
+    view: ScalarList[T] = ScalarList()
+    view._items = items
+    return view
+
+
+class MapView(Mapping[K, V]):
+    """A map field. It never indexes the raw map with an unchecked key, as that would insert it."""
+
+    __slots__ = ("_convert", "_entries")
+    _entries: Raw
+    _convert: Callable[[Raw], V] | None
+
+    def _find(self, key: object) -> Raw | None:
+        if isinstance(key, bytes):  # upb would take it for the string that it spells
+            return None
+        try:
+            return self._entries.get(int(key) if isinstance(key, bool) else key)
+        except (TypeError, ValueError):  # a key of another type, or out of range
+            return None
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[K]:
+        keys: Iterator[K] = iter(self._entries)
+        return keys
+
+    def __contains__(self, key: object) -> bool:
+        return self._find(key) is not None
+
+    def __getitem__(self, key: K) -> V:
+        raw = self._find(key)
+        if raw is None:
+            raise KeyError(key)
+        value: V = raw if self._convert is None else self._convert(raw)
+        return value
+
+    def items(self) -> ItemsView[K, V]:
+        return _Items(self)
+
+    def values(self) -> ValuesView[V]:
+        return _Values(self)
+
+    def __hash__(self) -> int:
+        if isinstance(self._entries, Live):
+            raise TypeError("a builder's map changes with the builder, so it is unhashable")
+        return hash(frozenset(self.items()))
+
+    def __repr__(self) -> str:
+        return repr(dict(sorted(self.items())))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self.items()),)
+
+
+class _Items(ItemsView[K, V]):
+    __slots__ = ()
+    _mapping: MapView[K, V]
+
+    def __iter__(self) -> Iterator[tuple[K, V]]:
+        entries, convert = self._mapping._entries, self._mapping._convert
+        for key in entries:
+            raw = entries.get(key)
+            if raw is not None:  # a loop over a builder's map may remove entries
+                yield key, raw if convert is None else convert(raw)
+
+
+class _Values(ValuesView[V]):
+    __slots__ = ()
+    _mapping: MapView[Any, V]
+
+    def __iter__(self) -> Iterator[V]:
+        for _, value in _Items(self._mapping):
+            yield value

@@ -1,0 +1,194 @@
+"""The mutators' work, beyond storing one checked value.
+
+Sub-builders need no tracking. Each wraps a raw message that is really present in its parent,
+and upb lets go of such a message when its field is cleared or displaced. So whatever replaces
+a message first removes the old one, and never overwrites it in place.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from google.protobuf.message import EncodeError
+
+from . import _checks, _raw
+from ._checks import Check, enum_number, frozen_raw
+from ._raw import Raw, copy_from
+from ._reading import converted_list
+from ._requirements import PROTOBUF
+
+T = TypeVar("T")
+
+_new: Callable[[Any], Any] = object.__new__
+
+# upb copies, compares and writes by recursion in C, which overflows the stack near 60,000 levels.
+MAX_BUILDER_DEPTH = 10_000
+
+_UPB_TAKES_BOOL_FOR_INT = PROTOBUF < (7, 0)
+
+
+def blank(cls: type[T]) -> T:
+    """An empty message for a constructor to fill."""
+    message = _new(cls)
+    message._m = message._raw_class()
+    result: T = message
+    return result
+
+
+def oneof_conflict(message: Any, oneof: str, field: str) -> ValueError:
+    return ValueError(
+        f"{type(message).__qualname__}: {_raw.which(message._m, oneof)} and {field} are both in "
+        f"the oneof {oneof}; give only one"
+    )
+
+
+def cleared(builder: T, name: str) -> T:
+    """Unset a field or a oneof."""
+    loose: Any = builder
+    _raw.clear(loose._m, name)
+    return builder
+
+
+def set_message(parent: Raw, name: str, value: object, label: str, cls: type) -> None:
+    raw = frozen_raw(value, label, cls)
+    _raw.clear(parent, name)
+    copy_from(getattr(parent, name), raw)
+
+
+def init_message(parent: Raw, name: str, value: Any, label: str, cls: Any) -> None:
+    """`set_message` for a field that is known to be unset."""
+    raw = value._m if type(value) is cls else frozen_raw(value, label, cls)
+    copy_from(getattr(parent, name), raw)
+
+
+def merge_message(parent: Raw, name: str, value: object, label: str, cls: type) -> None:
+    raw = _checks.raw_of(value, label, cls)
+    data = _raw.serialize(raw)  # before the field is touched: `value` may be its ancestor
+    _raw.merge_bytes(getattr(parent, name), data)
+
+
+def sub_builder(parent: Any, raw: Raw, cls: type[T]) -> T:
+    builder = _new(cls)
+    builder._m = raw
+    builder._depth = depth = parent._depth + 1
+    if depth > MAX_BUILDER_DEPTH:
+        raise EncodeError(f"builders cannot be nested more than {MAX_BUILDER_DEPTH} deep")
+    result: T = builder
+    return result
+
+
+def field_builder(parent: Any, name: str, cls: type[T]) -> T:
+    raw = getattr(parent._m, name)
+    builder = sub_builder(parent, raw, cls)
+    _raw.mark_present(raw)
+    return builder
+
+
+def builder_list(parent: Any, name: str, cls: type[T]) -> Sequence[T]:
+    return converted_list(parent, name, (), lambda raw: sub_builder(parent, raw, cls))
+
+
+def insert_blank(items: Raw, index: int) -> Raw:
+    """Insert an empty message. Unlike a list, this refuses an index that is out of range."""
+    size, index = len(items), operator.index(index)
+    if not -size <= index <= size:
+        raise IndexError(f"cannot insert at index {index} in a list of {size}")
+    if index < 0:
+        index += size
+    blank = items.add()
+    del items[-1]
+    items.insert(index, blank)
+    return items[index]
+
+
+def add_builder(parent: Any, items: Raw, index: int | None, cls: type[T]) -> T:
+    return sub_builder(parent, items.add() if index is None else insert_blank(items, index), cls)
+
+
+def add_message(items: Raw, arguments: tuple[Any, ...], label: str, cls: type) -> None:
+    """`add_x(value)` or `add_x(index, value)`."""
+    if len(arguments) not in (1, 2):
+        raise TypeError(f"{label}: expected a value, or an index and a value")
+    raw = frozen_raw(arguments[-1], label, cls)
+    copy_from(items.add() if len(arguments) == 1 else insert_blank(items, arguments[0]), raw)
+
+
+def replace_message(items: Raw, index: int, value: object, label: str, cls: type) -> None:
+    raw = frozen_raw(value, label, cls)
+    index = operator.index(index)
+    del items[index]
+    copy_from(insert_blank(items, index if index >= 0 else index + len(items) + 1), raw)
+
+
+def extend(items: Raw, values: Iterable[object], label: str, check: Check) -> None:
+    if isinstance(values, bytes | bytearray):
+        raise TypeError(f"{label}: expected a collection, got bare bytes; put it in a list")
+    items.extend([check(value, label) for value in _checks.items(values, label)])
+
+
+def extend_numbers(items: Raw, values: Iterable[float], label: str, check: Check) -> None:
+    """Lets upb check the numbers, which is many times faster, and undoes its work on failure."""
+    if not hasattr(values, "__array_interface__"):
+        values = _checks.items(values, label)
+    if check is _checks.real or not _UPB_TAKES_BOOL_FOR_INT:
+        size = len(items)
+        try:
+            items.extend(values)
+        except Exception:
+            del items[size:]
+        else:
+            return
+    extend(items, values, label, check)  # item by item, to say what is wrong
+
+
+def extend_enums(items: Raw, values: Iterable[object], label: str, cls: type) -> None:
+    items.extend([enum_number(value, label, cls) for value in _checks.items(values, label)])
+
+
+def extend_messages(items: Raw, values: Iterable[Any], label: str, cls: Any) -> None:
+    raws = [
+        value._m if type(value) is cls else frozen_raw(value, label, cls)
+        for value in _checks.items(values, label)
+    ]
+    add = items.add
+    for raw in raws:
+        copy_from(add(), raw)
+
+
+def remove(entries: Raw, key: object) -> None:
+    if key in entries:
+        del entries[key]
+
+
+def put_message(entries: Raw, key: object, value: object, label: str, cls: type) -> None:
+    raw = frozen_raw(value, label, cls)
+    remove(entries, key)
+    copy_from(entries[key], raw)
+
+
+def update(
+    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, check: Check
+) -> None:
+    pairs = [(check_key(k, label), check(v, label)) for k, v in _checks.entries(values, label)]
+    for key, value in pairs:
+        entries[key] = value
+
+
+def update_enums(
+    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, cls: type
+) -> None:
+    update(entries, values, label, check_key, lambda value, _: enum_number(value, label, cls))
+
+
+def update_messages(
+    entries: Raw, values: Mapping[Any, Any], label: str, check_key: Check, cls: Any
+) -> None:
+    pairs = [
+        (check_key(key, label), value._m if type(value) is cls else frozen_raw(value, label, cls))
+        for key, value in _checks.entries(values, label)
+    ]
+    if entries:
+        for key, _ in pairs:
+            remove(entries, key)
+    for key, raw in pairs:
+        copy_from(entries[key], raw)

@@ -1,0 +1,167 @@
+"""What ties the classes of a generated module to their descriptors."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from types import ModuleType
+from typing import Any, TypeVar
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FileDescriptor
+from google.protobuf.message_factory import GetMessageClass
+
+from . import _pool
+from ._builder import MessageBuilder
+from ._checks import UNRECOGNIZED
+from ._enums import Enum
+from ._message import Message
+from ._view import MessageOrBuilder
+
+C = TypeVar("C", bound=type)
+
+
+class File:
+    """One `.proto` file, as one generated module has it.
+
+    The same file may be generated into several packages, so each finds the classes of its
+    fields through its own imports, and there is no table for the whole process.
+    """
+
+    def __init__(
+        self,
+        module: str,
+        name: str,
+        imports: Iterable[ModuleType],
+        source: bytes | FileDescriptor,
+        *,
+        split: bool = False,
+        register: bool = True,
+    ) -> None:
+        """Load the file's descriptor, or for a well-known file take protobuf's own.
+
+        `split` says that the module's classes are in parts that load on first use.
+        `register` is off for a schema whose `_pb2` classes Python could not create.
+        """
+        self._module = module
+        self._is_split = split
+        self._imports: list[File] = [imported._FILE for imported in imports]
+        self._types: dict[str, Any] = {}
+        self._is_well_known = not isinstance(source, bytes)
+        self.descriptor = (
+            _pool.add_file(name, source, module) if isinstance(source, bytes) else source
+        )
+        if register and not self._is_well_known:
+            self._raw_classes = _pool.register_classes(self.descriptor)
+
+    def _find(self, find: Callable[[str], Any], full_name: str) -> Any:
+        try:
+            return find(full_name)
+        except KeyError:
+            if self._is_well_known:  # an older protobuf lacks descriptor.proto's newer types
+                return None
+            raise
+
+    def _adopt(self, *classes: Any) -> None:
+        if self._is_split:  # so that pickles outlive a different split
+            for cls in classes:
+                cls.__module__ = self._module
+
+    def message(
+        self,
+        full_name: str,
+        *,
+        required: bool = False,
+        renamed: Mapping[str, str] | None = None,
+        getters: Mapping[str, str] | None = None,
+    ) -> Callable[[C], C]:
+        """The decorator of a message's class, whose first base is its view."""
+
+        def bind(cls: Any) -> Any:
+            descriptor = self._find(self.descriptor.pool.FindMessageTypeByName, full_name)
+            if descriptor is not None:
+                view = cls.__bases__[0]
+                self._bind_message(cls, view, descriptor, required)
+                if renamed:
+                    view._renamed = renamed
+                if getters:
+                    view._getters = getters
+                self._adopt(cls, view, cls.Builder)
+            return cls
+
+        return bind
+
+    def _bind_message(self, cls: Any, view: Any, descriptor: Descriptor, required: bool) -> None:
+        view._file = self
+        view._descriptor = descriptor
+        view._raw_class = raw_class = GetMessageClass(descriptor)
+        view._message_class = cls
+        if required:
+            view._has_required = True
+        cls._builder_class = cls.Builder
+        cls._default = cls._wrap(raw_class())
+        self._types[descriptor.full_name] = cls
+
+    def enum(self, full_name: str) -> Callable[[C], C]:
+        """The decorator of an enum's class."""
+
+        def bind(cls: Any) -> Any:
+            cls._descriptor = self._find(self.descriptor.pool.FindEnumTypeByName, full_name)
+            cls._index()
+            self._types[full_name] = cls
+            self._adopt(cls)
+            return cls
+
+        return bind
+
+    def oneof(self, *fields: str) -> Callable[[C], C]:
+        """The decorator of a case enum, whose members are these fields and then NOT_SET."""
+
+        def bind(cls: Any) -> Any:
+            cls._index()
+            cls._by_field = dict(zip((*fields, None), cls._by_number.values(), strict=True))
+            self._adopt(cls)
+            return cls
+
+        return bind
+
+    def resolve(self, descriptor: Any) -> Any:
+        """The class that this module's package uses for a message or an enum."""
+        name = descriptor.full_name
+        if name not in self._types:
+            self._types[name] = self._declared(descriptor) or self._improvise(descriptor)
+        return self._types[name]
+
+    def _declared(self, descriptor: Descriptor | EnumDescriptor) -> Any:
+        files = [self]
+        for file in files:
+            if file.descriptor is descriptor.file:
+                if file._is_split:
+                    file._load_part(descriptor)
+                return file._types.get(descriptor.full_name)
+            files += [imported for imported in file._imports if imported not in files]
+        return None
+
+    def _load_part(self, descriptor: Descriptor | EnumDescriptor) -> None:
+        module, outermost = sys.modules[self._module], descriptor
+        while outermost.containing_type is not None:
+            outermost = outermost.containing_type
+        # The class has the type's own name, unless that had to be escaped.
+        for name in (outermost.name, *module.__all__):
+            if descriptor.full_name in self._types:
+                break
+            getattr(module, name, None)
+
+    def _improvise(self, descriptor: Descriptor | EnumDescriptor) -> Any:
+        """A class with reflection alone, for an extension that only a `_pb2` module declares."""
+        if isinstance(descriptor, EnumDescriptor):
+            numbers = {value.name: value.number for value in descriptor.values}
+            make_enum: Any = Enum
+            members = make_enum(descriptor.name, {"UNRECOGNIZED": UNRECOGNIZED} | numbers)
+            members._descriptor = descriptor
+            members._index()
+            return members
+        view = type(f"{descriptor.name}OrBuilder", (MessageOrBuilder,), {"__slots__": ()})
+        builder = type("Builder", (view, MessageBuilder), {"__slots__": ()})
+        cls = type(descriptor.name, (view, Message), {"__slots__": (), "Builder": builder})
+        self._bind_message(cls, view, descriptor, required=True)
+        return cls

@@ -1,0 +1,151 @@
+"""Field masks: making one from a function or from paths, and merging through one."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from typing import Any, NoReturn, TypeAlias
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+
+from . import _checks, _raw
+from ._reflection import map_entry
+from ._spelling import plain_getters
+from .wkt.field_mask_proto import FieldMask
+
+Tree: TypeAlias = dict[FieldDescriptor, "Tree | None"]
+"""The fields that a mask names. `None` stands for a whole field."""
+
+
+def _resolve(root: Descriptor, path: str) -> list[FieldDescriptor]:
+    fields: list[FieldDescriptor] = []
+    message: Descriptor | None = root
+    for name in path.split("."):
+        problem = f"{path!r} is not a path in {root.full_name}"
+        if message is None:
+            raise ValueError(f"{problem}: {fields[-1].name} is not a singular message")
+        field = message.fields_by_name.get(name)
+        if field is None:
+            close = difflib.get_close_matches(name, list(message.fields_by_name), 1)
+            hint = f"; did you mean {close[0]!r}?" if close else ""
+            raise ValueError(f"{problem}: {message.full_name} has no field {name!r}{hint}")
+        fields.append(field)
+        message = None if field.is_repeated else field.message_type
+    return fields
+
+
+def _find_getter(cls: Any, attribute: str) -> FieldDescriptor | None:
+    fields = cls._descriptor.fields_by_name
+    found: FieldDescriptor | None = fields.get(cls._getters.get(attribute, ""))
+    if found is not None or not hasattr(cls, attribute):
+        return found
+    for field in fields.values():
+        if field.name not in cls._getters.values():
+            suffix = "_map" if map_entry(field) else "_list" if field.is_repeated else ""
+            if attribute in plain_getters(field.name, suffix):
+                found = field
+    return found
+
+
+class _Probe:
+    """Stands in for a message while `mask_of` runs a function, and records what is read."""
+
+    __slots__ = ("__cls", "__path")
+
+    def __init__(self, cls: Any, path: tuple[str, ...]) -> None:
+        self.__cls = cls
+        self.__path = path
+
+    def __getattr__(self, attribute: str) -> Any:
+        cls, path = self.__cls, self.__path
+        if cls is not None:
+            if isinstance(getattr(cls, attribute, None), property):
+                field = cls._descriptor.fields_by_name.get(cls._renamed.get(attribute, attribute))
+                if field is not None:
+                    return self.__step(field)
+            elif (getter := _find_getter(cls, attribute)) is not None:
+                return lambda: self.__step(getter)
+        raise ValueError(f"mask_of: {'.'.join((*path, attribute))} is not a path to a field")
+
+    def __step(self, field: FieldDescriptor) -> _Probe:
+        leads_on = field.message_type is not None and not field.is_repeated
+        cls = self.__cls._file.resolve(field.message_type) if leads_on else None
+        return _Probe(cls, (*self.__path, field.name))
+
+    def __bool__(self) -> NoReturn:
+        raise ValueError("mask_of: the function only names fields, and cannot use their values")
+
+    def __str__(self) -> NoReturn:
+        self.__bool__()
+
+    def __eq__(self, other: object) -> NoReturn:
+        self.__bool__()
+
+    def __invert__(self) -> str:
+        """The path so far. An operator, since any method's name could be a field's."""
+        return ".".join(self.__path)
+
+
+def _selected_paths(cls: Any, select: Any) -> list[str]:
+    try:
+        selected = select(_Probe(cls, ()))
+        probes = [selected] if isinstance(selected, _Probe) else list(selected)
+    except TypeError as error:  # a field was indexed, called or computed with
+        raise ValueError(f"mask_of: the function must list fields, and no more: {error}") from None
+    for probe in probes:
+        if not isinstance(probe, _Probe):
+            raise ValueError(f"mask_of: {probe!r} is not a path to a field")
+    return [~probe for probe in probes]
+
+
+def mask_of(cls: Any, arguments: tuple[Any, ...]) -> FieldMask:
+    paths: Iterable[str] = arguments
+    if len(arguments) == 1 and callable(arguments[0]):
+        paths = _selected_paths(cls, arguments[0])
+    for path in paths:
+        _resolve(cls._descriptor, _checks.string(path, "mask_of"))
+    return FieldMask(paths=list(dict.fromkeys(paths)))
+
+
+def _tree(root: Descriptor, paths: Iterable[str]) -> Tree:
+    tree: Tree = {}
+    for path in paths:
+        *parents, leaf = _resolve(root, path)
+        node: Tree | None = tree
+        for field in parents:
+            if node is not None:
+                node = node.setdefault(field, {})
+        if node is not None:
+            node[leaf] = None
+    return tree
+
+
+def _copy_masked(source: _raw.Raw, target: _raw.Raw, tree: Tree) -> None:
+    for field, value in _raw.list_fields(source):
+        if field not in tree:
+            continue
+        if (below := tree[field]) is not None:
+            _copy_masked(value, getattr(target, field.name), below)
+        elif field.is_repeated:
+            getattr(target, field.name).MergeFrom(value)
+        elif field.message_type:
+            _raw.copy_from(getattr(target, field.name), value)
+        else:
+            setattr(target, field.name, value)
+
+
+def _clear_masked(target: _raw.Raw, tree: Tree, replace: bool) -> None:
+    for field, below in tree.items():
+        if below is not None:
+            if _raw.has(target, field.name):
+                _clear_masked(getattr(target, field.name), below, replace)
+        elif replace or not (field.is_repeated or field.message_type):
+            _raw.clear(target, field.name)
+
+
+def merge(target: _raw.Raw, source: _raw.Raw, mask: object, replace: bool) -> None:
+    tree = _tree(_raw.descriptor_of(target), _checks.raw_of(mask, "mask", FieldMask).paths)
+    masked = type(source)()
+    _copy_masked(source, masked, tree)
+    _clear_masked(target, tree, replace)
+    _raw.merge_from(target, masked)

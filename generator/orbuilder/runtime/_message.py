@@ -1,0 +1,268 @@
+"""The base of every immutable message."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
+
+from google.protobuf import message as pb2
+from google.protobuf.descriptor import Descriptor
+
+from . import _raw, _streams
+from ._builder import MessageBuilder, start_builder
+from ._errors import require_initialized
+from ._streams import MAX_SIZE
+from ._typing import BytesLike, Reader, Writer
+from ._view import MessageOrBuilder
+
+if TYPE_CHECKING:
+    from .wkt.field_mask_proto import FieldMask
+
+Pb2 = TypeVar("Pb2", bound=pb2.Message)
+
+_new = object.__new__
+
+
+def _equal(message: Message, other: Any) -> Any:
+    """upb compares floats by their bits, and unknown fields in any order."""
+    raw = getattr(other, "_m", None)
+    if type(raw) is not type(message._m) or not other._frozen:
+        return NotImplemented
+    return message._m == raw
+
+
+class Message(MessageOrBuilder):
+    """An immutable, hashable message. It is safe to share between threads."""
+
+    __slots__ = ("_hash",)
+
+    _hash: int
+    _frozen: ClassVar[bool] = True
+    _default: ClassVar[Any] = None
+    _builder_class: ClassVar[Any]
+
+    @classmethod
+    def _wrap(cls, raw: _raw.Raw) -> Self:
+        message = _new(cls)
+        message._m = raw
+        return message
+
+    @classmethod
+    def _wrap_copy(cls, raw: _raw.Raw) -> Self:
+        return cls._wrap(_raw.deep_copy(raw, None))
+
+    @classmethod
+    def _wrap_checked(cls, raw: _raw.Raw) -> Self:
+        if cls._has_required:
+            require_initialized(raw)
+        message = _new(cls)
+        message._m = raw
+        return message
+
+    @classmethod
+    def _unpickle(cls, data: bytes) -> Self:
+        """Stored pickles name this method and hold the wire format. Neither may ever change."""
+        return cls._wrap(_raw.parse(cls._raw_class, data))
+
+    @classmethod
+    def new_builder(cls, prototype: Self | None = None) -> MessageBuilder[Self, Any]:
+        """A builder that starts empty, or as a copy of `prototype`."""
+        builder: MessageBuilder[Self, Any] = start_builder(cls._builder_class, prototype)
+        return builder
+
+    def to_builder(self) -> MessageBuilder[Self, Any]:
+        """A builder that starts as a copy of this message."""
+        builder: MessageBuilder[Self, Any] = start_builder(self._builder_class, self)
+        return builder
+
+    def new_builder_for_type(self) -> MessageBuilder[Self, Any]:
+        """An empty builder of this type."""
+        builder: MessageBuilder[Self, Any] = start_builder(self._builder_class, None)
+        return builder
+
+    @classmethod
+    def get_default_instance(cls) -> Self:
+        """The message in which nothing is set."""
+        default: Self = cls._default
+        return default
+
+    def get_default_instance_for_type(self) -> Self:
+        """The message of this type in which nothing is set."""
+        return self.get_default_instance()
+
+    @classmethod
+    def get_descriptor(cls) -> Descriptor:
+        """The message's descriptor."""
+        return cls._descriptor
+
+    @classmethod
+    def parse_from(cls, source: BytesLike | Reader) -> Self:
+        """Parse the wire format, from bytes or from the rest of a binary stream."""
+        raw = cls._raw_class()
+        _raw.merge_bytes(raw, source if type(source) is bytes else _streams.read_all(source))
+        return cls._wrap_checked(raw)
+
+    @classmethod
+    def parse_delimited_from(cls, stream: Reader, max_size: int = MAX_SIZE) -> Self | None:
+        """The stream's next length-prefixed message, or `None` at a clean end."""
+        data = _streams.read_delimited(stream, max_size)
+        return None if data is None else cls.parse_from(data)
+
+    @classmethod
+    def iter_delimited(cls, stream: Reader, max_size: int = MAX_SIZE) -> Iterator[Self]:
+        """The stream's length-prefixed messages, read one at a time."""
+        while (data := _streams.read_delimited(stream, max_size)) is not None:
+            yield cls.parse_from(data)
+
+    @classmethod
+    def from_json(cls, text: str | bytes, ignore_unknown_fields: bool = False) -> Self:
+        """Parse protobuf's JSON format."""
+        from . import formats
+
+        return cls._wrap_checked(
+            formats.from_json(cls._raw_class, text, ignore_unknown_fields=ignore_unknown_fields)
+        )
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, object], ignore_unknown_fields: bool = False) -> Self:
+        """Parse protobuf's JSON format from what `json.loads` gives."""
+        from . import formats
+
+        return cls._wrap_checked(
+            formats.from_dict(cls._raw_class, data, ignore_unknown_fields=ignore_unknown_fields)
+        )
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Parse protobuf's text format."""
+        from . import formats
+
+        return cls._wrap_checked(formats.from_text(cls._raw_class, text))
+
+    @classmethod
+    def from_pb2(cls, message: pb2.Message) -> Self:
+        """A copy of a `_pb2` message of the same type."""
+        if type(message) is cls._raw_class:
+            return cls._wrap_checked(_raw.deep_copy(message, None))
+        cls._require_same_type(type(message))
+        return cls.parse_from(type(message).SerializePartialToString(message))
+
+    @classmethod
+    def _require_same_type(cls, pb2_class: Any) -> None:
+        """A class from another descriptor pool passes if it has the same full name."""
+        name = cls._descriptor.full_name
+        found = getattr(getattr(pb2_class, "DESCRIPTOR", None), "full_name", None)
+        if found != name or not isinstance(pb2_class, type):
+            raise TypeError(f"expected the _pb2 class of {name}, or one of it; got {pb2_class!r}")
+
+    @overload
+    @classmethod
+    def mask_of(cls, select: Callable[[Self], Iterable[object]], /) -> FieldMask: ...
+    @overload
+    @classmethod
+    def mask_of(cls, *paths: str) -> FieldMask: ...
+    @classmethod
+    def mask_of(cls, *paths: Any) -> FieldMask:
+        """A `FieldMask` of the fields that a function lists, or of dotted paths."""
+        from . import _masks
+
+        return _masks.mask_of(cls, paths)
+
+    def to_bytes(self, *, deterministic: bool = False) -> bytes:
+        """The wire format. With `deterministic`, maps are written in a fixed order."""
+        if deterministic:
+            return _raw.serialize(self._m, deterministic=True)
+        return _raw.serialize(self._m)
+
+    def get_serialized_size(self) -> int:
+        """The length of the wire format."""
+        return len(_raw.serialize(self._m))
+
+    def write_to(self, stream: Writer) -> None:
+        """Write the wire format to a binary stream."""
+        _streams.write_all(stream, _raw.serialize(self._m))
+
+    def write_delimited_to(self, stream: Writer) -> None:
+        """Write the length, then the wire format, so that a stream can hold many messages."""
+        _streams.write_delimited(stream, _raw.serialize(self._m))
+
+    def to_json(
+        self,
+        *,
+        indent: int | None = 2,
+        preserve_field_names: bool = False,
+        enums_as_numbers: bool = False,
+        include_defaults: bool = False,
+        sort_keys: bool = False,
+    ) -> str:
+        """Protobuf's JSON format. `indent=None` gives one line."""
+        from . import formats
+
+        return formats.to_json(
+            self._m,
+            indent=indent,
+            preserve_field_names=preserve_field_names,
+            enums_as_numbers=enums_as_numbers,
+            include_defaults=include_defaults,
+            sort_keys=sort_keys,
+        )
+
+    def to_dict(
+        self,
+        *,
+        preserve_field_names: bool = False,
+        enums_as_numbers: bool = False,
+        include_defaults: bool = False,
+    ) -> dict[str, Any]:
+        """Protobuf's JSON format, as `json.loads` would give it."""
+        from . import formats
+
+        return formats.to_dict(
+            self._m,
+            preserve_field_names=preserve_field_names,
+            enums_as_numbers=enums_as_numbers,
+            include_defaults=include_defaults,
+        )
+
+    def to_text(self, print_unknown_fields: bool = False) -> str:
+        """Protobuf's text format."""
+        from . import formats
+
+        return formats.to_text(self._m, print_unknown_fields=print_unknown_fields)
+
+    @overload
+    def to_pb2(self) -> pb2.Message: ...
+    @overload
+    def to_pb2(self, pb2_class: type[Pb2]) -> Pb2: ...
+    def to_pb2(self, pb2_class: Any = None) -> Any:
+        """A mutable `_pb2` copy. Name its class to have the result typed as that class."""
+        if pb2_class is None or pb2_class is self._raw_class:
+            return _raw.deep_copy(self._m, None)
+        self._require_same_type(pb2_class)
+        return pb2_class.FromString(_raw.serialize(self._m))
+
+    def __bytes__(self) -> bytes:
+        return _raw.serialize(self._m)
+
+    if not TYPE_CHECKING:
+        # mypy reports `order == customer` only while it sees no custom equality.
+        __eq__ = _equal
+
+    def __hash__(self) -> int:
+        try:
+            return self._hash
+        except AttributeError:
+            # Without unknown fields, whose order counts in bytes but not in equality.
+            known = _raw.deep_copy(self._m, None)
+            _raw.discard_unknown(known)
+            self._hash = hash(_raw.serialize(known, deterministic=True))
+            return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._unpickle, (_raw.serialize(self._m),)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self

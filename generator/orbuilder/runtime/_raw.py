@@ -1,0 +1,74 @@
+"""Operations on raw messages: those of the protobuf package, which the classes here wrap.
+
+A field named `Clear` or `HasField` hides that method on its message, so every method is taken
+unbound from a class that has no fields. That is also the fastest way to call them.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.internal import api_implementation
+from google.protobuf.unknown_fields import UnknownFieldSet
+
+Raw: TypeAlias = Any
+"""A raw message or container. Its attributes depend on the schema."""
+
+_IS_UPB = api_implementation.Type() == "upb"
+
+
+def _method(name: str) -> Any:
+    if _IS_UPB:
+        return getattr(Empty, name)
+    # The pure-Python protobuf gives each class methods of its own.
+    return lambda raw, *args, **kwargs: getattr(type(raw), name)(raw, *args, **kwargs)
+
+
+has: Callable[[Raw, str], bool] = _method("HasField")
+which: Callable[[Raw, str], str | None] = _method("WhichOneof")
+clear: Callable[[Raw, str], None] = _method("ClearField")
+clear_all: Callable[[Raw], None] = _method("Clear")
+mark_present: Callable[[Raw], None] = _method("SetInParent")
+copy_from: Callable[[Raw, Raw], None] = _method("CopyFrom")
+merge_from: Callable[[Raw, Raw], None] = _method("MergeFrom")
+merge_bytes: Callable[[Raw, bytes], int] = _method("MergeFromString")
+serialize: Callable[..., bytes] = _method("SerializePartialToString")
+deep_copy: Callable[[Raw, None], Raw] = _method("__deepcopy__")
+list_fields: Callable[[Raw], list[tuple[FieldDescriptor, Any]]] = _method("ListFields")
+is_initialized: Callable[[Raw], bool] = _method("IsInitialized")
+missing_fields: Callable[[Raw], list[str]] = _method("FindInitializationErrors")
+discard_unknown: Callable[[Raw], None] = _method("DiscardUnknownFields")
+has_extension: Callable[[Raw, FieldDescriptor], bool] = _method("HasExtension")
+clear_extension: Callable[[Raw, FieldDescriptor], None] = _method("ClearExtension")
+
+
+def descriptor_of(raw: Raw) -> Descriptor:
+    descriptor: Descriptor = type(raw).DESCRIPTOR
+    return descriptor
+
+
+def extensions_of(raw: Raw) -> Raw:
+    return (Empty if _IS_UPB else type(raw)).Extensions.__get__(raw)
+
+
+def value_of(raw: Raw, field: FieldDescriptor) -> Raw:
+    return extensions_of(raw)[field] if field.is_extension else getattr(raw, field.name)
+
+
+def clear_field(raw: Raw, field: FieldDescriptor) -> None:
+    if field.is_extension:
+        clear_extension(raw, field)
+    else:
+        clear(raw, field.name)
+
+
+def unknown_fields(raw: Raw) -> tuple[Any, ...]:
+    fields: Any = UnknownFieldSet(raw)
+    return tuple(fields)
+
+
+def parse(raw_class: Callable[[], Raw], data: bytes) -> Raw:
+    raw = raw_class()
+    merge_bytes(raw, data)
+    return raw

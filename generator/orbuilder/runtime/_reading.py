@@ -1,0 +1,165 @@
+"""The getters' work. One getter serves a message and its builder, so each asks which it has.
+
+Classes are typed loosely here on purpose: a field's type may come from another package that
+carries its own copy of this runtime.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message_factory import GetMessageClass
+
+from . import _raw
+from ._collections import ConvertedList, Live, MapView, MessageList, ScalarList
+from ._raw import Raw, has
+
+T = TypeVar("T")
+K = TypeVar("K")
+V = TypeVar("V")
+
+_new: Callable[[Any], Any] = object.__new__
+
+
+def text(value: str | bytes) -> str:
+    """A string that was not validated when parsed. upb gives bytes if it is not UTF-8."""
+    return value if isinstance(value, str) else value.decode(errors="replace")
+
+
+def utf8(value: str | bytes) -> bytes:
+    return value.encode() if isinstance(value, str) else value
+
+
+def view(owner: Any, raw: Raw, cls: type[T]) -> T:
+    """A message inside `owner`, copied out if `owner` can still change."""
+    message = _new(cls)
+    message._m = raw if owner._frozen else _raw.deep_copy(raw, None)
+    result: T = message
+    return result
+
+
+def find_message(owner: Any, name: str, cls: type[T]) -> T | None:
+    parent = owner._m
+    if not has(parent, name):
+        return None
+    message = _new(cls)
+    raw = getattr(parent, name)
+    message._m = raw if owner._frozen else _raw.deep_copy(raw, None)
+    result: T = message
+    return result
+
+
+def get_message(owner: Any, name: str, cls: type[T]) -> T:
+    parent = owner._m
+    if has(parent, name):
+        message = _new(cls)
+        raw = getattr(parent, name)
+        message._m = raw if owner._frozen else _raw.deep_copy(raw, None)
+    else:
+        loose: Any = cls
+        message = loose.get_default_instance()
+    result: T = message
+    return result
+
+
+def live(owner: Any, name: str) -> Live:
+    return Live(lambda: getattr(owner._m, name))
+
+
+def scalar_list(owner: Any, name: str, items: Sequence[T]) -> Sequence[T]:
+    result: ScalarList[T] = ScalarList()
+    result._items = items if owner._frozen else live(owner, name)
+    return result
+
+
+def converted_list(
+    owner: Any, name: str, items: Sequence[V], convert: Callable[[V], T]
+) -> Sequence[T]:
+    result: ConvertedList[T] = ConvertedList()
+    result._items = items if owner._frozen else live(owner, name)
+    result._convert = convert
+    return result
+
+
+def message_list(owner: Any, name: str, items: Raw, cls: type[T]) -> Sequence[T]:
+    if not owner._frozen:
+        return converted_list(owner, name, items, _converter(owner, cls))
+    result: MessageList[T] = MessageList()
+    result._items = items
+    result._cls = cls
+    return result
+
+
+def _converter(owner: Any, cls: Any) -> Callable[[Raw], Any]:
+    convert: Callable[[Raw], Any] = cls._wrap if owner._frozen else cls._wrap_copy
+    return convert
+
+
+def scalar_map(owner: Any, name: str, entries: Mapping[K, V]) -> Mapping[K, V]:
+    result: MapView[K, V] = MapView()
+    result._entries = entries if owner._frozen else _live_entries(owner, name, entries)
+    result._convert = None
+    return result
+
+
+def converted_map(
+    owner: Any, name: str, entries: Mapping[K, V], convert: Callable[[V], T]
+) -> Mapping[K, T]:
+    result: MapView[K, T] = MapView()
+    result._entries = entries if owner._frozen else _live_entries(owner, name, entries)
+    result._convert = convert
+    return result
+
+
+def message_map(owner: Any, name: str, entries: Mapping[K, Raw], cls: type[T]) -> Mapping[K, T]:
+    result: MapView[K, T] = MapView()
+    loose: Any = cls
+    if owner._frozen:
+        result._entries = entries
+        result._convert = loose._wrap
+    else:
+        result._entries = _live_entries(owner, name, entries)
+        result._convert = loose._wrap_copy
+    return result
+
+
+def _live_entries(owner: Any, name: str, entries: Raw) -> Live:
+    return Live(lambda: entries) if isinstance(entries, _TextKeys) else live(owner, name)
+
+
+def text_keys(owner: Any, name: str, entries: Mapping[str, V]) -> Mapping[str, V]:
+    """The entries of a map whose string keys were not validated when parsed."""
+    result: Any = _TextKeys(owner, name)
+    typed: Mapping[str, V] = result
+    return typed
+
+
+class _TextKeys:
+    """upb lists a key that is not UTF-8 as bytes, and cannot look it up. This gives it as text."""
+
+    __slots__ = ("_name", "_owner")
+
+    def __init__(self, owner: Any, name: str) -> None:
+        self._owner = owner
+        self._name = name
+
+    def __len__(self) -> int:
+        return len(getattr(self._owner._m, self._name))
+
+    def __iter__(self) -> Iterator[str]:
+        return map(text, getattr(self._owner._m, self._name))
+
+    def get(self, key: Any) -> Raw | None:
+        parent = self._owner._m
+        value = getattr(parent, self._name).get(key)
+        if value is not None or "\ufffd" not in key:
+            return value
+        # Parsed as a message with no fields, the map is a list of entries.
+        field = _raw.descriptor_of(parent).fields_by_name[self._name]
+        entry_type: Any = field.message_type
+        for record in _raw.unknown_fields(_raw.parse(Empty, _raw.serialize(parent))):
+            if record.field_number == field.number and isinstance(record.data, bytes):
+                entry = _raw.parse(GetMessageClass(entry_type), record.data)
+                if text(entry.key) == key:
+                    return entry.value
+        return None

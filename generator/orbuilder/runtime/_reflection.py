@@ -1,0 +1,198 @@
+"""Reading and editing a field that is known only at run time, by name or descriptor."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
+
+from . import _checks, _editing, _raw, _reading
+from ._collections import ConvertedList, Live, ScalarList
+from ._extensions import ExtensionBase, declaring_files
+from ._raw import Raw
+
+if TYPE_CHECKING:
+    from ._file import File
+    from ._view import MessageOrBuilder
+
+
+def find_oneof(owner: MessageOrBuilder, key: OneofDescriptor | str) -> str:
+    descriptor = owner._descriptor
+    if not isinstance(key, str | OneofDescriptor):
+        raise _checks.wrong_type(descriptor.full_name, "a oneof's name or descriptor", key)
+    name: str = key if isinstance(key, str) else key.name
+    oneof = descriptor.oneofs_by_name.get(name)
+    if oneof is None or not (isinstance(key, str) or key is oneof):
+        raise ValueError(f"{descriptor.full_name} has no oneof {getattr(key, 'full_name', key)!r}")
+    return name
+
+
+def map_entry(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor] | None:
+    """The key and value of a map field, or `None` for any other field."""
+    entry = field.message_type
+    if entry is None or not entry.GetOptions().map_entry:
+        return None
+    return entry.fields_by_name["key"], entry.fields_by_name["value"]
+
+
+class Field:
+    """One field or extension of one message or builder."""
+
+    __slots__ = ("_entry", "_file", "_label", "_owner", "_value", "descriptor")
+
+    def __init__(self, owner: MessageOrBuilder, key: object) -> None:
+        message = owner._descriptor
+        self._owner: Any = owner
+        self._file: File = owner._file
+        field: Any = key
+        if isinstance(key, str):
+            field = message.fields_by_name.get(key)
+        elif isinstance(key, FieldDescriptor):
+            if key.is_extension:
+                self._file = declaring_files.get(key.full_name, self._file)
+        elif isinstance(key, ExtensionBase) or hasattr(key, "_field"):
+            field, self._file = field._field, field._file
+        else:
+            raise _checks.wrong_type(message.full_name, "a field, a name or an extension", key)
+        if field is None or field.containing_type is not message:
+            name = key if field is None else field.full_name
+            raise ValueError(f"{message.full_name} has no field {name!r}")
+        self.descriptor: FieldDescriptor = field
+        self._label: str = field.full_name
+        self._entry = map_entry(field)
+        self._value: FieldDescriptor = self._entry[1] if self._entry else field
+
+    def _raw(self) -> Raw:
+        return _raw.value_of(self._owner._m, self.descriptor)
+
+    def value_class(self) -> Any:
+        """The generated class of a message or enum value."""
+        return self._file.resolve(self._value.message_type or self._value.enum_type)
+
+    def _converter(self) -> Callable[[Raw], Any] | None:
+        convert: Callable[[Raw], Any] | None = None
+        if self._value.message_type:
+            cls = self.value_class()
+            convert = cls._wrap if self._owner._frozen else cls._wrap_copy
+        elif self._value.enum_type:
+            convert = self.value_class()._by_number.__getitem__
+        elif self._value.type == FieldDescriptor.TYPE_STRING:
+            convert = _reading.text
+        return convert
+
+    def _check(self, value: object, label: str) -> Raw:
+        if self._value.message_type:
+            return _checks.frozen_raw(value, label, self.value_class())
+        if self._value.enum_type:
+            if getattr(value, "type", None) is self._value.enum_type:  # an EnumValueDescriptor
+                value = self.value_class().value_of(value)
+            return _checks.enum_number(value, label, self.value_class())
+        return _checks.scalar_check(self._value)(value, label)
+
+    def _require(self, holds: object, what: str) -> None:
+        if not holds:
+            raise ValueError(f"{self._label} is not {what}")
+
+    def _require_list(self) -> None:
+        self._require(self.descriptor.is_repeated and not self._entry, "a list")
+
+    def has(self) -> bool:
+        """As in Java, a field without presence counts as set when it is not the default."""
+        field, raw = self.descriptor, self._owner._m
+        self._require(not field.is_repeated, "singular")
+        if field.is_extension:
+            return _raw.has_extension(raw, field)
+        if field.has_presence:
+            return _raw.has(raw, field.name)
+        return any(present is field for present, _ in _raw.list_fields(raw))
+
+    def get(self) -> Any:
+        field, owner, convert = self.descriptor, self._owner, self._converter()
+        if self._entry:
+            entries = self._raw()
+            if self._entry[0].type == FieldDescriptor.TYPE_STRING:
+                entries = _reading.text_keys(owner, field.name, entries)
+            if convert is None:
+                return _reading.scalar_map(owner, field.name, entries)
+            return _reading.converted_map(owner, field.name, entries, convert)
+        if field.is_repeated:
+            view: Any = ScalarList() if convert is None else ConvertedList()
+            view._items = self._raw() if owner._frozen else Live(self._raw)
+            if convert is not None:
+                view._convert = convert
+            return view
+        if field.message_type and not self.has():
+            return self.value_class().get_default_instance()
+        return self._raw() if convert is None else convert(self._raw())
+
+    def count(self) -> int:
+        self._require(self.descriptor.is_repeated, "repeated")
+        return len(self._raw())
+
+    def item(self, index: int) -> Any:
+        self._require_list()
+        return self.get()[operator.index(index)]
+
+    def clear(self) -> None:
+        _raw.clear_field(self._owner._m, self.descriptor)
+
+    def set(self, value: Any) -> None:
+        field, label, check = self.descriptor, self._label, self._check
+        if self._entry:
+            check_key = _checks.scalar_check(self._entry[0])
+            given = _checks.entries(value, label)
+            pairs = [(check_key(k, label), check(v, label)) for k, v in given]
+            self.clear()
+            for key, raw in pairs:
+                if self._value.message_type:
+                    _raw.copy_from(self._raw()[key], raw)
+                else:
+                    self._raw()[key] = raw
+        elif field.is_repeated:
+            raws = [check(item, label) for item in _checks.items(value, label)]
+            self.clear()
+            self._append(raws)
+        elif field.message_type:
+            raw = check(value, label)
+            self.clear()
+            _raw.copy_from(self._raw(), raw)
+        elif field.is_extension:
+            _raw.extensions_of(self._owner._m)[field] = check(value, label)
+        else:
+            setattr(self._owner._m, field.name, check(value, label))
+
+    def _append(self, raws: list[Raw]) -> None:
+        items = self._raw()
+        if self._value.message_type:
+            for raw in raws:
+                _raw.copy_from(items.add(), raw)
+        else:
+            items.extend(raws)
+
+    def add(self, value: object) -> None:
+        self._require_list()
+        self._append([self._check(value, self._label)])
+
+    def set_item(self, index: int, value: object) -> None:
+        self._require_list()
+        if self._value.message_type:
+            _editing.replace_message(self._raw(), index, value, self._label, self.value_class())
+        else:
+            self._raw()[operator.index(index)] = self._check(value, self._label)
+
+    def builder_class(self) -> Any:
+        self._require(self._value.message_type, "a message field")
+        return self.value_class().Builder
+
+    def builder(self, index: int | None) -> Any:
+        cls = self.builder_class()
+        if index is None:
+            self._require(not self.descriptor.is_repeated, "singular")
+            raw = self._raw()
+            _raw.mark_present(raw)
+        else:
+            self._require_list()
+            raw = self._raw()[operator.index(index)]
+        return _editing.sub_builder(self._owner, raw, cls)

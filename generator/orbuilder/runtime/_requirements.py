@@ -1,0 +1,30 @@
+"""Version checks that fail at import, and say what to install."""
+
+import google.protobuf
+
+from ._version import __version__
+
+OLDEST_PROTOBUF = "6.33"  # the first that loads edition 2024
+
+
+def release(version: str) -> tuple[int, ...]:
+    """`(7, 37)` for `7.37.0rc1`. Interfaces change only between such releases."""
+    return tuple(map(int, version.split(".")[:2]))
+
+
+PROTOBUF = release(google.protobuf.__version__)
+
+if release(OLDEST_PROTOBUF) > PROTOBUF:
+    raise ImportError(
+        f"orbuilder needs protobuf {OLDEST_PROTOBUF} or later, but {google.protobuf.__version__} "
+        f"is installed. Run: pip install 'protobuf>={OLDEST_PROTOBUF}'"
+    )
+
+
+def require(version: str) -> None:
+    """Refuse generated code that needs a later runtime than this one."""
+    if release(version) > release(__version__):
+        raise ImportError(
+            f"this generated code needs orbuilder {version} or later, but {__version__} is "
+            "installed. Upgrade orbuilder, or generate the code again with this version."
+        )

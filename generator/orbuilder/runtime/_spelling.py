@@ -1,0 +1,21 @@
+"""How a field's name is spelled inside a method's. The generator and `mask_of` share this."""
+
+import re
+
+# Before a capital that follows a small letter or a digit, and before the last capital of a run
+# that a word follows (HTTPServer), unless that word is only a plural's s (userIDs).
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]))[a-z])")
+
+
+def snake(name: str) -> str:
+    return name if name.islower() else _WORD_START.sub("_", name).lower()
+
+
+def camel(name: str) -> str:
+    """As protoc's Java back end does it: a capital at the start and after `_` or a digit."""
+    return "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z]+|[0-9]+", name))
+
+
+def plain_getters(name: str, suffix: str) -> tuple[str, str]:
+    """A field's getter in both namings, when nothing clashes with it."""
+    return f"get_{snake(name)}{suffix}", f"get{camel(name)}{camel(suffix)}"

@@ -1,0 +1,51 @@
+"""Types that appear in signatures, and helpers that only a type checker acts on."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+BytesLike: TypeAlias = bytes | bytearray | memoryview
+
+
+class Items(Protocol[T_co]):
+    """A list, tuple, set or other collection, but not a bare `str`.
+
+    A `str` fails to match because its `__contains__` accepts only strings.
+    """
+
+    def __iter__(self) -> Iterator[T_co]: ...
+
+    def __contains__(self, item: object, /) -> bool: ...
+
+
+class Reader(Protocol):
+    """A binary stream that is open for reading."""
+
+    def read(self, size: int = ..., /) -> bytes | None: ...
+
+
+class Writer(Protocol):
+    """A binary stream that is open for writing."""
+
+    def write(self, data: bytes, /) -> object: ...
+
+
+class _Unset:
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return "<unset>"
+
+
+UNSET: Any = _Unset()
+"""The default of a constructor keyword for which `None` would be a mistake."""
+
+if TYPE_CHECKING:
+    from typing_extensions import deprecated as deprecated
+else:
+
+    def deprecated(reason: str) -> Callable[[T], T]:
+        """Mark a method for type checkers. Nothing warns at run time."""
+        return lambda method: method

@@ -1,0 +1,72 @@
+"""Fields that a message carries and its schema does not declare."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, overload
+
+from google.protobuf.empty_pb2 import Empty
+
+from . import _raw
+
+
+class UnknownField(Protocol):
+    @property
+    def field_number(self) -> int: ...
+    @property
+    def wire_type(self) -> int: ...
+    @property
+    def data(self) -> Any:
+        """An `int`, `bytes`, or for a group its own unknown fields."""
+
+
+class UnknownFields(Sequence[UnknownField]):
+    """An immutable list of unknown fields, in the order that they were read."""
+
+    __slots__ = ("_data", "_fields")
+
+    def __init__(self, data: bytes = b"") -> None:
+        self._data = bytes(data)
+        self._fields: tuple[UnknownField, ...] = _raw.unknown_fields(_raw.parse(Empty, data))
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    @overload
+    def __getitem__(self, index: int) -> UnknownField: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[UnknownField]: ...
+    def __getitem__(self, index: int | slice) -> UnknownField | Sequence[UnknownField]:
+        return self._fields[index]
+
+    def __bytes__(self) -> bytes:
+        return self._data
+
+    def __eq__(self, other: object) -> bool:
+        return self._data == other._data if isinstance(other, UnknownFields) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._data)
+
+    def __repr__(self) -> str:
+        return f"UnknownFields({self._data!r})"
+
+
+def has_unknown(raw: _raw.Raw) -> bool:
+    return bool(_raw.unknown_fields(raw))
+
+
+def unknown_of(raw: _raw.Raw) -> UnknownFields:
+    if not has_unknown(raw):
+        return UnknownFields()
+    rest = _raw.deep_copy(raw, None)
+    for field, _ in _raw.list_fields(rest):
+        _raw.clear_field(rest, field)
+    return UnknownFields(_raw.serialize(rest))
+
+
+def drop_unknown(raw: _raw.Raw) -> None:
+    """Drop the message's own unknown fields, and keep those of the messages inside it."""
+    if has_unknown(raw):
+        # The unknown fields are written last, so the known ones are what comes before them.
+        data, unknown = _raw.serialize(raw), bytes(unknown_of(raw))
+        known = _raw.parse(type(raw), data.removesuffix(unknown))
+        _raw.copy_from(raw, known)

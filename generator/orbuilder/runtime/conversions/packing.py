@@ -1,0 +1,38 @@
+"""`Any`: a message of any type, with the name of that type."""
+
+from typing import Any, Self, TypeVar
+
+from .. import _checks, java
+from .._errors import WrongTypeError
+from .._message import Message
+
+M = TypeVar("M", bound=Message)
+
+
+class AnyMethods(java.Message):
+    __slots__ = ()
+
+    @classmethod
+    def pack(cls, message: Message, type_url_prefix: str = "type.googleapis.com/") -> Self:
+        """An `Any` that holds the message. Equal messages give equal results."""
+        if not getattr(message, "_frozen", False) or isinstance(message, type):
+            raise _checks.wrong_type("Any.pack", "a message", message)
+        raw = cls._raw_class()
+        raw.type_url = f"{type_url_prefix.removesuffix('/')}/{message._descriptor.full_name}"
+        raw.value = message.to_bytes(deterministic=True)
+        return cls._wrap(raw)
+
+    def is_(self, message_class: type[Message]) -> bool:
+        """Whether this holds a message of that type."""
+        given: Any = message_class
+        if not isinstance(given, type) or not getattr(given, "_frozen", False):
+            raise _checks.wrong_type("Any", "a message class", given)
+        _, slash, name = self._m.type_url.rpartition("/")
+        return bool(slash and name == message_class._descriptor.full_name)
+
+    def unpack(self, message_class: type[M]) -> M:
+        """The message that this holds. Raises `WrongTypeError` if it is of another type."""
+        if not self.is_(message_class):
+            held = self._m.type_url or "nothing"
+            raise WrongTypeError(f"the Any holds {held}, not {message_class._descriptor.full_name}")
+        return message_class.parse_from(self._m.value)

@@ -1,0 +1,161 @@
+"""Generated code's only way into the runtime. It is not for other programs.
+
+Output that was committed once must import under every later runtime. So a name here may be
+added, but never removed or changed, and the same holds for the private attributes that
+generated code uses: `_m`, `_by_number`, `_by_field` and a module's `_FILE`. A module first
+calls `require` with the oldest version that has all it uses.
+"""
+
+from builtins import getattr as read
+from builtins import setattr as write
+from collections.abc import MutableMapping as RawMap
+from collections.abc import MutableSequence as RawList
+from enum import nonmember
+from operator import index
+from typing import TypeVar, cast
+
+from ._builder import MessageBuilder, start_builder
+from ._checks import (
+    UNRECOGNIZED,
+    binary,
+    boolean,
+    decoded,
+    enum_number,
+    int32,
+    int64,
+    real,
+    string,
+    uint32,
+    uint64,
+)
+from ._editing import (
+    add_builder,
+    add_message,
+    blank,
+    builder_list,
+    cleared,
+    extend,
+    extend_enums,
+    extend_messages,
+    extend_numbers,
+    field_builder,
+    init_message,
+    merge_message,
+    oneof_conflict,
+    put_message,
+    remove,
+    replace_message,
+    set_message,
+    sub_builder,
+    update,
+    update_enums,
+    update_messages,
+)
+from ._enums import Enum, OneofCase
+from ._errors import require_initialized
+from ._extensions import Extension, RepeatedExtension
+from ._file import File
+from ._lazy import LazyModule, lazy_exports
+from ._message import Message
+from ._raw import Raw, has, which
+from ._reading import (
+    converted_list,
+    converted_map,
+    find_message,
+    get_message,
+    message_list,
+    message_map,
+    scalar_list,
+    scalar_map,
+    text,
+    text_keys,
+    utf8,
+    view,
+)
+from ._requirements import require
+from ._rpc import Metadata, ResponseStream, metadata, request, request_stream, serializer
+from ._typing import UNSET, Items, deprecated
+from ._view import MessageOrBuilder
+
+D = TypeVar("D")
+"""The type of the default that a map's getter is given."""
+
+__all__ = [
+    "UNRECOGNIZED",
+    "UNSET",
+    "D",
+    "Enum",
+    "Extension",
+    "File",
+    "Items",
+    "LazyModule",
+    "Message",
+    "MessageBuilder",
+    "MessageOrBuilder",
+    "Metadata",
+    "OneofCase",
+    "Raw",
+    "RawList",
+    "RawMap",
+    "RepeatedExtension",
+    "ResponseStream",
+    "add_builder",
+    "add_message",
+    "binary",
+    "blank",
+    "boolean",
+    "builder_list",
+    "cast",
+    "cleared",
+    "converted_list",
+    "converted_map",
+    "decoded",
+    "deprecated",
+    "enum_number",
+    "extend",
+    "extend_enums",
+    "extend_messages",
+    "extend_numbers",
+    "field_builder",
+    "find_message",
+    "get_message",
+    "has",
+    "index",
+    "init_message",
+    "int32",
+    "int64",
+    "lazy_exports",
+    "merge_message",
+    "message_list",
+    "message_map",
+    "metadata",
+    "nonmember",
+    "oneof_conflict",
+    "put_message",
+    "read",
+    "real",
+    "remove",
+    "replace_message",
+    "request",
+    "request_stream",
+    "require",
+    "require_initialized",
+    "scalar_list",
+    "scalar_map",
+    "serializer",
+    "set_message",
+    "start_builder",
+    "string",
+    "sub_builder",
+    "text",
+    "text_keys",
+    "uint32",
+    "uint64",
+    "update",
+    "update_enums",
+    "update_messages",
+    "utf8",
+    "view",
+    "which",
+    "write",
+]

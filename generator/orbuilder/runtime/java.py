@@ -1,0 +1,348 @@
+"""The bases of code that is generated with `--naming java`: Java's names for every method."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+
+from google.protobuf import message as pb2
+from google.protobuf.descriptor import (
+    Descriptor,
+    EnumDescriptor,
+    EnumValueDescriptor,
+    FieldDescriptor,
+    OneofDescriptor,
+)
+
+from . import _builder, _checks, _enums, _message, _raw, _streams, _unknown, _view
+from ._builder import M_co, V_contra
+from ._extensions import Extension, ExtensionBase, RepeatedExtension
+from ._message import Pb2
+from ._reflection import Field
+from ._streams import MAX_SIZE
+from ._typing import BytesLike, Items, Reader, Writer
+from ._unknown import UnknownFields
+
+if TYPE_CHECKING:
+    from .wkt.field_mask_proto import FieldMask, FieldMaskOrBuilder
+
+T = TypeVar("T")
+
+
+class MessageOrBuilder(_view.MessageOrBuilder):
+    """The read-only view of a message or of a builder."""
+
+    __slots__ = ()
+
+    def getDefaultInstanceForType(self) -> _message.Message:
+        return self.get_default_instance_for_type()
+
+    def getDescriptorForType(self) -> Descriptor:
+        return self.get_descriptor_for_type()
+
+    def isInitialized(self) -> bool:
+        return self.is_initialized()
+
+    def findInitializationErrors(self) -> list[str]:
+        return self.find_initialization_errors()
+
+    def getInitializationErrorString(self) -> str:
+        return self.get_initialization_error_string()
+
+    def getAllFields(self) -> Mapping[FieldDescriptor, object]:
+        return self.get_all_fields()
+
+    def getField(self, field: FieldDescriptor | str) -> object:
+        return self.get_field(field)
+
+    def hasField(self, field: FieldDescriptor | str) -> bool:
+        return self.has_field(field)
+
+    def getRepeatedField(self, field: FieldDescriptor | str, index: int) -> object:
+        return self.get_repeated_field(field, index)
+
+    def getRepeatedFieldCount(self, field: FieldDescriptor | str) -> int:
+        return self.get_repeated_field_count(field)
+
+    def hasOneof(self, oneof: OneofDescriptor | str) -> bool:
+        return self.has_oneof(oneof)
+
+    def getOneofFieldDescriptor(self, oneof: OneofDescriptor | str) -> FieldDescriptor | None:
+        return self.get_oneof_field_descriptor(oneof)
+
+    def getUnknownFields(self) -> UnknownFields:
+        return self.get_unknown_fields()
+
+    @overload
+    def getExtension(self, extension: Extension[Self, T]) -> T: ...
+    @overload
+    def getExtension(self, extension: RepeatedExtension[Self, T]) -> Sequence[T]: ...
+    @overload
+    def getExtension(self, extension: RepeatedExtension[Self, T], index: int) -> T: ...
+    def getExtension(self, extension: Any, index: Any = None) -> Any:
+        return self.get_extension(extension, index)
+
+    def hasExtension(self, extension: Extension[Self, T]) -> bool:
+        return self.has_extension(extension)
+
+    def getExtensionCount(self, extension: RepeatedExtension[Self, T]) -> int:
+        return self.get_extension_count(extension)
+
+    def toString(self) -> str:
+        """The text format."""
+        return str(self)
+
+
+class Message(MessageOrBuilder, _message.Message):
+    """An immutable, hashable message. It is safe to share between threads."""
+
+    __slots__ = ()
+
+    @classmethod
+    def newBuilder(cls, prototype: Self | None = None) -> MessageBuilder[Self, Any]:
+        builder: Any = cls.new_builder(prototype)
+        typed: MessageBuilder[Self, Any] = builder
+        return typed
+
+    def toBuilder(self) -> MessageBuilder[Self, Any]:
+        return self.newBuilder(self)
+
+    def newBuilderForType(self) -> MessageBuilder[Self, Any]:
+        return self.newBuilder()
+
+    @classmethod
+    def getDefaultInstance(cls) -> Self:
+        return cls.get_default_instance()
+
+    def getDefaultInstanceForType(self) -> Self:
+        return self.get_default_instance_for_type()
+
+    @classmethod
+    def getDescriptor(cls) -> Descriptor:
+        return cls.get_descriptor()
+
+    @classmethod
+    def parser(cls) -> type[Self]:
+        """The class itself, which has the parsing methods of Java's `Parser`."""
+        return cls
+
+    def getParserForType(self) -> type[Self]:
+        """The class itself, which has the parsing methods of Java's `Parser`."""
+        return type(self)
+
+    @classmethod
+    def parseFrom(cls, source: BytesLike | Reader) -> Self:
+        return cls.parse_from(source)
+
+    @classmethod
+    def parseDelimitedFrom(cls, stream: Reader, max_size: int = MAX_SIZE) -> Self | None:
+        return cls.parse_delimited_from(stream, max_size)
+
+    @classmethod
+    def iterDelimited(cls, stream: Reader, max_size: int = MAX_SIZE) -> Iterator[Self]:
+        return cls.iter_delimited(stream, max_size)
+
+    @classmethod
+    def fromJson(cls, text: str | bytes, ignore_unknown_fields: bool = False) -> Self:
+        return cls.from_json(text, ignore_unknown_fields)
+
+    @classmethod
+    def fromDict(cls, data: Mapping[str, object], ignore_unknown_fields: bool = False) -> Self:
+        return cls.from_dict(data, ignore_unknown_fields)
+
+    @classmethod
+    def fromText(cls, text: str) -> Self:
+        return cls.from_text(text)
+
+    @classmethod
+    def fromPb2(cls, message: pb2.Message) -> Self:
+        return cls.from_pb2(message)
+
+    @overload
+    @classmethod
+    def maskOf(cls, select: Callable[[Self], Iterable[object]], /) -> FieldMask: ...
+    @overload
+    @classmethod
+    def maskOf(cls, *paths: str) -> FieldMask: ...
+    @classmethod
+    def maskOf(cls, *paths: Any) -> FieldMask:
+        return cls.mask_of(*paths)
+
+    toByteArray = _message.Message.to_bytes
+    toByteString = _message.Message.to_bytes
+    getSerializedSize = _message.Message.get_serialized_size
+    toJson = _message.Message.to_json
+    toDict = _message.Message.to_dict
+    toText = _message.Message.to_text
+
+    def writeTo(self, stream: Writer) -> None:
+        self.write_to(stream)
+
+    def writeDelimitedTo(self, stream: Writer) -> None:
+        self.write_delimited_to(stream)
+
+    @overload
+    def toPb2(self) -> pb2.Message: ...
+    @overload
+    def toPb2(self, pb2_class: type[Pb2]) -> Pb2: ...
+    def toPb2(self, pb2_class: Any = None) -> Any:
+        return self.to_pb2(pb2_class)
+
+    def equals(self, other: object) -> bool:
+        """The same as `==`."""
+        return self == other
+
+    def hashCode(self) -> int:
+        """The same as `hash()`."""
+        return hash(self)
+
+
+class MessageBuilder(
+    MessageOrBuilder, _builder.MessageBuilder[M_co, V_contra], Generic[M_co, V_contra]
+):
+    """A mutable draft of a message. Its type parameters are the message and the message's view."""
+
+    __slots__ = ()
+
+    @classmethod
+    def getDescriptor(cls) -> Descriptor:
+        return cls.get_descriptor()
+
+    def getDefaultInstanceForType(self) -> M_co:
+        return self.get_default_instance_for_type()
+
+    def buildPartial(self) -> M_co:
+        return self.build_partial()
+
+    def mergeFrom(
+        self,
+        other: V_contra | BytesLike | Reader,
+        *,
+        mask: FieldMaskOrBuilder | None = None,
+        replace: bool = False,
+    ) -> Self:
+        return self.merge_from(other, mask=mask, replace=replace)
+
+    def mergeDelimitedFrom(self, stream: Reader, max_size: int = MAX_SIZE) -> bool:
+        """Merge the stream's next length-prefixed message. False at a clean end."""
+        data = _streams.read_delimited(stream, max_size)
+        if data is not None:
+            self.merge_from(data)
+        return data is not None
+
+    def setField(self, field: FieldDescriptor | str, value: object) -> Self:
+        return self.set_field(field, value)
+
+    def clearField(self, field: FieldDescriptor | str) -> Self:
+        return self.clear_field(field)
+
+    def clearOneof(self, oneof: OneofDescriptor | str) -> Self:
+        return self.clear_oneof(oneof)
+
+    def addRepeatedField(self, field: FieldDescriptor | str, value: object) -> Self:
+        return self.add_repeated_field(field, value)
+
+    def setRepeatedField(self, field: FieldDescriptor | str, index: int, value: object) -> Self:
+        return self.set_repeated_field(field, index, value)
+
+    def getFieldBuilder(self, field: FieldDescriptor | str) -> MessageBuilder:
+        """The sub-builder of a singular message field."""
+        builder: MessageBuilder = Field(self, field).builder(None)
+        return builder
+
+    def getRepeatedFieldBuilder(self, field: FieldDescriptor | str, index: int) -> MessageBuilder:
+        """The sub-builder of one item of a repeated message field."""
+        builder: MessageBuilder = Field(self, field).builder(index)
+        return builder
+
+    def newBuilderForField(self, field: FieldDescriptor | str) -> MessageBuilder:
+        """An empty builder of a message field's type, attached to nothing."""
+        builder: MessageBuilder = Field(self, field).builder_class()()
+        return builder
+
+    def mergeUnknownFields(self, fields: UnknownFields) -> Self:
+        """Add these unknown fields."""
+        return self.merge_from(_unknown_bytes(fields))
+
+    def setUnknownFields(self, fields: UnknownFields) -> Self:
+        """Replace the unknown fields. If there were any, sub-builders are detached."""
+        data = _unknown_bytes(fields)
+        _raw.parse(self._raw_class, data)  # fail before anything is dropped
+        _unknown.drop_unknown(self._m)
+        return self.merge_from(data)
+
+    @overload
+    def setExtension(self, extension: Extension[Self, T], value: T, /) -> Self: ...
+    @overload
+    def setExtension(
+        self, extension: RepeatedExtension[Self, T], values: Items[T] | Iterator[T], /
+    ) -> Self: ...
+    @overload
+    def setExtension(
+        self, extension: RepeatedExtension[Self, T], index: int, value: T, /
+    ) -> Self: ...
+    def setExtension(self, extension: Any, /, *arguments: Any) -> Self:
+        return self.set_extension(extension, *arguments)
+
+    def addExtension(self, extension: RepeatedExtension[Self, T], value: T) -> Self:
+        return self.add_extension(extension, value)
+
+    def clearExtension(self, extension: ExtensionBase[Self, T]) -> Self:
+        return self.clear_extension(extension)
+
+
+def _unknown_bytes(fields: UnknownFields) -> bytes:
+    if not isinstance(fields, UnknownFields):
+        raise _checks.wrong_type("unknown fields", "UnknownFields", fields)
+    return bytes(fields)
+
+
+class _Numbered(_enums._Numbered):
+    @classmethod
+    def forNumber(cls, number: int) -> Self | None:
+        return cls.for_number(number)
+
+    def getNumber(self) -> int:
+        return self.get_number()
+
+    def ordinal(self) -> int:
+        """The member's position in `values()`."""
+        return self.values().index(self)
+
+    def compareTo(self, other: Self) -> int:
+        """Negative, zero or positive, by order of declaration."""
+        return self.ordinal() - other.ordinal()
+
+    def toString(self) -> str:
+        """The member's name."""
+        return self.name
+
+
+class Enum(_Numbered, _enums.Enum):
+    """The base of every enum that a schema declares."""
+
+    @classmethod
+    def valueOf(cls, key: str | int | EnumValueDescriptor) -> Self:
+        return cls.value_of(key)
+
+    @classmethod
+    def internalGetValueMap(cls) -> Mapping[int, Self]:
+        return cls.internal_get_value_map()
+
+    @classmethod
+    def getDescriptor(cls) -> EnumDescriptor:
+        return cls.get_descriptor()
+
+    def getDescriptorForType(self) -> EnumDescriptor:
+        return self.get_descriptor_for_type()
+
+    def getValueDescriptor(self) -> EnumValueDescriptor:
+        return self.get_value_descriptor()
+
+
+class OneofCase(_Numbered, _enums.OneofCase):
+    """The base of the enums that say which field of a oneof is set. Values are field numbers."""
+
+    @classmethod
+    def valueOf(cls, key: str | int) -> Self:
+        return cls.value_of(key)

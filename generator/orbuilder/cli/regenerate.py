@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..compiler.analysis import build_model
 from ..compiler.earlier import find_earlier, read_exports
+from ..compiler.naming import grpc_module
 from ..compiler.package import INIT, PY_TYPED, package_files
 from ..compiler.paths import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
 from ..compiler.render import render_file
@@ -76,7 +77,7 @@ def _companions(file: SchemaFile) -> Iterator[str]:
     module = "/".join(module_path(file.name))
     yield module + PARTS_SUFFIX
     if not file.proto.service:
-        yield module.removesuffix("_proto") + "_grpc.py"
+        yield f"{grpc_module(module)}.py"
 
 
 def _list_changes(changes: Changes) -> str:

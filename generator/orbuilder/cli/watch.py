@@ -1,12 +1,13 @@
 """`--watch`: generate again whenever a source changes."""
 
 import contextlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import watchfiles
 
 from ..compiler.errors import OrbuilderError
+from ..compiler.finding import protos_in
 from . import console
 from .regenerate import Job
 
@@ -28,16 +29,21 @@ def watch(job: Job) -> int:
 def _run_and_wait(job: Job, inputs: set[Path]) -> None:
     """Watching starts before the sources are read, so that no edit can fall between the two."""
     folders = _folders(inputs)
-    out = job.out.resolve()
+    known: set[Path] = set()
     ticks = watchfiles.watch(
         *folders,
-        watch_filter=lambda _change, path: _matters(Path(path), inputs, out),
+        watch_filter=lambda change, path: _matters(change, Path(path), known),
         rust_timeout=_TICK_MILLISECONDS,
         yield_on_timeout=True,
         ignore_permission_denied=True,
     )
     with contextlib.closing(ticks):
-        _start(ticks)
+        try:
+            next(ticks)
+            files = inputs.union(*map(protos_in, folders))
+        except OSError as error:
+            raise OrbuilderError(f"cannot watch the sources: {error}") from None
+        known.update(files, *(file.parents for file in files))
         try:
             loaded = job.load()
             inputs.update(path.resolve() for path in loaded.watched)
@@ -50,25 +56,14 @@ def _run_and_wait(job: Job, inputs: set[Path]) -> None:
         next(filter(None, ticks))
 
 
-def _start(ticks: Iterator[object]) -> None:
-    try:
-        next(ticks)
-    except OSError as error:
-        raise OrbuilderError(f"cannot watch the sources: {error}") from None
-
-
 def _folders(inputs: Iterable[Path]) -> set[Path]:
     """The outermost folders that hold the inputs. Editors replace files, so those will not do."""
     folders = {next(up for up in (path, *path.parents) if up.is_dir()) for path in inputs}
     return {folder for folder in folders if folders.isdisjoint(folder.parents)}
 
 
-def _matters(path: Path, inputs: Collection[Path], out: Path) -> bool:
-    if path.suffix == ".proto" or path in inputs:
-        return True
-    if path.is_relative_to(out):
-        return False
-    # A folder that is moved is reported alone, without its files.
+def _matters(change: watchfiles.Change, path: Path, known: Collection[Path]) -> bool:
+    """A folder that is moved in or out is reported alone, without its files."""
     if path.is_dir():
-        return any(path.rglob("*.proto"))
-    return any(path in known.parents for known in inputs)
+        return change is not watchfiles.Change.modified and any(path.rglob("*.proto"))
+    return path.suffix == ".proto" or path in known

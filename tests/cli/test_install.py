@@ -1,0 +1,54 @@
+"""orbuilder as installed outside its checkout."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.cli.harness import contents, python, run, virtual_environment
+from tests.support.shared import ROOT, unavailable
+
+USE = """
+import sys
+from gen.common import Money
+from gen.shop import Order
+
+order = Order.parse_from(Order(total=Money(cents=5)).to_bytes())
+loaded = {name.partition(".")[0] for name in sys.modules}
+print(order.get_total().get_cents(), *loaded & {"jinja2", "mypy", "grpc", "grpc_tools"})
+"""
+
+
+def wheel():
+    """Built from the source distribution, so that both are tested."""
+    run(sys.executable, "-m", "build", "--outdir", Path("dist").absolute(), ROOT)
+    [built] = Path("dist").glob("*.whl")
+    return built
+
+
+def git_url():
+    if not (ROOT / ".git").exists():
+        unavailable("this copy of the project is not a git repository")
+    return f"git+{ROOT.as_uri()}"
+
+
+def test_generated_code_loads_none_of_the_generator(shop, generate):
+    generate()
+    assert python(USE) == "5"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("requirement", [wheel, git_url])
+def test_a_plain_install_generates_and_type_checks(shop, requirement):
+    scripts = virtual_environment("env", requirement())
+    location = python("import orbuilder; print(orbuilder.__file__)", scripts / "python")
+    assert Path(location).is_relative_to(scripts.parent)
+
+    result = run(scripts / "orbuilder", "generate", "protos", "--out", "gen", "--mypy")
+    assert result.stdout.endswith("mypy --strict passed.\n")
+    assert python(USE, scripts / "python") == "5"
+
+    Path("plugin").mkdir()
+    protoc = [scripts / "python", "-m", "grpc_tools.protoc", "-Iprotos", "--orbuilder_out=plugin"]
+    run(*protoc, "shop/order.proto", "common/money.proto", env={"PATH": str(scripts)})
+    assert contents("plugin") == contents("gen")

@@ -1,0 +1,64 @@
+from pathlib import Path
+
+import pytest
+
+from orbuilder.runtime._version import __version__
+from tests.cli.harness import PROTOC, contents, python, run, schema, write
+
+pytestmark = pytest.mark.usefixtures("shop")
+
+BOTH = ("shop/order.proto", "common/money.proto")
+
+
+def protoc(*words, status=0):
+    Path("plugin").mkdir(exist_ok=True)
+    return run(*PROTOC, "-Iprotos", "--orbuilder_out=plugin", *words, status=status)
+
+
+def test_options_mean_what_the_commands_flags_do(generate):
+    till = schema("shop", "message Sale {}\nservice Till { rpc Ring(Sale) returns (Sale); }")
+    write({"protos/shop/till.proto": till})
+    generate("--grpc", "--naming", "java", "--standalone", "--extern", "common/=base.protos")
+    options = ["--orbuilder_opt=grpc,naming=java", "--orbuilder_opt=standalone=true"]
+    protoc(*options, "--orbuilder_opt=extern=common/=base.protos", BOTH[0], "shop/till.proto")
+    assert "shop/till_grpc.py" in contents("plugin")
+    assert contents("plugin") == contents("gen")
+
+
+@pytest.mark.parametrize("edition", ["2023", "2024"])
+def test_editions_are_declared(edition):
+    write({"protos/e.proto": f'edition = "{edition}";\nmessage E {{ int32 n = 1; }}\n'})
+    protoc("e.proto")
+    assert python("from plugin import E; print(E(n=0).has_n())") == "True"
+
+
+def test_an_import_that_is_left_out_says_what_to_pass():
+    message = protoc("shop/order.proto", status=1).stderr
+    assert "\n  common/money.proto\n" in message
+    assert "include_imports: true" in message
+    assert "extern=common/=PACKAGE" in message
+    assert "timestamp" not in message
+    assert contents("plugin") == {}
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("grcp", "`grcp` is not an option. Did you mean `grpc`?"),
+        ("grpc=no", "option `grpc` must be true or false, not 'no'."),
+        ("naming", """option `naming` must be "python" or "java", not ''."""),
+        ("extern=common/", "option `extern` must be PREFIX=PACKAGE"),
+        ("clean", "`clean` needs the output folder"),
+    ],
+)
+def test_errors_travel_through_the_protocol(option, message):
+    result = protoc(f"--orbuilder_opt={option}", *BOTH, status=1)
+    assert result.stderr.startswith(f"--orbuilder_out: {message}")
+
+
+def test_run_by_hand_it_explains_itself():
+    plugin = "protoc-gen-orbuilder"
+    assert run(plugin, "--version").stdout == f"{plugin} {__version__}\n"
+    assert "--orbuilder_out=" in run(plugin, "--help").stdout
+    assert "orbuilder generate" in run(plugin, "order.proto", status=2).stderr
+    assert "not a CodeGeneratorRequest" in run(plugin, input="hello\n", status=2).stderr

@@ -1,0 +1,68 @@
+import contextlib
+import queue
+import signal
+import subprocess
+import threading
+from pathlib import Path
+
+from tests.cli.harness import MONEY, ORBUILDER, schema, write
+
+# Only there to end a test that would otherwise hang.
+PATIENCE_SECONDS = 120
+
+
+@contextlib.contextmanager
+def watching(*words):
+    """Start a watcher, and give a function that waits for a run which prints some text."""
+    with subprocess.Popen(
+        [*ORBUILDER, "generate", *words, "--out", "gen", "--watch"],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        # A test runner in the background passes on an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        lines = queue.Queue()
+        reader = threading.Thread(target=lambda: list(map(lines.put, process.stdout)))
+        reader.start()
+
+        def wait_for(*texts):
+            for text in texts:
+                while text not in (line := lines.get(timeout=PATIENCE_SECONDS)):
+                    assert "Traceback" not in line
+
+        try:
+            yield lambda text: wait_for(text, "Watching for changes")
+            process.send_signal(signal.SIGINT)
+            wait_for("Stopped watching.")
+            assert process.wait(PATIENCE_SECONDS) == 0
+        finally:
+            process.kill()
+            reader.join()
+
+
+def test_a_folder_is_followed_through_errors_additions_and_removals(shop):
+    write({"protos/bad.proto": "nonsense"})
+    with watching("protos", "--clean") as wait_for:
+        wait_for("bad.proto:1:1")
+        Path("protos/bad.proto").unlink()
+        wait_for("Compiled 2 .proto files")
+
+        write({"incoming/tax.proto": schema("tax", "message Tax {}")})
+        Path("incoming").rename("protos/tax")
+        wait_for("Compiled 3 .proto files")
+        assert Path("gen/tax/tax_proto.py").exists()
+
+        Path("protos/tax").rename("outgoing")
+        wait_for("2 removed")
+        assert not Path("gen/tax").exists()
+
+
+def test_an_import_is_followed_when_an_editor_replaces_it(shop):
+    with watching("protos/shop/order.proto") as wait_for:
+        wait_for("6 written")
+        for name in ("First", "Second"):
+            write({"protos/common/saving": f"{MONEY}message {name} {{}}"})
+            Path("protos/common/saving").replace("protos/common/money.proto")
+            wait_for("2 written")
+            assert f"class {name}(" in Path("gen/common/money_proto.py").read_text("utf-8")

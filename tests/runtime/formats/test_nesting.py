@@ -5,6 +5,7 @@ import json
 import pytest
 from google.protobuf import json_format, text_format
 from google.protobuf.message import DecodeError, EncodeError
+from google.protobuf.struct_pb2 import Value
 
 from orbuilder.runtime.formats import from_dict, from_json, from_text, to_json, to_text
 from tests.runtime.formats.schemas import (
@@ -121,3 +122,20 @@ def test_text_expands_an_any_only_within_the_limit():
         from_text(Node, f"child {{ {text} }}")
     assert "type_url" in to_text(in_any(101))
     assert from_text(Node, to_text(in_any(101))) == in_any(101)
+
+
+@pytest.mark.parametrize("codec", CODECS)
+def test_a_plain_recursive_type_has_the_same_limit(codec):
+    write, read = CODECS[codec]
+
+    def lists(count):
+        value = root = Value()
+        for _ in range(count):
+            value = value.list_value.values.add()
+        value.bool_value = True
+        return root
+
+    assert read(Value, write(lists(50))) == lists(50)
+    for count in (51, 2000):
+        with pytest.raises(EncodeError, match="deep"):
+            write(lists(count))

@@ -12,7 +12,7 @@ from .json_input import JsonInput, is_object
 from .members import M, descriptor_of, parse, serialize, true_names
 from .mirror import mirror_class
 from .schema import pool_of
-from .survey import Survey
+from .survey import Survey, check_depth, only_depth_matters
 from .utf8 import replace_invalid
 
 
@@ -25,28 +25,26 @@ def to_dict(
 ) -> dict[str, Any]:
     """The message's JSON as Python values. For Timestamp and its like that is not a dict."""
     descriptor = descriptor_of(type(raw))
-    try:
-        survey = Survey(raw)
-        for (url, _), reason in survey.opaque.items():
-            raise ValueError(f'the Any of "{url}" cannot be expanded: {reason}')
-        if survey.needs.aliases or survey.invalid_utf8:
-            raw = parse(
-                mirror_class(descriptor, survey.needs.files, bytewise=False), serialize(raw)
-            )
-        if survey.invalid_utf8:
-            replace_invalid(raw)
-        data = json_format.MessageToDict(
-            raw,
+
+    def write(message: Message) -> dict[str, Any]:
+        return json_format.MessageToDict(
+            message,
             always_print_fields_with_no_presence=include_defaults,
             preserving_proto_field_name=preserve_field_names,
             use_integers_for_enums=enums_as_numbers,
-            descriptor_pool=pool_of(descriptor_of(type(raw))),
+            descriptor_pool=pool_of(descriptor_of(type(message))),
         )
-        if survey.needs.aliases and preserve_field_names:
-            data = _with_true_names(data)
+
+    try:
+        if only_depth_matters(descriptor):
+            data = write(raw)  # First, since it fails safely on what would crash the check.
+            check_depth(raw)
+            return data
+        survey = Survey(raw)
+        data = write(_printable(raw, survey))
+        return _with_true_names(data) if survey.needs.aliases and preserve_field_names else data
     except Exception as error:
         raise encode_error(descriptor, "JSON", error) from error
-    return data
 
 
 def to_json(
@@ -113,6 +111,20 @@ def _read(raw_class: type[M], data: object, ignore_unknown_fields: bool) -> M:
         return fill(raw_class)
     mirror: Any = mirror_class(descriptor, checked.needs.files, bytewise=False)
     return parse(raw_class, serialize(fill(mirror)))
+
+
+def _printable(raw: Message, survey: Survey) -> Message:
+    """The message, or a copy of it that json_format can write."""
+    if survey.opaque:
+        (url, _), reason = next(iter(survey.opaque.items()))
+        raise ValueError(f'the Any of "{url}" cannot be expanded: {reason}')
+    if not (survey.needs.aliases or survey.invalid_utf8):
+        return raw
+    mirror = mirror_class(descriptor_of(type(raw)), survey.needs.files, bytewise=False)
+    copy = parse(mirror, serialize(raw))
+    if survey.invalid_utf8:
+        replace_invalid(copy)
+    return copy
 
 
 def _with_true_names(data: Any) -> Any:

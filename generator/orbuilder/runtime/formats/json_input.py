@@ -13,7 +13,7 @@ from typing import Any, Final, NamedTuple
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from .errors import MAX_DEPTH, TooDeepError
-from .json_scalars import check_for, mismatch
+from .json_scalars import Check, check_for, mismatch
 from .members import MEMBERS, alias, hides_members
 from .mirror import Needs
 from .schema import ANY, file_of, find_extension, find_payload, is_map_entry
@@ -26,6 +26,8 @@ class _Slot(NamedTuple):
 
     number: int
     key: str
+    check: Check | None
+    """For a single scalar, a shorter way than `convert`."""
     convert: Callable[["JsonInput", Any, int], object]
 
 
@@ -62,12 +64,15 @@ class JsonInput:
             slot = slots.get(key) or self._extension(descriptor, key)
             if slot is None:
                 continue
-            number, spelling, convert = slot
+            number, spelling, check, convert = slot
             if number in given:
                 raise ValueError(f'"{given[number]}" and "{key}" are the same field')
             given[number] = key
             try:
-                result[spelling] = convert(self, value, depth)
+                if check is not None and value is not None:
+                    result[spelling] = check(value)
+                else:
+                    result[spelling] = convert(self, value, depth)
             except Exception:
                 self._path.append(key)
                 raise
@@ -184,6 +189,7 @@ def _slot(field: FieldDescriptor, key: str) -> _Slot:
     target = field.message_type
     is_map = target is not None and is_map_entry(target)
     item = _item(target.fields_by_name["value"] if target and is_map else field)
+    check = check_for(field) if target is None else None
     takes_null = target is not None and target.full_name == "google.protobuf.Value"
 
     def mapping(walk: JsonInput, data: Any, depth: int) -> object:
@@ -194,23 +200,31 @@ def _slot(field: FieldDescriptor, key: str) -> _Slot:
         return {name: item(walk, value, depth + 1) for name, value in data.items()}
 
     def repeated(walk: JsonInput, data: Any, depth: int) -> object:
-        return [] if data is None else [item(walk, value, depth) for value in _array(data)]
+        items = () if data is None else _array(data)
+        return list(map(check, items)) if check else [item(walk, each, depth) for each in items]
 
     def singular(walk: JsonInput, data: Any, depth: int) -> object:
         return None if data is None and not takes_null else item(walk, data, depth)
 
-    return _Slot(
-        field.number, key, mapping if is_map else repeated if field.is_repeated else singular
-    )
+    if field.is_repeated:
+        return _Slot(field.number, key, None, mapping if is_map else repeated)
+    return _Slot(field.number, key, check, singular)
 
 
 def _item(field: FieldDescriptor) -> Callable[[JsonInput, Any, int], object]:
     """The conversion of one value of a field, in a message at the given depth."""
     target = field.message_type
-    if target is not None:
-        return lambda walk, data, depth: walk._message(target, data, depth + 1)
-    check = check_for(field)
-    return lambda walk, data, depth: check(data)
+    if target is None:
+        check = check_for(field)
+        return lambda walk, data, depth: check(data)
+    convert = _converter(target)
+
+    def child(walk: JsonInput, data: Any, depth: int) -> object:
+        if depth >= MAX_DEPTH:
+            raise TooDeepError
+        return convert(walk, target, data, depth + 1)
+
+    return child
 
 
 def _object(data: object) -> Mapping[Any, Any]:

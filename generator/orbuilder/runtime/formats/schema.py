@@ -5,7 +5,7 @@ from typing import Any, Final, cast
 
 from google.protobuf import message_factory
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, FileDescriptor
-from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pb2 import FeatureSet, FileDescriptorProto
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import Message
 
@@ -33,7 +33,15 @@ def is_map_entry(descriptor: Descriptor) -> bool:
 @cache
 def may_hold_invalid_utf8(file: FileDescriptor) -> bool:
     """False where the binary parser checks every string of the file."""
-    return FileDescriptorProto.FromString(file.serialized_pb).syntax != "proto3"
+    proto = FileDescriptorProto.FromString(file.serialized_pb)
+    if proto.syntax != "editions":
+        return proto.syntax != "proto3"
+    fields, messages = list(proto.extension), list(proto.message_type)
+    for message in messages:
+        fields += [*message.field, *message.extension]
+        messages += message.nested_type
+    features = [proto.options.features, *(field.options.features for field in fields)]
+    return any(each.utf8_validation == FeatureSet.NONE for each in features)
 
 
 def find_extension(extended: Descriptor, name: str) -> FieldDescriptor | None:

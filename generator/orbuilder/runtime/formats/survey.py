@@ -4,6 +4,7 @@ It enters only the fields whose types can hold such a thing, and for many types 
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, Final, NamedTuple
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
@@ -41,13 +42,15 @@ class Survey:
             self.needs.aliases = True
         if is_any:
             self._any(raw, depth)
+        room = MAX_DEPTH - depth
         for field, value in list_fields(raw):
             step = steps.get(field)
             if step is None:
                 self.needs.files.add(file_of(field))
                 step = _step(field)
-            if depth + step.height > MAX_DEPTH:
-                step.visit(self, raw, field, value, depth)
+            height, visit = step
+            if height > room and type(value) is not str:
+                visit(self, raw, field, value, depth)
 
     def _child(self, raw: Message, field: FieldDescriptor, value: Any, depth: int) -> None:
         self._message(value, depth + 1)
@@ -150,8 +153,7 @@ def _height(descriptor: Descriptor, level: int = 0) -> int:
     if descriptor not in _heights:
         # Too high is always safe, and it is the right answer for a type that contains itself.
         _heights[descriptor] = _ALWAYS
-        is_open = descriptor.is_extendable or descriptor.full_name == ANY
-        if not (is_open or hides_members(descriptor) or level > _TALLEST_MEASURED):
+        if not _is_troublesome(descriptor) and level <= _TALLEST_MEASURED:
             heights = [_field_height(field, level) for field in descriptor.fields]
             _heights[descriptor] = max(heights, default=0)
     return _heights[descriptor]
@@ -160,5 +162,35 @@ def _height(descriptor: Descriptor, level: int = 0) -> int:
 def _field_height(field: FieldDescriptor, level: int) -> int:
     if field.message_type is not None:
         return 1 + _height(field.message_type, level + 1)
-    is_string = field.type == FieldDescriptor.TYPE_STRING
-    return _ALWAYS if is_string and may_hold_invalid_utf8(file_of(field)) else 0
+    return _ALWAYS if _is_unchecked_string(field) else 0
+
+
+def _is_troublesome(descriptor: Descriptor) -> bool:
+    return descriptor.is_extendable or descriptor.full_name == ANY or hides_members(descriptor)
+
+
+def _is_unchecked_string(field: FieldDescriptor) -> bool:
+    return field.type == FieldDescriptor.TYPE_STRING and may_hold_invalid_utf8(file_of(field))
+
+
+@cache
+def only_depth_matters(root: Descriptor) -> bool:
+    """Whether too deep a nesting is all that a survey of this type could find."""
+    reached, seen = [root], {root}
+    for descriptor in reached:
+        if _is_troublesome(descriptor) or any(map(_is_unchecked_string, descriptor.fields)):
+            return False
+        for field in descriptor.fields:
+            if field.message_type is not None and field.message_type not in seen:
+                seen.add(field.message_type)
+                reached.append(field.message_type)
+    return True
+
+
+def check_depth(raw: Message) -> None:
+    """A quicker survey for such a type. upb crashes on a message tens of thousands deep."""
+    if _height(descriptor_of(type(raw))) > MAX_DEPTH:
+        try:
+            raw.FromString(raw.SerializePartialToString())
+        except DecodeError:
+            raise TooDeepError from None

@@ -5,7 +5,9 @@ generated modules and `_pb2` modules share a process. protoc's sets, its plugin 
 images each differ from it in their own way.
 """
 
+import contextlib
 import re
+import struct
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +21,10 @@ from .declarations import declarations
 
 _LENGTH_DELIMITED, _START_GROUP, _END_GROUP = 2, 3, 4
 _JSON_NAME = pb.FieldDescriptorProto.JSON_NAME_FIELD_NUMBER
+_FLOAT_FORMATS = {
+    pb.FieldDescriptorProto.TYPE_FLOAT: ("f", 6, 9),
+    pb.FieldDescriptorProto.TYPE_DOUBLE: ("d", 15, 17),
+}
 _AFTER_UNDERSCORES = re.compile(r"_+(.?)")
 
 
@@ -51,6 +57,8 @@ class Embedder:
             self._normalize_options(node)
             if isinstance(node, pb.FieldDescriptorProto):
                 fields.append((path, node, default_json_name(node.name)))
+                if node.default_value:
+                    _normalize_default(node)
             elif isinstance(node, pb.DescriptorProto):
                 for extension_range in node.extension_range:
                     self._normalize_options(extension_range)
@@ -87,6 +95,17 @@ class Embedder:
             options.ParseFromString(kept)
 
 
+def _normalize_default(field: pb.FieldDescriptorProto) -> None:
+    """Spell a floating-point default as protoc does: short if that is exact, or else in full."""
+    if field.type in _FLOAT_FORMATS:
+        code, short, full = _FLOAT_FORMATS[field.type]
+        with contextlib.suppress(ValueError, OverflowError):
+            exact = struct.pack(code, float(field.default_value))
+            [value] = struct.unpack(code, exact)
+            digits = short if struct.pack(code, float(f"{value:.{short}g}")) == exact else full
+            field.default_value = f"{value:.{digits}g}"
+
+
 def _written_json_names(file: pb.FileDescriptorProto) -> set[tuple[int, ...]]:
     """The paths of the fields whose declarations spell out a `json_name`."""
     return {
@@ -112,7 +131,7 @@ def _encode_field(message: Message, field: Any, value: Any) -> Iterator[bytes]:
         yield type(alone).SerializePartialToString(alone)
         return
     if field.message_type.GetOptions().map_entry:
-        entry = message_factory.GetMessageClass(field.message_type)
+        entry: Any = message_factory.GetMessageClass(field.message_type)
         items = [entry(key=key, value=value[key]) for key in sorted(value)]
     else:
         items = value if field.is_repeated else [value]

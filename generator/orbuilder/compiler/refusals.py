@@ -208,8 +208,7 @@ def _named_in(reason: str, file: pb.FileDescriptorProto) -> Fault:
             getattr(each.node, attribute, "").lstrip(".")
             for attribute in ("type_name", "extendee", "input_type", "output_type")
         ]
-        if "." in each.full_name and each.full_name in words and len(each.path) > len(path):
-            path = each.path
-        elif not path and words.intersection(filter(None, references)):
+        named = "." in each.full_name and each.full_name in words and len(each.path) > len(path)
+        if named or (not path and words.intersection(filter(None, references))):
             path = each.path
     return Fault(path, f"Python's protobuf runtime refuses this file: {reason}")

@@ -31,7 +31,7 @@ class Layout:
 
 
 def imports_of(file: Path) -> list[str]:
-    """The names that a source imports. This only guides the choice of roots: protoc is the judge."""
+    """The names that a source imports. They only guide the choice of roots."""
     found = _TOKEN.findall(file.read_bytes())
     return [quoted[1:-1].decode(errors="replace") for quoted in found if quoted]
 
@@ -70,8 +70,8 @@ def given_layout(files: Collection[Path], includes: Sequence[Path]) -> Layout:
 def _outside(files: Sequence[Path], includes: Sequence[Path]) -> Iterator[str]:
     layout = inferred_layout(files, {}, lambda name: locate(name, includes) is not None)
     for root in layout.roots:
-        first, *rest = [file for file in files if layout.root_of[file] == root] or [None]
-        if first is not None:
+        if under := [file for file in files if layout.root_of[file] == root]:
+            first, *rest = under
             more = f" (and {len(rest)} more)" if rest else ""
             yield (
                 f"{shown(first)}{more}: outside every -I folder, so it has no name in protobuf. "

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import Any
 
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -180,7 +181,9 @@ class _Loader:
                 self._report(name, *fault)
             return
         self._pooled[name] = proto
-        descriptor = self._as_embedded.FindFileByName(name)
+        # upb finds a name that is not ASCII only if it is given as bytes.
+        key: Any = name if name.isascii() else name.encode()
+        descriptor = self._as_embedded.FindFileByName(key)
         self._files[name] = SchemaFile(proto, descriptor, embedded, file.source)
 
     def _same(self, normalized: FileDescriptorProto, other: FileDescriptorProto) -> bool:

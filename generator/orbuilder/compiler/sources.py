@@ -2,8 +2,7 @@
 
 import difflib
 import os
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from .diagnosis import diagnose
 from .errors import OrbuilderError, Problem, SchemaError, UsageError
 from .finding import absolute, holds, locate, name_under, path_under, protos_in, shown
 from .protoc import bundled_root, run_protoc
-from .roots import Layout, given_layout, inferred_layout
+from .roots import Layout, given_layout, imports_of, inferred_layout
 from .schema import GivenFile, Schema, load_given
 from .well_known import WELL_KNOWN_FILES
 
@@ -55,7 +54,11 @@ def _load(sources: Sequence[Path], includes: Sequence[Path]) -> Loaded:
             found.files, found.folders, lambda name: name in in_sets or holds(bundled_root(), name)
         )
     names = {name_under(root, file) for file, root in layout.root_of.items()}
-    _refuse_namesakes(names, layout)
+    _refuse_namesakes(names, layout.roots, among=layout.root_of)
+    if not includes and len(layout.roots) > 1:
+        # The order of -I says which file an import means. Inferred roots have no such order.
+        imported = {name for file in layout.root_of for name in imports_of(file)}
+        _refuse_namesakes(imported, layout.roots)
 
     # The roots may hold what a set was made without.
     wanted = {name for file in from_sets for _, name in imports(file.proto)}
@@ -64,8 +67,7 @@ def _load(sources: Sequence[Path], includes: Sequence[Path]) -> Loaded:
 
     compiled = _compile(names, layout, from_sets, explicit=bool(includes)) if names else []
     if not includes:
-        # The order of -I says which file an import means. Inferred roots have no such order.
-        _refuse_namesakes({file.proto.name for file in compiled} - names, layout)
+        _refuse_namesakes({file.proto.name for file in compiled} - names, layout.roots)
     return Loaded(
         load_given([*compiled, *from_sets]),
         tuple(
@@ -114,21 +116,21 @@ def _no_such(path: Path, includes: Sequence[Path]) -> str:
     return f"{shown(path)}: no such file or folder. {advice}"
 
 
-def _refuse_namesakes(names: Collection[str], layout: Layout) -> None:
-    """Stop where protoc would take the first of several different files with one name."""
-    if problems := list(_namesakes(names, layout)):
+def _refuse_namesakes(
+    names: Collection[str], roots: Sequence[Path], among: Collection[Path] | None = None
+) -> None:
+    """Stop where protoc would hide a file, or one of `among`, behind another of the same name."""
+    if problems := list(_namesakes(names, roots, among)):
         raise SchemaError(problems)
 
 
-def _namesakes(names: Collection[str], layout: Layout) -> Iterator[Problem]:
-    sources: Mapping[str, list[Path]] = defaultdict(list)
-    for file, root in layout.root_of.items():
-        sources[name_under(root, file)].append(file)
+def _namesakes(
+    names: Collection[str], roots: Sequence[Path], among: Collection[Path] | None
+) -> Iterator[Problem]:
     for name in sorted(set(names) - WELL_KNOWN_FILES):
-        paths = [path_under(root, name) for root in layout.roots if holds(root, name)]
-        # A source that comes first hides the others, as protoc's search order intends.
+        paths = [path_under(root, name) for root in roots if holds(root, name)]
         for other in paths[1:]:
-            if sources[name] and other not in sources[name]:
+            if among is not None and other not in among:
                 continue
             if other.read_bytes().splitlines() != paths[0].read_bytes().splitlines():
                 yield Problem(

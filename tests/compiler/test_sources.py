@@ -195,3 +195,12 @@ def test_two_files_of_one_name(here):
         assert 'different files are named "common.proto"' in failure(SchemaError, *pair.split())
     assert "different files" in failure(SchemaError, "b/common.proto", includes=["a", "b"])
     assert names("a/common.proto", includes=["a", "b"]) == ["common.proto"]
+
+
+def test_ways_of_saving_a_file(here):
+    text = f"// A comment.\n{PROTO3}message M {{}}\n"
+    forms = {"crlf.proto": text.replace("\n", "\r\n"), "bom.proto": "\ufeff" + text}
+    write_tree(here, forms | {"UPPER.PROTO": text, "cr.proto": text.replace("\n", "\r")})
+    for name in [*forms, "UPPER.PROTO"]:
+        assert list(load(name).schema.files[name].descriptor.message_types_by_name) == ["M"]
+    assert re.fullmatch("cr.proto:1:1: .*Save it with LF.*", failure(SchemaError, "cr.proto"))

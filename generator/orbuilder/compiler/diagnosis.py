@@ -22,6 +22,23 @@ def diagnose(errors: Sequence[Problem], roots: Sequence[Path], *, explicit: bool
     return sorted(set(doctor.problems() or errors))
 
 
+def saved_wrongly(path: Path) -> Problem | None:
+    """The problem with a file in a form that protoc cannot read, or silently misreads."""
+    with path.open("rb") as stream:
+        line = stream.readline()
+    if line.startswith(_WIDE_MARKS) or b"\0" in line:
+        return Problem(
+            shown(path), 1, 1, "This file is UTF-16, UTF-32 or binary. Save it as UTF-8."
+        )
+    if not line.endswith(b"\n") and b"\r" in line.partition(b"//")[2].rstrip():
+        message = (
+            "This file's lines end in CR alone, so protoc takes all that follows its first // for "
+            "a comment. Save it with LF or CR LF line endings."
+        )
+        return Problem(shown(path), 1, 1, message)
+    return None
+
+
 class _Diagnosis:
     def __init__(self, errors: Sequence[Problem], roots: Sequence[Path], explicit: bool) -> None:
         self._roots = roots
@@ -55,10 +72,8 @@ class _Diagnosis:
         )
 
     def _in(self, path: Path, errors: Sequence[Problem]) -> Iterator[Problem]:
-        with path.open("rb") as stream:
-            start = stream.read(64)
-        if start.startswith(_WIDE_MARKS) or b"\0" in start:
-            yield Problem("", 1, 1, "This file is UTF-16, UTF-32 or binary. Save it as UTF-8.")
+        if problem := saved_wrongly(path):
+            yield problem
             return
         failed = {error: _FAILED_IMPORT.fullmatch(error.message) for error in errors}
         lacks_imports = any(failed.values())

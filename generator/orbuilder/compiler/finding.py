@@ -59,12 +59,16 @@ def locate(name: str, roots: Iterable[Path]) -> Path | None:
     return next((path_under(root, name) for root in roots if holds(root, name)), None)
 
 
+def is_source(file_name: str) -> bool:
+    return file_name.lower().endswith(".proto")
+
+
 def protos_in(folder: Path) -> Iterator[Path]:
     """The .proto files below a folder, but not hidden ones or those of a virtual environment."""
     for parent, folders, files in os.walk(folder, onerror=_raise):
         folders[:] = sorted(name for name in folders if _is_searched(Path(parent, name)))
         for name in sorted(files):
-            if name.endswith(".proto") and not name.startswith("."):
+            if is_source(name) and not name.startswith("."):
                 yield Path(parent, name)
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from .declarations import imports
 from .descriptor_sets import read_descriptor_set
-from .diagnosis import diagnose
+from .diagnosis import diagnose, saved_wrongly
 from .errors import OrbuilderError, Problem, SchemaError, UsageError
-from .finding import absolute, holds, locate, name_under, path_under, protos_in, shown
+from .finding import absolute, holds, is_source, locate, name_under, path_under, protos_in, shown
 from .protoc import bundled_root, run_protoc
 from .roots import Layout, given_layout, imports_of, inferred_layout
 from .schema import GivenFile, Schema, load_given
@@ -96,7 +96,7 @@ def _sort_out(sources: Sequence[Path], includes: Sequence[Path]) -> _Sources:
         elif not path.exists():
             mistakes.append(_no_such(path, includes))
         else:
-            (found.files if path.suffix == ".proto" else found.sets).add(path)
+            (found.files if is_source(path.name) else found.sets).add(path)
     for path in includes:
         if not path.exists():
             mistakes.append(f"-I {_no_such(path, ())}")
@@ -156,9 +156,11 @@ def _compile(
         return [GivenFile(proto, shown(path)) for proto, path in paths if path], result.errors
 
     files, errors = run(names)
-    if not errors:
+    paths = {locate(name, roots) for name in {*names, *(file.proto.name for file in files)}}
+    problems = [problem for path in paths if path and (problem := saved_wrongly(path))]
+    if not errors and not problems:
         return files
-    problems = diagnose(errors, layout.roots, explicit=explicit)
+    problems += diagnose(errors, layout.roots, explicit=explicit)
 
     # The files that protoc had nothing against may still be refused by the runtime.
     failed = {error.file for error in errors}

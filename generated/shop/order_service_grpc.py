@@ -3,7 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from typing import Any
 
 import grpc as _grpc
 
@@ -40,17 +41,18 @@ class OrdersClient:
         credentials: _grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
         compression: _grpc.Compression | None = None,
+        on_success: Callable[[_grpc.Call], object] | None = None,
     ) -> _order_proto.Order:
         """Fails with NOT_FOUND if there is no such order.
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
-        call = self._channel.unary_unary(
+        method = self._channel.unary_unary(
             "/examples.shop.Orders/GetOrder",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
         )
-        return call(
+        response, call = method.with_call(
             _rt.request(request, _order_service_proto.OrderQuery),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -58,6 +60,9 @@ class OrdersClient:
             wait_for_ready=wait_for_ready,
             compression=compression,
         )
+        if on_success is not None:
+            on_success(call)
+        return response
 
     def watch_order(
         self,
@@ -73,12 +78,12 @@ class OrdersClient:
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
-        call = self._channel.unary_stream(
+        method = self._channel.unary_stream(
             "/examples.shop.Orders/WatchOrder",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
         )
-        return call(
+        return method(
             _rt.request(request, _order_service_proto.OrderQuery),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -96,17 +101,18 @@ class OrdersClient:
         credentials: _grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
         compression: _grpc.Compression | None = None,
+        on_success: Callable[[_grpc.Call], object] | None = None,
     ) -> _order_service_proto.Summary:
         """Takes orders from another system.
 
         `rpc Import(stream Order) returns (Summary);`
         """
-        call = self._channel.stream_unary(
+        method = self._channel.stream_unary(
             "/examples.shop.Orders/Import",
             _rt.serializer(_order_proto.Order),
             _order_service_proto.Summary.parse_from,
         )
-        return call(
+        response, call = method.with_call(
             iter(requests),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -114,6 +120,9 @@ class OrdersClient:
             wait_for_ready=wait_for_ready,
             compression=compression,
         )
+        if on_success is not None:
+            on_success(call)
+        return response
 
     def lookup(
         self,
@@ -129,12 +138,12 @@ class OrdersClient:
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
-        call = self._channel.stream_stream(
+        method = self._channel.stream_stream(
             "/examples.shop.Orders/Lookup",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
         )
-        return call(
+        return method(
             iter(requests),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -153,17 +162,18 @@ class OrdersClient:
         credentials: _grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
         compression: _grpc.Compression | None = None,
+        on_success: Callable[[_grpc.Call], object] | None = None,
     ) -> _order_proto.Order:
         """Use GetOrder.
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
-        call = self._channel.unary_unary(
+        method = self._channel.unary_unary(
             "/examples.shop.Orders/FindOrder",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
         )
-        return call(
+        response, call = method.with_call(
             _rt.request(request, _order_service_proto.OrderQuery),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -171,6 +181,9 @@ class OrdersClient:
             wait_for_ready=wait_for_ready,
             compression=compression,
         )
+        if on_success is not None:
+            on_success(call)
+        return response
 
 
 class OrdersAsyncClient:
@@ -196,12 +209,12 @@ class OrdersAsyncClient:
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
-        call = self._channel.unary_unary(
+        method = self._channel.unary_unary(
             "/examples.shop.Orders/GetOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
+            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
         )
-        return call(
+        return method(
             _rt.request(request, _order_service_proto.OrderQuery),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -224,12 +237,12 @@ class OrdersAsyncClient:
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
-        call = self._channel.unary_stream(
+        method = self._channel.unary_stream(
             "/examples.shop.Orders/WatchOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
+            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
         )
-        return call(
+        return method(
             _rt.request(request, _order_service_proto.OrderQuery),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -240,7 +253,7 @@ class OrdersAsyncClient:
 
     def import_(
         self,
-        requests: Iterable[_order_proto.Order] | AsyncIterable[_order_proto.Order],
+        requests: Iterable[_order_proto.Order] | AsyncIterable[_order_proto.Order] | None = None,
         *,
         timeout: float | None = None,
         metadata: _rt.Metadata | None = None,
@@ -252,12 +265,12 @@ class OrdersAsyncClient:
 
         `rpc Import(stream Order) returns (Summary);`
         """
-        call = self._channel.stream_unary(
+        method = self._channel.stream_unary(
             "/examples.shop.Orders/Import",
-            _rt.serializer(_order_proto.Order),
+            _rt.serializer(_order_proto.Order, for_async_client=True),
             _order_service_proto.Summary.parse_from,
         )
-        return call(
+        return method(
             _rt.request_stream(requests),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -268,7 +281,7 @@ class OrdersAsyncClient:
 
     def lookup(
         self,
-        requests: Iterable[_order_service_proto.OrderQuery] | AsyncIterable[_order_service_proto.OrderQuery],
+        requests: Iterable[_order_service_proto.OrderQuery] | AsyncIterable[_order_service_proto.OrderQuery] | None = None,
         *,
         timeout: float | None = None,
         metadata: _rt.Metadata | None = None,
@@ -280,12 +293,12 @@ class OrdersAsyncClient:
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
-        call = self._channel.stream_stream(
+        method = self._channel.stream_stream(
             "/examples.shop.Orders/Lookup",
-            _rt.serializer(_order_service_proto.OrderQuery),
+            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
         )
-        return call(
+        return method(
             _rt.request_stream(requests),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -309,12 +322,12 @@ class OrdersAsyncClient:
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
-        call = self._channel.unary_unary(
+        method = self._channel.unary_unary(
             "/examples.shop.Orders/FindOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
+            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
         )
-        return call(
+        return method(
             _rt.request(request, _order_service_proto.OrderQuery),
             timeout=timeout,
             metadata=_rt.metadata(metadata),
@@ -367,37 +380,36 @@ class OrdersServicer:
 
     def add_to_server(self, server: _grpc.Server) -> None:
         """Have the server answer this service's calls with this object."""
-        handler = _grpc.method_handlers_generic_handler(
-            "examples.shop.Orders",
-            {
-                "GetOrder": _grpc.unary_unary_rpc_method_handler(
-                    self.get_order,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-                "WatchOrder": _grpc.unary_stream_rpc_method_handler(
-                    self.watch_order,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-                "Import": _grpc.stream_unary_rpc_method_handler(
-                    self.import_,
-                    _order_proto.Order.parse_from,
-                    _rt.serializer(_order_service_proto.Summary),
-                ),
-                "Lookup": _grpc.stream_stream_rpc_method_handler(
-                    self.lookup,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-                "FindOrder": _grpc.unary_unary_rpc_method_handler(
-                    self.find_order,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-            },
-        )
-        server.add_generic_rpc_handlers([handler])
+        name = "examples.shop.Orders"
+        handlers: dict[str, _grpc.RpcMethodHandler[Any, Any]] = {
+            "GetOrder": _grpc.unary_unary_rpc_method_handler(
+                self.get_order,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+            "WatchOrder": _grpc.unary_stream_rpc_method_handler(
+                self.watch_order,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+            "Import": _grpc.stream_unary_rpc_method_handler(
+                self.import_,
+                _order_proto.Order.parse_from,
+                _rt.serializer(_order_service_proto.Summary),
+            ),
+            "Lookup": _grpc.stream_stream_rpc_method_handler(
+                self.lookup,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+            "FindOrder": _grpc.unary_unary_rpc_method_handler(
+                self.find_order,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+        }
+        server.add_generic_rpc_handlers([_grpc.method_handlers_generic_handler(name, handlers)])
+        server.add_registered_method_handlers(name, handlers)
 
 
 class OrdersAsyncServicer:
@@ -443,34 +455,33 @@ class OrdersAsyncServicer:
 
     def add_to_server(self, server: _grpc.aio.Server) -> None:
         """Have the server answer this service's calls with this object."""
-        handler = _grpc.method_handlers_generic_handler(
-            "examples.shop.Orders",
-            {
-                "GetOrder": _grpc.unary_unary_rpc_method_handler(
-                    self.get_order,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-                "WatchOrder": _grpc.unary_stream_rpc_method_handler(
-                    self.watch_order,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-                "Import": _grpc.stream_unary_rpc_method_handler(
-                    self.import_,
-                    _order_proto.Order.parse_from,
-                    _rt.serializer(_order_service_proto.Summary),
-                ),
-                "Lookup": _grpc.stream_stream_rpc_method_handler(
-                    self.lookup,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-                "FindOrder": _grpc.unary_unary_rpc_method_handler(
-                    self.find_order,
-                    _order_service_proto.OrderQuery.parse_from,
-                    _rt.serializer(_order_proto.Order),
-                ),
-            },
-        )
-        server.add_generic_rpc_handlers([handler])
+        name = "examples.shop.Orders"
+        handlers: dict[str, _grpc.RpcMethodHandler[Any, Any]] = {
+            "GetOrder": _grpc.unary_unary_rpc_method_handler(
+                self.get_order,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+            "WatchOrder": _grpc.unary_stream_rpc_method_handler(
+                self.watch_order,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+            "Import": _grpc.stream_unary_rpc_method_handler(
+                self.import_,
+                _order_proto.Order.parse_from,
+                _rt.serializer(_order_service_proto.Summary),
+            ),
+            "Lookup": _grpc.stream_stream_rpc_method_handler(
+                self.lookup,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+            "FindOrder": _grpc.unary_unary_rpc_method_handler(
+                self.find_order,
+                _order_service_proto.OrderQuery.parse_from,
+                _rt.serializer(_order_proto.Order),
+            ),
+        }
+        server.add_generic_rpc_handlers([_grpc.method_handlers_generic_handler(name, handlers)])
+        server.add_registered_method_handlers(name, handlers)

@@ -25,6 +25,14 @@ _CALL_OPTIONS = tuple(
     }.items()
 )
 
+# A blocking call with one response returns only that, so its metadata needs another way out.
+_CALLBACK = generic(
+    Symbol("collections.abc", "Callable"),
+    ("[", Symbol("grpc", "Call"), "]"),
+    Symbol("builtins", "object"),
+)
+_ON_SUCCESS = Parameter("on_success", union(_CALLBACK, "None"), "None")
+
 
 def build_services(
     file: FileDescriptorProto, catalog: Catalog, comments: Mapping[Path, str], style: Naming
@@ -75,15 +83,16 @@ def _rpc(
         "stream" if on else "unary" for on in (method.client_streaming, method.server_streaming)
     ]
 
-    def takes(stream: Type) -> Parameter:
+    def takes(stream: Type, default: str | None = None) -> Parameter:
         if method.client_streaming:
-            return Parameter("requests", stream)
+            return Parameter("requests", stream, default)
         return Parameter("request", (request,))
 
     def gives(stream: Symbol) -> Type:
         return generic(stream, response) if method.server_streaming else (response,)
 
-    either = union(generic(ITERABLE, request), generic(symbols.ASYNC_ITERABLE, request))
+    blocking_options = _CALL_OPTIONS if method.server_streaming else (*_CALL_OPTIONS, _ON_SUCCESS)
+    any_stream = union(generic(ITERABLE, request), generic(symbols.ASYNC_ITERABLE, request), "None")
     call = Symbol("grpc", f"aio.{words[0].title()}{words[1].title()}Call")
     context = Parameter("context", (Symbol("grpc", "ServicerContext"),))
     async_context = generic(Symbol("grpc", "aio.ServicerContext"), request, response)
@@ -99,9 +108,11 @@ def _rpc(
         server_streams=method.server_streaming,
         kind="_".join(words),
         client=Signature(
-            (takes(generic(ITERABLE, request)), *_CALL_OPTIONS), gives(symbols.RESPONSE_STREAM)
+            (takes(generic(ITERABLE, request)), *blocking_options), gives(symbols.RESPONSE_STREAM)
         ),
-        async_client=Signature((takes(either), *_CALL_OPTIONS), generic(call, request, response)),
+        async_client=Signature(
+            (takes(any_stream, "None"), *_CALL_OPTIONS), generic(call, request, response)
+        ),
         servicer=Signature((takes(generic(ITERATOR, request)), context), gives(ITERATOR)),
         async_servicer=Signature(
             (takes(generic(ASYNC_ITERATOR, request)), Parameter("context", async_context)),

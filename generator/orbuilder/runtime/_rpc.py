@@ -1,6 +1,6 @@
 """What generated gRPC code needs. It does not import grpc itself."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from . import _checks, _raw
@@ -8,37 +8,100 @@ from . import _checks, _raw
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
-Metadata: TypeAlias = Iterable[tuple[str, str | bytes]]
+_Pair: TypeAlias = tuple[str, str | bytes]
+
+Metadata: TypeAlias = Mapping[str, str | bytes] | Iterable[_Pair]
+"""What a client sends with a call. Pairs can repeat a key."""
 
 
 class ResponseStream(Protocol[T_co]):
-    """The responses of a blocking call. The object is also a `grpc.Call`."""
+    """The responses of a blocking call, with the methods of `grpc.Call`."""
 
     def __iter__(self) -> Iterator[T_co]: ...
 
     def __next__(self) -> T_co: ...
 
-    def cancel(self) -> bool: ...
+    def cancel(self) -> bool:
+        """End the call. False if it had ended already."""
 
-    def initial_metadata(self) -> Any: ...
+    def is_active(self) -> bool:
+        """Whether the call is still going on."""
 
-    def trailing_metadata(self) -> Any: ...
+    def time_remaining(self) -> float | None:
+        """The seconds until the deadline, if there is one."""
+
+    def add_callback(self, callback: Callable[[], None]) -> bool:
+        """Have `callback` called when the call ends. False if it has ended already."""
+
+    def initial_metadata(self) -> tuple[_Pair, ...]:
+        """What the server sent before its first response. Waits for it."""
+
+    def trailing_metadata(self) -> tuple[_Pair, ...]:
+        """What the server sent with the status. Waits for the call to end."""
+
+    def code(self) -> Any:
+        """The `grpc.StatusCode`. Waits for the call to end."""
+
+    def details(self) -> str | None:
+        """The text of the status. Waits for the call to end."""
 
 
-def serializer(cls: type[T]) -> Callable[[T], bytes]:
+class UnsendableRequest:
+    """Stands for the bytes of a request that has none, and makes grpc's own type check fail."""
+
+
+def serializer(cls: type[T], *, for_async_client: bool = False) -> Callable[[T], bytes]:
     """Refuses a message of another type, whose bytes the other side would misread."""
-    return lambda message: _raw.serialize(_checks.frozen_raw(message, "RPC message", cls))
+
+    def serialize(message: T) -> bytes:
+        return _raw.serialize(_checks.frozen_raw(message, "RPC message", cls))
+
+    def serialize_or_spoil(message: T) -> Any:
+        # An asyncio channel swallows what a serializer raises, and sends an empty message.
+        try:
+            return serialize(message)
+        except Exception:
+            import logging
+
+            logging.getLogger("orbuilder").exception("a request was not sent")
+            return UnsendableRequest()
+
+    return serialize_or_spoil if for_async_client else serialize
 
 
 def request(message: T, cls: type[T]) -> T:
-    """Check a request before the call: grpc turns a serializer's TypeError into INTERNAL."""
-    _checks.raw_of(message, "request", cls)
-    return message
+    """Check a request before the call, where the caller can see the error.
+
+    A builder is built now, as an asyncio call serializes its request later.
+    """
+    given: Any = message
+    _checks.raw_of(given, "request", cls)
+    return message if given._frozen else given.build()
 
 
-def request_stream(requests: Iterable[T] | AsyncIterable[T]) -> Iterator[T] | AsyncIterator[T]:
+def request_stream(
+    requests: Iterable[T] | AsyncIterable[T] | None,
+) -> Iterator[T] | AsyncIterator[T] | None:
+    """The requests of an asyncio call. With `None`, the caller writes them to the call."""
+    if requests is None:
+        return None
     return aiter(requests) if isinstance(requests, AsyncIterable) else iter(requests)
 
 
-def metadata(pairs: Metadata | None) -> tuple[tuple[str, str | bytes], ...] | None:
-    return None if pairs is None else tuple(pairs)
+def metadata(given: Metadata | None) -> tuple[_Pair, ...] | None:
+    if given is None:
+        return None
+    entries: Iterable[Any] = given
+    if isinstance(given, Mapping):
+        # In some releases `grpc.aio.Metadata` is a mapping that iterates over pairs.
+        entries = ((key, given[key]) if isinstance(key, str) else key for key in given)
+    pairs = []
+    for entry in entries:
+        match entry:
+            case (str() | bytes() as key, str() | bytes() as value):
+                pairs.append((key if isinstance(key, str) else key.decode(), value))
+            case (str() as key, value):
+                raise _checks.wrong_type(f"metadata {key!r}", "str or bytes", value)
+            case _:
+                raise _checks.wrong_type("metadata", "pairs of a key and a value", entry)
+    return tuple(pairs)

@@ -121,10 +121,19 @@ def test_an_output_nested_in_another_is_left_alone(orbuilder, generate):
     assert stamps("gen/vendor") == before
 
 
-def test_any_other_file_in_the_way_is_an_error(generate):
-    write({"gen/shop/order_proto.py": "mine"})
-    assert "gen/shop/order_proto.py is in the way" in generate(status=1).stderr
-    assert contents("gen") == {"shop/order_proto.py": b"mine"}
+@pytest.mark.parametrize("mine", ["shop/order_proto.py", "shop", "shop.py"])
+def test_any_other_file_in_the_way_is_an_error(generate, mine):
+    write({mine: "mine"}, "gen")
+    assert f"gen/{mine} is in the way" in generate(status=1).stderr
+    assert contents("gen") == {mine: b"mine"}
+
+
+@pytest.mark.parametrize("out", [".", "protos"])
+def test_the_output_may_share_a_folder_with_the_sources(orbuilder, out):
+    before = contents(".")
+    orbuilder("generate", "protos", "--out", out, "--clean")
+    orbuilder("generate", "protos", "--out", out, "--clean", "--check")
+    assert before.items() < contents(".").items()
 
 
 def test_parts_and_services_that_a_schema_no_longer_has_are_removed(orbuilder, generate):

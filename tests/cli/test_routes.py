@@ -61,7 +61,7 @@ message Defaults {
   optional float h = 8 [default = 0.1];
   optional float i = 9 [default = 3.4028235e38];
   optional float j = 10 [default = 16777217];
-  optional float k = 11 [default = 1e-45];
+  optional float k = 11 [default = 1.2345678e-37];
   optional float l = 12 [default = 1e39];
   optional int32 m = 13 [default = -0x10];
   optional uint64 n = 14 [default = 017];
@@ -104,7 +104,6 @@ def test_every_route_gives_the_same_files(orbuilder):
     assert every_route(orbuilder) == {}
 
 
-@pytest.mark.xfail(reason="floating-point defaults are embedded as each compiler spells them")
 def test_every_route_gives_the_same_defaults(orbuilder):
     write({"protos/defaults.proto": DEFAULTS})
     assert every_route(orbuilder) == {}

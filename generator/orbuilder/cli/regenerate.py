@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..compiler.analysis import build_model
-from ..compiler.earlier import find_earlier, read_exports
+from ..compiler.earlier import find_earlier, read_exports, refuse_shadowing
 from ..compiler.naming import grpc_module
 from ..compiler.package import INIT, PY_TYPED, package_files
 from ..compiler.paths import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
@@ -47,6 +47,7 @@ class Job:
         exports |= read_exports(self.out, earlier.kept)
         files |= package_files(exports, standalone=options.standalone)
 
+        refuse_shadowing(self.out, files)
         changes = plan_changes(
             self.out, files, remove=earlier.obsolete, defer_to_user=(INIT, PY_TYPED)
         )

@@ -1,7 +1,8 @@
-"""What earlier runs left in the output folder, and how much of it a new run keeps."""
+"""What the output package already holds, and how much of it a new run keeps."""
 
 import ast
 import itertools
+import os
 import tokenize
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -36,6 +37,19 @@ def find_earlier(
             goes = clean or path in gone or not gone.isdisjoint(path.parents)
             (obsolete if goes else kept).append(path.as_posix())
     return Earlier(tuple(kept), tuple(obsolete))
+
+
+def refuse_shadowing(out: Path, paths: Iterable[str]) -> None:
+    """Stop where a generated package would hide the user's module of the same name."""
+    folders = (PurePosixPath(path).parent for path in paths if path.endswith(f"/{INIT}"))
+    errors = [
+        f"{out / folder}.py is in the way: Python would import the generated folder "
+        f"{out / folder} instead. Move it, or choose another --out."
+        for folder in sorted(folders)
+        if os.path.isfile(f"{out / folder}.py")
+    ]
+    if errors:
+        raise OrbuilderError("\n".join(errors))
 
 
 def read_exports(out: Path, paths: Iterable[str]) -> dict[str, tuple[str, ...]]:

@@ -1,0 +1,229 @@
+"""What generated clients and servicers do beyond the stock stubs, and how they refuse misuse."""
+
+import asyncio
+import queue
+import sys
+from subprocess import check_output
+
+import grpc
+import pytest
+
+from generated.shop import (
+    Order,
+    OrderQuery,
+    OrdersAsyncClient,
+    OrdersAsyncServicer,
+    OrdersClient,
+    OrdersServicer,
+    Summary,
+)
+from orbuilder.runtime import ResponseStream
+from tests.rpc.peers import (
+    KINDS,
+    PATIENCE,
+    Caller,
+    async_channel,
+    asyncio_server,
+    channel,
+    threaded_server,
+)
+from tests.support.shared import ROOT
+
+QUERY = OrderQuery(id="a")
+ORDER = Order(id="a", total_cents=100)
+
+
+@pytest.fixture(scope="module")
+def address(python_family):
+    with threaded_server(python_family.implementation(is_async=False).add_to_server) as address:
+        yield address
+
+
+@pytest.fixture
+def client(address):
+    with channel(address) as opened:
+        yield OrdersClient(opened)
+
+
+@pytest.fixture
+def with_async_client(loop, address):
+    async def run(use):
+        async with async_channel(address) as opened:
+            return await use(OrdersAsyncClient(opened))
+
+    return lambda use: loop.run(run(use))
+
+
+@pytest.fixture(params=["sync", "async"])
+def caller(request, python_family, loop):
+    return Caller(python_family, loop if request.param == "async" else None)
+
+
+@pytest.mark.parametrize("form", [list, iter, dict, lambda pairs: grpc.aio.Metadata(*pairs)])
+def test_forms_of_metadata(caller, address, form):
+    pairs = [("x-user", "one"), ("x-key-bin", b"\xff")]
+    assert caller(address, "GetOrder", "a", metadata=form(pairs)).initial == pairs
+
+
+@pytest.mark.parametrize(
+    ("metadata", "complaint"),
+    [
+        ({"x-count": 3}, "metadata 'x-count': expected str or bytes, got int"),
+        (("id", "42"), "metadata: expected pairs of a key and a value, got str"),
+    ],
+)
+def test_malformed_metadata(caller, address, metadata, complaint):
+    with pytest.raises(TypeError, match=complaint):
+        caller(address, "GetOrder", "a", metadata=metadata)
+
+
+@pytest.mark.parametrize("rpc", KINDS.values(), ids=KINDS)
+def test_compression_and_waiting(caller, address, rpc):
+    options = {"compression": grpc.Compression.Gzip, "wait_for_ready": True}
+    outcome = caller(address, rpc, ["a" * 5000], **options)
+    assert outcome.code is grpc.StatusCode.OK
+    assert outcome.responses[0].total_cents == 100
+
+
+def test_interceptor_sees_the_message_and_the_options(address):
+    seen = []
+
+    class Spy(grpc.UnaryUnaryClientInterceptor):
+        def intercept_unary_unary(self, continuation, details, request):
+            seen.append((details.method, details.credentials, details.wait_for_ready, request))
+            return continuation(details._replace(credentials=None), request)
+
+    token = grpc.access_token_call_credentials("made-up")
+    with channel(address) as opened:
+        client = OrdersClient(grpc.intercept_channel(opened, Spy()))
+        assert client.get_order(QUERY, credentials=token, wait_for_ready=True) == ORDER
+    assert seen == [("/examples.shop.Orders/GetOrder", token, True, QUERY)]
+
+
+def test_on_success_is_optional_and_not_called_for_a_failure(client):
+    assert client.get_order(QUERY) == ORDER
+    calls = []
+    with pytest.raises(grpc.RpcError):
+        client.get_order(OrderQuery(id="missing"), on_success=calls.append)
+    assert calls == []
+
+
+def test_blocking_conversation_and_cancelling(client):
+    questions = queue.SimpleQueue()
+    answers = client.lookup(iter(questions.get, None), timeout=PATIENCE)
+    for id in "ab":
+        questions.put(OrderQuery(id=id))
+        assert next(answers).id == id
+    assert answers.is_active()
+    assert answers.cancel()
+    questions.put(None)
+    assert answers.code() is grpc.StatusCode.CANCELLED
+
+
+def test_response_stream_promises_only_what_grpc_has(client):
+    stream = client.watch_order(QUERY)
+    promised = {name for name in vars(ResponseStream) if not name.startswith("_")}
+    assert promised == grpc.Call.__abstractmethods__
+    assert isinstance(stream, grpc.Call)
+    assert len(list(stream)) == 2
+
+
+def test_async_generator_of_requests(with_async_client):
+    async def orders():
+        yield ORDER
+        yield ORDER
+
+    summary = with_async_client(lambda client: client.import_(orders()))
+    assert summary == Summary(orders=2, total_cents=200)
+
+
+def test_writing_requests_to_the_call(with_async_client):
+    async def converse(client):
+        call = client.lookup()
+        await call.write(QUERY)
+        answer = await call.read()
+        await call.done_writing()
+        return answer, await call.read()
+
+    assert with_async_client(converse) == (ORDER, grpc.aio.EOF)
+
+
+def test_builder_is_sent_as_it_was_at_the_call(with_async_client):
+    async def change_afterwards(client):
+        builder = QUERY.to_builder()
+        call = client.get_order(builder)
+        builder.set_id("changed")
+        return await call
+
+    assert with_async_client(change_afterwards) == ORDER
+
+
+@pytest.mark.parametrize("method", ["get_order", "watch_order"])
+@pytest.mark.parametrize("wrong", [ORDER, QUERY.to_pb2(), None], ids=["other", "pb2", "none"])
+def test_wrong_request_is_refused_at_once(client, with_async_client, method, wrong):
+    async def call(client):
+        getattr(client, method)(wrong)
+
+    with pytest.raises(TypeError, match="request: expected OrderQuery, got"):
+        getattr(client, method)(wrong)
+    with pytest.raises(TypeError, match="request: expected OrderQuery, got"):
+        with_async_client(call)
+
+
+def test_wrong_message_in_a_blocking_stream_fails_the_call(client):
+    with pytest.raises(grpc.RpcError) as raised:
+        client.import_([ORDER, QUERY])
+    assert raised.value.code() is grpc.StatusCode.INTERNAL
+
+
+def test_wrong_message_in_an_async_stream_cancels_the_call(with_async_client, caplog):
+    async def send(client):
+        call = client.import_([ORDER, QUERY])
+        with pytest.raises(asyncio.CancelledError):
+            await call
+        return await call.code()
+
+    assert with_async_client(send) is grpc.StatusCode.CANCELLED
+    assert "expected Order, got OrderQuery" in caplog.text
+
+
+def test_wrong_message_is_not_written_as_an_empty_one(with_async_client):
+    async def send(client):
+        call = client.import_()
+        with pytest.raises(TypeError, match="UnsendableRequest"):
+            await call.write(QUERY)
+        await call.write(ORDER)
+        await call.done_writing()
+        return await call
+
+    assert with_async_client(send).orders == 1
+
+
+class Confused(OrdersServicer):
+    def get_order(self, request, context):
+        return request
+
+
+class AsyncConfused(OrdersAsyncServicer):
+    async def get_order(self, request, context):
+        return request
+
+
+def test_wrong_response_is_not_sent(caller, loop):
+    with threaded_server(Confused().add_to_server) as address:
+        assert caller(address, "GetOrder", "a").code is grpc.StatusCode.INTERNAL
+    with asyncio_server(loop, AsyncConfused().add_to_server) as address:
+        outcome = caller(address, "GetOrder", "a")
+    assert outcome.code is grpc.StatusCode.UNKNOWN
+    assert "expected Order, got OrderQuery" in outcome.details
+
+
+def test_malformed_request_does_not_reach_the_servicer(address):
+    with channel(address) as opened, pytest.raises(grpc.RpcError) as raised:
+        opened.unary_unary("/examples.shop.Orders/GetOrder")(b"\x0a\x05a", timeout=PATIENCE)
+    assert raised.value.code() is grpc.StatusCode.INTERNAL
+
+
+def test_messages_load_without_grpc():
+    code = "import sys; from generated.shop import OrderQuery; print('grpc' in sys.modules)"
+    assert check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "False\n"

@@ -259,10 +259,7 @@ class _Analyst:
         }
         needed |= {name: accessors.oneof_accessors(case) for name, case in cases.items()}
         numbers = {field.name: field.number for field in proto.field}
-        owners = [
-            Owner(name, numbers.get(name), {a.role: (a.prefix, a.suffix) for a in own})
-            for name, own in needed.items()
-        ]
+        owners = [Owner(name, numbers.get(name), own) for name, own in needed.items()]
         methods: dict[str, list[Method]] = {name: [] for name in needed}
         for style in self._namings:
             wanted, clashes = naming.method_names(owners, style)

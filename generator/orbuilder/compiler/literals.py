@@ -24,14 +24,15 @@ def _escape(text: str) -> str:
     return _defuse(_QUOTE.sub(r'\\"', text) if '"' in text else text)
 
 
-def docstring(*paragraphs: str, indent: int = 0) -> str:
+def docstring(*paragraphs: str, indent: int = 0, is_dense: bool = False) -> str:
     """A docstring of the paragraphs that are not empty. Its first line is not indented."""
-    text = _escape("\n\n".join(filter(None, paragraphs)).lstrip())
+    text = _escape(("\n" if is_dense else "\n\n").join(filter(None, paragraphs)).lstrip())
     if "\n" not in text:
         return f'"""{text}"""'
     margin = " " * indent
     first, *rest = text.split("\n")
-    return "\n".join([f'"""{first}', *(line and margin + line for line in rest), f'{margin}"""'])
+    body = "\n".join([first, *[line and margin + line for line in rest]])
+    return f'"""{body}"""' if is_dense else f'"""{body}\n{margin}"""'
 
 
 def string(text: str) -> str:

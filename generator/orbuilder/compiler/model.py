@@ -52,7 +52,7 @@ class Signature(NamedTuple):
     returns: Type
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Accessor:
     """A kind of method that a field has, whatever the field's name."""
 
@@ -110,7 +110,7 @@ class Value:
         return self.type.child("Builder")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Field:
     name: str
     """As declared."""
@@ -143,7 +143,7 @@ class Field:
     mutators: tuple[Method, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Oneof:
     name: str
     declaration: str
@@ -158,7 +158,7 @@ class Oneof:
     mutators: tuple[Method, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class EnumValue:
     name: str
     """As declared."""
@@ -171,7 +171,7 @@ class EnumValue:
     deprecated: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Enum:
     ref: Ref
     comment: str
@@ -182,7 +182,7 @@ class Enum:
     """Every name in the class, each of which hides the same name outside it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Extension:
     full_name: str
     attribute: str
@@ -196,7 +196,7 @@ class Extension:
     type: Type
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Message:
     ref: Ref
     view: Ref
@@ -229,7 +229,7 @@ class Message:
             yield from nested.walk()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rpc:
     name: str
     """As declared."""
@@ -250,7 +250,7 @@ class Rpc:
     async_servicer: Signature
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Service:
     full_name: str
     comment: str
@@ -263,7 +263,7 @@ class Service:
     rpcs: tuple[Rpc, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class File:
     name: str
     package: str
@@ -290,7 +290,7 @@ class File:
             yield from message.enums
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
     files: tuple[File, ...]
     """The files to generate: neither well-known nor extern."""

@@ -3,17 +3,18 @@
 A name depends only on the names in its scope, never on their order, and no two map to one.
 """
 
+import functools
 import keyword
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import groupby
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..runtime import java
 from ..runtime._spelling import camel, snake
+from .model import Accessor
 from .options import Naming
 
 K = TypeVar("K", str, tuple[str, str])
@@ -35,25 +36,25 @@ def _members(*classes: type) -> frozenset[str]:
 
 # `__debug__` needs no mention: no name may start with two underscores.
 _KEYWORDS = frozenset(keyword.kwlist)
-_HELPERS = frozenset({"_FILE", "_abc", "_builtins", "_grpc", "_java", "_rt", "_typing"})
+_ALWAYS = _KEYWORDS | {"_FILE", "_abc", "_builtins", "_grpc", "_java", "_rt", "_typing"}
 
-MODULE_RESERVED = _HELPERS | {"DESCRIPTOR", "annotations"}
+MODULE_RESERVED = _ALWAYS | {"DESCRIPTOR", "annotations"}
 MESSAGE_RESERVED = (
-    _HELPERS | _members(java.Message, java.MessageBuilder) | {"Builder", "_Raw", "_cls", "_self"}
+    _ALWAYS | _members(java.Message, java.MessageBuilder) | {"Builder", "_Raw", "_cls", "_self"}
 )
 # What `enum` adds to a class varies with Python's version, and all of it is `_like_this_`.
-_ENUM_OWN = _HELPERS | {"mro", "name", "value"}
+_ENUM_OWN = _ALWAYS | {"mro", "name", "value"}
 ENUM_RESERVED = _ENUM_OWN | _members(java.Enum)
 CASE_RESERVED = _ENUM_OWN | _members(java.OneofCase)
 ADD_TO_SERVER = {Naming.PYTHON: "add_to_server", Naming.JAVA: "addToServer"}
-SERVICE_RESERVED = _HELPERS | {"_channel", *ADD_TO_SERVER.values()}
+SERVICE_RESERVED = _ALWAYS | {"_channel", *ADD_TO_SERVER.values()}
 
 
 class Namespace:
     """Hands out the names of one scope. Whatever is claimed first has the right of way."""
 
-    def __init__(self, reserved: Iterable[str], *, is_enum: bool = False) -> None:
-        self._reserved = _KEYWORDS.union(reserved)
+    def __init__(self, reserved: frozenset[str], *, is_enum: bool = False) -> None:
+        self._reserved = reserved
         self._is_enum = is_enum
         self.claimed: set[str] = set()
 
@@ -73,6 +74,15 @@ class Namespace:
         Names that need no change go first, so an escaped name never takes a plain one's place.
         Among equals, the keys' order in the alphabet decides.
         """
+        names = set(wanted.values())
+        if (
+            len(names) == len(wanted)
+            and names.isdisjoint(self._reserved)
+            and names.isdisjoint(self.claimed)
+            and all(name[:1].isalpha() for name in names)
+        ):  # as nearly always
+            self.claimed |= names
+            return dict(wanted)
         given, waiting = {}, []
         for key in sorted(wanted):
             name = wanted[key]
@@ -136,18 +146,15 @@ def number_constants(numbers: Mapping[str, int]) -> dict[str, str]:
     }
 
 
-@dataclass(frozen=True)
-class Owner:
+class Owner(NamedTuple):
     """A field, or a oneof (which has no number), and the methods that it needs."""
 
     name: str
     number: int | None
-    patterns: Mapping[str, tuple[str, str]]
-    """By role: what comes before and after the name, in Python's spelling."""
+    accessors: Sequence[Accessor]
 
 
-@dataclass(frozen=True)
-class Clash:
+class Clash(NamedTuple):
     """Why a field's methods gained its number."""
 
     field: str
@@ -155,14 +162,15 @@ class Clash:
     method: str
 
 
-def _spell(owner: Owner, numbered: bool, naming: Naming) -> dict[str, str]:
+def _spell(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[str, str], str]:
+    name = owner.name
     if naming is Naming.PYTHON:
         stem = snake(owner.name) + (f"_{owner.number}" if numbered else "")
-        return {role: f"{pre}_{stem}{post}" for role, (pre, post) in owner.patterns.items()}
+        return {(name, a.role): f"{a.prefix}_{stem}{a.suffix}" for a in owner.accessors}
     stem = camel(owner.name) + (str(owner.number) if numbered else "")
     return {
-        role: builtin_method(pre, naming) + stem + camel(post)
-        for role, (pre, post) in owner.patterns.items()
+        (name, a.role): builtin_method(a.prefix, naming) + stem + camel(a.suffix)
+        for a in owner.accessors
     }
 
 
@@ -173,11 +181,14 @@ def method_names(
     clashes: dict[str, Clash] = {}
     while True:
         wanted: dict[tuple[str, str], str] = {}
+        for owner in owners:
+            wanted |= _spell(owner, owner.name in clashes, naming)
+        if len(set(wanted.values())) == len(wanted):
+            return wanted, list(clashes.values())
         rivals: defaultdict[str, list[Owner]] = defaultdict(list)
         for owner in owners:
-            for role, method in _spell(owner, owner.name in clashes, naming).items():
-                wanted[owner.name, role] = method
-                rivals[method].append(owner)
+            for accessor in owner.accessors:
+                rivals[wanted[owner.name, accessor.role]].append(owner)
         known = len(clashes)
         for method in sorted(method for method, wanting in rivals.items() if wanting[1:]):
             for owner in rivals[method]:
@@ -224,6 +235,7 @@ def _folder_name(segment: str) -> str:
     return name + "_" if bare in _FOLDER_RESERVED or _MODULE_ENDING.search(bare) else name
 
 
+@functools.lru_cache(maxsize=4096)
 def module_path(file_name: str) -> tuple[str, ...]:
     """A file's module inside the output. It depends on that file's name alone."""
     *folders, name = file_name.split("/")

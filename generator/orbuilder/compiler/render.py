@@ -4,16 +4,17 @@ import functools
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import jinja2
 
 from . import literals, naming
-from .expressions import FieldCode
 from .model import File, Ref
 from .options import Naming, Options
 from .paths import runtime_package
 from .scope import Import, Imports, Scope
 from .splitting import Part, split
+from .stencils import members
 from .templating import environment, render_python, sorted_names
 from .well_known import WELL_KNOWN_FILES
 
@@ -29,6 +30,14 @@ class Module:
     exports: tuple[str, ...]
 
 
+class _Style(NamedTuple):
+    base: str
+    """The module that has the bases of the classes."""
+    bases: Mapping[str, str]
+    is_dense: bool
+    """The parts of a split file leave out most blank lines."""
+
+
 def render_file(file: File, options: Options) -> list[Module]:
     return Renderer(file, options).modules()
 
@@ -36,7 +45,7 @@ def render_file(file: File, options: Options) -> list[Module]:
 @functools.cache
 def _environment() -> jinja2.Environment:
     env = environment()
-    env.globals.update(code=FieldCode, docstring=literals.docstring, literals=literals)
+    env.globals.update(members=members, docstring=literals.docstring, literals=literals)
     return env
 
 
@@ -88,7 +97,9 @@ class Renderer:
 
     def _whole_module(self, part: Part) -> Module:
         imports = self._imports(self.file.module[:-1], {})
-        body = self._file_statement(imports, is_split=False) + self._declarations(part, imports)
+        body = self._file_statement(imports, is_split=False) + self._declarations(
+            part, imports, is_dense=False
+        )
         summary = f"The types of {self.file.name}."
         return self._module(self.file.module[-1], imports, summary, body, part.exports)
 
@@ -107,7 +118,7 @@ class Renderer:
             imports = self._imports((*folder, package), elsewhere)
             imports.modules[Import(".", "_FILE")] = "_FILE"
             imports.lazy = frozenset(elsewhere.values())
-            body = self._declarations(part, imports)
+            body = self._declarations(part, imports, is_dense=True)
             modules.append(self._module(key, imports, f"A part of {file.name}.", body))
 
         imports = self._imports(folder, {})
@@ -150,11 +161,12 @@ class Renderer:
         values.update(file=self.file, scope=Scope(imports), imports=imports)
         return _environment().get_template(f"python/{template}.py.j2").render(values)
 
-    def _declarations(self, part: Part, imports: Imports) -> str:
+    def _declarations(self, part: Part, imports: Imports, is_dense: bool) -> str:
         base = "_rt"
         if self.file.naming is Naming.JAVA and (part.messages or part.enums):
             base = imports.modules[Import(self.runtime(imports.folder), "java")] = "_java"
-        return self._body("declarations", imports, part=part, base=base, bases=self.bases(imports))
+        style = _Style(base, self.bases(imports), is_dense)
+        return self._body("declarations", imports, part=part, module=style)
 
     def _file_statement(self, imports: Imports, is_split: bool) -> str:
         imported = [self._import_of(name, imports.folder) for name in self.file.imports]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from . import naming
-from .model import Parameter, Ref, Signature, Symbol, Type
-from .symbols import RUNTIME
+from .model import Accessor, Parameter, Ref, Signature, Symbol, Type
+from .symbols import RUNTIME, STANDARD
 from .templating import natural_key, sorted_names
 
 _QUALIFIERS = {
@@ -49,7 +49,9 @@ class Imports:
         self.lazy: frozenset[Import] = frozenset()
         self.hidden = frozenset(hidden)
         self.locate = locate
-        self._private = naming.Namespace({*naming.MESSAGE_RESERVED, *taken})
+        self.hideable = self.hidden | {*STANDARD, "cls", "self"}
+        self.scopes: dict[frozenset[str], Scope] = {}
+        self._private = naming.Namespace(naming.MESSAGE_RESERVED.union(taken))
         self._symbols: defaultdict[str, set[str]] = defaultdict(set)
         self._qualified: set[str] = set()
         self.modules: dict[Import, str] = {}
@@ -121,18 +123,32 @@ class Scope:
         self._imports = imports
         self._members = members
         self._spelled: dict[object, str] = {}
+        self._signatures: dict[Accessor, list[str]] = {}
 
     def inner(self, members: Iterable[str]) -> "Scope":
-        return Scope(self._imports, frozenset(members))
+        """The scope of a class. Most hide nothing that matters, and share what they spell."""
+        imports = self._imports
+        hiding = imports.hideable.intersection(members)
+        if hiding not in imports.scopes:
+            imports.scopes[hiding] = Scope(imports, hiding)
+        return imports.scopes[hiding]
 
-    def hides(self, name: str) -> bool:
-        return name in self._members
+    def free(self, name: str) -> str:
+        """`self` or `cls`, or its stand-in where a constructor has a keyword of that name."""
+        return f"_{name}" if name in self._members else name
+
+    def __getattr__(self, name: str) -> str:
+        """A builtin or a name from typing: `scope.len`, `scope.Final`."""
+        if name not in STANDARD:
+            raise AttributeError(name)
+        spelled = vars(self)[name] = self(STANDARD[name])
+        return spelled
 
     def builtin(self, name: str) -> str:
-        return self(Symbol("builtins", name))
+        return self(STANDARD[name])
 
     def typing(self, name: str) -> str:
-        return self(Symbol("typing", name))
+        return self(STANDARD[name])
 
     def grpc(self, name: str) -> str:
         return self(Symbol("grpc", name))
@@ -172,3 +188,9 @@ class Scope:
         """`(self, value: int) -> Self`."""
         parameters = filter(None, (first, *map(self.parameter, signature.parameters), last))
         return f"({', '.join(parameters)}) -> {self(signature.returns)}"
+
+    def signatures(self, accessor: Accessor) -> list[str]:
+        if accessor not in self._signatures:
+            last = "/" if accessor.signatures[1:] else ""
+            self._signatures[accessor] = [self.signature(s, last=last) for s in accessor.signatures]
+        return self._signatures[accessor]

@@ -21,6 +21,19 @@ SEQUENCE = Symbol("collections.abc", "Sequence")
 LITERAL = Symbol("typing", "Literal")
 SELF = Symbol("typing", "Self")
 
+STANDARD = {
+    symbol.name: symbol
+    for symbol in (
+        *(BOOL, BYTES, FLOAT, INT, STR, TUPLE, LITERAL, SELF),
+        *(ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING, SEQUENCE),
+        *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter", "len")),
+        *(Symbol("builtins", name) for name in ("dict", "list", "object", "property")),
+        *(Symbol("typing", name) for name in ("ClassVar", "Final", "TYPE_CHECKING")),
+        *(Symbol("typing", name) for name in ("Any", "TypeAlias", "overload")),
+    )
+}
+"""Every standard name that generated code uses, any of which a schema's names may hide."""
+
 DEFAULT = Symbol(RUNTIME, "D")
 EXTENSION = Symbol(RUNTIME, "Extension")
 ITEMS = Symbol(RUNTIME, "Items")

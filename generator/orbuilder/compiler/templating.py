@@ -2,9 +2,9 @@
 
 import functools
 import re
-import symtable
 from collections.abc import Iterable
 
+import ast_serialize
 import jinja2
 
 from .errors import OrbuilderError
@@ -23,6 +23,7 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="orbuilder-%s.cache"),
     )
     env.globals["marker"] = MARKER
     return env
@@ -31,14 +32,12 @@ def environment() -> jinja2.Environment:
 def render_python(template: str, path: str, /, **values: object) -> str:
     """Render the module that will be written to `path`, and make sure that Python can read it."""
     text = environment().get_template(template).render(values)
-    try:
-        # The whole parser, at a third of the cost of building `ast` objects.
-        symtable.symtable(text, path, "exec")
-    except SyntaxError as error:
+    # mypy's parser is six times as fast as Python's, which would be most of a run's time.
+    if errors := ast_serialize.parse(path, text, skip_function_bodies=True)[1]:
         raise OrbuilderError(
-            f"{path}:{error.lineno}:{error.offset}: {error.msg} in generated code. "
-            "This is a fault in orbuilder; please report it with the schema."
-        ) from None
+            f"{path}:{errors[0]['line']}:{errors[0]['column']}: {errors[0]['message']} in "
+            "generated code. This is a fault in orbuilder; please report it with the schema."
+        )
     return text
 
 

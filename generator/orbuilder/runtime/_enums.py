@@ -23,11 +23,12 @@ class _Members(dict[int, Any]):
 
 
 class _Numbered(enum.Enum):
+    _value_: int
     _by_number: ClassVar[Mapping[int, Self]]
 
     @classmethod
     def _index(cls) -> None:
-        members = _Members({member.value: member for member in cls})
+        members = _Members({member._value_: member for member in cls})
         members.fallback = members.pop(UNRECOGNIZED, None)
         cls._by_number = members
 
@@ -58,7 +59,7 @@ class _Numbered(enum.Enum):
 
     def get_number(self) -> int:
         """The member's number. Raises `ValueError` for `UNRECOGNIZED`."""
-        number: int = self.value
+        number = self._value_
         if number == UNRECOGNIZED:
             raise ValueError(f"{self} has no number; read the field's number instead")
         return number

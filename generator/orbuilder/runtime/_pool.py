@@ -9,9 +9,10 @@ from google.protobuf.internal import builder
 
 def add_file(name: str, serialized: bytes, module: str) -> FileDescriptor:
     pool = descriptor_pool.Default()
+    key: Any = name if name.isascii() else name.encode()  # upb misreads other text
     try:
         # Adding an identical file again fails if one of its defaults prints back differently.
-        loaded: FileDescriptor = pool.FindFileByName(name)
+        loaded: FileDescriptor = pool.FindFileByName(key)
     except KeyError:
         try:
             added: FileDescriptor = pool.AddSerializedFile(serialized)

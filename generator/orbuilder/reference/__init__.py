@@ -1,0 +1,1 @@
+"""The HTML API reference, rendered from the same model as the code."""

@@ -1,0 +1,61 @@
+"""Where each page lives. Its path is one that any disk can hold and keep apart from the others.
+
+Every page but the front one is exactly one folder deep, so a link reads the same on all of them.
+Names that the site itself adds have a `-`, which no name in a schema has.
+"""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+
+from .contents import Package
+
+INDEX = "index.html"
+ASSETS = "site-assets"
+RUNTIME = "orbuilder-runtime"
+
+_NO_PACKAGE = "no-package"
+_LONGEST = 100
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
+
+
+class Addresses:
+    def __init__(self, packages: Collection[Package]) -> None:
+        self._folders = _file_names([package.name for package in packages], INDEX)
+        self._stems: dict[str, str] = {}
+        for package in packages:
+            names = {t.full_name.removeprefix(f"{package.name}."): t for t in package.pages}
+            for name, stem in _file_names(names, "index").items():
+                self._stems[names[name].full_name] = f"{self._folders[package.name]}/{stem}"
+
+    def package(self, name: str) -> str:
+        return f"{self._folders[name]}/{INDEX}"
+
+    def page(self, full_name: str) -> str:
+        return f"{self._stems[full_name]}.html"
+
+    def uses(self, full_name: str) -> str:
+        return f"{self._stems[full_name]}-uses.html"
+
+
+def runtime_page(name: str = "index") -> str:
+    return f"{RUNTIME}/{name}.html"
+
+
+def _file_names(names: Iterable[str], taken: str) -> dict[str, str]:
+    """Each name as it is where that is safe, and otherwise with a digest of its exact spelling."""
+    names = list(names)
+    spellings = Counter(name.lower() for name in (*names, taken))
+
+    def file_name(name: str) -> str:
+        if (
+            spellings[name.lower()] == 1
+            and len(name) <= _LONGEST
+            and not _WINDOWS_DEVICE.match(name)
+        ):
+            return name or _NO_PACKAGE
+        digest = hashlib.sha256(name.encode()).hexdigest()[:10]
+        return f"{name[:_LONGEST].replace('.', '-')}-{digest}"
+
+    return {name: file_name(name) for name in names}

@@ -1,0 +1,151 @@
+"""What the reference covers: the generated types, and those from elsewhere that they lead to."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ..compiler.analysis import build_files
+from ..compiler.model import Enum, Extension, File, Message, Model, Ref, Service
+from ..compiler.options import Options
+from ..compiler.schema import Schema
+
+T = TypeVar("T", Message, Enum, Service, Extension)
+
+
+@dataclass(frozen=True)
+class Topic(Generic[T]):
+    """Something that a schema declares, and where."""
+
+    item: T
+    full_name: str
+    name: str
+    """In Python, from its module down: `Order.Item`."""
+    file: File
+    parent: Message | None = None
+
+
+@dataclass(frozen=True)
+class Package:
+    """A protobuf package. Nested declarations are listed with the rest, all sorted by name."""
+
+    name: str
+    is_generated: bool
+    """False if all of it is well-known or extern."""
+    files: tuple[File, ...]
+    messages: tuple[Topic[Message], ...]
+    enums: tuple[Topic[Enum], ...]
+    services: tuple[Topic[Service], ...]
+    extensions: tuple[Topic[Extension], ...]
+
+    @property
+    def title(self) -> str:
+        return self.name or "(no package)"
+
+    @property
+    def tally(self) -> str:
+        """`2 messages, 1 enum`."""
+        counts = {
+            "service": len(self.services),
+            "message": len(self.messages),
+            "enum": len(self.enums),
+            "extension": len(self.extensions),
+        }
+        return ", ".join(f"{n:,} {noun}{'s' * (n > 1)}" for noun, n in counts.items() if n)
+
+    @property
+    def pages(self) -> Sequence[Topic[Message] | Topic[Enum] | Topic[Service]]:
+        return (*self.services, *self.messages, *self.enums)
+
+
+@dataclass(frozen=True)
+class _Selection:
+    """The top-level declarations that are taken from one file."""
+
+    file: File
+    messages: Sequence[Message]
+    enums: Sequence[Enum]
+    services: Sequence[Service] = ()
+    extensions: Sequence[Extension] = ()
+
+
+def gather(schema: Schema, model: Model, options: Options) -> tuple[Package, ...]:
+    generated = {file.name for file in model.files}
+    rest = build_files(schema, (n for n in schema.files if n not in generated), (options.naming,))
+    selections = [_Selection(f, f.messages, f.enums, f.services, f.extensions) for f in model.files]
+    selections += _reached(selections, rest.files)
+
+    by_package: defaultdict[str, list[_Selection]] = defaultdict(list)
+    for selection in sorted(selections, key=lambda selection: selection.file.name):
+        by_package[selection.file.package].append(selection)
+    return tuple(
+        _package(name, parts, any(part.file.name in generated for part in parts))
+        for name, parts in sorted(by_package.items())
+    )
+
+
+def _reached(start: Iterable[_Selection], files: Sequence[File]) -> Iterator[_Selection]:
+    """The types of `files` that `start` mentions, those that these mention, and so on."""
+    tops = {(file.name, m.ref.path[0]): m for file in files for m in file.messages}
+    pending = [ref for s in start for ref in _mentions(s.messages, s.extensions, s.services)]
+    wanted = set()
+    while pending:
+        ref = pending.pop()
+        top = ref.file, ref.path[0]
+        if top not in wanted:
+            wanted.add(top)
+            pending += _mentions([tops[top]]) if top in tops else ()
+    for file in files:
+        messages = [m for m in file.messages if (file.name, m.ref.path[0]) in wanted]
+        enums = [e for e in file.enums if (file.name, e.ref.path[0]) in wanted]
+        if messages or enums:
+            yield _Selection(file, messages, enums)
+
+
+def _mentions(
+    messages: Iterable[Message],
+    extensions: Iterable[Extension] = (),
+    services: Iterable[Service] = (),
+) -> Iterator[Ref]:
+    walked = [message for top in messages for message in top.walk()]
+    extensions = [*extensions, *(extension for m in walked for extension in m.extensions)]
+    values = [*(f.value for m in walked for f in m.fields), *(e.value for e in extensions)]
+    yield from (value.type for value in values if isinstance(value.type, Ref))
+    yield from (extension.extended for extension in extensions)
+    yield from (ref for s in services for rpc in s.rpcs for ref in (rpc.request, rpc.response))
+
+
+def _package(name: str, parts: Sequence[_Selection], is_generated: bool) -> Package:
+    messages: list[Topic[Message]] = []
+    enums: list[Topic[Enum]] = []
+    services: list[Topic[Service]] = []
+    extensions: list[Topic[Extension]] = []
+
+    def add(file: File, scope: _Selection | Message, parent: Message | None) -> None:
+        for e in scope.enums:
+            enums.append(Topic(e, e.ref.full_name, ".".join(e.ref.path), file, parent))
+        for x in scope.extensions:
+            path = (*(parent.ref.path if parent else ()), x.attribute)
+            extensions.append(Topic(x, x.full_name, ".".join(path), file, parent))
+        for m in scope.messages:
+            messages.append(Topic(m, m.ref.full_name, ".".join(m.ref.path), file, parent))
+            add(file, m, m)
+
+    for part in parts:
+        add(part.file, part, None)
+        for s in part.services:
+            services.append(Topic(s, s.full_name, s.full_name.rpartition(".")[2], part.file))
+    files = tuple(part.file for part in parts)
+    return Package(
+        name,
+        is_generated,
+        files,
+        _sorted(messages),
+        _sorted(enums),
+        _sorted(services),
+        _sorted(extensions),
+    )
+
+
+def _sorted(topics: Iterable[Topic[T]]) -> tuple[Topic[T], ...]:
+    return tuple(sorted(topics, key=lambda topic: (topic.name.lower(), topic.full_name)))

@@ -1,0 +1,45 @@
+"""The line with which a program imports a generated name."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..compiler.model import File
+from ..compiler.naming import STANDALONE_RUNTIME, grpc_module
+from ..compiler.options import Options
+from ..compiler.symbols import RUNTIME
+from ..compiler.well_known import WELL_KNOWN_FILES
+
+_LINE_LENGTH = 88
+
+
+@dataclass(frozen=True)
+class ImportLines:
+    package: str
+    """The generated package, as Python imports it."""
+    options: Options
+
+    @property
+    def runtime(self) -> str:
+        return f"{self.package}.{STANDALONE_RUNTIME}" if self.options.standalone else RUNTIME
+
+    def module(self, file: File) -> str:
+        if file.name in WELL_KNOWN_FILES:
+            return f"{self.runtime}.wkt"
+        return ".".join((self.options.extern_package(file.name) or self.package, *file.module))
+
+    def of_types(self, file: File, *names: str) -> str:
+        return _line(self.module(file), names)
+
+    def of_services(self, file: File, *names: str) -> str:
+        return _line(grpc_module(self.module(file)), names)
+
+    def of_runtime(self, submodule: str, name: str) -> str:
+        return _line(self.runtime + submodule, [name])
+
+
+def _line(module: str, names: Iterable[str]) -> str:
+    names = sorted(set(names))
+    line = f"from {module} import {', '.join(names)}"
+    if len(line) <= _LINE_LENGTH or not names[1:]:
+        return line
+    return "\n".join((f"from {module} import (", *(f"    {name}," for name in names), ")"))

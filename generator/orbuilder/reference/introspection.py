@@ -1,0 +1,177 @@
+"""What generated classes inherit, read from the runtime's own classes."""
+
+import ast
+import functools
+import importlib
+import inspect
+import re
+import textwrap
+import typing
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .. import runtime
+from ..compiler.model import Parameter, Ref, Signature, Symbol, Type
+from ..compiler.options import Naming
+from ..compiler.symbols import RUNTIME, SELF
+from ..compiler.well_known import WELL_KNOWN_FILES
+from ..runtime import _typing, conversions, java
+from ..runtime._spelling import snake
+
+KEYWORDS_ONLY = Parameter("*", ())
+POSITIONS_ONLY = Parameter("/", ())
+
+GLOSSARY: Mapping[str, str] = {
+    "BytesLike": "`bytes`, `bytearray` or `memoryview`.",
+    "D": "The type of the default that the caller gives.",
+    "Items": inspect.getdoc(runtime.Items) or "",
+    "Json": "`None`, a `bool`, a number, a `str`, or a sequence or mapping of these.",
+    "M_co": "The message that a builder builds.",
+    "Metadata": "The key and value pairs that go with a gRPC call.",
+    "Reader": inspect.getdoc(_typing.Reader) or "",
+    "ResponseStream": inspect.getdoc(runtime.ResponseStream) or "",
+    "UnknownFields": inspect.getdoc(runtime.UnknownFields) or "",
+    "V_contra": "The view of the message that a builder builds: that message or a builder of it.",
+    "Writer": inspect.getdoc(_typing.Writer) or "",
+}
+"""The runtime's other names that signatures use."""
+
+_OPERATORS = {
+    "__str__": "`str(x)` is the text format.",
+    "__bytes__": "`bytes(x)` is the wire format.",
+    "__lt__": "Whether `self < other`.",
+    "__le__": "Whether `self <= other`.",
+    "__gt__": "Whether `self > other`.",
+    "__ge__": "Whether `self >= other`.",
+}
+
+# Each class that has a page, and the base whose page has the rest of its methods.
+_CLASSES = {
+    "MessageOrBuilder": None,
+    "Message": "MessageOrBuilder",
+    "MessageBuilder": "MessageOrBuilder",
+    "Enum": None,
+    "OneofCase": None,
+    "Extension": None,
+    "RepeatedExtension": None,
+}
+
+
+@dataclass(frozen=True)
+class RuntimeMethod:
+    name: str
+    signatures: tuple[Signature, ...]
+    doc: str
+    is_classmethod: bool
+
+
+@dataclass(frozen=True)
+class RuntimeClass:
+    name: str
+    module: str
+    """Below the runtime's package: empty, or `.java`."""
+    doc: str
+    base: str | None
+    methods: tuple[RuntimeMethod, ...]
+
+
+@functools.cache
+def runtime_classes(naming: Naming) -> Mapping[str, RuntimeClass]:
+    def find(name: str) -> type:
+        cls: type = getattr(java if naming is Naming.JAVA else runtime, name)
+        return cls
+
+    return {
+        name: RuntimeClass(
+            name=name,
+            module=".java" if find(name).__module__ == java.__name__ else "",
+            doc=inspect.getdoc(find(name)) or "",
+            base=base,
+            methods=_methods(find(name), find(base) if base else object, naming),
+        )
+        for name, base in _CLASSES.items()
+    }
+
+
+def conversions_of(message: Ref, naming: Naming) -> tuple[RuntimeMethod, ...]:
+    """The methods that a well-known type has on top of those of any message."""
+    if message.file not in WELL_KNOWN_FILES:
+        return ()
+    wkt = importlib.import_module(f"{runtime.__name__}.wkt")
+    cls = functools.reduce(getattr, message.path[1:], getattr(wkt, message.path[0]))
+    extras = [base for base in cls.__mro__ if base.__module__.startswith(conversions.__name__)]
+    return _methods(extras[0], java.Message, naming) if extras else ()
+
+
+def _methods(cls: type, base: type, naming: Naming) -> tuple[RuntimeMethod, ...]:
+    """The public methods that `cls` adds to `base`, in one naming."""
+    members = {
+        name: member
+        for owner in reversed(cls.__mro__)
+        if owner not in base.__mro__ and owner.__module__.startswith(runtime.__name__)
+        for name, member in vars(owner).items()
+        if not name.startswith("_") or name in _OPERATORS
+        if inspect.isfunction(_unwrapped(member))
+    }
+    functions = {name: _unwrapped(member) for name, member in members.items()}
+    # A Java name either is another name for its Python twin, or spells that name in camel case.
+    twins = {
+        name: function.__name__ if function.__name__ != name else snake(name)
+        for name, function in functions.items()
+        if not name.islower()
+    }
+    hidden = twins.keys() if naming is Naming.PYTHON else set(twins.values())
+
+    def doc(name: str) -> str:
+        own = functions[name].__doc__ or _OPERATORS.get(name)
+        return inspect.cleandoc(own or getattr(cls, twins[name]).__doc__)
+
+    return tuple(
+        RuntimeMethod(
+            name,
+            tuple(map(_signature, typing.get_overloads(functions[name]) or [functions[name]])),
+            doc(name),
+            isinstance(members[name], classmethod),
+        )
+        for name in sorted(members.keys() - hidden, key=lambda name: (name[0] == "_", name))
+    )
+
+
+def _unwrapped(member: Any) -> Any:
+    return getattr(member, "__func__", member)
+
+
+def _signature(function: Callable[..., object]) -> Signature:
+    """Annotations come from the source, as evaluating them would lose aliases' names."""
+    function = _unwrapped(function)
+    definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    types = {
+        a.arg: _type(a.annotation) for a in ast.walk(definition.args) if isinstance(a, ast.arg)
+    }
+    given = list(inspect.signature(function).parameters.values())[1:]
+    return Signature(tuple(_parameters(given, types)), _type(definition.returns))
+
+
+def _parameters(given: list[inspect.Parameter], types: Mapping[str, Type]) -> Iterator[Parameter]:
+    kinds = [parameter.kind for parameter in given]
+    for index, p in enumerate(given):
+        if p.kind is p.KEYWORD_ONLY and not {p.kind, p.VAR_POSITIONAL}.intersection(kinds[:index]):
+            yield KEYWORDS_ONLY
+        name = f"*{p.name}" if p.kind is p.VAR_POSITIONAL else p.name
+        yield Parameter(name, types[p.name], None if p.default is p.empty else repr(p.default))
+        if p.kind is p.POSITIONAL_ONLY and p.kind not in kinds[index + 1 :]:
+            yield POSITIONS_ONLY
+
+
+def _type(annotation: ast.expr | None) -> Type:
+    if annotation is None:
+        return ()
+    text = re.sub(r"\b_\w+\.", "", ast.unparse(annotation))  # private modules
+    pieces = re.split(r"([\w.]+)", text)
+    return tuple(
+        piece if i % 2 == 0 else SELF if piece == SELF.name else Symbol(RUNTIME, piece)
+        for i, piece in enumerate(pieces)
+        if piece
+    )

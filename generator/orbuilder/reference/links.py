@@ -1,0 +1,121 @@
+"""Types and signatures as HTML, in which each name that has a page is a link to it."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from markupsafe import Markup, escape
+
+from ..compiler import symbols
+from ..compiler.model import Parameter, Ref, Signature, Symbol, Type
+from .addresses import Addresses, runtime_page
+from .contents import Package
+from .introspection import GLOSSARY
+
+VIEW_ANCHOR = "class-view"
+BUILDER_ANCHOR = "class-builder"
+
+_MOST_PARAMETERS_ON_A_LINE = 4
+
+
+def href(path: str, anchor: str = "") -> str:
+    """How a page in a folder refers to a path."""
+    return f"../{path}#{anchor}" if anchor else f"../{path}"
+
+
+def link(text: str, target: str) -> Markup:
+    return Markup(f'<a href="{escape(target)}">{escape(text)}</a>')
+
+
+def listed(items: Iterable[str]) -> Markup:
+    return Markup(", ").join(items)
+
+
+def extension_anchor(full_name: str) -> str:
+    return f"extension-{full_name.rpartition('.')[2]}"
+
+
+def substituted(signature: Signature, types: Mapping[Symbol, Ref]) -> Signature:
+    """An inherited signature as one class has it, with `Self` and the like filled in."""
+
+    def fill(pieces: Type) -> Type:
+        return tuple(types.get(p, p) if isinstance(p, Symbol) else p for p in pieces)
+
+    parameters = tuple(p._replace(type=fill(p.type)) for p in signature.parameters)
+    return Signature(parameters, fill(signature.returns))
+
+
+class Linker:
+    def __init__(
+        self, packages: Collection[Package], addresses: Addresses, runtime_classes: Iterable[str]
+    ) -> None:
+        self.declarations: dict[str, str] = {}
+        """Where each declaration is described, by its full name in the schema."""
+        self._classes: dict[Ref, str] = {}
+        self._runtime = {name: href(runtime_page(name)) for name in runtime_classes}
+        self._runtime |= {name: href(runtime_page(), name) for name in GLOSSARY}
+        self._types: dict[Type, str] = {}
+        self._signatures: dict[Signature, Markup] = {}
+        for package in packages:
+            self._add(package, addresses)
+        for name in ("FieldMask", "FieldMaskOrBuilder"):
+            if target := self.declarations.get("google.protobuf.FieldMask"):
+                self._runtime[name] = target
+
+    def _add(self, package: Package, addresses: Addresses) -> None:
+        places = self.declarations
+        places |= {t.full_name: href(addresses.page(t.full_name)) for t in package.pages}
+        for m in (topic.item for topic in package.messages):
+            name, page = m.ref.full_name, places[m.ref.full_name]
+            self._classes[m.ref] = page
+            self._classes[m.view] = f"{page}#{VIEW_ANCHOR}"
+            self._classes[m.builder] = f"{page}#{BUILDER_ANCHOR}"
+            self._classes |= {o.case: f"{page}#{o.case.path[-1]}" for o in m.oneofs}
+            places |= {f"{name}.{f.name}": f"{page}#{f.attribute}" for f in m.fields}
+            places |= {f"{name}.{o.name}": f"{page}#{o.attribute}" for o in m.oneofs}
+        for e in package.enums:
+            page = self._classes[e.item.ref] = places[e.full_name]
+            places |= {f"{e.full_name}.{v.name}": f"{page}#{v.member}" for v in e.item.values}
+        for s in package.services:
+            page = places[s.full_name]
+            places |= {f"{s.full_name}.{rpc.name}": f"{page}#{rpc.method}" for rpc in s.item.rpcs}
+        for x in package.extensions:
+            path = addresses.page(x.parent.ref.full_name) if x.parent else None
+            anchor = extension_anchor(x.full_name)
+            places[x.full_name] = href(path or addresses.package(package.name), anchor)
+
+    def runtime(self, name: str) -> Markup:
+        return link(name, self._runtime[name])
+
+    def ref(self, ref: Ref) -> Markup:
+        return self.type((ref,))
+
+    def type(self, pieces: Type) -> Markup:
+        if pieces not in self._types:
+            self._types[pieces] = "".join(map(self._piece, pieces))
+        return Markup(self._types[pieces])
+
+    def _piece(self, piece: str | Symbol | Ref) -> Markup:
+        if isinstance(piece, Ref):
+            return link(".".join(piece.path), self._classes[piece])
+        if not isinstance(piece, Symbol):
+            return escape(piece)
+        if piece.module == symbols.RUNTIME and piece.name in self._runtime:
+            return self.runtime(piece.name)
+        return escape(f"grpc.{piece.name}" if piece.module == "grpc" else piece.name)
+
+    def signature(self, signature: Signature) -> Markup:
+        """`(value: int) -> Self`. A constructor's has no return type."""
+        if signature not in self._signatures:
+            parts = list(map(self._parameter, signature.parameters))
+            text = ", ".join(parts)
+            if len(parts) > _MOST_PARAMETERS_ON_A_LINE:
+                text = "\n" + "".join(f"    {part},\n" for part in parts)
+            returns = f" -&gt; {self.type(signature.returns)}" if signature.returns else ""
+            self._signatures[signature] = Markup(f"({text}){returns}")
+        return self._signatures[signature]
+
+    def _parameter(self, parameter: Parameter) -> str:
+        name, pieces, default = parameter
+        text = f"{escape(name)}: {self.type(pieces)}" if pieces else f"{escape(name)}"
+        if default is None:
+            return text
+        return f"{text} = {'...' if default == 'UNSET' else escape(default)}"

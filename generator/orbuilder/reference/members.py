@@ -1,0 +1,165 @@
+"""The methods, properties and constants of generated classes, ready to be laid out."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ..compiler.model import (
+    Enum,
+    Field,
+    Message,
+    Method,
+    Oneof,
+    Parameter,
+    Ref,
+    Rpc,
+    Service,
+    Signature,
+    Symbol,
+    Type,
+)
+from ..compiler.options import Naming
+from ..compiler.symbols import SELF
+from .introspection import (
+    KEYWORDS_ONLY,
+    POSITIONS_ONLY,
+    RuntimeMethod,
+    conversions_of,
+    runtime_classes,
+)
+from .links import Linker, substituted
+from .prose import Prose
+
+
+class Member(NamedTuple):
+    name: str
+    forms: tuple[Markup, ...]
+    """What follows the name, once for each overload: `(index: int) -> str`, or `: str`."""
+    summary: str = ""
+    tag: str = ""
+    """`property`, `classmethod` or `async`."""
+    anchor: str = ""
+
+
+class Group(NamedTuple):
+    """Members of one class."""
+
+    owner: str
+    members: list[Member]
+
+
+def signatures_of(method: Method) -> tuple[Signature, ...]:
+    signatures = method.accessor.signatures
+    if not signatures[1:]:
+        return signatures
+    return tuple(Signature((*s.parameters, POSITIONS_ONLY), s.returns) for s in signatures)
+
+
+def _name(ref: Ref) -> str:
+    return ".".join(ref.path)
+
+
+class Members:
+    def __init__(self, linker: Linker, prose: Prose, naming: Naming) -> None:
+        self._linker = linker
+        self._prose = prose
+        self._naming = naming
+
+    def of_field(self, message: Message, field: Field | Oneof) -> list[Group]:
+        attribute = Member(
+            field.attribute,
+            (": " + self._linker.type(field.property_type),),
+            _property_summary(field),
+            "property",
+        )
+        return [
+            Group(_name(message.view), [attribute, *map(self._accessor, field.readers)]),
+            Group(_name(message.builder), list(map(self._accessor, field.mutators))),
+        ]
+
+    def makers(self, message: Message) -> Group:
+        """The constructor, and the methods that give a builder."""
+        name, keywords = _name(message.ref), tuple(field.keyword for field in message.fields)
+        signature = Signature((KEYWORDS_ONLY, *keywords) if keywords else (), ())
+        summary = "Makes an immutable message in one step."
+        factories = (
+            self._accessor(method, "classmethod" if method.accessor.role == "new_builder" else "")
+            for method in message.factories
+        )
+        return Group(
+            name, [Member(name, (self._linker.signature(signature),), summary), *factories]
+        )
+
+    def conversions(self, message: Message) -> Group:
+        methods = conversions_of(message.ref, self._naming)
+        return self.of_runtime(_name(message.ref), methods, {SELF: message.ref})
+
+    def of_enum(self, enum: Enum) -> Group:
+        methods = runtime_classes(self._naming)["Enum"].methods
+        return self.of_runtime(_name(enum.ref), methods, {SELF: enum.ref})
+
+    def of_runtime(
+        self, owner: str, methods: Iterable[RuntimeMethod], types: Mapping[Symbol, Ref]
+    ) -> Group:
+        members = [
+            Member(
+                method.name,
+                tuple(self._linker.signature(substituted(s, types)) for s in method.signatures),
+                self._prose.line(method.doc),
+                "classmethod" if method.is_classmethod else "",
+                method.name,
+            )
+            for method in methods
+        ]
+        return Group(owner, members)
+
+    def of_rpc(self, service: Service, rpc: Rpc) -> list[Group]:
+        def call(signature: Signature) -> Signature:
+            request, *options = signature.parameters
+            return Signature((request, KEYWORDS_ONLY, *options), signature.returns)
+
+        return [
+            self._alone(service.client, rpc.method, call(rpc.client)),
+            self._alone(service.async_client, rpc.method, call(rpc.async_client)),
+            self._alone(service.servicer, rpc.method, rpc.servicer),
+            self._alone(service.async_servicer, rpc.method, rpc.async_servicer, tag="async"),
+        ]
+
+    def of_service(self, service: Service) -> list[Group]:
+        """How each of its four classes is put to use."""
+
+        def taking(name: str, grpc_class: str, returns: Type = ()) -> Signature:
+            return Signature((Parameter(name, (Symbol("grpc", grpc_class),)),), returns)
+
+        def client(name: str, channel: str, summary: str) -> Group:
+            return self._alone(name, name, taking("channel", channel), summary)
+
+        def servicer(name: str, server: str, style: str) -> Group:
+            summary = f"The base of {style} implementation. This has a server answer calls with it."
+            signature = taking("server", server, ("None",))
+            return self._alone(name, service.add_to_server, signature, summary)
+
+        return [
+            client(service.client, "Channel", "A blocking client."),
+            client(service.async_client, "aio.Channel", "An asyncio client."),
+            servicer(service.servicer, "Server", "a threaded"),
+            servicer(service.async_servicer, "aio.Server", "an asyncio"),
+        ]
+
+    def _alone(
+        self, owner: str, name: str, signature: Signature, summary: str = "", tag: str = ""
+    ) -> Group:
+        return Group(owner, [Member(name, (self._linker.signature(signature),), summary, tag)])
+
+    def _accessor(self, method: Method, tag: str = "") -> Member:
+        forms = tuple(map(self._linker.signature, signatures_of(method)))
+        return Member(method.name, forms, method.accessor.summary, tag, method.name)
+
+
+def _property_summary(field: Field | Oneof) -> str:
+    if isinstance(field, Oneof):
+        return "The name and value of the field that is set, or None."
+    if field.has_presence and not field.required:
+        return "The value, or None if the field is not set."
+    return ""

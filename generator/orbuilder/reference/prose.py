@@ -1,0 +1,78 @@
+"""A schema's comments as HTML. They are Markdown, and can neither run nor load anything."""
+
+import re
+from collections.abc import Mapping
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markupsafe import Markup
+
+# Besides images, the rules that would eat characters which comments mostly mean as they are:
+# the `\` of a path or a pattern, the `#` of a line of code, and `&amp;`.
+_DISABLED = ["image", "escape", "entity", "heading", "lheading"]
+
+_ABSOLUTE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_CROSS_REFERENCE = re.compile(r"\[([^\[\]]+)\]\[([\w.]*)\]")
+_STARS = re.compile(r"\*+")
+_SENTENCE_END = re.compile(r"(?<=[\w)\]`]{2}[.!?])\s+(?=[A-Z])|\n\n|\n(?=\s*(?:[-*] |```))")
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Any other link is a script, or leads into a site that this is not. It stays text."""
+        return bool(_ABSOLUTE_LINK.match(url))
+
+
+class Prose:
+    def __init__(self, declarations: Mapping[str, str]) -> None:
+        """`declarations` has the link to each full name that a comment may refer to."""
+        self._declarations = declarations
+        self._markdown = _Markdown("js-default", {"html": False}).disable(_DISABLED)
+        self._markdown.inline.ruler.before("link", "cross_reference", self._cross_reference)
+        self._markdown.inline.ruler.before("emphasis", "wildcard", _wildcard)
+        self._blocks: dict[str, Markup] = {}
+        self._lines: dict[str, Markup] = {}
+
+    def block(self, comment: str) -> Markup:
+        if comment not in self._blocks:
+            self._blocks[comment] = Markup(self._markdown.render(comment).rstrip())
+        return self._blocks[comment]
+
+    def line(self, text: str) -> Markup:
+        if text not in self._lines:
+            self._lines[text] = Markup(self._markdown.renderInline(text))
+        return self._lines[text]
+
+    def first_sentence(self, comment: str) -> Markup:
+        return self.line(_SENTENCE_END.split(comment, maxsplit=1)[0])
+
+    def _cross_reference(self, state: StateInline, silent: bool) -> bool:
+        """`[text][full.name]` and `[full.name][]`, as Google's APIs write them."""
+        match = _CROSS_REFERENCE.match(state.src, state.pos, state.posMax)
+        target = match and self._declarations.get(match[2] or match[1].strip("`"))
+        if not match or not target or state.linkLevel:
+            return False
+        if not silent:
+            is_code = match[1][0] == match[1][-1] == "`"
+            state.push("link_open", "a", 1).attrSet("href", target)
+            token = state.push("code_inline", "code", 0) if is_code else state.push("text", "", 0)
+            token.content = match[1].strip("`") if is_code else match[1]
+            state.push("link_close", "a", -1)
+        state.pos = match.end()
+        return True
+
+
+def _wildcard(state: StateInline, silent: bool) -> bool:
+    """Stars inside a word, as in `shelves/*/books/*` or `a*b*c`, are not emphasis."""
+    stars = _STARS.match(state.src, state.pos, state.posMax)
+    if stars is None:
+        return False
+    before, after = state.src[state.pos - 1 : state.pos], state.src[stars.end() : stars.end() + 1]
+    if before in " \n([" or (after in " \n.,;:!?)]" and before not in "/."):
+        return False
+    if before == "." and after in " \n":  # **A whole sentence.**
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True

@@ -1,0 +1,168 @@
+"""The whole site: each page's path and text."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ..compiler.model import Enum, Message, Model, Service
+from ..compiler.options import Options
+from ..compiler.schema import Schema
+from ..compiler.templating import NOTICE, environment
+from . import addresses, links
+from .addresses import ASSETS, INDEX, Addresses, runtime_page
+from .contents import Package, Topic, gather
+from .import_lines import ImportLines
+from .introspection import GLOSSARY, RuntimeClass, runtime_classes
+from .links import Linker, href, link, listed
+from .members import Members
+from .prose import Prose
+from .search import search_index
+from .uses import Uses
+
+SUFFIXES = (".html", ".css", ".js")
+"""The endings of the files that a site has."""
+
+
+class Page(NamedTuple):
+    path: str
+    render: Callable[[], str]
+
+
+class Site:
+    def __init__(self, schema: Schema, model: Model, options: Options, package: str) -> None:
+        """`package` is the name under which programs import the generated code."""
+        self.packages = gather(schema, model, options)
+        self._runtime = runtime_classes(options.naming)
+        self._addresses = Addresses(self.packages)
+        self._linker = Linker(self.packages, self._addresses, self._runtime)
+        self._imports = ImportLines(package, options)
+        self._uses = Uses(self.packages, self._linker, options.naming)
+        self._inherited = functools.cache(self._inherited_by)
+        prose = Prose(self._linker.declarations)
+        self._shared = {
+            "notice": NOTICE,
+            "site": package,
+            "root": "../",
+            "paths": addresses,
+            "addresses": self._addresses,
+            "links": links,
+            "linker": self._linker,
+            "imports": self._imports,
+            "prose": prose,
+            "members": Members(self._linker, prose, options.naming),
+        }
+
+    def pages(self) -> Sequence[Page]:
+        pages = [
+            self._page(
+                INDEX,
+                "index.html.j2",
+                root="",
+                generated=[package for package in self.packages if package.is_generated],
+                imported=[package for package in self.packages if not package.is_generated],
+            ),
+            self._page(f"{ASSETS}/style.css", "style.css.j2"),
+            self._page(f"{ASSETS}/search.js", "search.js.j2"),
+            self._page(
+                f"{ASSETS}/index.js",
+                "index.js.j2",
+                index=search_index(self.packages, self._addresses, self._runtime),
+            ),
+            self._page(
+                runtime_page(), "runtime.html.j2", classes=self._runtime.values(), glossary=GLOSSARY
+            ),
+            *map(self._runtime_class, self._runtime.values()),
+        ]
+        for package in self.packages:
+            pages += self._package(package)
+        return pages
+
+    def _page(self, path: str, template: str, **values: object) -> Page:
+        source = environment().get_template(f"reference/{template}")
+        return Page(path, lambda: source.render(self._shared | values))
+
+    def _runtime_class(self, cls: RuntimeClass) -> Page:
+        return self._page(
+            runtime_page(cls.name),
+            "runtime_class.html.j2",
+            cls=cls,
+            import_line=self._imports.of_runtime(cls.module, cls.name),
+            inherited=self._inherited((cls.base,) if cls.base else (), frozenset()),
+        )
+
+    def _package(self, package: Package) -> Iterator[Page]:
+        yield self._page(
+            self._addresses.package(package.name),
+            "package.html.j2",
+            package=package,
+            extensions=[topic for topic in package.extensions if topic.parent is None],
+        )
+        for message in package.messages:
+            yield self._message(package, message)
+            yield self._uses_of(package, message, "message")
+        for enum in package.enums:
+            yield self._topic(
+                package, enum, "enum", self._imports.of_types(enum.file, enum.item.ref.path[0])
+            )
+            yield self._uses_of(package, enum, "enum")
+        for topic in package.services:
+            s = topic.item
+            classes = s.client, s.async_client, s.servicer, s.async_servicer
+            line = self._imports.of_services(topic.file, *classes)
+            yield self._topic(package, topic, "service", line)
+
+    def _message(self, package: Package, topic: Topic[Message]) -> Page:
+        message = topic.item
+        overridden = frozenset(method.name for method in message.factories)
+        return self._topic(
+            package,
+            topic,
+            "message",
+            self._imports.of_types(topic.file, message.ref.path[0], message.view.path[0]),
+            nested=[
+                *(("message", nested) for nested in message.messages),
+                *(("enum", nested) for nested in message.enums),
+            ],
+            inherited=self._inherited(
+                ("MessageOrBuilder", "Message", "MessageBuilder"), overridden
+            ),
+        )
+
+    def _topic(
+        self,
+        package: Package,
+        topic: Topic[Message] | Topic[Enum] | Topic[Service],
+        kind: str,
+        import_line: str,
+        **values: object,
+    ) -> Page:
+        values.update(package=package, topic=topic, kind=kind, import_line=import_line)
+        return self._page(self._addresses.page(topic.full_name), f"{kind}.html.j2", **values)
+
+    def _uses_of(self, package: Package, topic: Topic[Message] | Topic[Enum], kind: str) -> Page:
+        return self._page(
+            self._addresses.uses(topic.full_name),
+            "uses.html.j2",
+            package=package,
+            topic=topic,
+            kind=kind,
+            uses=self._uses.of(topic.full_name),
+        )
+
+    def _inherited_by(
+        self, bases: tuple[str, ...], overridden: frozenset[str]
+    ) -> list[tuple[Markup, Markup]]:
+        """Each base, with links to its methods."""
+        return [
+            (
+                self._linker.runtime(base),
+                listed(
+                    link(method.name, href(runtime_page(base), method.name))
+                    for method in self._runtime[base].methods
+                    if method.name not in overridden
+                ),
+            )
+            for base in bases
+        ]

@@ -1,0 +1,175 @@
+"""Where each message and enum is used. A message's view and builder count as the message."""
+
+import enum
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ..compiler.model import Enum, Extension, Message, Ref, Service, Signature, Symbol, Type
+from ..compiler.options import Naming
+from ..compiler.symbols import RUNTIME, SELF
+from .addresses import runtime_page
+from .contents import Package, Topic
+from .introspection import conversions_of, runtime_classes
+from .links import Linker, href, link, listed, substituted
+from .members import signatures_of
+
+
+class How(enum.Enum):
+    """In the order that a page lists them."""
+
+    FIELD = "Fields that hold it"
+    RETURNS = "Methods that return it"
+    TAKES = "Methods that take it"
+    RPC = "RPCs that use it"
+    EXTENSION = "Extensions that hold it"
+    EXTENDS = "Extensions of it"
+
+
+class Use(NamedTuple):
+    owners: tuple[Markup, ...]
+    """The classes that have it."""
+    lines: list[Markup]
+
+
+class PackageUses(NamedTuple):
+    package: Package
+    sections: list[tuple[How, list[Use]]]
+
+
+_Owners = tuple[Markup, ...]
+
+
+def _named(pieces: Type) -> set[str]:
+    return {piece.full_name for piece in pieces if isinstance(piece, Ref)}
+
+
+def _roles(signature: Signature) -> Iterator[tuple[str, How]]:
+    taken = {name for parameter in signature.parameters for name in _named(parameter.type)}
+    yield from ((name, How.RETURNS) for name in _named(signature.returns))
+    yield from ((name, How.TAKES) for name in taken)
+
+
+class Uses:
+    def __init__(self, packages: Collection[Package], linker: Linker, naming: Naming) -> None:
+        self._linker = linker
+        self._naming = naming
+        self._packages = {package.name: package for package in packages}
+        self._found: defaultdict[str, dict[tuple[str, How, _Owners], list[Markup]]]
+        self._found = defaultdict(dict)
+        for package in packages:
+            for message in package.messages:
+                self._add_fields(package.name, message.item)
+            for service in package.services:
+                self._add_rpcs(package.name, service)
+            for extension in package.extensions:
+                self._add_extension(package.name, extension)
+            # A type's own methods are the least surprising, and so come last.
+            for message in package.messages:
+                self._add_own_methods(package.name, message.item)
+            for topic in package.enums:
+                self._add_enum_methods(package.name, topic.item)
+
+    def of(self, full_name: str) -> list[PackageUses]:
+        grouped: defaultdict[str, dict[How, list[Use]]] = defaultdict(dict)
+        for (package, how, owners), lines in self._found[full_name].items():
+            grouped[package].setdefault(how, []).append(Use(owners, lines))
+        return [
+            PackageUses(self._packages[name], [(how, uses[how]) for how in How if how in uses])
+            for name, uses in sorted(grouped.items())
+        ]
+
+    def _add(self, used: str, package: str, how: How, owners: _Owners, line: Markup) -> None:
+        self._found[used].setdefault((package, how, owners), []).append(line)
+
+    def _add_method(
+        self, package: str, owners: _Owners, name: Markup, signatures: Iterable[Signature]
+    ) -> None:
+        for signature in signatures:
+            for used, how in _roles(signature):
+                self._add(used, package, how, owners, name + self._linker.signature(signature))
+
+    def _add_fields(self, package: str, message: Message) -> None:
+        linker, page = self._linker, self._linker.declarations[message.ref.full_name]
+        classes = _, own, builder = tuple(
+            linker.ref(ref) for ref in (message.view, message.ref, message.builder)
+        )
+        for field in message.fields:
+            if not isinstance(field.value.type, Ref):
+                continue
+            line = link(field.attribute, f"{page}#{field.attribute}")
+            line += ": " + linker.type(field.property_type)
+            self._add(field.value.type.full_name, package, How.FIELD, (own,), line)
+            for owners, methods in ((classes, field.readers), ((builder,), field.mutators)):
+                for method in methods:
+                    name = link(method.name, f"{page}#{method.name}")
+                    self._add_method(package, owners, name, signatures_of(method))
+
+    def _add_rpcs(self, package: str, service: Topic[Service]) -> None:
+        linker, page = self._linker, self._linker.declarations[service.full_name]
+        for rpc in service.item.rpcs:
+            line = Markup("{}({}{}) returns ({}{})").format(
+                link(rpc.method, f"{page}#{rpc.method}"),
+                "stream " * rpc.client_streams,
+                linker.ref(rpc.request),
+                "stream " * rpc.server_streams,
+                linker.ref(rpc.response),
+            )
+            for used in {rpc.request.full_name, rpc.response.full_name}:
+                self._add(used, package, How.RPC, (link(service.name, page),), line)
+
+    def _add_extension(self, package: str, topic: Topic[Extension]) -> None:
+        linker, extension = self._linker, topic.item
+        owners = (linker.ref(topic.parent.ref) if topic.parent else Markup.escape(topic.file.name),)
+        line = link(extension.attribute, linker.declarations[topic.full_name])
+        line += ": " + linker.type(extension.type)
+        self._add(extension.extended.full_name, package, How.EXTENDS, owners, line)
+        for used in _named((extension.value.type,)):
+            self._add(used, package, How.EXTENSION, owners, line)
+
+    def _add_enum_methods(self, package: str, item: Enum) -> None:
+        page, owners = self._linker.declarations[item.ref.full_name], (self._linker.ref(item.ref),)
+        for method in runtime_classes(self._naming)["Enum"].methods:
+            signatures = (substituted(s, {SELF: item.ref}) for s in method.signatures)
+            self._add_method(
+                package, owners, link(method.name, f"{page}#{method.name}"), signatures
+            )
+
+    def _add_own_methods(self, package: str, message: Message) -> None:
+        """Most are the same for every message, so they are listed by name alone."""
+        full_name, classes = message.ref.full_name, runtime_classes(self._naming)
+        page = self._linker.declarations[full_name]
+        of_message: dict[str, tuple[str, Sequence[Signature]]] = {
+            m.name: (href(runtime_page("Message")), m.signatures)
+            for m in classes["Message"].methods
+        }
+        of_message |= {m.name: (page, m.accessor.signatures) for m in message.factories}
+        of_message |= {
+            m.name: (page, m.signatures) for m in conversions_of(message.ref, self._naming)
+        }
+        of_builder = {
+            m.name: (href(runtime_page("MessageBuilder")), m.signatures)
+            for m in classes["MessageBuilder"].methods
+        }
+        built = {Symbol(RUNTIME, "M_co"), Symbol(RUNTIME, "V_contra")}
+        self._add_names(package, message.ref, of_message, {SELF, message.ref, message.builder})
+        self._add_names(package, message.builder, of_builder, built)
+
+    def _add_names(
+        self,
+        package: str,
+        owner: Ref,
+        methods: Mapping[str, tuple[str, Sequence[Signature]]],
+        itself: Collection[Symbol | Ref],
+    ) -> None:
+        names: dict[How, list[Markup]] = {How.RETURNS: [], How.TAKES: []}
+        for name, (page, signatures) in methods.items():
+            returned = (piece for s in signatures for piece in s.returns)
+            taken = (piece for s in signatures for p in s.parameters for piece in p.type[:1])
+            for how, pieces in ((How.RETURNS, returned), (How.TAKES, taken)):
+                if any(piece in itself for piece in pieces):
+                    names[how].append(link(name, f"{page}#{name}"))
+        for how, links in names.items():
+            self._add(owner.full_name, package, how, (self._linker.ref(owner),), listed(links))

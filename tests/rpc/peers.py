@@ -35,9 +35,9 @@ def generate(source, out, naming="python"):
 
 
 @contextlib.contextmanager
-def importable(folder):
-    """Let the packages in `folder` be imported, and forget them afterwards."""
-    packages = {path.name for path in folder.iterdir()}
+def importable(folder, keep=()):
+    """Let the packages in `folder` be imported, and forget all but `keep` afterwards."""
+    packages = {path.stem for path in folder.iterdir()}.difference(keep)
     sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:

@@ -224,6 +224,24 @@ def test_malformed_request_does_not_reach_the_servicer(address):
     assert raised.value.code() is grpc.StatusCode.INTERNAL
 
 
+def test_malformed_response(loop):
+    def register(server):
+        method = grpc.unary_unary_rpc_method_handler(lambda request, context: b"\x0a\x05a")
+        handler = grpc.method_handlers_generic_handler("examples.shop.Orders", {"GetOrder": method})
+        server.add_generic_rpc_handlers([handler])
+
+    async def ask(address):
+        async with async_channel(address) as opened:
+            return await OrdersAsyncClient(opened).get_order(QUERY)
+
+    with threaded_server(register) as address, channel(address) as opened:
+        with pytest.raises(grpc.RpcError) as raised:
+            OrdersClient(opened).get_order(QUERY)
+        assert raised.value.code() is grpc.StatusCode.INTERNAL
+        # grpcio's asyncio channel swallows what a parser raises. docs/grpc.md warns of it.
+        assert loop.run(ask(address)) is None
+
+
 def test_messages_load_without_grpc():
     code = "import sys; from generated.shop import OrderQuery; print('grpc' in sys.modules)"
     assert check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "False\n"

@@ -1,6 +1,14 @@
 """What generated gRPC code needs. It does not import grpc itself."""
 
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator, Mapping
+from collections.abc import (
+    AsyncIterable,
+    AsyncIterator,
+    Callable,
+    Iterable,
+    Iterator,
+    Mapping,
+    Sequence,
+)
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from . import _checks, _raw
@@ -10,7 +18,17 @@ T_co = TypeVar("T_co", covariant=True)
 
 _Pair: TypeAlias = tuple[str, str | bytes]
 
-Metadata: TypeAlias = Mapping[str, str | bytes] | Iterable[_Pair]
+
+class AioMetadata(Protocol):
+    """`grpc.aio.Metadata`, which is neither a sequence nor, in every release, a mapping."""
+
+    def __iter__(self) -> Iterator[_Pair]: ...
+
+    def get_all(self, key: str, /) -> object: ...
+
+
+# Not `Iterable`: a dict is one too, and mypy could then not infer a literal of str and bytes.
+Metadata: TypeAlias = Mapping[str, str | bytes] | Sequence[_Pair] | Iterator[_Pair] | AioMetadata
 """What a client sends with a call. Pairs can repeat a key."""
 
 

@@ -96,7 +96,8 @@ class Stamp(StampOrBuilder, _rt.Message):
         *,
         office: str,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         self._m.office = _rt.string(office, "Stamp.office")
         _rt.require_initialized(self._m)
         return self
@@ -386,7 +387,8 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             *,
             stops: int | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if stops is not None:
                 self._m.stops = _rt.int32(stops, "Parcel.Route.stops")
             return self
@@ -429,7 +431,8 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         checks: Iterable[Grade] = _rt.UNSET,
         route: Parcel.Route | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         self._m.id = _rt.string(id, "Parcel.id")
         if weight is not None:
             self._m.weight = _rt.int32(weight, "Parcel.weight")
@@ -440,9 +443,9 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         if stamp is not None:
             _rt.init_message(self._m, "stamp", stamp, "Parcel.stamp", Stamp)
         if contents is not _rt.UNSET:
-            _rt.extend_messages(self._m.contents, contents, "Parcel.contents", Parcel)
+            _rt.init_messages(self._m.contents, contents, "Parcel.contents", Parcel)
         if remarks is not _rt.UNSET:
-            _rt.extend(self._m.remarks, remarks, "Parcel.remarks", _rt.string)
+            _rt.extend_strings(self._m.remarks, remarks, "Parcel.remarks", _rt.string)
         if forms is not _rt.UNSET:
             _rt.update(self._m.forms, forms, "Parcel.forms", _rt.string, _rt.string)
         if checks is not _rt.UNSET:
@@ -583,7 +586,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def add_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string remarks = 7;`"""
-            _rt.extend(self._m.remarks, values, "Parcel.remarks", _rt.string)
+            _rt.extend_strings(self._m.remarks, values, "Parcel.remarks", _rt.string)
             return self
 
         def add_remarks_bytes(self, value: bytes) -> Self:

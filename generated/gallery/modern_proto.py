@@ -107,7 +107,8 @@ class Leaf(LeafOrBuilder, _rt.Message):
         size: int = _rt.UNSET,
         note: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if size is not _rt.UNSET:
             self._m.size = _rt.int32(size, "Leaf.size")
         if note is not _rt.UNSET:
@@ -803,7 +804,8 @@ class Tree(TreeOrBuilder, _rt.Message):
         lifetime: _duration_proto.Duration | None = None,
         notes: _struct_proto.Struct | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if small is not _rt.UNSET:
             self._m.small = _rt.int32(small, "Tree.small")
         if large is not _rt.UNSET:
@@ -837,19 +839,19 @@ class Tree(TreeOrBuilder, _rt.Message):
         if flags is not _rt.UNSET:
             _rt.extend(self._m.flags, flags, "Tree.flags", _rt.boolean)
         if words is not _rt.UNSET:
-            _rt.extend(self._m.words, words, "Tree.words", _rt.string)
+            _rt.extend_strings(self._m.words, words, "Tree.words", _rt.string)
         if blobs is not _rt.UNSET:
             _rt.extend(self._m.blobs, blobs, "Tree.blobs", _rt.binary)
         if seasons is not _rt.UNSET:
             _rt.extend_enums(self._m.seasons, seasons, "Tree.seasons", Season)
         if branches is not _rt.UNSET:
-            _rt.extend_messages(self._m.branches, branches, "Tree.branches", Tree)
+            _rt.init_messages(self._m.branches, branches, "Tree.branches", Tree)
         if counts is not _rt.UNSET:
             _rt.update(self._m.counts, counts, "Tree.counts", _rt.string, _rt.int32)
         if harvests is not _rt.UNSET:
             _rt.update_enums(self._m.harvests, harvests, "Tree.harvests", _rt.int64, Season)
         if named is not _rt.UNSET:
-            _rt.update_messages(self._m.named, named, "Tree.named", _rt.string, Tree)
+            _rt.init_entries(self._m.named, named, "Tree.named", _rt.string, Tree)
         if answers is not _rt.UNSET:
             _rt.update(self._m.answers, answers, "Tree.answers", _rt.boolean, _rt.string)
         if width is not None:
@@ -1105,7 +1107,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def add_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string words = 17;`"""
-            _rt.extend(self._m.words, values, "Tree.words", _rt.string)
+            _rt.extend_strings(self._m.words, values, "Tree.words", _rt.string)
             return self
 
         def add_words_bytes(self, value: bytes) -> Self:
@@ -1634,7 +1636,8 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             *,
             self: str = _rt.UNSET,
         ) -> Self:
-            _self = _rt.blank(cls)
+            _self = _rt.new(cls)
+            _self._m = cls._raw_class()
             if self is not _rt.UNSET:
                 _self._m.self = _rt.string(self, "Awkward.Builder_.self")
             return _self
@@ -1682,7 +1685,8 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         DESCRIPTOR: str = _rt.UNSET,
         _m_: Mapping[str, _builtins.int] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if from_ is not None:
             _rt.init_message(self._m, "from", from_, "Awkward.from", Awkward)
         if in_ is not _rt.UNSET:

@@ -294,7 +294,8 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
         autotune_algorithm: AutotuneAlgorithm | None = None,
         initial_parallelism: int | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if enabled is not None:
             self._m.enabled = _rt.boolean(enabled, "AutotuneOptions.enabled")
         if cpu_budget is not None:
@@ -471,7 +472,8 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
         auto_shard_policy: AutoShardPolicy = _rt.UNSET,
         num_devices: int | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if auto_shard_policy is not _rt.UNSET:
             self._m.auto_shard_policy = _rt.enum_number(auto_shard_policy, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
         if num_devices is not None:

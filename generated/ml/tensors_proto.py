@@ -273,7 +273,8 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             size: int = _rt.UNSET,
             name: str = _rt.UNSET,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if size is not _rt.UNSET:
                 self._m.size = _rt.int64(size, "TensorShapeProto.Dim.size")
             if name is not _rt.UNSET:
@@ -324,9 +325,10 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         dim: Iterable[TensorShapeProto.Dim] = _rt.UNSET,
         unknown_rank: bool = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if dim is not _rt.UNSET:
-            _rt.extend_messages(self._m.dim, dim, "TensorShapeProto.dim", TensorShapeProto.Dim)
+            _rt.init_messages(self._m.dim, dim, "TensorShapeProto.dim", TensorShapeProto.Dim)
         if unknown_rank is not _rt.UNSET:
             self._m.unknown_rank = _rt.boolean(unknown_rank, "TensorShapeProto.unknown_rank")
         return self
@@ -568,7 +570,8 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             dtype: DataType = _rt.UNSET,
             shape: TensorShapeProto | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if dtype is not _rt.UNSET:
                 self._m.dtype = _rt.enum_number(dtype, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
             if shape is not None:
@@ -632,7 +635,8 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         maybe_type_name: str = _rt.UNSET,
         dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if device is not _rt.UNSET:
             self._m.device = _rt.string(device, "ResourceHandleProto.device")
         if container is not _rt.UNSET:
@@ -644,7 +648,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         if maybe_type_name is not _rt.UNSET:
             self._m.maybe_type_name = _rt.string(maybe_type_name, "ResourceHandleProto.maybe_type_name")
         if dtypes_and_shapes is not _rt.UNSET:
-            _rt.extend_messages(self._m.dtypes_and_shapes, dtypes_and_shapes, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
+            _rt.init_messages(self._m.dtypes_and_shapes, dtypes_and_shapes, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
         return self
 
     @classmethod
@@ -1136,7 +1140,8 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         uint64_val: Iterable[int] = _rt.UNSET,
         float8_val: bytes = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if dtype is not _rt.UNSET:
             self._m.dtype = _rt.enum_number(dtype, "TensorProto.dtype", DataType)
         if tensor_shape is not None:
@@ -1164,9 +1169,9 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         if half_val is not _rt.UNSET:
             _rt.extend_numbers(self._m.half_val, half_val, "TensorProto.half_val", _rt.int32)
         if resource_handle_val is not _rt.UNSET:
-            _rt.extend_messages(self._m.resource_handle_val, resource_handle_val, "TensorProto.resource_handle_val", ResourceHandleProto)
+            _rt.init_messages(self._m.resource_handle_val, resource_handle_val, "TensorProto.resource_handle_val", ResourceHandleProto)
         if variant_val is not _rt.UNSET:
-            _rt.extend_messages(self._m.variant_val, variant_val, "TensorProto.variant_val", VariantTensorDataProto)
+            _rt.init_messages(self._m.variant_val, variant_val, "TensorProto.variant_val", VariantTensorDataProto)
         if uint32_val is not _rt.UNSET:
             _rt.extend_numbers(self._m.uint32_val, uint32_val, "TensorProto.uint32_val", _rt.uint32)
         if uint64_val is not _rt.UNSET:
@@ -1616,13 +1621,14 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         metadata: bytes = _rt.UNSET,
         tensors: Iterable[TensorProto] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if type_name is not _rt.UNSET:
             self._m.type_name = _rt.string(type_name, "VariantTensorDataProto.type_name")
         if metadata is not _rt.UNSET:
             self._m.metadata = _rt.binary(metadata, "VariantTensorDataProto.metadata")
         if tensors is not _rt.UNSET:
-            _rt.extend_messages(self._m.tensors, tensors, "VariantTensorDataProto.tensors", TensorProto)
+            _rt.init_messages(self._m.tensors, tensors, "VariantTensorDataProto.tensors", TensorProto)
         return self
 
     @classmethod
@@ -1814,7 +1820,8 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
         minimum: TensorProto | None = None,
         maximum: TensorProto | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "BoundedTensorSpecProto.name")
         if shape is not None:

@@ -75,7 +75,8 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
         node_id: int = _rt.UNSET,
         output_port: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if node_id is not _rt.UNSET:
             self._m.node_id = _rt.int32(node_id, "GraphTransferNodeInput.node_id")
         if output_port is not _rt.UNSET:
@@ -177,11 +178,12 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
         node_id: int = _rt.UNSET,
         node_input: Iterable[GraphTransferNodeInput] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if node_id is not _rt.UNSET:
             self._m.node_id = _rt.int32(node_id, "GraphTransferNodeInputInfo.node_id")
         if node_input is not _rt.UNSET:
-            _rt.extend_messages(self._m.node_input, node_input, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
+            _rt.init_messages(self._m.node_input, node_input, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
         return self
 
     @classmethod
@@ -346,7 +348,8 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
         data: bytes = _rt.UNSET,
         dtype: _tensors_proto.DataType = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "GraphTransferConstNodeInfo.name")
         if node_id is not _rt.UNSET:

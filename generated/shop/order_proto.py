@@ -121,7 +121,8 @@ class Address(AddressOrBuilder, _rt.Message):
         city: str = _rt.UNSET,
         postcode: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if city is not _rt.UNSET:
             self._m.city = _rt.string(city, "Address.city")
         if postcode is not _rt.UNSET:
@@ -253,7 +254,8 @@ class Customer(CustomerOrBuilder, _rt.Message):
         address: Address | None = None,
         fax: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Customer.name")
         if address is not None:
@@ -364,7 +366,8 @@ class Card(CardOrBuilder, _rt.Message):
         *,
         last_four: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if last_four is not _rt.UNSET:
             self._m.last_four = _rt.string(last_four, "Card.last_four")
         return self
@@ -825,7 +828,8 @@ class Order(OrderOrBuilder, _rt.Message):
             sku: str = _rt.UNSET,
             quantity: int = _rt.UNSET,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if sku is not _rt.UNSET:
                 self._m.sku = _rt.string(sku, "Order.Item.sku")
             if quantity is not _rt.UNSET:
@@ -890,7 +894,8 @@ class Order(OrderOrBuilder, _rt.Message):
         created_at: _timestamp_proto.Timestamp | None = None,
         details: _any_proto.Any | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if id is not _rt.UNSET:
             self._m.id = _rt.string(id, "Order.id")
         if status is not _rt.UNSET:
@@ -900,17 +905,17 @@ class Order(OrderOrBuilder, _rt.Message):
         if customer is not None:
             _rt.init_message(self._m, "customer", customer, "Order.customer", Customer)
         if items is not _rt.UNSET:
-            _rt.extend_messages(self._m.items, items, "Order.items", Order.Item)
+            _rt.init_messages(self._m.items, items, "Order.items", Order.Item)
         if total_cents is not _rt.UNSET:
             self._m.total_cents = _rt.int64(total_cents, "Order.total_cents")
         if discount_percent is not None:
             self._m.discount_percent = _rt.int32(discount_percent, "Order.discount_percent")
         if tags is not _rt.UNSET:
-            _rt.extend(self._m.tags, tags, "Order.tags", _rt.string)
+            _rt.extend_strings(self._m.tags, tags, "Order.tags", _rt.string)
         if labels is not _rt.UNSET:
             _rt.update(self._m.labels, labels, "Order.labels", _rt.string, _rt.string)
         if returns is not _rt.UNSET:
-            _rt.update_messages(self._m.returns, returns, "Order.returns", _rt.int32, Order.Item)
+            _rt.init_entries(self._m.returns, returns, "Order.returns", _rt.int32, Order.Item)
         if card is not None:
             _rt.init_message(self._m, "card", card, "Order.card", Card)
         if voucher is not None:
@@ -1074,7 +1079,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def add_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string tags = 8;`"""
-            _rt.extend(self._m.tags, values, "Order.tags", _rt.string)
+            _rt.extend_strings(self._m.tags, values, "Order.tags", _rt.string)
             return self
 
         def add_tags_bytes(self, value: bytes) -> Self:

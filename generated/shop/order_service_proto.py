@@ -64,7 +64,8 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
         *,
         id: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if id is not _rt.UNSET:
             self._m.id = _rt.string(id, "OrderQuery.id")
         return self
@@ -144,7 +145,8 @@ class Summary(SummaryOrBuilder, _rt.Message):
         orders: int = _rt.UNSET,
         total_cents: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if orders is not _rt.UNSET:
             self._m.orders = _rt.int32(orders, "Summary.orders")
         if total_cents is not _rt.UNSET:

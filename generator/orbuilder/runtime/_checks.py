@@ -38,7 +38,7 @@ def string(value: str, label: str) -> str:
 def binary(value: bytes, label: str) -> bytes:
     if type(value) is bytes:
         return value
-    if not isinstance(value, bytes | bytearray | memoryview):
+    if not isinstance(value, (bytes, bytearray, memoryview)):
         raise wrong_type(label, "bytes", value)
     return bytes(value)
 
@@ -80,7 +80,8 @@ def _integer(kind: str, lowest: int, highest: int) -> Callable[[int, str], int]:
                 value = operator.index(value)
             except TypeError:
                 raise wrong_type(label, "int", value) from None
-        if lowest <= value <= highest:
+        # Python compares numbers of up to 30 bits fastest.
+        if 0 <= value < 0x3FFFFFFF or lowest <= value <= highest:
             return value
         shown = value if value.bit_length() < 256 else "the number"
         raise ValueError(f"{label}: {shown} is out of range for {kind} ({lowest} to {highest})")

@@ -6,15 +6,14 @@ one fills its slots, which takes half the time.
 
 import sys
 from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence, ValuesView
+from operator import itemgetter
 from typing import Any, TypeVar, overload
 
-from ._raw import Raw
+from ._raw import Raw, new
 
 T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V")
-
-_new = object.__new__
 
 # upb ends an iteration by raising IndexError, which costs more than copying a short list.
 _SHORT = 32
@@ -38,8 +37,8 @@ class Live:
         # Over a copy, so that the loop's body may edit the builder.
         return iter(list(self.current()))
 
-    def get(self, key: Any) -> Any:
-        return self.current().get(key)
+    def __contains__(self, key: object) -> bool:
+        return key in self.current()
 
 
 class ListView(Sequence[T]):
@@ -115,7 +114,7 @@ class MessageList(ListView[T]):
     _cls: Any
 
     def _item(self, raw: Raw) -> T:
-        message = _new(self._cls)
+        message = new(self._cls)
         message._m = raw
         item: T = message
         return item
@@ -123,7 +122,7 @@ class MessageList(ListView[T]):
     def __iter__(self) -> Iterator[T]:
         cls, items = self._cls, self._items
         for raw in items[:] if len(items) < _SHORT else items:
-            message = _new(cls)
+            message = new(cls)
             message._m = raw
             yield message
 
@@ -135,19 +134,11 @@ def fixed_list(items: list[T]) -> Sequence[T]:
 
 
 class MapView(Mapping[K, V]):
-    """A map field. It never indexes the raw map with an unchecked key, as that would insert it."""
+    """A map field. It never indexes the raw map with an absent key, as that would insert it."""
 
     __slots__ = ("_convert", "_entries")
     _entries: Raw
     _convert: Callable[[Raw], V] | None
-
-    def _find(self, key: object) -> Raw | None:
-        if isinstance(key, bytes):  # upb would take it for the string that it spells
-            return None
-        try:
-            return self._entries.get(int(key) if isinstance(key, bool) else key)
-        except (TypeError, ValueError):  # a key of another type, or out of range
-            return None
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -157,17 +148,29 @@ class MapView(Mapping[K, V]):
         return keys
 
     def __contains__(self, key: object) -> bool:
-        return self._find(key) is not None
+        try:
+            # upb would take bytes for the string that they spell.
+            return type(key) is not bytes and key in self._entries
+        except (TypeError, ValueError):  # a key of another type, or out of range
+            return False
 
     def __getitem__(self, key: K) -> V:
-        raw = self._find(key)
-        if raw is None:
+        if key not in self:
             raise KeyError(key)
+        raw = self._entries[key]
         value: V = raw if self._convert is None else self._convert(raw)
         return value
 
+    def _pairs(self) -> Iterator[tuple[K, V]]:
+        entries, convert = self._entries, self._convert
+        for key in entries:
+            if key in entries:  # a loop over a builder's map may remove entries
+                yield key, entries[key] if convert is None else convert(entries[key])
+
     def items(self) -> ItemsView[K, V]:
-        return _Items(self)
+        items: _Items[K, V] = _Items()
+        items._mapping = self
+        return items
 
     def values(self) -> ValuesView[V]:
         return _Values(self)
@@ -184,16 +187,39 @@ class MapView(Mapping[K, V]):
         return dict, (dict(self.items()),)
 
 
+class MessageMap(MapView[K, V]):
+    """The map of messages of an immutable message. Here `_convert` is their class."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: K) -> V:
+        entries = self._entries
+        try:
+            is_there = key in entries and type(key) is not bytes
+        except (TypeError, ValueError):
+            is_there = False
+        if not is_there:
+            raise KeyError(key)
+        message = new(self._convert)
+        message._m = entries[key]
+        value: V = message
+        return value
+
+    def _pairs(self) -> Iterator[tuple[K, V]]:
+        entries, cls = self._entries, self._convert
+        for key in entries:
+            message = new(cls)
+            message._m = entries[key]
+            yield key, message
+
+
 class _Items(ItemsView[K, V]):
     __slots__ = ()
+    __init__ = object.__init__
     _mapping: MapView[K, V]
 
     def __iter__(self) -> Iterator[tuple[K, V]]:
-        entries, convert = self._mapping._entries, self._mapping._convert
-        for key in entries:
-            raw = entries.get(key)
-            if raw is not None:  # a loop over a builder's map may remove entries
-                yield key, raw if convert is None else convert(raw)
+        return self._mapping._pairs()
 
 
 class _Values(ValuesView[V]):
@@ -201,5 +227,4 @@ class _Values(ValuesView[V]):
     _mapping: MapView[Any, V]
 
     def __iter__(self) -> Iterator[V]:
-        for _, value in _Items(self._mapping):
-            yield value
+        return map(itemgetter(1), self._mapping._pairs())

@@ -6,33 +6,23 @@ a message first removes the old one, and never overwrites it in place.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from google.protobuf.message import EncodeError
 
 from . import _checks, _raw
 from ._checks import Check, enum_number, frozen_raw
-from ._raw import Raw, copy_from
+from ._raw import Raw, copy_from, new
 from ._reading import converted_list
 from ._requirements import PROTOBUF
 
 T = TypeVar("T")
 
-_new: Callable[[Any], Any] = object.__new__
-
 # upb copies, compares and writes by recursion in C, which overflows the stack near 60,000 levels.
 MAX_BUILDER_DEPTH = 10_000
 
 _UPB_TAKES_BOOL_FOR_INT = PROTOBUF < (7, 0)
-
-
-def blank(cls: type[T]) -> T:
-    """An empty message for a constructor to fill."""
-    message = _new(cls)
-    message._m = message._raw_class()
-    result: T = message
-    return result
 
 
 def oneof_conflict(message: Any, oneof: str, field: str) -> ValueError:
@@ -68,7 +58,7 @@ def merge_message(parent: Raw, name: str, value: object, label: str, cls: type) 
 
 
 def sub_builder(parent: Any, raw: Raw, cls: type[T]) -> T:
-    builder = _new(cls)
+    builder = new(cls)
     builder._m = raw
     builder._depth = depth = parent._depth + 1
     if depth > MAX_BUILDER_DEPTH:
@@ -121,9 +111,22 @@ def replace_message(items: Raw, index: int, value: object, label: str, cls: type
 
 
 def extend(items: Raw, values: Iterable[object], label: str, check: Check) -> None:
-    if isinstance(values, bytes | bytearray):
+    if isinstance(values, (bytes, bytearray)) and check in (_checks.string, _checks.binary):
         raise TypeError(f"{label}: expected a collection, got bare bytes; put it in a list")
     items.extend([check(value, label) for value in _checks.items(values, label)])
+
+
+def extend_strings(items: Raw, values: Any, label: str, check: Check) -> None:
+    """Joining the strings checks them all at once."""
+    if type(values) is list or type(values) is tuple:
+        try:
+            is_plain = "".join(values).isascii()
+        except TypeError:
+            is_plain = False
+        if is_plain:
+            items.extend(values)
+            return
+    extend(items, values, label, check)
 
 
 def extend_numbers(items: Raw, values: Iterable[float], label: str, check: Check) -> None:
@@ -145,14 +148,15 @@ def extend_enums(items: Raw, values: Iterable[object], label: str, cls: type) ->
     items.extend([enum_number(value, label, cls) for value in _checks.items(values, label)])
 
 
-def extend_messages(items: Raw, values: Iterable[Any], label: str, cls: Any) -> None:
-    raws = [
-        value._m if type(value) is cls else frozen_raw(value, label, cls)
-        for value in _checks.items(values, label)
-    ]
-    add = items.add
-    for raw in raws:
-        copy_from(add(), raw)
+def extend_messages(items: Raw, values: Iterable[object], label: str, cls: type) -> None:
+    for raw in [frozen_raw(value, label, cls) for value in _checks.items(values, label)]:
+        copy_from(items.add(), raw)
+
+
+def init_messages(items: Raw, values: Iterable[Any], label: str, cls: Any) -> None:
+    """`extend_messages` for a constructor, which has nothing to keep if it fails."""
+    for value in values if type(values) is list else _checks.items(values, label):
+        copy_from(items.add(), value._m if type(value) is cls else frozen_raw(value, label, cls))
 
 
 def remove(entries: Raw, key: object) -> None:
@@ -181,14 +185,18 @@ def update_enums(
 
 
 def update_messages(
+    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, cls: type
+) -> None:
+    given = _checks.entries(values, label)
+    for key, raw in [(check_key(k, label), frozen_raw(v, label, cls)) for k, v in given]:
+        remove(entries, key)
+        copy_from(entries[key], raw)
+
+
+def init_entries(
     entries: Raw, values: Mapping[Any, Any], label: str, check_key: Check, cls: Any
 ) -> None:
-    pairs = [
-        (check_key(key, label), value._m if type(value) is cls else frozen_raw(value, label, cls))
-        for key, value in _checks.entries(values, label)
-    ]
-    if entries:
-        for key, _ in pairs:
-            remove(entries, key)
-    for key, raw in pairs:
-        copy_from(entries[key], raw)
+    """`update_messages` for a constructor, which has nothing to keep if it fails."""
+    for key, value in values.items() if type(values) is dict else _checks.entries(values, label):
+        raw = value._m if type(value) is cls else frozen_raw(value, label, cls)
+        copy_from(entries[check_key(key, label)], raw)

@@ -15,6 +15,9 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 Raw: TypeAlias = Any
 """A raw message or container. Its attributes depend on the schema."""
 
+new: Callable[[Any], Any] = object.__new__
+"""Makes a wrapper without running its constructor. Whoever calls it sets `_m`."""
+
 _IS_UPB = api_implementation.Type() == "upb"
 
 

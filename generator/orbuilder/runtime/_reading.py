@@ -11,14 +11,12 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message_factory import GetMessageClass
 
 from . import _raw
-from ._collections import ConvertedList, Live, MapView, MessageList, ScalarList
-from ._raw import Raw, has
+from ._collections import ConvertedList, Live, MapView, MessageList, MessageMap, ScalarList
+from ._raw import Raw, has, new
 
 T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V")
-
-_new: Callable[[Any], Any] = object.__new__
 
 
 def text(value: str | bytes) -> str:
@@ -32,7 +30,7 @@ def utf8(value: str | bytes) -> bytes:
 
 def view(owner: Any, raw: Raw, cls: type[T]) -> T:
     """A message inside `owner`, copied out if `owner` can still change."""
-    message = _new(cls)
+    message = new(cls)
     message._m = raw if owner._frozen else _raw.deep_copy(raw, None)
     result: T = message
     return result
@@ -42,7 +40,7 @@ def find_message(owner: Any, name: str, cls: type[T]) -> T | None:
     parent = owner._m
     if not has(parent, name):
         return None
-    message = _new(cls)
+    message = new(cls)
     raw = getattr(parent, name)
     message._m = raw if owner._frozen else _raw.deep_copy(raw, None)
     result: T = message
@@ -52,7 +50,7 @@ def find_message(owner: Any, name: str, cls: type[T]) -> T | None:
 def get_message(owner: Any, name: str, cls: type[T]) -> T:
     parent = owner._m
     if has(parent, name):
-        message = _new(cls)
+        message = new(cls)
         raw = getattr(parent, name)
         message._m = raw if owner._frozen else _raw.deep_copy(raw, None)
     else:
@@ -83,15 +81,15 @@ def converted_list(
 
 def message_list(owner: Any, name: str, items: Raw, cls: type[T]) -> Sequence[T]:
     if not owner._frozen:
-        return converted_list(owner, name, items, _converter(owner, cls))
+        return converted_list(owner, name, items, _copier(cls))
     result: MessageList[T] = MessageList()
     result._items = items
     result._cls = cls
     return result
 
 
-def _converter(owner: Any, cls: Any) -> Callable[[Raw], Any]:
-    convert: Callable[[Raw], Any] = cls._wrap if owner._frozen else cls._wrap_copy
+def _copier(cls: Any) -> Callable[[Raw], Any]:
+    convert: Callable[[Raw], Any] = cls._wrap_copy
     return convert
 
 
@@ -112,14 +110,11 @@ def converted_map(
 
 
 def message_map(owner: Any, name: str, entries: Mapping[K, Raw], cls: type[T]) -> Mapping[K, T]:
-    result: MapView[K, T] = MapView()
-    loose: Any = cls
-    if owner._frozen:
-        result._entries = entries
-        result._convert = loose._wrap
-    else:
-        result._entries = _live_entries(owner, name, entries)
-        result._convert = loose._wrap_copy
+    if not owner._frozen:
+        return converted_map(owner, name, entries, _copier(cls))
+    result: MapView[K, T] = MessageMap()
+    result._entries = entries
+    result._convert = cls
     return result
 
 
@@ -149,11 +144,16 @@ class _TextKeys:
     def __iter__(self) -> Iterator[str]:
         return map(text, getattr(self._owner._m, self._name))
 
-    def get(self, key: Any) -> Raw | None:
+    def __contains__(self, key: Any) -> bool:
+        if key in getattr(self._owner._m, self._name):
+            return True
+        return "\ufffd" in key and key in iter(self)
+
+    def __getitem__(self, key: str) -> Raw:
         parent = self._owner._m
-        value = getattr(parent, self._name).get(key)
-        if value is not None or "\ufffd" not in key:
-            return value
+        entries = getattr(parent, self._name)
+        if key in entries:
+            return entries[key]
         # Parsed as a message with no fields, the map is a list of entries.
         field = _raw.descriptor_of(parent).fields_by_name[self._name]
         entry_type: Any = field.message_type
@@ -162,4 +162,4 @@ class _TextKeys:
                 entry = _raw.parse(GetMessageClass(entry_type), record.data)
                 if text(entry.key) == key:
                     return entry.value
-        return None
+        raise KeyError(key)

@@ -2,7 +2,7 @@
 
 Output that was committed once must import under every later runtime. So a name here may be
 added, but never removed or changed, and the same holds for the private attributes that
-generated code uses: `_m`, `_by_number`, `_by_field` and a module's `_FILE`. A module first
+generated code uses: `_m`, `_raw_class`, `_by_number`, `_by_field` and a module's `_FILE`. A module first
 calls `require` with the oldest version that has all it uses.
 """
 
@@ -31,15 +31,17 @@ from ._checks import (
 from ._editing import (
     add_builder,
     add_message,
-    blank,
     builder_list,
     cleared,
     extend,
     extend_enums,
     extend_messages,
     extend_numbers,
+    extend_strings,
     field_builder,
+    init_entries,
     init_message,
+    init_messages,
     merge_message,
     oneof_conflict,
     put_message,
@@ -77,6 +79,8 @@ from ._rpc import Metadata, ResponseStream, metadata, request, request_stream, s
 from ._typing import UNSET, Items, deprecated
 from ._view import MessageOrBuilder
 
+new = object.__new__
+
 D = TypeVar("D")
 """The type of the default that a map's getter is given."""
 
@@ -102,7 +106,6 @@ __all__ = [
     "add_builder",
     "add_message",
     "binary",
-    "blank",
     "boolean",
     "builder_list",
     "cast",
@@ -116,12 +119,15 @@ __all__ = [
     "extend_enums",
     "extend_messages",
     "extend_numbers",
+    "extend_strings",
     "field_builder",
     "find_message",
     "get_message",
     "has",
     "index",
+    "init_entries",
     "init_message",
+    "init_messages",
     "int32",
     "int64",
     "lazy_exports",
@@ -129,6 +135,7 @@ __all__ = [
     "message_list",
     "message_map",
     "metadata",
+    "new",
     "nonmember",
     "oneof_conflict",
     "put_message",

@@ -15,7 +15,7 @@ from google.protobuf.descriptor import (
 )
 
 from . import _builder, _checks, _enums, _message, _raw, _streams, _unknown, _view
-from ._builder import M_co, V_contra
+from ._builder import V_contra
 from ._extensions import Extension, ExtensionBase, RepeatedExtension
 from ._message import Pb2
 from ._reflection import Field
@@ -24,7 +24,13 @@ from ._typing import BytesLike, Items, Reader, Writer
 from ._unknown import UnknownFields
 
 if TYPE_CHECKING:
+    import typing_extensions
+
     from .wkt.field_mask_proto import FieldMask, FieldMaskOrBuilder
+
+    M_co = typing_extensions.TypeVar("M_co", bound="Message", covariant=True, default="Message")
+else:
+    M_co = TypeVar("M_co", covariant=True)
 
 T = TypeVar("T")
 
@@ -34,8 +40,9 @@ class MessageOrBuilder(_view.MessageOrBuilder):
 
     __slots__ = ()
 
-    def getDefaultInstanceForType(self) -> _message.Message:
-        return self.get_default_instance_for_type()
+    def getDefaultInstanceForType(self) -> Message:
+        default: Message = self._message_class.get_default_instance()
+        return default
 
     def getDescriptorForType(self) -> Descriptor:
         return self.get_descriptor_for_type()

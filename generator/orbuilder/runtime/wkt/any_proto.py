@@ -88,7 +88,8 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
         type_url: str = _rt.UNSET,
         value: bytes = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if type_url is not _rt.UNSET:
             self._m.type_url = _rt.string(type_url, "Any.type_url")
         if value is not _rt.UNSET:

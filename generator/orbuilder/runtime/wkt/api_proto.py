@@ -325,19 +325,20 @@ class Api(ApiOrBuilder, _java.Message):
         syntax: _type_proto.Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Api.name")
         if methods is not _rt.UNSET:
-            _rt.extend_messages(self._m.methods, methods, "Api.methods", Method)
+            _rt.init_messages(self._m.methods, methods, "Api.methods", Method)
         if options is not _rt.UNSET:
-            _rt.extend_messages(self._m.options, options, "Api.options", _type_proto.Option)
+            _rt.init_messages(self._m.options, options, "Api.options", _type_proto.Option)
         if version is not _rt.UNSET:
             self._m.version = _rt.string(version, "Api.version")
         if source_context is not None:
             _rt.init_message(self._m, "source_context", source_context, "Api.source_context", _source_context_proto.SourceContext)
         if mixins is not _rt.UNSET:
-            _rt.extend_messages(self._m.mixins, mixins, "Api.mixins", Mixin)
+            _rt.init_messages(self._m.mixins, mixins, "Api.mixins", Mixin)
         if syntax is not _rt.UNSET:
             self._m.syntax = _rt.enum_number(syntax, "Api.syntax", _type_proto.Syntax)
         if edition is not _rt.UNSET:
@@ -989,7 +990,8 @@ class Method(MethodOrBuilder, _java.Message):
         syntax: _type_proto.Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Method.name")
         if request_type_url is not _rt.UNSET:
@@ -1001,7 +1003,7 @@ class Method(MethodOrBuilder, _java.Message):
         if response_streaming is not _rt.UNSET:
             self._m.response_streaming = _rt.boolean(response_streaming, "Method.response_streaming")
         if options is not _rt.UNSET:
-            _rt.extend_messages(self._m.options, options, "Method.options", _type_proto.Option)
+            _rt.init_messages(self._m.options, options, "Method.options", _type_proto.Option)
         if syntax is not _rt.UNSET:
             self._m.syntax = _rt.enum_number(syntax, "Method.syntax", _type_proto.Syntax)
         if edition is not _rt.UNSET:
@@ -1371,7 +1373,8 @@ class Mixin(MixinOrBuilder, _java.Message):
         name: str = _rt.UNSET,
         root: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Mixin.name")
         if root is not _rt.UNSET:

@@ -205,9 +205,10 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         *,
         file: Iterable[FileDescriptorProto] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if file is not _rt.UNSET:
-            _rt.extend_messages(self._m.file, file, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.init_messages(self._m.file, file, "FileDescriptorSet.file", FileDescriptorProto)
         _rt.require_initialized(self._m)
         return self
 
@@ -856,27 +857,28 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         syntax: str | None = None,
         edition: Edition | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "FileDescriptorProto.name")
         if package is not None:
             self._m.package = _rt.string(package, "FileDescriptorProto.package")
         if dependency is not _rt.UNSET:
-            _rt.extend(self._m.dependency, dependency, "FileDescriptorProto.dependency", _rt.string)
+            _rt.extend_strings(self._m.dependency, dependency, "FileDescriptorProto.dependency", _rt.string)
         if public_dependency is not _rt.UNSET:
             _rt.extend_numbers(self._m.public_dependency, public_dependency, "FileDescriptorProto.public_dependency", _rt.int32)
         if weak_dependency is not _rt.UNSET:
             _rt.extend_numbers(self._m.weak_dependency, weak_dependency, "FileDescriptorProto.weak_dependency", _rt.int32)
         if option_dependency is not _rt.UNSET:
-            _rt.extend(self._m.option_dependency, option_dependency, "FileDescriptorProto.option_dependency", _rt.string)
+            _rt.extend_strings(self._m.option_dependency, option_dependency, "FileDescriptorProto.option_dependency", _rt.string)
         if message_type is not _rt.UNSET:
-            _rt.extend_messages(self._m.message_type, message_type, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.init_messages(self._m.message_type, message_type, "FileDescriptorProto.message_type", DescriptorProto)
         if enum_type is not _rt.UNSET:
-            _rt.extend_messages(self._m.enum_type, enum_type, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.init_messages(self._m.enum_type, enum_type, "FileDescriptorProto.enum_type", EnumDescriptorProto)
         if service is not _rt.UNSET:
-            _rt.extend_messages(self._m.service, service, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.init_messages(self._m.service, service, "FileDescriptorProto.service", ServiceDescriptorProto)
         if extension is not _rt.UNSET:
-            _rt.extend_messages(self._m.extension, extension, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.init_messages(self._m.extension, extension, "FileDescriptorProto.extension", FieldDescriptorProto)
         if options is not None:
             _rt.init_message(self._m, "options", options, "FileDescriptorProto.options", FileOptions)
         if source_code_info is not None:
@@ -981,7 +983,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_all_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string dependency = 3;`"""
-            _rt.extend(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
+            _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
         def add_dependency_bytes(self, value: bytes) -> Self:
@@ -1005,7 +1007,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addAllDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string dependency = 3;`"""
-            _rt.extend(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
+            _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
         def addDependencyBytes(self, value: bytes) -> Self:
@@ -1105,7 +1107,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_all_option_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string option_dependency = 15;`"""
-            _rt.extend(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
+            _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
 
         def add_option_dependency_bytes(self, value: bytes) -> Self:
@@ -1129,7 +1131,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addAllOptionDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string option_dependency = 15;`"""
-            _rt.extend(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
+            _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
 
         def addOptionDependencyBytes(self, value: bytes) -> Self:
@@ -2150,7 +2152,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             end: int | None = None,
             options: ExtensionRangeOptions | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if start is not None:
                 self._m.start = _rt.int32(start, "DescriptorProto.ExtensionRange.start")
             if end is not None:
@@ -2327,7 +2330,8 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             start: int | None = None,
             end: int | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if start is not None:
                 self._m.start = _rt.int32(start, "DescriptorProto.ReservedRange.start")
             if end is not None:
@@ -2410,27 +2414,28 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         reserved_name: _rt.Items[str] | Iterator[str] = _rt.UNSET,
         visibility: SymbolVisibility | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "DescriptorProto.name")
         if field is not _rt.UNSET:
-            _rt.extend_messages(self._m.field, field, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.init_messages(self._m.field, field, "DescriptorProto.field", FieldDescriptorProto)
         if extension is not _rt.UNSET:
-            _rt.extend_messages(self._m.extension, extension, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.init_messages(self._m.extension, extension, "DescriptorProto.extension", FieldDescriptorProto)
         if nested_type is not _rt.UNSET:
-            _rt.extend_messages(self._m.nested_type, nested_type, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.init_messages(self._m.nested_type, nested_type, "DescriptorProto.nested_type", DescriptorProto)
         if enum_type is not _rt.UNSET:
-            _rt.extend_messages(self._m.enum_type, enum_type, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.init_messages(self._m.enum_type, enum_type, "DescriptorProto.enum_type", EnumDescriptorProto)
         if extension_range is not _rt.UNSET:
-            _rt.extend_messages(self._m.extension_range, extension_range, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.init_messages(self._m.extension_range, extension_range, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
         if oneof_decl is not _rt.UNSET:
-            _rt.extend_messages(self._m.oneof_decl, oneof_decl, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.init_messages(self._m.oneof_decl, oneof_decl, "DescriptorProto.oneof_decl", OneofDescriptorProto)
         if options is not None:
             _rt.init_message(self._m, "options", options, "DescriptorProto.options", MessageOptions)
         if reserved_range is not _rt.UNSET:
-            _rt.extend_messages(self._m.reserved_range, reserved_range, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.init_messages(self._m.reserved_range, reserved_range, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
         if reserved_name is not _rt.UNSET:
-            _rt.extend(self._m.reserved_name, reserved_name, "DescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._m.reserved_name, reserved_name, "DescriptorProto.reserved_name", _rt.string)
         if visibility is not None:
             self._m.visibility = _rt.enum_number(visibility, "DescriptorProto.visibility", SymbolVisibility)
         _rt.require_initialized(self._m)
@@ -3097,7 +3102,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string reserved_name = 10;`"""
-            _rt.extend(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
         def add_reserved_name_bytes(self, value: bytes) -> Self:
@@ -3121,7 +3126,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string reserved_name = 10;`"""
-            _rt.extend(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
         def addReservedNameBytes(self, value: bytes) -> Self:
@@ -3484,7 +3489,8 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             reserved: bool | None = None,
             repeated: bool | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if number is not None:
                 self._m.number = _rt.int32(number, "ExtensionRangeOptions.Declaration.number")
             if full_name is not None:
@@ -3640,11 +3646,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         verification: ExtensionRangeOptions.VerificationState | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
         if declaration is not _rt.UNSET:
-            _rt.extend_messages(self._m.declaration, declaration, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.init_messages(self._m.declaration, declaration, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
         if features is not None:
             _rt.init_message(self._m, "features", features, "ExtensionRangeOptions.features", FeatureSet)
         if verification is not None:
@@ -4278,7 +4285,8 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         options: FieldOptions | None = None,
         proto3_optional: bool | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "FieldDescriptorProto.name")
         if number is not None:
@@ -4680,7 +4688,8 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
         name: str | None = None,
         options: OneofOptions | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "OneofDescriptorProto.name")
         if options is not None:
@@ -5082,7 +5091,8 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             start: int | None = None,
             end: int | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if start is not None:
                 self._m.start = _rt.int32(start, "EnumDescriptorProto.EnumReservedRange.start")
             if end is not None:
@@ -5160,17 +5170,18 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         reserved_name: _rt.Items[str] | Iterator[str] = _rt.UNSET,
         visibility: SymbolVisibility | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "EnumDescriptorProto.name")
         if value is not _rt.UNSET:
-            _rt.extend_messages(self._m.value, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.init_messages(self._m.value, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
         if options is not None:
             _rt.init_message(self._m, "options", options, "EnumDescriptorProto.options", EnumOptions)
         if reserved_range is not _rt.UNSET:
-            _rt.extend_messages(self._m.reserved_range, reserved_range, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.init_messages(self._m.reserved_range, reserved_range, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
         if reserved_name is not _rt.UNSET:
-            _rt.extend(self._m.reserved_name, reserved_name, "EnumDescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._m.reserved_name, reserved_name, "EnumDescriptorProto.reserved_name", _rt.string)
         if visibility is not None:
             self._m.visibility = _rt.enum_number(visibility, "EnumDescriptorProto.visibility", SymbolVisibility)
         _rt.require_initialized(self._m)
@@ -5437,7 +5448,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def add_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string reserved_name = 5;`"""
-            _rt.extend(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
         def add_reserved_name_bytes(self, value: bytes) -> Self:
@@ -5461,7 +5472,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def addAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string reserved_name = 5;`"""
-            _rt.extend(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
         def addReservedNameBytes(self, value: bytes) -> Self:
@@ -5600,7 +5611,8 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
         number: int | None = None,
         options: EnumValueOptions | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "EnumValueDescriptorProto.name")
         if number is not None:
@@ -5850,11 +5862,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         method: Iterable[MethodDescriptorProto] = _rt.UNSET,
         options: ServiceOptions | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "ServiceDescriptorProto.name")
         if method is not _rt.UNSET:
-            _rt.extend_messages(self._m.method, method, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.init_messages(self._m.method, method, "ServiceDescriptorProto.method", MethodDescriptorProto)
         if options is not None:
             _rt.init_message(self._m, "options", options, "ServiceDescriptorProto.options", ServiceOptions)
         _rt.require_initialized(self._m)
@@ -6226,7 +6239,8 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
         client_streaming: bool | None = None,
         server_streaming: bool | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not None:
             self._m.name = _rt.string(name, "MethodDescriptorProto.name")
         if input_type is not None:
@@ -7077,7 +7091,8 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if java_package is not None:
             self._m.java_package = _rt.string(java_package, "FileOptions.java_package")
         if java_outer_classname is not None:
@@ -7119,7 +7134,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         if features is not None:
             _rt.init_message(self._m, "features", features, "FileOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "FileOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -7936,7 +7951,8 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if message_set_wire_format is not None:
             self._m.message_set_wire_format = _rt.boolean(message_set_wire_format, "MessageOptions.message_set_wire_format")
         if no_standard_descriptor_accessor is not None:
@@ -7950,7 +7966,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         if features is not None:
             _rt.init_message(self._m, "features", features, "MessageOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "MessageOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -8744,7 +8760,8 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             edition: Edition | None = None,
             value: str | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if edition is not None:
                 self._m.edition = _rt.enum_number(edition, "FieldOptions.EditionDefault.edition", Edition)
             if value is not None:
@@ -8980,7 +8997,8 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             edition_removed: Edition | None = None,
             removal_error: str | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if edition_introduced is not None:
                 self._m.edition_introduced = _rt.enum_number(edition_introduced, "FieldOptions.FeatureSupport.edition_introduced", Edition)
             if edition_deprecated is not None:
@@ -9146,7 +9164,8 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         feature_support: FieldOptions.FeatureSupport | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if ctype is not None:
             self._m.ctype = _rt.enum_number(ctype, "FieldOptions.ctype", FieldOptions.CType)
         if packed is not None:
@@ -9168,13 +9187,13 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         if targets is not _rt.UNSET:
             _rt.extend_enums(self._m.targets, targets, "FieldOptions.targets", FieldOptions.OptionTargetType)
         if edition_defaults is not _rt.UNSET:
-            _rt.extend_messages(self._m.edition_defaults, edition_defaults, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.init_messages(self._m.edition_defaults, edition_defaults, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
         if features is not None:
             _rt.init_message(self._m, "features", features, "FieldOptions.features", FeatureSet)
         if feature_support is not None:
             _rt.init_message(self._m, "feature_support", feature_support, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "FieldOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -9740,11 +9759,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if features is not None:
             _rt.init_message(self._m, "features", features, "OneofOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "OneofOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -10067,7 +10087,8 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if allow_alias is not None:
             self._m.allow_alias = _rt.boolean(allow_alias, "EnumOptions.allow_alias")
         if deprecated is not None:
@@ -10077,7 +10098,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         if features is not None:
             _rt.init_message(self._m, "features", features, "EnumOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "EnumOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -10460,7 +10481,8 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         feature_support: FieldOptions.FeatureSupport | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if deprecated is not None:
             self._m.deprecated = _rt.boolean(deprecated, "EnumValueOptions.deprecated")
         if features is not None:
@@ -10470,7 +10492,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         if feature_support is not None:
             _rt.init_message(self._m, "feature_support", feature_support, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -10812,13 +10834,14 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         deprecated: bool | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if features is not None:
             _rt.init_message(self._m, "features", features, "ServiceOptions.features", FeatureSet)
         if deprecated is not None:
             self._m.deprecated = _rt.boolean(deprecated, "ServiceOptions.deprecated")
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "ServiceOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -11142,7 +11165,8 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if deprecated is not None:
             self._m.deprecated = _rt.boolean(deprecated, "MethodOptions.deprecated")
         if idempotency_level is not None:
@@ -11150,7 +11174,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         if features is not None:
             _rt.init_message(self._m, "features", features, "MethodOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.extend_messages(self._m.uninterpreted_option, uninterpreted_option, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "MethodOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
 
@@ -11628,7 +11652,8 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             name_part: str,
             is_extension: bool,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             self._m.name_part = _rt.string(name_part, "UninterpretedOption.NamePart.name_part")
             self._m.is_extension = _rt.boolean(is_extension, "UninterpretedOption.NamePart.is_extension")
             _rt.require_initialized(self._m)
@@ -11716,9 +11741,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         string_value: bytes | None = None,
         aggregate_value: str | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
-            _rt.extend_messages(self._m.name, name, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.init_messages(self._m.name, name, "UninterpretedOption.name", UninterpretedOption.NamePart)
         if identifier_value is not None:
             self._m.identifier_value = _rt.string(identifier_value, "UninterpretedOption.identifier_value")
         if positive_int_value is not None:
@@ -12310,7 +12336,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
             STRICT_VALUE = _rt.nonmember(4)
 
         def __new__(cls) -> Self:
-            return _rt.blank(cls)
+            return cls.get_default_instance()
 
         @classmethod
         def new_builder(cls, prototype: FeatureSet.VisibilityFeature | None = None) -> FeatureSet.VisibilityFeature.Builder:
@@ -12363,7 +12389,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
             PROTO_LIMITS2026_VALUE = _rt.nonmember(2)
 
         def __new__(cls) -> Self:
-            return _rt.blank(cls)
+            return cls.get_default_instance()
 
         @classmethod
         def new_builder(cls, prototype: FeatureSet.ProtoLimitsFeature | None = None) -> FeatureSet.ProtoLimitsFeature.Builder:
@@ -12403,7 +12429,8 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         default_symbol_visibility: FeatureSet.VisibilityFeature.DefaultSymbolVisibility | None = None,
         enforce_proto_limits: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if field_presence is not None:
             self._m.field_presence = _rt.enum_number(field_presence, "FeatureSet.field_presence", FeatureSet.FieldPresence)
         if enum_type is not None:
@@ -12831,7 +12858,8 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             overridable_features: FeatureSet | None = None,
             fixed_features: FeatureSet | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if edition is not None:
                 self._m.edition = _rt.enum_number(edition, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
             if overridable_features is not None:
@@ -12963,9 +12991,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         minimum_edition: Edition | None = None,
         maximum_edition: Edition | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if defaults is not _rt.UNSET:
-            _rt.extend_messages(self._m.defaults, defaults, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.init_messages(self._m.defaults, defaults, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
         if minimum_edition is not None:
             self._m.minimum_edition = _rt.enum_number(minimum_edition, "FeatureSetDefaults.minimum_edition", Edition)
         if maximum_edition is not None:
@@ -13369,7 +13398,8 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             trailing_comments: str | None = None,
             leading_detached_comments: _rt.Items[str] | Iterator[str] = _rt.UNSET,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if path is not _rt.UNSET:
                 _rt.extend_numbers(self._m.path, path, "SourceCodeInfo.Location.path", _rt.int32)
             if span is not _rt.UNSET:
@@ -13379,7 +13409,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             if trailing_comments is not None:
                 self._m.trailing_comments = _rt.string(trailing_comments, "SourceCodeInfo.Location.trailing_comments")
             if leading_detached_comments is not _rt.UNSET:
-                _rt.extend(self._m.leading_detached_comments, leading_detached_comments, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
+                _rt.extend_strings(self._m.leading_detached_comments, leading_detached_comments, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
             return self
 
         @classmethod
@@ -13551,7 +13581,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def add_all_leading_detached_comments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
                 """`repeated string leading_detached_comments = 6;`"""
-                _rt.extend(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
+                _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
             def add_leading_detached_comments_bytes(self, value: bytes) -> Self:
@@ -13575,7 +13605,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def addAllLeadingDetachedComments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
                 """`repeated string leading_detached_comments = 6;`"""
-                _rt.extend(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
+                _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
             def addLeadingDetachedCommentsBytes(self, value: bytes) -> Self:
@@ -13592,9 +13622,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         *,
         location: Iterable[SourceCodeInfo.Location] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if location is not _rt.UNSET:
-            _rt.extend_messages(self._m.location, location, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.init_messages(self._m.location, location, "SourceCodeInfo.location", SourceCodeInfo.Location)
         _rt.require_initialized(self._m)
         return self
 
@@ -13938,7 +13969,8 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             end: int | None = None,
             semantic: GeneratedCodeInfo.Annotation.Semantic | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if path is not _rt.UNSET:
                 _rt.extend_numbers(self._m.path, path, "GeneratedCodeInfo.Annotation.path", _rt.int32)
             if source_file is not None:
@@ -14101,9 +14133,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         *,
         annotation: Iterable[GeneratedCodeInfo.Annotation] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if annotation is not _rt.UNSET:
-            _rt.extend_messages(self._m.annotation, annotation, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.init_messages(self._m.annotation, annotation, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
         return self
 
     @classmethod

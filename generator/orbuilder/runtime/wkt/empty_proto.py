@@ -39,7 +39,7 @@ class Empty(EmptyOrBuilder, _java.Message):
     __slots__ = ()
 
     def __new__(cls) -> Self:
-        return _rt.blank(cls)
+        return cls.get_default_instance()
 
     @classmethod
     def new_builder(cls, prototype: Empty | None = None) -> Empty.Builder:

@@ -88,9 +88,10 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
         *,
         paths: _rt.Items[str] | Iterator[str] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if paths is not _rt.UNSET:
-            _rt.extend(self._m.paths, paths, "FieldMask.paths", _rt.string)
+            _rt.extend_strings(self._m.paths, paths, "FieldMask.paths", _rt.string)
         return self
 
     @classmethod
@@ -130,7 +131,7 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
 
         def add_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string paths = 1;`"""
-            _rt.extend(self._m.paths, values, "FieldMask.paths", _rt.string)
+            _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
             return self
 
         def add_paths_bytes(self, value: bytes) -> Self:
@@ -154,7 +155,7 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
 
         def addAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string paths = 1;`"""
-            _rt.extend(self._m.paths, values, "FieldMask.paths", _rt.string)
+            _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
             return self
 
         def addPathsBytes(self, value: bytes) -> Self:

@@ -161,7 +161,8 @@ class Version(VersionOrBuilder, _java.Message):
         patch: int | None = None,
         suffix: str | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if major is not None:
             self._m.major = _rt.int32(major, "Version.major")
         if minor is not None:
@@ -500,15 +501,16 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         source_file_descriptors: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
         compiler_version: Version | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if file_to_generate is not _rt.UNSET:
-            _rt.extend(self._m.file_to_generate, file_to_generate, "CodeGeneratorRequest.file_to_generate", _rt.string)
+            _rt.extend_strings(self._m.file_to_generate, file_to_generate, "CodeGeneratorRequest.file_to_generate", _rt.string)
         if parameter is not None:
             self._m.parameter = _rt.string(parameter, "CodeGeneratorRequest.parameter")
         if proto_file is not _rt.UNSET:
-            _rt.extend_messages(self._m.proto_file, proto_file, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.init_messages(self._m.proto_file, proto_file, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
         if source_file_descriptors is not _rt.UNSET:
-            _rt.extend_messages(self._m.source_file_descriptors, source_file_descriptors, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.init_messages(self._m.source_file_descriptors, source_file_descriptors, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
         if compiler_version is not None:
             _rt.init_message(self._m, "compiler_version", compiler_version, "CodeGeneratorRequest.compiler_version", Version)
         _rt.require_initialized(self._m)
@@ -551,7 +553,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def add_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string file_to_generate = 1;`"""
-            _rt.extend(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
+            _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
         def add_file_to_generate_bytes(self, value: bytes) -> Self:
@@ -575,7 +577,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def addAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string file_to_generate = 1;`"""
-            _rt.extend(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
+            _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
         def addFileToGenerateBytes(self, value: bytes) -> Self:
@@ -1137,7 +1139,8 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             content: str | None = None,
             generated_code_info: _descriptor_proto.GeneratedCodeInfo | None = None,
         ) -> Self:
-            self = _rt.blank(cls)
+            self = _rt.new(cls)
+            self._m = cls._raw_class()
             if name is not None:
                 self._m.name = _rt.string(name, "CodeGeneratorResponse.File.name")
             if insertion_point is not None:
@@ -1302,7 +1305,8 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         maximum_edition: int | None = None,
         file: Iterable[CodeGeneratorResponse.File] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if error is not None:
             self._m.error = _rt.string(error, "CodeGeneratorResponse.error")
         if supported_features is not None:
@@ -1312,7 +1316,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         if maximum_edition is not None:
             self._m.maximum_edition = _rt.int32(maximum_edition, "CodeGeneratorResponse.maximum_edition")
         if file is not _rt.UNSET:
-            _rt.extend_messages(self._m.file, file, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.init_messages(self._m.file, file, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
         return self
 
     @classmethod

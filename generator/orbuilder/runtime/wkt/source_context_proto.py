@@ -71,7 +71,8 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
         *,
         file_name: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if file_name is not _rt.UNSET:
             self._m.file_name = _rt.string(file_name, "SourceContext.file_name")
         return self

@@ -112,9 +112,10 @@ class Struct(StructOrBuilder, _values.StructMethods):
         *,
         fields: Mapping[str, Value] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if fields is not _rt.UNSET:
-            _rt.update_messages(self._m.fields, fields, "Struct.fields", _rt.string, Value)
+            _rt.init_entries(self._m.fields, fields, "Struct.fields", _rt.string, Value)
         return self
 
     @classmethod
@@ -422,7 +423,8 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         struct_value: Struct | None = None,
         list_value: ListValue | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if null_value is not None:
             self._m.null_value = _rt.enum_number(null_value, "Value.null_value", NullValue)
         if number_value is not None:
@@ -714,9 +716,10 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         *,
         values: Iterable[Value] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if values is not _rt.UNSET:
-            _rt.extend_messages(self._m.values, values, "ListValue.values", Value)
+            _rt.init_messages(self._m.values, values, "ListValue.values", Value)
         return self
 
     @classmethod

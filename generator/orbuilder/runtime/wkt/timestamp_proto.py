@@ -80,7 +80,8 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
         seconds: int = _rt.UNSET,
         nanos: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if seconds is not _rt.UNSET:
             self._m.seconds = _rt.int64(seconds, "Timestamp.seconds")
         if nanos is not _rt.UNSET:

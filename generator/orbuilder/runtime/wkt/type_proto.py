@@ -312,15 +312,16 @@ class Type(TypeOrBuilder, _java.Message):
         syntax: Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Type.name")
         if fields is not _rt.UNSET:
-            _rt.extend_messages(self._m.fields, fields, "Type.fields", Field)
+            _rt.init_messages(self._m.fields, fields, "Type.fields", Field)
         if oneofs is not _rt.UNSET:
-            _rt.extend(self._m.oneofs, oneofs, "Type.oneofs", _rt.string)
+            _rt.extend_strings(self._m.oneofs, oneofs, "Type.oneofs", _rt.string)
         if options is not _rt.UNSET:
-            _rt.extend_messages(self._m.options, options, "Type.options", Option)
+            _rt.init_messages(self._m.options, options, "Type.options", Option)
         if source_context is not None:
             _rt.init_message(self._m, "source_context", source_context, "Type.source_context", _source_context_proto.SourceContext)
         if syntax is not _rt.UNSET:
@@ -474,7 +475,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def add_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string oneofs = 3;`"""
-            _rt.extend(self._m.oneofs, values, "Type.oneofs", _rt.string)
+            _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
         def add_oneofs_bytes(self, value: bytes) -> Self:
@@ -498,7 +499,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def addAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """`repeated string oneofs = 3;`"""
-            _rt.extend(self._m.oneofs, values, "Type.oneofs", _rt.string)
+            _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
         def addOneofsBytes(self, value: bytes) -> Self:
@@ -1004,7 +1005,8 @@ class Field(FieldOrBuilder, _java.Message):
         json_name: str = _rt.UNSET,
         default_value: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if kind is not _rt.UNSET:
             self._m.kind = _rt.enum_number(kind, "Field.kind", Field.Kind)
         if cardinality is not _rt.UNSET:
@@ -1020,7 +1022,7 @@ class Field(FieldOrBuilder, _java.Message):
         if packed is not _rt.UNSET:
             self._m.packed = _rt.boolean(packed, "Field.packed")
         if options is not _rt.UNSET:
-            _rt.extend_messages(self._m.options, options, "Field.options", Option)
+            _rt.init_messages(self._m.options, options, "Field.options", Option)
         if json_name is not _rt.UNSET:
             self._m.json_name = _rt.string(json_name, "Field.json_name")
         if default_value is not _rt.UNSET:
@@ -1575,13 +1577,14 @@ class Enum(EnumOrBuilder, _java.Message):
         syntax: Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Enum.name")
         if enumvalue is not _rt.UNSET:
-            _rt.extend_messages(self._m.enumvalue, enumvalue, "Enum.enumvalue", EnumValue)
+            _rt.init_messages(self._m.enumvalue, enumvalue, "Enum.enumvalue", EnumValue)
         if options is not _rt.UNSET:
-            _rt.extend_messages(self._m.options, options, "Enum.options", Option)
+            _rt.init_messages(self._m.options, options, "Enum.options", Option)
         if source_context is not None:
             _rt.init_message(self._m, "source_context", source_context, "Enum.source_context", _source_context_proto.SourceContext)
         if syntax is not _rt.UNSET:
@@ -2005,13 +2008,14 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         number: int = _rt.UNSET,
         options: Iterable[Option] = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "EnumValue.name")
         if number is not _rt.UNSET:
             self._m.number = _rt.int32(number, "EnumValue.number")
         if options is not _rt.UNSET:
-            _rt.extend_messages(self._m.options, options, "EnumValue.options", Option)
+            _rt.init_messages(self._m.options, options, "EnumValue.options", Option)
         return self
 
     @classmethod
@@ -2242,7 +2246,8 @@ class Option(OptionOrBuilder, _java.Message):
         name: str = _rt.UNSET,
         value: _any_proto.Any | None = None,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if name is not _rt.UNSET:
             self._m.name = _rt.string(name, "Option.name")
         if value is not None:

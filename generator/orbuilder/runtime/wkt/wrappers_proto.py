@@ -79,7 +79,8 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
         *,
         value: float = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.real(value, "DoubleValue.value")
         return self
@@ -165,7 +166,8 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
         *,
         value: float = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.real(value, "FloatValue.value")
         return self
@@ -251,7 +253,8 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.int64(value, "Int64Value.value")
         return self
@@ -337,7 +340,8 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.uint64(value, "UInt64Value.value")
         return self
@@ -423,7 +427,8 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.int32(value, "Int32Value.value")
         return self
@@ -509,7 +514,8 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.uint32(value, "UInt32Value.value")
         return self
@@ -595,7 +601,8 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
         *,
         value: bool = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.boolean(value, "BoolValue.value")
         return self
@@ -689,7 +696,8 @@ class StringValue(StringValueOrBuilder, _java.Message):
         *,
         value: str = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.string(value, "StringValue.value")
         return self
@@ -785,7 +793,8 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
         *,
         value: bytes = _rt.UNSET,
     ) -> Self:
-        self = _rt.blank(cls)
+        self = _rt.new(cls)
+        self._m = cls._raw_class()
         if value is not _rt.UNSET:
             self._m.value = _rt.binary(value, "BytesValue.value")
         return self

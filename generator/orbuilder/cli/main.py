@@ -1,6 +1,7 @@
 """The `orbuilder` command."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -23,6 +24,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return 0 for success, 1 for a failure or 2 for a wrong call."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A run makes millions of objects and almost no cycles, so frequent collections only cost.
+    gc.set_threshold(200_000)
     try:
         arguments = _parse(argv)
         status: int = arguments.run(arguments)

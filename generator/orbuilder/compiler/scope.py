@@ -168,6 +168,7 @@ class Scope:
     def _spell(self, what: Symbol | Ref | Type) -> str:
         imports = self._imports
         if isinstance(what, Symbol):
+            assert what.name in STANDARD or what.module in (RUNTIME, "grpc"), what
             return imports.symbol(what, what.name in self._members)
         if not isinstance(what, Ref):
             return "".join(map(self, what))

@@ -26,6 +26,7 @@ STANDARD = {
     for symbol in (
         *(BOOL, BYTES, FLOAT, INT, STR, TUPLE, LITERAL, SELF),
         *(ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING, SEQUENCE),
+        Symbol("collections.abc", "Callable"),
         *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter", "len")),
         *(Symbol("builtins", name) for name in ("dict", "list", "object", "property")),
         *(Symbol("typing", name) for name in ("ClassVar", "Final", "TYPE_CHECKING")),

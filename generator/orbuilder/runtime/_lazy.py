@@ -1,10 +1,21 @@
 """Loading modules on first use, so that folders may import each other and start-up stays short."""
 
 import importlib
-import importlib.util
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from types import ModuleType
 from typing import Any
+
+
+def _submodule(package: str, name: str) -> ModuleType | None:
+    if not name.isidentifier() or name.startswith("__"):
+        return None
+    try:
+        return importlib.import_module(f"{package}.{name}")
+    except ModuleNotFoundError as error:
+        if error.name != f"{package}.{name}":
+            raise
+        return None
 
 
 def lazy_exports(
@@ -20,14 +31,7 @@ def lazy_exports(
     def get(name: str) -> Any:
         if name in sources:
             value = getattr(importlib.import_module(f".{sources[name]}", package), name)
-        elif (
-            package == module_name
-            and name.isidentifier()
-            and not name.startswith("__")
-            and importlib.util.find_spec(f".{name}", package)
-        ):
-            value = importlib.import_module(f".{name}", package)
-        else:
+        elif package != module_name or not (value := _submodule(module_name, name)):
             raise AttributeError(
                 f"module {module_name!r} has no attribute {name!r}", name=name, obj=module
             )

@@ -2,8 +2,8 @@
 
 Output that was committed once must import under every later runtime. So a name here may be
 added, but never removed or changed, and the same holds for the private attributes that
-generated code uses: `_m`, `_raw_class`, `_by_number`, `_by_field` and a module's `_FILE`. A module first
-calls `require` with the oldest version that has all it uses.
+generated code uses: `_m`, `_raw_class`, `_by_number`, `_by_field` and a module's `_FILE`.
+A module first calls `require` with the oldest version that has all it uses.
 """
 
 from builtins import getattr as read

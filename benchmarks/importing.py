@@ -1,0 +1,74 @@
+"""Importing generated code in a new process."""
+
+import shutil
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import corpus, report
+from .corpus import Corpus
+from .processes import Cost, python
+
+_SUFFIXES = {"_pb2": "_pb2", "orbuilder": "_proto", "protobuf-py": "_pb"}
+
+# The clock starts inside the process: the interpreter's own start would flatter every ratio.
+_PROGRAM = "import time\nstart = time.process_time()\n{}\nprint(time.process_time() - start)"
+
+
+def module_of(source: Corpus, library: str, file: str) -> str:
+    """betterproto2 has a module for each proto package, which here is also the file's folder."""
+    path = Path(file).parent if library == "betterproto2" else Path(file).with_suffix("")
+    prefix = "" if library == "_pb2" else f"{source.package(library)}."
+    return prefix + ".".join(path.parts) + _SUFFIXES.get(library, "")
+
+
+def import_all(source: Corpus, library: str) -> str:
+    if library == "betterproto2":
+        folders = (init.parent for init in source.folder(library).rglob("__init__.py"))
+        modules = [".".join(folder.relative_to(corpus.WORK).parts) for folder in folders]
+    else:
+        modules = [module_of(source, library, file) for file in source.files]
+    return "\n".join(f"import {module}" for module in sorted(modules))
+
+
+def _make_instance(source: Corpus, library: str) -> str:
+    module = module_of(source, library, source.files[-1])
+    return f"from {module} import Instance\nInstance(name='one')"
+
+
+def run(source: Corpus, library: str, code: str, *, cached: bool = True) -> Cost:
+    env = {"PYTHONPATH": str(source.import_path(library))}
+    env["PYTHONDONTWRITEBYTECODE"] = "" if cached else "1"
+    if not cached:
+        for cache in list(source.folder(library).rglob("__pycache__")):
+            shutil.rmtree(cache)
+    cost = python(["-c", _PROGRAM.format(code)], env)
+    return cost._replace(seconds=float(cost.output))
+
+
+def _compare(
+    title: str, source: Corpus, code: dict[str, str], target: float, *, cached: bool = True
+) -> dict[str, float]:
+    """Print a row of times, and return each library's peak memory."""
+    costs: dict[str, list[Cost]] = {library: [] for library in code}
+    for number in range(10):
+        for library in code:
+            if number < 3 or library in ("_pb2", "orbuilder"):
+                costs[library].append(run(source, library, code[library], cached=cached))
+    # The first round only writes the bytecode.
+    times = {name: statistics.median(c.seconds for c in own[1:]) for name, own in costs.items()}
+    ratios = {library: seconds / times["_pb2"] for library, seconds in times.items()}
+    report.ratio_row(title, f"{times['_pb2'] * 1000:.0f} ms", ratios, target)
+    return {library: own[-1].mebibytes for library, own in costs.items()}
+
+
+def measure(libraries: Sequence[str]) -> None:
+    tensorflow, compute = corpus.tensorflow(), corpus.compute()
+    report.ratio_heading("Importing")
+    everything = {library: import_all(tensorflow, library) for library in libraries}
+    _compare("All 83 TensorFlow modules", tensorflow, everything, 2.0)
+    instance = {library: _make_instance(compute, library) for library in libraries}
+    peaks = _compare("compute.proto, and one `Instance`", compute, instance, 2.0)
+    _compare("The same without cached bytecode", compute, instance, 3.0, cached=False)
+    ratios = {library: peak / peaks["_pb2"] for library, peak in peaks.items()}
+    report.ratio_row("Peak memory, with bytecode", f"{peaks['_pb2']:.0f} MiB", ratios, 2.0)

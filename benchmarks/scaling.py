@@ -1,0 +1,79 @@
+"""How orbuilder's time and memory grow at ten times the size."""
+
+import random
+import statistics
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import corpus, importing, report, running
+from .processes import Cost, python
+
+LINEAR = 13
+"""The most that ten times the size may cost, with room for caches that no longer fit."""
+
+_STREAM = """
+from tf_orbuilder.tensorflow.core.framework import NodeDef
+with open({path!r}, "wb") as stream:
+    for number in range({count}):
+        NodeDef(name=str(number), op="Add").write_delimited_to(stream)
+with open({path!r}, "rb") as stream:
+    assert sum(1 for node in NodeDef.iter_delimited(stream) if node.name) == {count}
+"""
+
+_GRAPH = """
+import random, resource
+from benchmarks import running
+module = running.load(["orbuilder"])["orbuilder"]
+nodes = running.fresh_nodes(random.Random(0), {count})
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+module.read(module.edit_one(module.construct(nodes)))
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+"""
+
+
+def _row(title: str, time: float | None, memory: float | None, memory_target: float) -> None:
+    times = report.against(title, time, LINEAR, 1) if time else ("", "")
+    memories = report.against(title, memory, memory_target, 1) if memory else ("", "")
+    report.row((title, *times, *memories))
+
+
+def _costs_row(title: str, small: Cost, large: Cost, memory_target: float = LINEAR) -> None:
+    _row(title, large.seconds / small.seconds, large.mebibytes / small.mebibytes, memory_target)
+
+
+def _graphs() -> None:
+    modules, rng = running.load(["_pb2", "orbuilder"]), random.Random(0)
+
+    def seconds(size: int) -> float:
+        own, total = modules["orbuilder"], 0.0
+        for work in running.WORK[:-1]:
+            given = running.fresh_input(work.function, rng, modules["_pb2"], size)
+            total += running.timed(own, work.function, [given])
+        return total
+
+    time = statistics.median(seconds(10_000) / seconds(1000) for _ in range(7))
+    env = {"PYTHONPATH": str(corpus.ROOT)}
+    small, large = (int(python(["-c", _GRAPH.format(count=n)], env).output) for n in (1000, 10_000))
+    _row("All graph work, 1,000 to 10,000 nodes", time, large / max(small, 1), LINEAR)
+
+
+def measure(libraries: Sequence[str]) -> None:
+    report.heading("Ten times the size", "Time", "Target", "Memory", "Target")
+    _graphs()
+
+    one, ten = corpus.copies_of_tensorflow(1), corpus.copies_of_tensorflow(10)
+    _costs_row("Generating, 83 to 830 files", one.generate("orbuilder"), ten.generate("orbuilder"))
+    imports = []
+    for source in (one, ten):
+        code = importing.import_all(source, "orbuilder")
+        importing.run(source, "orbuilder", code)  # writes the bytecode
+        imports.append(importing.run(source, "orbuilder", code))
+    _costs_row("Importing them", imports[0], imports[1])
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, env = str(Path(folder, "stream")), {"PYTHONPATH": str(corpus.WORK)}
+        small, large = (
+            python(["-c", _STREAM.format(path=path, count=n)], env) for n in (100_000, 1_000_000)
+        )
+    _costs_row("A delimited stream, 100,000 to a million messages", small, large, 1.1)

@@ -96,10 +96,10 @@ def runtime_classes(naming: Naming) -> Mapping[str, RuntimeClass]:
 
 def conversions_of(message: Ref, naming: Naming) -> tuple[RuntimeMethod, ...]:
     """The methods that a well-known type has on top of those of any message."""
-    if message.file not in WELL_KNOWN_FILES:
+    if message.file not in WELL_KNOWN_FILES or message.path[1:]:
         return ()
     wkt = importlib.import_module(f"{runtime.__name__}.wkt")
-    cls = functools.reduce(getattr, message.path[1:], getattr(wkt, message.path[0]))
+    cls = getattr(wkt, message.path[0], object)  # a newer protobuf may have more types
     extras = [base for base in cls.__mro__ if base.__module__.startswith(conversions.__name__)]
     return _methods(extras[0], java.Message, naming) if extras else ()
 

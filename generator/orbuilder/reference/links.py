@@ -14,6 +14,7 @@ VIEW_ANCHOR = "class-view"
 BUILDER_ANCHOR = "class-builder"
 
 _MOST_PARAMETERS_ON_A_LINE = 4
+_ARROW = "<span>-&gt;</span>"  # an element, so that no line breaks inside it
 
 
 def href(path: str, anchor: str = "") -> str:
@@ -21,8 +22,9 @@ def href(path: str, anchor: str = "") -> str:
     return f"../{path}#{anchor}" if anchor else f"../{path}"
 
 
-def link(text: str, target: str) -> Markup:
-    return Markup(f'<a href="{escape(target)}">{escape(text)}</a>')
+def link(text: str, target: str, deprecated: bool = False) -> Markup:
+    style = ' class="old" title="deprecated"' if deprecated else ""
+    return Markup(f'<a{style} href="{escape(target)}">{escape(text)}</a>')
 
 
 def listed(items: Iterable[str]) -> Markup:
@@ -109,7 +111,7 @@ class Linker:
             text = ", ".join(parts)
             if len(parts) > _MOST_PARAMETERS_ON_A_LINE:
                 text = "\n" + "".join(f"    {part},\n" for part in parts)
-            returns = f" -&gt; {self.type(signature.returns)}" if signature.returns else ""
+            returns = f" {_ARROW} {self.type(signature.returns)}" if signature.returns else ""
             self._signatures[signature] = Markup(f"({text}){returns}")
         return self._signatures[signature]
 

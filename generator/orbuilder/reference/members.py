@@ -136,7 +136,9 @@ class Members:
             return self._alone(name, name, taking("channel", channel), summary)
 
         def servicer(name: str, server: str, style: str) -> Group:
-            summary = f"The base of {style} implementation. This has a server answer calls with it."
+            summary = (
+                f"Subclass it for {style} server, and have the server answer with this object."
+            )
             signature = taking("server", server, ("None",))
             return self._alone(name, service.add_to_server, signature, summary)
 

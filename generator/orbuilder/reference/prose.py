@@ -13,7 +13,15 @@ _DISABLED = ["image", "escape", "entity", "heading", "lheading"]
 
 _ABSOLUTE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _CROSS_REFERENCE = re.compile(r"\[([^\[\]]+)\]\[([\w.]*)\]")
-_STARS = re.compile(r"\*+")
+_MARKS = re.compile(r"\*+|_+")
+_EMPHASIS = re.compile(
+    r"""
+      (?<![^\s(\[]) \*                      # before a word
+    | (?<![/.]) \*+ (?![^\s.,;:!?)\]])      # after one
+    | (?<=\.) \*+ (?!\S)                    # after a sentence
+    """,
+    re.VERBOSE,
+)
 _SENTENCE_END = re.compile(r"(?<=[\w)\]`]{2}[.!?])\s+(?=[A-Z])|\n\n|\n(?=\s*(?:[-*] |```))")
 
 
@@ -29,7 +37,7 @@ class Prose:
         self._declarations = declarations
         self._markdown = _Markdown("js-default", {"html": False}).disable(_DISABLED)
         self._markdown.inline.ruler.before("link", "cross_reference", self._cross_reference)
-        self._markdown.inline.ruler.before("emphasis", "wildcard", _wildcard)
+        self._markdown.inline.ruler.before("emphasis", "literal_marks", _literal_marks)
         self._blocks: dict[str, Markup] = {}
         self._lines: dict[str, Markup] = {}
 
@@ -62,17 +70,12 @@ class Prose:
         return True
 
 
-def _wildcard(state: StateInline, silent: bool) -> bool:
-    """Stars inside a word, as in `shelves/*/books/*` or `a*b*c`, are not emphasis."""
-    stars = _STARS.match(state.src, state.pos, state.posMax)
-    if stars is None:
-        return False
-    before, after = state.src[state.pos - 1 : state.pos], state.src[stars.end() : stars.end() + 1]
-    if before in " \n([" or (after in " \n.,;:!?)]" and before not in "/."):
-        return False
-    if before == "." and after in " \n":  # **A whole sentence.**
+def _literal_marks(state: StateInline, silent: bool) -> bool:
+    """Neither underscores (`__name__`) nor stars inside a word (`shelves/*/books`) are emphasis."""
+    marks = _MARKS.match(state.src, state.pos, state.posMax)
+    if marks is None or _EMPHASIS.match(state.src, state.pos):
         return False
     if not silent:
-        state.pending += stars[0]
-    state.pos = stars.end()
+        state.pending += marks[0]
+    state.pos = marks.end()
     return True

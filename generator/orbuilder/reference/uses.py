@@ -99,19 +99,19 @@ class Uses:
         for field in message.fields:
             if not isinstance(field.value.type, Ref):
                 continue
-            line = link(field.attribute, f"{page}#{field.attribute}")
+            line = link(field.attribute, f"{page}#{field.attribute}", field.deprecated)
             line += ": " + linker.type(field.property_type)
             self._add(field.value.type.full_name, package, How.FIELD, (own,), line)
             for owners, methods in ((classes, field.readers), ((builder,), field.mutators)):
                 for method in methods:
-                    name = link(method.name, f"{page}#{method.name}")
+                    name = link(method.name, f"{page}#{method.name}", field.deprecated)
                     self._add_method(package, owners, name, signatures_of(method))
 
     def _add_rpcs(self, package: str, service: Topic[Service]) -> None:
         linker, page = self._linker, self._linker.declarations[service.full_name]
         for rpc in service.item.rpcs:
             line = Markup("{}({}{}) returns ({}{})").format(
-                link(rpc.method, f"{page}#{rpc.method}"),
+                link(rpc.method, f"{page}#{rpc.method}", rpc.deprecated),
                 "stream " * rpc.client_streams,
                 linker.ref(rpc.request),
                 "stream " * rpc.server_streams,
@@ -123,7 +123,7 @@ class Uses:
     def _add_extension(self, package: str, topic: Topic[Extension]) -> None:
         linker, extension = self._linker, topic.item
         owners = (linker.ref(topic.parent.ref) if topic.parent else Markup.escape(topic.file.name),)
-        line = link(extension.attribute, linker.declarations[topic.full_name])
+        line = link(extension.attribute, linker.declarations[topic.full_name], extension.deprecated)
         line += ": " + linker.type(extension.type)
         self._add(extension.extended.full_name, package, How.EXTENDS, owners, line)
         for used in _named((extension.value.type,)):
@@ -167,6 +167,7 @@ class Uses:
         names: dict[How, list[Markup]] = {How.RETURNS: [], How.TAKES: []}
         for name, (page, signatures) in methods.items():
             returned = (piece for s in signatures for piece in s.returns)
+            # The first piece alone: `Extension[Self, T]` is not a message.
             taken = (piece for s in signatures for p in s.parameters for piece in p.type[:1])
             for how, pieces in ((How.RETURNS, returned), (How.TAKES, taken)):
                 if any(piece in itself for piece in pieces):

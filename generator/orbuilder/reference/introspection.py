@@ -125,7 +125,8 @@ def _methods(cls: type, base: type, naming: Naming) -> tuple[RuntimeMethod, ...]
 
     def doc(name: str) -> str:
         own = functions[name].__doc__ or _OPERATORS.get(name)
-        return inspect.cleandoc(own or getattr(cls, twins[name]).__doc__)
+        twin = getattr(cls, twins.get(name, name), functions[name])
+        return inspect.cleandoc(own or twin.__doc__ or "")
 
     return tuple(
         RuntimeMethod(

@@ -1,9 +1,11 @@
 """A schema's comments as HTML. They are Markdown, and can neither run nor load anything."""
 
 import re
+import textwrap
 from collections.abc import Mapping
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
@@ -11,6 +13,7 @@ from markupsafe import Markup
 # the `\` of a path or a pattern, the `#` of a line of code, and `&amp;`.
 _DISABLED = ["image", "escape", "entity", "heading", "lheading"]
 
+_EXAMPLE_INDENT = 2
 _ABSOLUTE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _CROSS_REFERENCE = re.compile(r"\[([^\[\]]+)\]\[([\w.]*)\]")
 _MARKS = re.compile(r"\*+|_+")
@@ -38,6 +41,7 @@ class Prose:
         self._markdown = _Markdown("js-default", {"html": False}).disable(_DISABLED)
         self._markdown.inline.ruler.before("link", "cross_reference", self._cross_reference)
         self._markdown.inline.ruler.before("emphasis", "literal_marks", _literal_marks)
+        self._markdown.block.ruler.before("paragraph", "example", _example)
         self._blocks: dict[str, Markup] = {}
         self._lines: dict[str, Markup] = {}
 
@@ -68,6 +72,23 @@ class Prose:
             state.push("link_close", "a", -1)
         state.pos = match.end()
         return True
+
+
+def _example(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Comments often indent an example by two spaces, where Markdown wants four."""
+    if state.level or state.sCount[start] < _EXAMPLE_INDENT:
+        return False
+    last = start
+    for line in range(start + 1, end):
+        if not state.isEmpty(line):
+            if state.sCount[line] < _EXAMPLE_INDENT:
+                break
+            last = line
+    state.line = last + 1
+    state.push("code_block", "code", 0).content = textwrap.dedent(
+        state.getLines(start, state.line, 0, True)
+    )
+    return True
 
 
 def _literal_marks(state: StateInline, silent: bool) -> bool:

@@ -171,7 +171,7 @@ class Editing(RuleBasedStateMachine):
     @rule(at=picks, pick=picks)
     def add_all(self, at, pick):
         (builder, node), (value, model) = self.target(at), self.source(pick)
-        builder.add_all_rings(value.rings[:4]).add_all_branches(value.branches)
+        builder.add_all_branches(value.branches).add_all_rings(value.rings[:4])
         node.rings += model.rings[:4]
         node.branches += model.branches
 

@@ -8,14 +8,15 @@ import sys
 from collections.abc import Sequence
 
 from ..compiler.errors import OrbuilderError, UsageError
-from . import console, generate
+from . import console, docs, generate
 
 # Each adds one command, and leaves its heavy imports until that command runs.
-_COMMANDS = (generate.register,)
+_COMMANDS = (generate.register, docs.register)
 
 _EPILOG = """\
 examples:
   orbuilder generate protos --out generated --mypy
+  orbuilder docs protos --out site
   orbuilder generate --help
 """
 

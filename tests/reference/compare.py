@@ -1,0 +1,150 @@
+"""Compare what a site shows with the generated classes themselves.
+
+Run in a process of its own, as the schemas go into protobuf's default pool. It reads a list of
+pages on standard input, and prints how many members it compared and each difference.
+"""
+
+import collections.abc
+import datetime
+import inspect
+import json
+import re
+import sys
+import typing
+
+import grpc
+from google.protobuf import descriptor, message
+
+import orbuilder.runtime
+from orbuilder.runtime import _builder, _extensions, _message, _typing, door, java, wkt
+from orbuilder.runtime.conversions import packing, values
+
+# The names that a signature shows without a link to a generated class.
+NAMES = {
+    **vars(typing),
+    **vars(collections.abc),
+    **vars(datetime),
+    **vars(descriptor),
+    **vars(orbuilder.runtime),
+    **{name: getattr(_typing, name) for name in ("BytesLike", "Reader", "Writer")},
+    "D": door.D,
+    "ExtensionBase": _extensions.ExtensionBase,
+    "FieldMask": wkt.FieldMask,
+    "FieldMaskOrBuilder": wkt.FieldMaskOrBuilder,
+    "Json": values.Json,
+    "M": packing.M,
+    "M_co": _builder.M_co,
+    "Pb2": _message.Pb2,
+    "T": _builder.T,
+    "V_contra": _builder.V_contra,
+    "grpc": grpc,
+    "pb2": message,
+}
+# Those that the runtime imports for type checkers alone.
+LATE = {name: NAMES[name] for name in ("FieldMask", "FieldMaskOrBuilder")}
+
+
+def imported(line):
+    names = {}
+    exec(line, names)
+    return names
+
+
+def spelled(hint):
+    """Every `T` counts as one, and a base class as the same in both namings."""
+    text = repr(hint).replace(java.__name__, "")
+    return re.sub(r"orbuilder\.runtime\._(view|message|builder)\b", "", text)
+
+
+def described(function, hints, skip):
+    parameters = list(inspect.signature(function).parameters.values())[skip:]
+    return [
+        *(
+            (p.name, p.kind, ... if p.default is door.UNSET else p.default, spelled(hints[p.name]))
+            for p in parameters
+        ),
+        spelled(hints.get("return")),
+    ]
+
+
+def real(function, owner, fills_self):
+    function = getattr(function, "__func__", function)
+    scope = {**LATE, "Message": _message.Message, **function.__globals__}
+    if fills_self:
+        scope["Self"] = owner
+        function = _with_text_annotations(function)
+    return described(function, typing.get_type_hints(function, scope, {}), 1)
+
+
+def _with_text_annotations(function):
+    source = "from __future__ import annotations\nif True:\n" + inspect.getsource(function)
+    names = {**function.__globals__}
+    exec(source, names)
+    copy = names[function.__name__]
+    return getattr(copy, "__func__", copy)
+
+
+def shown(form, names):
+    scope = dict(names)
+    exec(f"from __future__ import annotations\ndef shown{form}: ...", scope)
+    return described(scope["shown"], typing.get_type_hints(scope["shown"]), 0)
+
+
+def compare(owner, name, forms, tag, names):
+    """What the site says of a member, and what is so."""
+    if forms[0].startswith(" = "):
+        value = getattr(owner, name)
+        return int(forms[0][3:]), getattr(value, "value", value)
+    if tag == "property":
+        getter = getattr(owner, name).fget
+        return [shown(f"() ->{forms[0][1:]}", names)], [real(getter, owner, False)]
+    if forms[0].startswith(": "):
+        return typing.get_origin(eval(forms[0][2:], names)), type(getattr(owner, name))
+    if "->" not in forms[0]:
+        constructor = vars(owner).get("__new__") or owner.__init__
+        return shown(forms[0], names)[:-1], real(constructor, owner, False)[:-1]
+
+    member = inspect.getattr_static(owner, name)
+    is_async = inspect.iscoroutinefunction(member) or inspect.isasyncgenfunction(member)
+    real_tag = "classmethod" if isinstance(member, classmethod) else "async" if is_async else ""
+    fills_self = name not in vars(owner) and owner.__module__.startswith(
+        ("generated", wkt.__name__)
+    )
+    overloads = typing.get_overloads(member) or [member]
+    return (
+        (tag, [shown(form, names) for form in forms]),
+        (real_tag, [real(function, owner, fills_self) for function in overloads]),
+    )
+
+
+def main():
+    request = json.load(sys.stdin)
+    scopes = {path: imported(line) for path, line in request["imports"].items()}
+    names = {**NAMES, "linked": lambda path, name: eval(name, scopes[path])}
+    differences, seen = [], collections.defaultdict(set)
+    for path, owner_name, name, forms, tag in request["members"]:
+        if owner_name.startswith("generated."):
+            owner = __import__(owner_name, fromlist=[name])
+        else:
+            owner = eval(owner_name, scopes[path])
+            seen[owner].add(name)
+        said, found = compare(owner, name, forms, tag, names)
+        if said != found:
+            differences.append(f"{owner_name}.{name}: shown as {said}, but is {found}")
+    for path, owner_name, name in request["inherited"]:
+        if not callable(getattr(eval(owner_name, scopes[path]), name, None)):
+            differences.append(f"{owner_name} does not inherit {name}")
+    for owner, own in seen.items():
+        if owner.__module__.startswith("generated."):
+            members = {
+                name
+                for name, value in vars(owner).items()
+                if isinstance(value, classmethod | property) or inspect.isfunction(value)
+                if name[0] != "_"
+            }
+            differences += [f"{owner.__qualname__}.{name} is not shown" for name in members - own]
+    json.dump({"compared": len(request["members"]), "differences": differences}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()

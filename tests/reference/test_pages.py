@@ -1,0 +1,239 @@
+"""What the pages say, and that their links lead somewhere."""
+
+import pytest
+
+from orbuilder.compiler.model import Ref
+from orbuilder.compiler.options import Naming
+from orbuilder.reference.introspection import conversions_of, runtime_classes
+from tests.reference.harness import Site, site_of
+from tests.support.shared import shared_path
+
+
+@pytest.mark.parametrize("name", ["tensorflow", "examples", "java_examples", "escapes"])
+def test_no_link_or_anchor_is_dead(name, request):
+    site = request.getfixturevalue(name)
+    assert len(site.pages) > 10
+    assert site.faults() == []
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "accessor-clashes",
+        "custom-options",
+        "empty-and-deprecated",
+        "enum-member-names",
+        "extensions-and-groups",
+        "generated-type-clashes",
+        "google-namespace",
+        "keyword-types",
+        "odd-paths",
+        "runtime-member-clashes",
+        "services",
+        "source-encoding",
+        "underscore-names",
+    ],
+)
+def test_awkward_names_give_a_sound_site(case, tmp_path):
+    assert Site(tmp_path, shared_path("cases", "valid", case)).faults() == []
+
+
+def test_the_front_page_lists_packages(examples):
+    rows = {
+        row.all("th")[0].text: row.all("td")[0].text
+        for row in examples.pages["index.html"].all("tr")
+    }
+    assert rows["examples.shop"] == "1 service, 7 messages, 2 enums"
+    assert list(rows)[-2:] == ["google.protobuf", "orbuilder.runtime"]
+
+
+def test_a_message_page(examples):
+    page = examples.pages["examples.shop/Order.html"]
+    assert page.texts("pre", "import") == [
+        "from generated.shop.order_proto import Order, OrderOrBuilder"
+    ]
+    assert page.texts("div", "comment")[0] == "What a customer bought, and how it was paid for."
+    assert page.by_id("class-view").texts("dd") == ["MessageOrBuilder", "Order, Order.Builder"]
+    assert page.by_id("class-builder").texts("dd") == ["OrderOrBuilder, MessageBuilder"]
+    assert "One product on an order." in page.texts("td")
+
+    field = page.by_id("discount_percent")
+    assert field.all("p", "declaration")[0].texts("code") == [
+        "optional int32 discount_percent = 7;",
+        "DISCOUNT_PERCENT_FIELD_NUMBER",
+    ]
+    assert field.texts("strong") == ["0%"]
+    assert field.texts("dt") == [
+        "discount_percent: int | None property",
+        "has_discount_percent() -> bool",
+        "get_discount_percent() -> int",
+        "set_discount_percent(value: int) -> Self",
+        "clear_discount_percent() -> Self",
+    ]
+    assert field.texts("dd")[1] == "Returns whether the field is set."
+    assert page.by_id("PaymentCase").texts("dt")[-2:] == ["POINTS = 13", "PAYMENT_NOT_SET = 0"]
+
+
+def test_a_nested_message_names_its_enclosing_class(examples):
+    page = examples.pages["examples.shop/Order.Item.html"]
+    assert page.texts("pre", "import") == ["from generated.shop.order_proto import Order"]
+    assert page.texts("p", "source") == ["Declared in shop/order.proto. Enclosing class: Order"]
+
+
+def test_an_enum_page(examples):
+    page = examples.pages["examples.shop/Status.html"]
+    assert page.by_id("SHIPPED").texts("td") == ["2", "Handed to the carrier."]
+    assert page.by_id("UNRECOGNIZED").texts("a") == ["UNRECOGNIZED"]
+    assert page.by_id("for_number").text == "for_number(number: int) -> Status | None classmethod"
+
+
+def test_what_is_deprecated_is_marked(tmp_path):
+    old = "option deprecated = true;"
+    site = site_of(
+        tmp_path,
+        {
+            "a.proto": f"""package a;
+            message Old {{ {old} }}
+            message New {{ Old gone = 1 [deprecated = true]; Old here = 2; }}
+            enum Kind {{ {old} KEPT = 0; DROPPED = 1 [deprecated = true]; }}
+            service Api {{ {old} rpc Go(Old) returns (New) {{ {old} }} }}"""
+        },
+    )
+
+    def marked(path):
+        return [e.parent.text.split()[0] for e in site.pages[path].all("span", "deprecated")]
+
+    assert marked("a/index.html") == ["Api", "Old", "Kind"]
+    assert marked("a/Old.html") == ["Old"]
+    assert marked("a/New.html") == ["gone"]
+    assert marked("a/Kind.html") == ["Kind", "DROPPED"]
+    assert marked("a/Api.html") == ["Api", "go", "go"]
+    struck = set(site.pages["a/Old-uses.html"].texts("a", "old"))
+    assert {"gone", "get_gone", "set_gone", "go"} <= struck
+    assert "get_here" not in struck
+
+
+def _uses(page):
+    """By package and heading, each class with the name of each of its members."""
+    found = {}
+    for section in page.all("section", "uses"):
+        for heading, table in zip(section.texts("h3"), section.all("table"), strict=True):
+            found[section.all("h2")[0].all("a")[0].text, heading] = {
+                (owner, line.all("a")[0].text)
+                for row in table.all("tr")
+                for owner in row.all("th")[0].text.split(", ")
+                for line in row.all("code")
+            }
+    return found
+
+
+def test_uses_of_an_enum(tensorflow):
+    own = ("for_number", "value_of", "values", "internal_get_value_map")
+    classes = ("DistributeOptionsOrBuilder", "DistributeOptions", "DistributeOptions.Builder")
+    assert _uses(tensorflow.pages["tensorflow.data/AutoShardPolicy-uses.html"]) == {
+        ("tensorflow.data", "Fields that hold it"): {("DistributeOptions", "auto_shard_policy")},
+        ("tensorflow.data", "Methods that return it"): {
+            *(("AutoShardPolicy", name) for name in own),
+            *((owner, "get_auto_shard_policy") for owner in classes),
+        },
+        ("tensorflow.data", "Methods that take it"): {
+            ("DistributeOptions.Builder", "set_auto_shard_policy")
+        },
+    }
+
+
+def test_uses_of_a_message_are_grouped_by_package(tmp_path):
+    site = site_of(
+        tmp_path,
+        {
+            "a.proto": "package a; message Note {}",
+            "b.proto": """package b;
+            import "a.proto";
+            import "google/protobuf/descriptor.proto";
+            message Book { map<string, a.Note> notes = 1; }
+            service Desk { rpc Read(Book) returns (stream a.Note); rpc No(Book) returns (Book); }
+            extend google.protobuf.FileOptions { a.Note note = 50000; }""",
+        },
+    )
+    page = site.pages["a/Note-uses.html"]
+    uses = _uses(page)
+    assert uses["b", "RPCs that use it"] == {("Desk", "read")}
+    assert uses["b", "Extensions that hold it"] == {("b.proto", "note")}
+    assert {name for _, name in uses["b", "Methods that take it"]} == {"put_notes", "put_all_notes"}
+    assert ("Book.Builder", "put_notes_builder_if_absent") in uses["b", "Methods that return it"]
+    returning, building, taking, merging = page.by_id("in-a").texts("code")
+    assert {"parse_from", "new_builder"} <= set(returning.split(", "))
+    assert {"build", "build_partial"} <= set(building.split(", "))
+    assert (taking, merging) == ("new_builder", "merge_from")
+    extended = _uses(site.pages["google.protobuf/FileOptions-uses.html"])
+    assert extended["b", "Extensions of it"] == {("b.proto", "note")}
+
+
+def test_well_known_types_have_pages_only_where_they_are_reached(tmp_path):
+    body = """import "google/protobuf/wrappers.proto"; import "google/protobuf/struct.proto";
+    message M { google.protobuf.BoolValue on = 1; google.protobuf.Struct data = 2; }"""
+    site = site_of(tmp_path, {"m.proto": body})
+    pages = {p for p in site.pages if p.startswith("google.protobuf/") and "-" not in p}
+    names = ("index", "BoolValue", "Struct", "Value", "ListValue", "NullValue")
+    assert pages == {f"google.protobuf/{name}.html" for name in names}
+    assert site.faults() == []
+
+
+def test_conversions_of_a_well_known_type(examples, java_examples):
+    page = examples.pages["google.protobuf/Timestamp.html"]
+    assert page.texts("pre", "import")[0].startswith("from orbuilder.runtime.wkt import Timestamp")
+    assert page.by_id("from_datetime").text.startswith(
+        "from_datetime(moment: datetime) -> Timestamp"
+    )
+    assert "fromDatetime" not in page.text
+    java = java_examples.pages["google.protobuf/Timestamp.html"]
+    assert {"fromDatetime", "toDatetime", "now", "getSeconds"} <= set(java.texts("b"))
+    assert "from_datetime" not in java.text
+
+
+def test_java_naming_shows_java_names_alone_with_their_twins_words(java_examples):
+    for name in ("MessageOrBuilder", "Message", "MessageBuilder", "Enum", "Extension"):
+        page = java_examples.pages[f"orbuilder-runtime/{name}.html"]
+        assert [name for name in page.texts("b") if "_" in name.strip("_")] == []
+        assert all(page.texts("dd"))
+    page = java_examples.pages["orbuilder-runtime/Message.html"]
+    assert page.texts("pre", "import") == ["from orbuilder.runtime.java import Message"]
+    assert {"toByteArray", "parseFrom", "hashCode"} <= set(page.texts("b"))
+    assert "Parse protobuf's text format." in page.texts("dd")
+
+
+@pytest.mark.parametrize("naming", Naming)
+def test_every_method_of_the_runtime_is_described(naming):
+    methods = [method for cls in runtime_classes(naming).values() for method in cls.methods]
+    for stem, name in (("any", "Any"), ("duration", "Duration"), ("struct", "Value")):
+        ref = Ref(f"google/protobuf/{stem}.proto", (name,), f"google.protobuf.{name}")
+        conversions = conversions_of(ref, naming)
+        assert conversions
+        methods += conversions
+    assert [method.name for method in methods if not method.doc] == []
+
+
+def test_names_that_a_disk_would_confuse_get_pages_of_their_own(tmp_path):
+    names = ["Url", "URL", "url", "Index", "index", "Con", "nul", "L" * 300, "L" * 301]
+    body = " ".join(f"message {name} {{}}" for name in names)
+    packages = ["shop", "Shop", "aux.v1", "index.html"]
+    site = site_of(tmp_path, {f"{i}.proto": f"package {p}; {body}" for i, p in enumerate(packages)})
+
+    assert site.faults() == []
+    assert len({path.lower() for path in site.files}) == len(site.files)
+    folders = {path.rpartition("/")[0] for path in site.files}
+    assert len({folder.lower() for folder in folders}) == len(folders)
+    steps = {step.lower() for path in site.files for step in path.split("/")}
+    assert not {step.partition(".")[0] for step in steps} & {"con", "nul", "aux"}
+    titles = {title for page in site.pages.values() for title in page.texts("title")}
+    assert titles >= {f"{name} · {package}" for name in names for package in packages}
+
+
+def test_a_type_keeps_its_address_whatever_the_order_of_declarations(tmp_path):
+    def address(folder, body):
+        site = site_of(tmp_path / folder, {"a.proto": body})
+        return [path for path, page in site.pages.items() if page.texts("h1") == ["Url"]]
+
+    first = address("one", "message Url {} message URL {}")
+    assert first == address("two", "message URL {} message Url {}")
+    assert len(first) == 1

@@ -39,7 +39,7 @@ class Corpus(NamedTuple):
         out = self.folder(library)
         shutil.rmtree(out, ignore_errors=True)
         out.mkdir(parents=True)
-        sources = [f"-I{self.root}", *(self.root / name for name in self.files)]
+        sources = [f"-I{self.root}", *(str(self.root / name) for name in self.files)]
         if library == "orbuilder":
             return python(["-m", "orbuilder", "generate", f"--out={out}", *sources])
         flags = [f"{flag}={out}" for flag in _PROTOC_FLAGS[library]]

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from . import corpus, report
 from .corpus import Corpus
 from .processes import python
+from .workloads import LIBRARIES
 
 
 def _compare(
@@ -19,12 +20,12 @@ def _compare(
                 times[library].append(source.generate(library).seconds)
     medians = {library: statistics.median(seconds) for library, seconds in times.items()}
     ratio = medians["orbuilder"] / medians[base]
-    cells = (f"{medians[name]:.2f} s" if name in medians else "" for name in report.LIBRARIES)
+    cells = (f"{medians[name]:.2f} s" if name in medians else "" for name in LIBRARIES)
     report.row((title, *cells, *report.against(title, ratio, target)))
 
 
 def measure(libraries: Sequence[str]) -> None:
-    report.heading("Generating", *report.LIBRARIES, "Ratio", "Target")
+    report.heading("Generating", *LIBRARIES, "Ratio", "Target")
     tensorflow, compute = corpus.tensorflow(), corpus.compute()
     _compare("TensorFlow, against protobuf-py", tensorflow, libraries, "protobuf-py", 0.8, 9)
     _compare("compute.proto, against `_pb2` with stubs", compute, libraries, "_pb2", 2.5, 3)

@@ -333,7 +333,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "route", Parcel.Route)
 
 
-@_FILE.message("examples.gallery.Parcel", required=True)
+@_FILE.message("examples.gallery.Parcel", required=True, recursive=True)
 class Parcel(ParcelOrBuilder, _rt.Message):
     """The message `examples.gallery.Parcel`."""
 
@@ -443,7 +443,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         if stamp is not None:
             _rt.init_message(self._m, "stamp", stamp, "Parcel.stamp", Stamp)
         if contents is not _rt.UNSET:
-            _rt.init_messages(self._m.contents, contents, "Parcel.contents", Parcel)
+            _rt.init_messages(self._m.contents, contents, "Parcel.contents", _rt.Recursive(Parcel))
         if remarks is not _rt.UNSET:
             _rt.extend_strings(self._m.remarks, remarks, "Parcel.remarks", _rt.string)
         if forms is not _rt.UNSET:
@@ -536,7 +536,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_contents(self, index: int, value: ParcelOrBuilder) -> Self:
             """`repeated Parcel contents = 6;`"""
-            _rt.replace_message(self._m.contents, index, value, "Parcel.contents", Parcel)
+            _rt.replace_message(self._m.contents, index, value, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         @overload
@@ -545,12 +545,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         def add_contents(self, index: int, value: ParcelOrBuilder, /) -> Self: ...
         def add_contents(self, *arguments: object) -> Self:
             """`repeated Parcel contents = 6;`"""
-            _rt.add_message(self._m.contents, arguments, "Parcel.contents", Parcel)
+            _rt.add_message(self._m.contents, arguments, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         def add_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
             """`repeated Parcel contents = 6;`"""
-            _rt.extend_messages(self._m.contents, values, "Parcel.contents", Parcel)
+            _rt.extend_messages(self._m.contents, values, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         def remove_contents(self, index: int) -> Self:

@@ -721,7 +721,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return Tree.CrownCase._by_field[_rt.which(self._m, "crown")]
 
 
-@_FILE.message("examples.gallery.Tree")
+@_FILE.message("examples.gallery.Tree", recursive=True)
 class Tree(TreeOrBuilder, _rt.Message):
     """A message that can hold itself in every way."""
 
@@ -831,7 +831,7 @@ class Tree(TreeOrBuilder, _rt.Message):
         if leaf is not None:
             _rt.init_message(self._m, "leaf", leaf, "Tree.leaf", Leaf)
         if graft is not None:
-            _rt.init_message(self._m, "graft", graft, "Tree.graft", Tree)
+            _rt.init_message(self._m, "graft", graft, "Tree.graft", _rt.Recursive(Tree))
         if rings is not _rt.UNSET:
             _rt.extend_numbers(self._m.rings, rings, "Tree.rings", _rt.int32)
         if heights is not _rt.UNSET:
@@ -845,13 +845,13 @@ class Tree(TreeOrBuilder, _rt.Message):
         if seasons is not _rt.UNSET:
             _rt.extend_enums(self._m.seasons, seasons, "Tree.seasons", Season)
         if branches is not _rt.UNSET:
-            _rt.init_messages(self._m.branches, branches, "Tree.branches", Tree)
+            _rt.init_messages(self._m.branches, branches, "Tree.branches", _rt.Recursive(Tree))
         if counts is not _rt.UNSET:
             _rt.update(self._m.counts, counts, "Tree.counts", _rt.string, _rt.int32)
         if harvests is not _rt.UNSET:
             _rt.update_enums(self._m.harvests, harvests, "Tree.harvests", _rt.int64, Season)
         if named is not _rt.UNSET:
-            _rt.init_entries(self._m.named, named, "Tree.named", _rt.string, Tree)
+            _rt.init_entries(self._m.named, named, "Tree.named", _rt.string, _rt.Recursive(Tree))
         if answers is not _rt.UNSET:
             _rt.update(self._m.answers, answers, "Tree.answers", _rt.boolean, _rt.string)
         if width is not None:
@@ -863,7 +863,7 @@ class Tree(TreeOrBuilder, _rt.Message):
         if top is not None:
             if _rt.which(self._m, "crown"):
                 raise _rt.oneof_conflict(self, "crown", "top")
-            _rt.init_message(self._m, "top", top, "Tree.top", Tree)
+            _rt.init_message(self._m, "top", top, "Tree.top", _rt.Recursive(Tree))
         if last_leaf is not None:
             if _rt.which(self._m, "crown"):
                 raise _rt.oneof_conflict(self, "crown", "last_leaf")
@@ -1022,7 +1022,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_graft(self, value: TreeOrBuilder) -> Self:
             """`Tree graft = 13;`"""
-            _rt.set_message(self._m, "graft", value, "Tree.graft", Tree)
+            _rt.set_message(self._m, "graft", value, "Tree.graft", _rt.Recursive(Tree))
             return self
 
         def merge_graft(self, value: TreeOrBuilder) -> Self:
@@ -1174,7 +1174,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_branches(self, index: int, value: TreeOrBuilder) -> Self:
             """`repeated Tree branches = 20;`"""
-            _rt.replace_message(self._m.branches, index, value, "Tree.branches", Tree)
+            _rt.replace_message(self._m.branches, index, value, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         @overload
@@ -1183,12 +1183,12 @@ class Tree(TreeOrBuilder, _rt.Message):
         def add_branches(self, index: int, value: TreeOrBuilder, /) -> Self: ...
         def add_branches(self, *arguments: object) -> Self:
             """`repeated Tree branches = 20;`"""
-            _rt.add_message(self._m.branches, arguments, "Tree.branches", Tree)
+            _rt.add_message(self._m.branches, arguments, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         def add_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
             """`repeated Tree branches = 20;`"""
-            _rt.extend_messages(self._m.branches, values, "Tree.branches", Tree)
+            _rt.extend_messages(self._m.branches, values, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         def remove_branches(self, index: int) -> Self:
@@ -1262,17 +1262,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def put_named(self, key: str, value: TreeOrBuilder) -> Self:
             """`map<string, Tree> named = 23;`"""
-            _rt.put_message(self._m.named, _rt.string(key, "Tree.named"), value, "Tree.named", Tree)
+            _rt.put_message(self._m.named, _rt.string(key, "Tree.named"), value, "Tree.named", _rt.Recursive(Tree))
             return self
 
         def put_all_named(self, values: Mapping[str, TreeOrBuilder]) -> Self:
             """`map<string, Tree> named = 23;`"""
-            _rt.update_messages(self._m.named, values, "Tree.named", _rt.string, Tree)
+            _rt.update_messages(self._m.named, values, "Tree.named", _rt.string, _rt.Recursive(Tree))
             return self
 
         def put_named_builder_if_absent(self, key: str) -> Tree.Builder:
             """`map<string, Tree> named = 23;`"""
-            return _rt.sub_builder(self, self._m.named[_rt.string(key, "Tree.named")], Tree.Builder)
+            return _rt.entry_builder(self, self._m.named, _rt.string(key, "Tree.named"), Tree.Builder)
 
         def remove_named(self, key: str) -> Self:
             """`map<string, Tree> named = 23;`"""
@@ -1327,7 +1327,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_top(self, value: TreeOrBuilder) -> Self:
             """`Tree top = 27;`"""
-            _rt.set_message(self._m, "top", value, "Tree.top", Tree)
+            _rt.set_message(self._m, "top", value, "Tree.top", _rt.Recursive(Tree))
             return self
 
         def merge_top(self, value: TreeOrBuilder) -> Self:
@@ -1582,7 +1582,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))[key]
 
 
-@_FILE.message("examples.gallery.Awkward", renamed={"_m_": "_m", "build_": "build", "from_": "from", "in_": "in"}, getters={"get_descriptor_": "DESCRIPTOR", "get_field_": "field"})
+@_FILE.message("examples.gallery.Awkward", recursive=True, renamed={"_m_": "_m", "build_": "build", "from_": "from", "in_": "in"}, getters={"get_descriptor_": "DESCRIPTOR", "get_field_": "field"})
 class Awkward(AwkwardOrBuilder, _rt.Message):
     """Names that Python, the generated API or protobuf's own messages already use."""
 
@@ -1688,7 +1688,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if from_ is not None:
-            _rt.init_message(self._m, "from", from_, "Awkward.from", Awkward)
+            _rt.init_message(self._m, "from", from_, "Awkward.from", _rt.Recursive(Awkward))
         if in_ is not _rt.UNSET:
             _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")), in_, "Awkward.in", _rt.int32)
         if int is not _rt.UNSET:
@@ -1726,7 +1726,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_from(self, value: AwkwardOrBuilder) -> Self:
             """`Awkward from = 1;`"""
-            _rt.set_message(self._m, "from", value, "Awkward.from", Awkward)
+            _rt.set_message(self._m, "from", value, "Awkward.from", _rt.Recursive(Awkward))
             return self
 
         def merge_from_(self, value: AwkwardOrBuilder) -> Self:

@@ -1094,7 +1094,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.float8_val
 
 
-@_FILE.message("examples.ml.TensorProto")
+@_FILE.message("examples.ml.TensorProto", recursive=True)
 class TensorProto(TensorProtoOrBuilder, _rt.Message):
     """An array. Its elements are in `tensor_content`, or in the list that suits `dtype`."""
 
@@ -1171,7 +1171,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         if resource_handle_val is not _rt.UNSET:
             _rt.init_messages(self._m.resource_handle_val, resource_handle_val, "TensorProto.resource_handle_val", ResourceHandleProto)
         if variant_val is not _rt.UNSET:
-            _rt.init_messages(self._m.variant_val, variant_val, "TensorProto.variant_val", VariantTensorDataProto)
+            _rt.init_messages(self._m.variant_val, variant_val, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
         if uint32_val is not _rt.UNSET:
             _rt.extend_numbers(self._m.uint32_val, uint32_val, "TensorProto.uint32_val", _rt.uint32)
         if uint64_val is not _rt.UNSET:
@@ -1458,7 +1458,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder) -> Self:
             """`repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.replace_message(self._m.variant_val, index, value, "TensorProto.variant_val", VariantTensorDataProto)
+            _rt.replace_message(self._m.variant_val, index, value, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         @overload
@@ -1467,12 +1467,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         def add_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder, /) -> Self: ...
         def add_variant_val(self, *arguments: object) -> Self:
             """`repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.add_message(self._m.variant_val, arguments, "TensorProto.variant_val", VariantTensorDataProto)
+            _rt.add_message(self._m.variant_val, arguments, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         def add_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
             """`repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.extend_messages(self._m.variant_val, values, "TensorProto.variant_val", VariantTensorDataProto)
+            _rt.extend_messages(self._m.variant_val, values, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         def remove_variant_val(self, index: int) -> Self:
@@ -1605,7 +1605,7 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
 
 
-@_FILE.message("examples.ml.VariantTensorDataProto")
+@_FILE.message("examples.ml.VariantTensorDataProto", recursive=True)
 class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
     """An element that is an object of its own."""
 
@@ -1628,7 +1628,7 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         if metadata is not _rt.UNSET:
             self._m.metadata = _rt.binary(metadata, "VariantTensorDataProto.metadata")
         if tensors is not _rt.UNSET:
-            _rt.init_messages(self._m.tensors, tensors, "VariantTensorDataProto.tensors", TensorProto)
+            _rt.init_messages(self._m.tensors, tensors, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
         return self
 
     @classmethod
@@ -1671,7 +1671,7 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def set_tensors(self, index: int, value: TensorProtoOrBuilder) -> Self:
             """`repeated TensorProto tensors = 3;`"""
-            _rt.replace_message(self._m.tensors, index, value, "VariantTensorDataProto.tensors", TensorProto)
+            _rt.replace_message(self._m.tensors, index, value, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         @overload
@@ -1680,12 +1680,12 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         def add_tensors(self, index: int, value: TensorProtoOrBuilder, /) -> Self: ...
         def add_tensors(self, *arguments: object) -> Self:
             """`repeated TensorProto tensors = 3;`"""
-            _rt.add_message(self._m.tensors, arguments, "VariantTensorDataProto.tensors", TensorProto)
+            _rt.add_message(self._m.tensors, arguments, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         def add_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
             """`repeated TensorProto tensors = 3;`"""
-            _rt.extend_messages(self._m.tensors, values, "VariantTensorDataProto.tensors", TensorProto)
+            _rt.extend_messages(self._m.tensors, values, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         def remove_tensors(self, index: int) -> Self:
@@ -1800,7 +1800,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "maximum", TensorProto)
 
 
-@_FILE.message("examples.ml.BoundedTensorSpecProto")
+@_FILE.message("examples.ml.BoundedTensorSpecProto", recursive=True)
 class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
     """Describes tensors whose elements stay between two bounds."""
 

@@ -16,10 +16,6 @@ __all__ = [
     "OrderOrBuilder",
     "OrderQuery",
     "OrderQueryOrBuilder",
-    "OrdersAsyncClient",
-    "OrdersAsyncServicer",
-    "OrdersClient",
-    "OrdersServicer",
     "Speed",
     "Status",
     "Summary",
@@ -39,12 +35,10 @@ if _typing.TYPE_CHECKING:
         Speed,
         Status,
     )
-    from .order_service_grpc import (
-        OrdersAsyncClient,
-        OrdersAsyncServicer,
-        OrdersClient,
-        OrdersServicer,
-    )
+    from .order_service_grpc import OrdersAsyncClient as OrdersAsyncClient
+    from .order_service_grpc import OrdersAsyncServicer as OrdersAsyncServicer
+    from .order_service_grpc import OrdersClient as OrdersClient
+    from .order_service_grpc import OrdersServicer as OrdersServicer
     from .order_service_proto import (
         OrderQuery,
         OrderQueryOrBuilder,

@@ -1122,7 +1122,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def put_returns_builder_if_absent(self, key: int) -> Order.Item.Builder:
             """`map<int32, Order.Item> returns = 10;`"""
-            return _rt.sub_builder(self, self._m.returns[_rt.int32(key, "Order.returns")], Order.Item.Builder)
+            return _rt.entry_builder(self, self._m.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
 
         def remove_returns(self, key: int) -> Self:
             """`map<int32, Order.Item> returns = 10;`"""

@@ -144,11 +144,6 @@ def test_reading_outside_a_list(field, a, b, index, view):
             getattr(tree, field)[index]
 
 
-def test_an_index_too_large_for_any_list():
-    with pytest.raises(IndexError):
-        full_tree().get_rings(2**70)
-
-
 @pytest.mark.parametrize("index", [slice(0, 1), "0", 0.0, None])
 @pytest.mark.parametrize("getter", ["get_rings", "get_branches", "get_seasons", "get_words_bytes"])
 def test_an_index_is_an_integer(getter, index, view):

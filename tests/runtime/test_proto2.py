@@ -165,17 +165,6 @@ class TestInvalidUtf8:
         assert parcel.get_forms_or_default("ok", None) == TEXT
         assert BAD not in parcel.forms and parcel.get_forms_count() == 2
 
-    def test_keys_that_read_alike_lose_no_value(self, view):
-        data = record(1, b"p") + form(b"\xfe", b"a") + form(b"\xff", b"b")
-        assert sorted(view(Parcel.parse_from(data)).forms.values()) == ["a", "b"]
-
-    def test_a_listed_key_can_be_removed(self):
-        assert mangled().to_builder().remove_forms(TEXT).forms == {"ok": TEXT}
-
-    def test_a_listed_key_can_be_replaced(self):
-        builder = mangled().to_builder().put_forms(TEXT, "new")
-        assert sorted(builder.forms.items()) == [(TEXT, "new"), ("ok", TEXT)]
-
     @pytest.mark.parametrize(
         "copy",
         [

@@ -96,7 +96,7 @@ def _write_site(settings: Settings, out: Path, package: str, *, clean: bool, che
     from ..compiler.writer import apply_changes, generated_files, plan_changes
     from ..reference.addresses import INDEX
     from ..reference.site import SUFFIXES, Site
-    from .regenerate import _list_changes
+    from .regenerate import list_changes
 
     loaded = load_sources(settings.sources, settings.include)
     console.warn(loaded.notices)
@@ -107,7 +107,7 @@ def _write_site(settings: Settings, out: Path, package: str, *, clean: bool, che
 
     changes = plan_changes(out, files, remove=generated_files(out, SUFFIXES) if clean else ())
     if check:
-        console.say(_list_changes(changes))
+        console.say(list_changes(changes))
         return int(bool(changes))
     apply_changes(changes)
     counts = {

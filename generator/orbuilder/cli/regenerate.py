@@ -57,7 +57,7 @@ class Job:
             if path != PY_TYPED
         )
         if self.check:
-            summary = _list_changes(changes)
+            summary = list_changes(changes)
         else:
             apply_changes(changes)
             summary = _sum_up(changes, len(model.files))
@@ -81,7 +81,7 @@ def _companions(file: SchemaFile) -> Iterator[str]:
         yield f"{grpc_module(module)}.py"
 
 
-def _list_changes(changes: Changes) -> str:
+def list_changes(changes: Changes) -> str:
     actions = {"create": changes.create, "update": changes.update, "remove": changes.remove}
     for action, paths in actions.items():
         for path in paths:

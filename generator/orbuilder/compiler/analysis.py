@@ -233,7 +233,8 @@ class _Analyst:
                 for style in self._namings
                 for accessor in accessors.factory_accessors(ref)
             ),
-            has_required=full_name in self._catalog.has_required,
+            has_required=full_name in self._catalog.graph.has_required,
+            is_recursive=full_name in self._catalog.graph.recursive,
             renamed={f.attribute: f.name for f in fields if f.attribute != f.name},
             getters={
                 method.name: field.name
@@ -259,7 +260,11 @@ class _Analyst:
         }
         needed |= {name: accessors.oneof_accessors(case) for name, case in cases.items()}
         numbers = {field.name: field.number for field in proto.field}
-        owners = [Owner(name, numbers.get(name), own) for name, own in needed.items()]
+        stems = {name: t.group for name, t in types.items() if t.group}
+        owners = [
+            Owner(name, stems.get(name, name), numbers.get(name), own)
+            for name, own in needed.items()
+        ]
         methods: dict[str, list[Method]] = {name: [] for name in needed}
         for style in self._namings:
             wanted, clashes = naming.method_names(owners, style)
@@ -313,6 +318,8 @@ class _Analyst:
                     keyword=own.keyword(attributes[name]),
                     raw_type=own.raw_type,
                     is_plain=is_plain(name),
+                    closes_cycle=isinstance(held := own.value.type, Ref)
+                    and self._catalog.graph.closes_cycle(ref.full_name, held.full_name),
                     constant=constants[name],
                     kind=own.kind,
                     readers=readers,

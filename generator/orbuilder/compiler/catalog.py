@@ -1,13 +1,11 @@
 """The Python class of every message and enum in a schema, named before any field is looked at."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from google.protobuf.descriptor import Descriptor
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 
 from . import naming
+from .graph import Graph
 from .model import Ref
 from .naming import Namespace
 from .schema import Schema
@@ -40,11 +38,7 @@ class Catalog:
         for file in schema.files.values():
             top = Ref(file.name, (), file.proto.package)
             self.files[file.name] = self._add_scope(top, file.proto)
-        self.has_required = _reaching_required(
-            message
-            for file in schema.files.values()
-            for message in file.descriptor.message_types_by_name.values()
-        )
+        self.graph = Graph(schema)
 
     def _add_scope(self, outer: Ref, scope: FileDescriptorProto | DescriptorProto) -> Declared:
         members = [enum.name for enum in scope.enum_type]
@@ -72,26 +66,3 @@ class Catalog:
             self.views[own.full_name] = ref(message.name, views[message.name])
             self.messages[own.full_name] = self._add_scope(own, message)
         return Declared(names, namespace)
-
-
-def _reaching_required(top_level: Iterable[Descriptor]) -> frozenset[str]:
-    """The messages that can lack a required field. Any extension might hold one."""
-    holders: defaultdict[str, list[str]] = defaultdict(list)
-    pending: list[str] = []
-    messages = list(top_level)
-    for message in messages:
-        messages += message.nested_types
-        if message.extension_ranges:
-            pending.append(message.full_name)
-        for field in message.fields:
-            if field.is_required:
-                pending.append(message.full_name)
-            if field.message_type is not None:
-                holders[field.message_type.full_name].append(message.full_name)
-    found = set()
-    while pending:
-        name = pending.pop()
-        if name not in found:
-            found.add(name)
-            pending += holders[name]
-    return frozenset(found)

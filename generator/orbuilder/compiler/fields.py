@@ -50,6 +50,15 @@ def is_plain(name: str) -> bool:
     return not (keyword.iskeyword(name) or name.startswith("_"))
 
 
+def _group_name(field: FieldDescriptor) -> str | None:
+    """Editions have no groups, but a delimited field that is declared like one counts as one."""
+    held = field.message_type
+    if held is None or field.type != FieldDescriptor.TYPE_GROUP:
+        return None
+    is_beside = held.containing_type is field.containing_type
+    return held.name if is_beside and held.name.lower() == field.name else None
+
+
 @dataclass(frozen=True)
 class FieldType:
     shape: Shape
@@ -57,6 +66,8 @@ class FieldType:
     key: Value | None
     has_presence: bool
     required: bool
+    group: str | None = None
+    """A group's name, with the capitals that its field's name lacks."""
 
     @classmethod
     def of(cls, field: FieldDescriptor, catalog: Catalog, checked: bool) -> "FieldType":
@@ -66,7 +77,7 @@ class FieldType:
             return cls(Shape.MAP, value, key, False, False)
         shape = Shape.LIST if field.is_repeated else Shape.SINGLE
         value = value_of(field, catalog, checked)
-        return cls(shape, value, None, field.has_presence, field.is_required)
+        return cls(shape, value, None, field.has_presence, field.is_required, _group_name(field))
 
     @property
     def kind(self) -> str:

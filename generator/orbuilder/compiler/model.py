@@ -136,6 +136,8 @@ class Field:
     """What the raw message has under the field's name."""
     is_plain: bool
     """Whether Python's syntax can name it as an attribute of the raw message."""
+    closes_cycle: bool
+    """Whether a message can come to hold its own type through it."""
     constant: str
     kind: str
     """The template that has its methods' bodies."""
@@ -211,6 +213,8 @@ class Message:
     """The methods that give a builder. `new_builder` is a class method."""
     has_required: bool
     """Whether a required field can be reached from it."""
+    is_recursive: bool
+    """Whether the schema sets no limit to its depth."""
     renamed: Mapping[str, str]
     """From property to field, where their names differ."""
     getters: Mapping[str, str]

@@ -150,6 +150,8 @@ class Owner(NamedTuple):
     """A field, or a oneof (which has no number), and the methods that it needs."""
 
     name: str
+    stem: str
+    """What its methods are named after: its name, or a group's."""
     number: int | None
     accessors: Sequence[Accessor]
 
@@ -165,9 +167,9 @@ class Clash(NamedTuple):
 def _spell(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[str, str], str]:
     name = owner.name
     if naming is Naming.PYTHON:
-        stem = snake(owner.name) + (f"_{owner.number}" if numbered else "")
+        stem = snake(owner.stem) + (f"_{owner.number}" if numbered else "")
         return {(name, a.role): f"{a.prefix}_{stem}{a.suffix}" for a in owner.accessors}
-    stem = camel(owner.name) + (str(owner.number) if numbered else "")
+    stem = camel(owner.stem) + (str(owner.number) if numbered else "")
     return {
         (name, a.role): builtin_method(a.prefix, naming) + stem + camel(a.suffix)
         for a in owner.accessors

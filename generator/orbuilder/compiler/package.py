@@ -21,6 +21,11 @@ class _Source:
     module: str
     names: list[str]
 
+    @property
+    def is_grpc(self) -> bool:
+        """Its names stay out of `__all__`, so that `import *` works without grpc installed."""
+        return self.module.endswith("_grpc")
+
 
 def package_files(exports: Mapping[str, Iterable[str]], *, standalone: bool) -> dict[str, str]:
     """The files that surround some modules, given each module's path and its `__all__`."""
@@ -78,7 +83,9 @@ def _render_init(
         (folder / INIT).as_posix(),
         door_import=door_import(len(folder.parts), standalone),
         sources=sources,
-        exported=sorted_names(sorted(exported)),
+        exported=sorted_names(
+            sorted(name for source in sources if not source.is_grpc for name in source.names)
+        ),
     )
 
 

@@ -134,6 +134,8 @@ class FieldText:
     def check(self) -> str:
         """What the runtime checks a value against: a function, or for other types a class."""
         value = self._field.value
+        if self._field.closes_cycle:
+            return f"_rt.Recursive({self.cls})"
         return self.cls if value.sort in (Sort.ENUM, Sort.MESSAGE) else f"_rt.{value.check}"
 
     @property

@@ -58,6 +58,8 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
         __class_getitem__ = classmethod(lambda cls, _: cls)
 
     def __new__(cls) -> Self:
+        if not hasattr(cls, "_raw_class"):
+            raise TypeError(f"{cls.__qualname__} is only a base; use a message's new_builder()")
         return start_builder(cls, None)
 
     @classmethod
@@ -107,13 +109,11 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
         """
         source: Any = other
         data = None
-        if isinstance(source, bytes | bytearray | memoryview) or (
-            hasattr(source, "read") and not hasattr(source, "_m")
-        ):
+        if hasattr(source, "_m") or not _streams.is_source(source):
+            raw = _checks.raw_of(source, "merge_from", self._message_class)
+        else:
             data = _streams.read_all(source)
             raw = _raw.parse(self._raw_class, data)  # on its own first, as it may be malformed
-        else:
-            raw = _checks.raw_of(source, "merge_from", self._message_class)
         if mask is not None:
             from . import _masks
 
@@ -185,7 +185,9 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
     if not TYPE_CHECKING:
         # mypy reports `builder == message` only while it sees no custom equality.
         def __eq__(self, other: object) -> bool:
-            return isinstance(other, MessageBuilder) and self._identity() == other._identity()
+            if not isinstance(other, MessageBuilder):
+                return NotImplemented
+            return self._identity() == other._identity()
 
     def __hash__(self) -> int:
         return hash(self._identity())

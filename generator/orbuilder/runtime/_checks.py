@@ -6,11 +6,12 @@ anything is written, so a mutator that fails has changed nothing. upb's own chec
 """
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from google.protobuf.descriptor import FieldDescriptor
 
+from ._depth import require_shallow
 from ._raw import Raw
 
 Check: TypeAlias = Callable[[Any, str], Any]
@@ -130,25 +131,36 @@ def raw_of(value: Any, label: str, cls: Any) -> Raw:
     return raw
 
 
+class Recursive:
+    """A message class, for a field through which a message can come to hold its own type."""
+
+    __slots__ = ("cls",)
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+
+
 def frozen_raw(value: Any, label: str, cls: Any) -> Raw:
     """A raw message that nothing will change. A builder is built first."""
     if type(value) is cls:
         return value._m
+    if type(cls) is Recursive:
+        raw = frozen_raw(value, label, cls.cls)
+        require_shallow(raw)
+        return raw
     raw = raw_of(value, label, cls)
     return raw if value._frozen else value.build()._m
 
 
-def items(values: Iterable[Any], label: str) -> list[Any] | tuple[Any, ...]:
-    """The items for a repeated field, read to the end before the field is touched."""
-    if type(values) is list or type(values) is tuple:
-        return values
-    if isinstance(values, str):
-        raise TypeError(f"{label}: expected a collection, got a bare str; put it in a list")
+def items(values: Iterable[Any], label: str, is_text: bool = False) -> Iterator[Any]:
+    """The items for a repeated field. `is_text` is for fields of strings or of bytes."""
+    if isinstance(values, (str, bytes, bytearray) if is_text else str):
+        kind = type(values).__name__
+        raise TypeError(f"{label}: expected a collection, got a bare {kind}; put it in a list")
     try:
-        iterator = iter(values)
+        return iter(values)
     except TypeError:
         raise wrong_type(label, "a collection or an iterator", values) from None
-    return list(iterator)
 
 
 def entries(values: Mapping[Any, Any], label: str) -> Iterable[tuple[Any, Any]]:

@@ -4,9 +4,10 @@ A view is made on every read of such a field, so the classes have no `__init__`:
 one fills its slots, which takes half the time.
 """
 
+import math
+import operator
 import sys
-from collections.abc import Callable, ItemsView, Iterator, Mapping, Sequence, ValuesView
-from operator import itemgetter
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, TypeVar, overload
 
 from ._raw import Raw, new
@@ -17,6 +18,11 @@ V = TypeVar("V")
 
 # upb ends an iteration by raising IndexError, which costs more than copying a short list.
 _SHORT = 32
+
+
+def _comparable(items: Iterable[Any]) -> list[Any]:
+    """A list compares by identity first, so with one object for every NaN they are all equal."""
+    return [math.nan if type(item) is float and item != item else item for item in items]
 
 
 class Live:
@@ -70,12 +76,12 @@ class ListView(Sequence[T]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, list | tuple | ListView):
             return NotImplemented
-        return len(self) == len(other) and list(self) == list(other)
+        return len(self) == len(other) and _comparable(self) == _comparable(other)
 
     def __hash__(self) -> int:
         if isinstance(self._items, Live):
             raise TypeError("a builder's list changes with the builder, so it is unhashable")
-        return hash(tuple(self))
+        return hash(tuple(_comparable(self)))
 
     def __repr__(self) -> str:
         return repr(list(self))
@@ -147,17 +153,21 @@ class MapView(Mapping[K, V]):
         keys: Iterator[K] = iter(self._entries)
         return keys
 
-    def __contains__(self, key: object) -> bool:
+    def __contains__(self, key: Any) -> bool:
+        entries = self._entries
         try:
-            # upb would take bytes for the string that they spell.
-            return type(key) is not bytes and key in self._entries
-        except (TypeError, ValueError):  # a key of another type, or out of range
+            if isinstance(key, str):
+                return key in entries
+            # upb would take bytes for the string that they spell, and any number for a bool.
+            number = int(operator.index(key))
+            return number in entries and (len(entries) > 2 or number in set(entries))
+        except (TypeError, ValueError, OverflowError):  # of another type, or out of range
             return False
 
     def __getitem__(self, key: K) -> V:
         if key not in self:
             raise KeyError(key)
-        raw = self._entries[key]
+        raw = self._entries[int(key) if isinstance(key, bool) else key]
         value: V = raw if self._convert is None else self._convert(raw)
         return value
 
@@ -195,13 +205,13 @@ class MessageMap(MapView[K, V]):
     def __getitem__(self, key: K) -> V:
         entries = self._entries
         try:
-            is_there = key in entries and type(key) is not bytes
+            is_there = type(key) is str and key in entries
         except (TypeError, ValueError):
             is_there = False
-        if not is_there:
+        if not is_there and key not in self:
             raise KeyError(key)
         message = new(self._convert)
-        message._m = entries[key]
+        message._m = entries[int(key) if isinstance(key, bool) else key]
         value: V = message
         return value
 
@@ -227,4 +237,4 @@ class _Values(ValuesView[V]):
     _mapping: MapView[Any, V]
 
     def __iter__(self) -> Iterator[V]:
-        return map(itemgetter(1), self._mapping._pairs())
+        return map(operator.itemgetter(1), self._mapping._pairs())

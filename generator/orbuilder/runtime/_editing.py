@@ -9,18 +9,14 @@ import operator
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from google.protobuf.message import EncodeError
-
 from . import _checks, _raw
 from ._checks import Check, enum_number, frozen_raw
+from ._depth import MAX_DEPTH, too_deep
 from ._raw import Raw, copy_from, new
 from ._reading import converted_list
 from ._requirements import PROTOBUF
 
 T = TypeVar("T")
-
-# upb copies, compares and writes by recursion in C, which overflows the stack near 60,000 levels.
-MAX_BUILDER_DEPTH = 10_000
 
 _UPB_TAKES_BOOL_FOR_INT = PROTOBUF < (7, 0)
 
@@ -39,7 +35,7 @@ def cleared(builder: T, name: str) -> T:
     return builder
 
 
-def set_message(parent: Raw, name: str, value: object, label: str, cls: type) -> None:
+def set_message(parent: Raw, name: str, value: object, label: str, cls: object) -> None:
     raw = frozen_raw(value, label, cls)
     _raw.clear(parent, name)
     copy_from(getattr(parent, name), raw)
@@ -51,18 +47,20 @@ def init_message(parent: Raw, name: str, value: Any, label: str, cls: Any) -> No
     copy_from(getattr(parent, name), raw)
 
 
-def merge_message(parent: Raw, name: str, value: object, label: str, cls: type) -> None:
+def merge_message(parent: Raw, name: str, value: object, label: str, cls: object) -> None:
     raw = _checks.raw_of(value, label, cls)
     data = _raw.serialize(raw)  # before the field is touched: `value` may be its ancestor
     _raw.merge_bytes(getattr(parent, name), data)
 
 
+# The next functions repeat a few lines, since a shared helper would cost a call each time.
+
+
 def sub_builder(parent: Any, raw: Raw, cls: type[T]) -> T:
+    if (depth := parent._depth) == MAX_DEPTH:
+        raise too_deep()
     builder = new(cls)
-    builder._m = raw
-    builder._depth = depth = parent._depth + 1
-    if depth > MAX_BUILDER_DEPTH:
-        raise EncodeError(f"builders cannot be nested more than {MAX_BUILDER_DEPTH} deep")
+    builder._m, builder._depth = raw, depth + 1
     result: T = builder
     return result
 
@@ -72,6 +70,25 @@ def field_builder(parent: Any, name: str, cls: type[T]) -> T:
     builder = sub_builder(parent, raw, cls)
     _raw.mark_present(raw)
     return builder
+
+
+def add_builder(parent: Any, items: Raw, index: int | None, cls: type[T]) -> T:
+    if (depth := parent._depth) == MAX_DEPTH:
+        raise too_deep()
+    builder = new(cls)
+    builder._m = items.add() if index is None else insert_blank(items, index)
+    builder._depth = depth + 1
+    result: T = builder
+    return result
+
+
+def entry_builder(parent: Any, entries: Raw, key: object, cls: type[T]) -> T:
+    if (depth := parent._depth) == MAX_DEPTH:
+        raise too_deep()
+    builder = new(cls)
+    builder._m, builder._depth = entries[key], depth + 1
+    result: T = builder
+    return result
 
 
 def builder_list(parent: Any, name: str, cls: type[T]) -> Sequence[T]:
@@ -91,11 +108,7 @@ def insert_blank(items: Raw, index: int) -> Raw:
     return items[index]
 
 
-def add_builder(parent: Any, items: Raw, index: int | None, cls: type[T]) -> T:
-    return sub_builder(parent, items.add() if index is None else insert_blank(items, index), cls)
-
-
-def add_message(items: Raw, arguments: tuple[Any, ...], label: str, cls: type) -> None:
+def add_message(items: Raw, arguments: tuple[Any, ...], label: str, cls: object) -> None:
     """`add_x(value)` or `add_x(index, value)`."""
     if len(arguments) not in (1, 2):
         raise TypeError(f"{label}: expected a value, or an index and a value")
@@ -103,7 +116,7 @@ def add_message(items: Raw, arguments: tuple[Any, ...], label: str, cls: type) -
     copy_from(items.add() if len(arguments) == 1 else insert_blank(items, arguments[0]), raw)
 
 
-def replace_message(items: Raw, index: int, value: object, label: str, cls: type) -> None:
+def replace_message(items: Raw, index: int, value: object, label: str, cls: object) -> None:
     raw = frozen_raw(value, label, cls)
     index = operator.index(index)
     del items[index]
@@ -111,9 +124,8 @@ def replace_message(items: Raw, index: int, value: object, label: str, cls: type
 
 
 def extend(items: Raw, values: Iterable[object], label: str, check: Check) -> None:
-    if isinstance(values, (bytes, bytearray)) and check in (_checks.string, _checks.binary):
-        raise TypeError(f"{label}: expected a collection, got bare bytes; put it in a list")
-    items.extend([check(value, label) for value in _checks.items(values, label)])
+    is_text = check is _checks.string or check is _checks.binary
+    items.extend([check(value, label) for value in _checks.items(values, label, is_text)])
 
 
 def extend_strings(items: Raw, values: Any, label: str, check: Check) -> None:
@@ -131,8 +143,8 @@ def extend_strings(items: Raw, values: Any, label: str, check: Check) -> None:
 
 def extend_numbers(items: Raw, values: Iterable[float], label: str, check: Check) -> None:
     """Lets upb check the numbers, which is many times faster, and undoes its work on failure."""
-    if not hasattr(values, "__array_interface__"):
-        values = _checks.items(values, label)
+    if type(values) is not list and not hasattr(values, "__array_interface__"):
+        values = list(_checks.items(values, label))
     if check is _checks.real or not _UPB_TAKES_BOOL_FOR_INT:
         size = len(items)
         try:
@@ -144,11 +156,11 @@ def extend_numbers(items: Raw, values: Iterable[float], label: str, check: Check
     extend(items, values, label, check)  # item by item, to say what is wrong
 
 
-def extend_enums(items: Raw, values: Iterable[object], label: str, cls: type) -> None:
+def extend_enums(items: Raw, values: Iterable[object], label: str, cls: object) -> None:
     items.extend([enum_number(value, label, cls) for value in _checks.items(values, label)])
 
 
-def extend_messages(items: Raw, values: Iterable[object], label: str, cls: type) -> None:
+def extend_messages(items: Raw, values: Iterable[object], label: str, cls: object) -> None:
     for raw in [frozen_raw(value, label, cls) for value in _checks.items(values, label)]:
         copy_from(items.add(), raw)
 
@@ -164,7 +176,7 @@ def remove(entries: Raw, key: object) -> None:
         del entries[key]
 
 
-def put_message(entries: Raw, key: object, value: object, label: str, cls: type) -> None:
+def put_message(entries: Raw, key: object, value: object, label: str, cls: object) -> None:
     raw = frozen_raw(value, label, cls)
     remove(entries, key)
     copy_from(entries[key], raw)
@@ -179,13 +191,13 @@ def update(
 
 
 def update_enums(
-    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, cls: type
+    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, cls: object
 ) -> None:
     update(entries, values, label, check_key, lambda value, _: enum_number(value, label, cls))
 
 
 def update_messages(
-    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, cls: type
+    entries: Raw, values: Mapping[Any, object], label: str, check_key: Check, cls: object
 ) -> None:
     given = _checks.entries(values, label)
     for key, raw in [(check_key(k, label), frozen_raw(v, label, cls)) for k, v in given]:

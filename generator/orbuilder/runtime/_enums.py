@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, SupportsIndex
 
 from google.protobuf.descriptor import EnumDescriptor, EnumValueDescriptor
 
@@ -22,6 +22,11 @@ class _Members(dict[int, Any]):
         return self.fallback
 
 
+class _Unrecognized(int):
+    def __repr__(self) -> str:
+        return f"<UNRECOGNIZED {int(self)}>"
+
+
 class _Numbered(enum.Enum):
     _value_: int
     _by_number: ClassVar[Mapping[int, Self]]
@@ -36,8 +41,8 @@ class _Numbered(enum.Enum):
     def _find(cls, key: object) -> Self | None:
         if isinstance(key, str):
             return cls.__members__.get(key)
-        if isinstance(key, int):
-            return cls._by_number.get(key)
+        if isinstance(key, SupportsIndex):
+            return cls._by_number.get(key.__index__())
         raise TypeError(f"{cls.__qualname__} cannot be looked up by {type(key).__qualname__}")
 
     @classmethod
@@ -81,6 +86,11 @@ class Enum(_Numbered):
         if isinstance(key, str) and key in declared:
             return cls._by_number.get(declared[key].number)
         return super()._find(key)
+
+    @classmethod
+    def _shown(cls, number: int) -> object:
+        """For `repr`, in which two different unknown numbers must not look alike."""
+        return cls._by_number.get(number) or _Unrecognized(number)
 
     @classmethod
     def value_of(cls, key: str | int | EnumValueDescriptor) -> Self:

@@ -71,6 +71,7 @@ class File:
         full_name: str,
         *,
         required: bool = False,
+        recursive: bool = False,
         renamed: Mapping[str, str] | None = None,
         getters: Mapping[str, str] | None = None,
     ) -> Callable[[C], C]:
@@ -80,7 +81,11 @@ class File:
             descriptor = self._find(self.descriptor.pool.FindMessageTypeByName, full_name)
             if descriptor is not None:
                 view = cls.__bases__[0]
-                self._bind_message(cls, view, descriptor, required)
+                self._bind_message(cls, view, descriptor)
+                if required:
+                    view._has_required = True
+                if recursive:
+                    view._is_recursive = True
                 if renamed:
                     view._renamed = renamed
                 if getters:
@@ -90,13 +95,11 @@ class File:
 
         return bind
 
-    def _bind_message(self, cls: Any, view: Any, descriptor: Descriptor, required: bool) -> None:
+    def _bind_message(self, cls: Any, view: Any, descriptor: Descriptor) -> None:
         view._file = self
         view._descriptor = descriptor
         view._raw_class = raw_class = GetMessageClass(descriptor)
         view._message_class = cls
-        if required:
-            view._has_required = True
         cls._builder_class = cls.Builder
         cls._default = cls._wrap(raw_class())
         self._types[descriptor.full_name] = cls
@@ -160,8 +163,9 @@ class File:
             members._descriptor = descriptor
             members._index()
             return members
-        view = type(f"{descriptor.name}OrBuilder", (MessageOrBuilder,), {"__slots__": ()})
+        traits = {"__slots__": (), "_has_required": True, "_is_recursive": True}
+        view = type(f"{descriptor.name}OrBuilder", (MessageOrBuilder,), traits)
         builder = type("Builder", (view, MessageBuilder), {"__slots__": ()})
         cls = type(descriptor.name, (view, Message), {"__slots__": (), "Builder": builder})
-        self._bind_message(cls, view, descriptor, required=True)
+        self._bind_message(cls, view, descriptor)
         return cls

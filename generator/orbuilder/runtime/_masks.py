@@ -8,8 +8,7 @@ from typing import Any, NoReturn, TypeAlias
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from . import _checks, _raw
-from ._reflection import map_entry
+from . import _checks, _raw, _unknown
 from ._spelling import plain_getters
 from .wkt.field_mask_proto import FieldMask
 
@@ -41,7 +40,7 @@ def _find_getter(cls: Any, attribute: str) -> FieldDescriptor | None:
         return found
     for field in fields.values():
         if field.name not in cls._getters.values():
-            suffix = "_map" if map_entry(field) else "_list" if field.is_repeated else ""
+            suffix = "_map" if _raw.map_entry(field) else "_list" if field.is_repeated else ""
             if attribute in plain_getters(field.name, suffix):
                 found = field
     return found
@@ -120,18 +119,16 @@ def _tree(root: Descriptor, paths: Iterable[str]) -> Tree:
     return tree
 
 
-def _copy_masked(source: _raw.Raw, target: _raw.Raw, tree: Tree) -> None:
-    for field, value in _raw.list_fields(source):
+def _prune(raw: _raw.Raw, tree: Tree) -> None:
+    """Leave only what the mask names."""
+    for field, value in _raw.list_fields(raw):
         if field not in tree:
-            continue
-        if (below := tree[field]) is not None:
-            _copy_masked(value, getattr(target, field.name), below)
-        elif field.is_repeated:
-            getattr(target, field.name).MergeFrom(value)
-        elif field.message_type:
-            _raw.copy_from(getattr(target, field.name), value)
-        else:
-            setattr(target, field.name, value)
+            _raw.clear_field(raw, field)
+        elif (below := tree[field]) is not None:
+            _prune(value, below)
+            if not _raw.list_fields(value):
+                _raw.clear_field(raw, field)
+    _unknown.drop_unknown(raw)
 
 
 def _clear_masked(target: _raw.Raw, tree: Tree, replace: bool) -> None:
@@ -145,7 +142,7 @@ def _clear_masked(target: _raw.Raw, tree: Tree, replace: bool) -> None:
 
 def merge(target: _raw.Raw, source: _raw.Raw, mask: object, replace: bool) -> None:
     tree = _tree(_raw.descriptor_of(target), _checks.raw_of(mask, "mask", FieldMask).paths)
-    masked = type(source)()
-    _copy_masked(source, masked, tree)
+    masked = _raw.deep_copy(source, None)
+    _prune(masked, tree)
     _clear_masked(target, tree, replace)
-    _raw.merge_from(target, masked)
+    _raw.merge_bytes(target, _raw.serialize(masked))

@@ -10,6 +10,7 @@ from google.protobuf.descriptor import Descriptor
 
 from . import _raw, _streams
 from ._builder import MessageBuilder, start_builder
+from ._depth import known_bytes
 from ._errors import require_initialized
 from ._streams import MAX_SIZE
 from ._typing import BytesLike, Reader, Writer
@@ -253,9 +254,7 @@ class Message(MessageOrBuilder):
             return self._hash
         except AttributeError:
             # Without unknown fields, whose order counts in bytes but not in equality.
-            known = _raw.deep_copy(self._m, None)
-            _raw.discard_unknown(known)
-            self._hash = hash(_raw.serialize(known, deterministic=True))
+            self._hash = hash(known_bytes(self._m, self._is_recursive))
             return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -34,7 +34,6 @@ clear: Callable[[Raw, str], None] = _method("ClearField")
 clear_all: Callable[[Raw], None] = _method("Clear")
 mark_present: Callable[[Raw], None] = _method("SetInParent")
 copy_from: Callable[[Raw, Raw], None] = _method("CopyFrom")
-merge_from: Callable[[Raw, Raw], None] = _method("MergeFrom")
 merge_bytes: Callable[[Raw, bytes], int] = _method("MergeFromString")
 serialize: Callable[..., bytes] = _method("SerializePartialToString")
 deep_copy: Callable[[Raw, None], Raw] = _method("__deepcopy__")
@@ -49,6 +48,14 @@ clear_extension: Callable[[Raw, FieldDescriptor], None] = _method("ClearExtensio
 def descriptor_of(raw: Raw) -> Descriptor:
     descriptor: Descriptor = type(raw).DESCRIPTOR
     return descriptor
+
+
+def map_entry(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor] | None:
+    """The key and value of a map field, or `None` for any other field."""
+    entry = field.message_type
+    if entry is None or not entry.GetOptions().map_entry:
+        return None
+    return entry.fields_by_name["key"], entry.fields_by_name["value"]
 
 
 def extensions_of(raw: Raw) -> Raw:

@@ -132,11 +132,12 @@ def text_keys(owner: Any, name: str, entries: Mapping[str, V]) -> Mapping[str, V
 class _TextKeys:
     """upb lists a key that is not UTF-8 as bytes, and cannot look it up. This gives it as text."""
 
-    __slots__ = ("_name", "_owner")
+    __slots__ = ("_found", "_name", "_owner")
 
     def __init__(self, owner: Any, name: str) -> None:
         self._owner = owner
         self._name = name
+        self._found: dict[str, Raw] | None = None
 
     def __len__(self) -> int:
         return len(getattr(self._owner._m, self._name))
@@ -147,19 +148,22 @@ class _TextKeys:
     def __contains__(self, key: Any) -> bool:
         if key in getattr(self._owner._m, self._name):
             return True
-        return "\ufffd" in key and key in iter(self)
+        return isinstance(key, str) and "\ufffd" in key and key in self._by_text()
 
     def __getitem__(self, key: str) -> Raw:
-        parent = self._owner._m
-        entries = getattr(parent, self._name)
-        if key in entries:
-            return entries[key]
-        # Parsed as a message with no fields, the map is a list of entries.
-        field = _raw.descriptor_of(parent).fields_by_name[self._name]
-        entry_type: Any = field.message_type
-        for record in _raw.unknown_fields(_raw.parse(Empty, _raw.serialize(parent))):
-            if record.field_number == field.number and isinstance(record.data, bytes):
-                entry = _raw.parse(GetMessageClass(entry_type), record.data)
-                if text(entry.key) == key:
-                    return entry.value
-        raise KeyError(key)
+        entries = getattr(self._owner._m, self._name)
+        return entries[key] if key in entries else self._by_text()[key]
+
+    def _by_text(self) -> dict[str, Raw]:
+        if self._found is None or not self._owner._frozen:
+            parent = self._owner._m
+            field = _raw.descriptor_of(parent).fields_by_name[self._name]
+            entry_type: Any = field.message_type
+            # Parsed as a message with no fields, the map is a list of entries.
+            entries = [
+                _raw.parse(GetMessageClass(entry_type), record.data)
+                for record in _raw.unknown_fields(_raw.parse(Empty, _raw.serialize(parent)))
+                if record.field_number == field.number and isinstance(record.data, bytes)
+            ]
+            self._found = {text(entry.key): entry.value for entry in entries}
+        return self._found

@@ -29,14 +29,6 @@ def find_oneof(owner: MessageOrBuilder, key: OneofDescriptor | str) -> str:
     return name
 
 
-def map_entry(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor] | None:
-    """The key and value of a map field, or `None` for any other field."""
-    entry = field.message_type
-    if entry is None or not entry.GetOptions().map_entry:
-        return None
-    return entry.fields_by_name["key"], entry.fields_by_name["value"]
-
-
 class Field:
     """One field or extension of one message or builder."""
 
@@ -61,11 +53,23 @@ class Field:
             raise ValueError(f"{message.full_name} has no field {name!r}")
         self.descriptor: FieldDescriptor = field
         self._label: str = field.full_name
-        self._entry = map_entry(field)
+        self._entry = _raw.map_entry(field)
         self._value: FieldDescriptor = self._entry[1] if self._entry else field
+
+    @property
+    def _is_text(self) -> bool:
+        return bool(self._value.cpp_type == FieldDescriptor.CPPTYPE_STRING)
 
     def _raw(self) -> Raw:
         return _raw.value_of(self._owner._m, self.descriptor)
+
+    def _readable(self) -> Raw:
+        """Older upbs add a repeated extension to the message as soon as it is looked at."""
+        field = self.descriptor
+        return () if field.is_extension and not self._is_listed() else self._raw()
+
+    def _is_listed(self) -> bool:
+        return any(listed is self.descriptor for listed, _ in _raw.list_fields(self._owner._m))
 
     def value_class(self) -> Any:
         """The generated class of a message or enum value."""
@@ -84,7 +88,7 @@ class Field:
 
     def _check(self, value: object, label: str) -> Raw:
         if self._value.message_type:
-            return _checks.frozen_raw(value, label, self.value_class())
+            return _checks.frozen_raw(value, label, _checks.Recursive(self.value_class()))
         if self._value.enum_type:
             if getattr(value, "type", None) is self._value.enum_type:  # an EnumValueDescriptor
                 value = self.value_class().value_of(value)
@@ -106,10 +110,12 @@ class Field:
             return _raw.has_extension(raw, field)
         if field.has_presence:
             return _raw.has(raw, field.name)
-        return any(present is field for present, _ in _raw.list_fields(raw))
+        return self._is_listed()
 
-    def get(self) -> Any:
+    def get(self, *, for_repr: bool = False) -> Any:
         field, owner, convert = self.descriptor, self._owner, self._converter()
+        if for_repr and self._value.enum_type:
+            convert = self.value_class()._shown
         if self._entry:
             entries = self._raw()
             if self._entry[0].type == FieldDescriptor.TYPE_STRING:
@@ -119,7 +125,7 @@ class Field:
             return _reading.converted_map(owner, field.name, entries, convert)
         if field.is_repeated:
             view: Any = ScalarList() if convert is None else ConvertedList()
-            view._items = self._raw() if owner._frozen else Live(self._raw)
+            view._items = self._readable() if owner._frozen else Live(self._readable)
             if convert is not None:
                 view._convert = convert
             return view
@@ -129,7 +135,7 @@ class Field:
 
     def count(self) -> int:
         self._require(self.descriptor.is_repeated, "repeated")
-        return len(self._raw())
+        return len(self._readable())
 
     def item(self, index: int) -> Any:
         self._require_list()
@@ -151,9 +157,10 @@ class Field:
                 else:
                     self._raw()[key] = raw
         elif field.is_repeated:
-            raws = [check(item, label) for item in _checks.items(value, label)]
+            raws = [check(item, label) for item in _checks.items(value, label, self._is_text)]
             self.clear()
-            self._append(raws)
+            if raws:
+                self._append(raws)
         elif field.message_type:
             raw = check(value, label)
             self.clear()
@@ -178,9 +185,10 @@ class Field:
     def set_item(self, index: int, value: object) -> None:
         self._require_list()
         if self._value.message_type:
-            _editing.replace_message(self._raw(), index, value, self._label, self.value_class())
+            cls = _checks.Recursive(self.value_class())
+            _editing.replace_message(self._readable() or [], index, value, self._label, cls)
         else:
-            self._raw()[operator.index(index)] = self._check(value, self._label)
+            (self._readable() or [])[operator.index(index)] = self._check(value, self._label)
 
     def builder_class(self) -> Any:
         self._require(self._value.message_type, "a message field")

@@ -1,10 +1,11 @@
 """Reading and writing messages on binary streams, with or without a length before each."""
 
 import io
+from typing import Any
 
 from google.protobuf.message import DecodeError
 
-from ._typing import BytesLike, Reader, Writer
+from ._typing import Reader, Writer
 
 MAX_SIZE = 64 * 1024 * 1024
 
@@ -18,12 +19,20 @@ def _read(stream: Reader, *size: int) -> bytes:
     return data
 
 
-def read_all(source: BytesLike | Reader) -> bytes:
-    if isinstance(source, bytes | bytearray | memoryview):
-        return bytes(source)
-    if hasattr(source, "read"):
-        return bytes(_read(source))
-    raise TypeError(f"expected bytes or a binary stream, got {type(source).__qualname__}")
+def is_source(source: Any) -> bool:
+    """Whether it is a stream or bytes-like."""
+    if not hasattr(source, "read"):
+        try:
+            memoryview(source)
+        except TypeError:
+            return False
+    return True
+
+
+def read_all(source: Any) -> bytes:
+    if not is_source(source):
+        raise TypeError(f"expected bytes or a binary stream, got {type(source).__qualname__}")
+    return bytes(_read(source)) if hasattr(source, "read") else memoryview(source).tobytes()
 
 
 def _read_length(stream: Reader) -> int | None:

@@ -6,6 +6,7 @@ from typing import Any, Protocol, overload
 from google.protobuf.empty_pb2 import Empty
 
 from . import _raw
+from ._depth import levels
 
 
 class UnknownField(Protocol):
@@ -46,6 +47,9 @@ class UnknownFields(Sequence[UnknownField]):
     def __hash__(self) -> int:
         return hash(self._data)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UnknownFields, (self._data,)
+
     def __repr__(self) -> str:
         return f"UnknownFields({self._data!r})"
 
@@ -66,7 +70,10 @@ def unknown_of(raw: _raw.Raw) -> UnknownFields:
 def drop_unknown(raw: _raw.Raw) -> None:
     """Drop the message's own unknown fields, and keep those of the messages inside it."""
     if has_unknown(raw):
-        # The unknown fields are written last, so the known ones are what comes before them.
-        data, unknown = _raw.serialize(raw), bytes(unknown_of(raw))
-        known = _raw.parse(type(raw), data.removesuffix(unknown))
-        _raw.copy_from(raw, known)
+        # upb can only drop those of every level, so the inner ones are put back.
+        inner = [message for level in list(levels(raw))[1:] for message in level]
+        kept = [(message, bytes(unknown_of(message))) for message in inner if has_unknown(message)]
+        for message in (raw, *(message for message, _ in kept)):
+            _raw.discard_unknown(message)
+        for message, data in kept:
+            _raw.merge_bytes(message, data)

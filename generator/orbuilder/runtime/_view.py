@@ -35,6 +35,8 @@ class MessageOrBuilder:
     _message_class: ClassVar[Any]
     _has_required: ClassVar[bool] = False
     """Whether a required field can be reached from here. No other type pays for the check."""
+    _is_recursive: ClassVar[bool] = False
+    """Whether the schema sets no limit to its depth."""
     _renamed: ClassVar[Mapping[str, str]] = {}
     """From property to field, where their names differ."""
     _getters: ClassVar[Mapping[str, str]] = {}
@@ -65,8 +67,10 @@ class MessageOrBuilder:
 
     def get_all_fields(self) -> Mapping[FieldDescriptor, object]:
         """The fields and extensions that are set, with their values, in order of number."""
-        fields = sorted((field for field, _ in _raw.list_fields(self._m)), key=lambda f: f.number)
-        return MappingProxyType({field: Field(self, field).get() for field in fields})
+        return MappingProxyType({field: Field(self, field).get() for field in self._set_fields()})
+
+    def _set_fields(self) -> list[FieldDescriptor]:
+        return sorted((field for field, _ in _raw.list_fields(self._m)), key=lambda f: f.number)
 
     def get_field(self, field: FieldDescriptor | str) -> object:
         """What the field's own getter gives: a value, a list or a map."""
@@ -123,12 +127,15 @@ class MessageOrBuilder:
 
     def __repr__(self) -> str:
         keywords = {field: keyword for keyword, field in self._renamed.items()}
-        parts = [
-            f"[{field.full_name}]={value!r}"
-            if field.is_extension
-            else f"{keywords.get(field.name, field.name)}={value!r}"
-            for field, value in self.get_all_fields().items()
-        ]
+        parts = []
+        for field in self._set_fields():
+            name = f"[{field.full_name}]" if field.is_extension else field.name
+            try:
+                parts.append(
+                    f"{keywords.get(name, name)}={Field(self, field).get(for_repr=True)!r}"
+                )
+            except RecursionError:
+                parts.append(f"{name}=...")
         if unknown := self.get_unknown_fields():
             parts.append(f"<unknown fields: {bytes(unknown)!r}>")
         return f"{type(self).__qualname__}({', '.join(parts)})"

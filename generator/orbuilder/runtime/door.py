@@ -17,6 +17,7 @@ from typing import TypeVar, cast
 from ._builder import MessageBuilder, start_builder
 from ._checks import (
     UNRECOGNIZED,
+    Recursive,
     binary,
     boolean,
     decoded,
@@ -33,6 +34,7 @@ from ._editing import (
     add_message,
     builder_list,
     cleared,
+    entry_builder,
     extend,
     extend_enums,
     extend_messages,
@@ -101,6 +103,7 @@ __all__ = [
     "Raw",
     "RawList",
     "RawMap",
+    "Recursive",
     "RepeatedExtension",
     "ResponseStream",
     "add_builder",
@@ -114,6 +117,7 @@ __all__ = [
     "converted_map",
     "decoded",
     "deprecated",
+    "entry_builder",
     "enum_number",
     "extend",
     "extend_enums",

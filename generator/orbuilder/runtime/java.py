@@ -272,7 +272,7 @@ class MessageBuilder(
         return self.merge_from(_unknown_bytes(fields))
 
     def setUnknownFields(self, fields: UnknownFields) -> Self:
-        """Replace the unknown fields. If there were any, sub-builders are detached."""
+        """Replace the unknown fields."""
         data = _unknown_bytes(fields)
         _raw.parse(self._raw_class, data)  # fail before anything is dropped
         _unknown.drop_unknown(self._m)

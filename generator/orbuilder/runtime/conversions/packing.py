@@ -14,7 +14,7 @@ class AnyMethods(java.Message):
 
     @classmethod
     def pack(cls, message: Message, type_url_prefix: str = "type.googleapis.com/") -> Self:
-        """An `Any` that holds the message. Equal messages give equal results."""
+        """An `Any` that holds the message. Maps are written in a fixed order."""
         if not getattr(message, "_frozen", False) or isinstance(message, type):
             raise _checks.wrong_type("Any.pack", "a message", message)
         raw = cls._raw_class()

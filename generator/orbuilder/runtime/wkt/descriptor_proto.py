@@ -193,7 +193,7 @@ class FileDescriptorSetOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
 
-@_FILE.message("google.protobuf.FileDescriptorSet", required=True)
+@_FILE.message("google.protobuf.FileDescriptorSet", required=True, recursive=True)
 class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
     """The message `google.protobuf.FileDescriptorSet`."""
 
@@ -819,7 +819,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return Edition._by_number[self._m.edition]
 
 
-@_FILE.message("google.protobuf.FileDescriptorProto", required=True)
+@_FILE.message("google.protobuf.FileDescriptorProto", required=True, recursive=True)
 class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.FileDescriptorProto`."""
 
@@ -2034,7 +2034,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return SymbolVisibility._by_number[self._m.visibility]
 
 
-@_FILE.message("google.protobuf.DescriptorProto", required=True)
+@_FILE.message("google.protobuf.DescriptorProto", required=True, recursive=True)
 class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.DescriptorProto`."""
 
@@ -2136,7 +2136,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
     globals()["_DescriptorProto_ExtensionRangeOrBuilder"] = ExtensionRangeOrBuilder
 
-    @_FILE.message("google.protobuf.DescriptorProto.ExtensionRange", required=True)
+    @_FILE.message("google.protobuf.DescriptorProto.ExtensionRange", required=True, recursive=True)
     class ExtensionRange(ExtensionRangeOrBuilder, _java.Message):
         """The message `google.protobuf.DescriptorProto.ExtensionRange`."""
 
@@ -2423,7 +2423,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         if extension is not _rt.UNSET:
             _rt.init_messages(self._m.extension, extension, "DescriptorProto.extension", FieldDescriptorProto)
         if nested_type is not _rt.UNSET:
-            _rt.init_messages(self._m.nested_type, nested_type, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.init_messages(self._m.nested_type, nested_type, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
         if enum_type is not _rt.UNSET:
             _rt.init_messages(self._m.enum_type, enum_type, "DescriptorProto.enum_type", EnumDescriptorProto)
         if extension_range is not _rt.UNSET:
@@ -2656,7 +2656,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_nested_type(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
             """`repeated DescriptorProto nested_type = 3;`"""
-            _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         @overload
@@ -2665,12 +2665,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def add_nested_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
         def add_nested_type(self, *arguments: object) -> Self:
             """`repeated DescriptorProto nested_type = 3;`"""
-            _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def add_all_nested_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
             """`repeated DescriptorProto nested_type = 3;`"""
-            _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def remove_nested_type(self, index: int) -> Self:
@@ -2696,7 +2696,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setNestedType(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
             """`repeated DescriptorProto nested_type = 3;`"""
-            _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         @overload
@@ -2705,12 +2705,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def addNestedType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
         def addNestedType(self, *arguments: object) -> Self:
             """`repeated DescriptorProto nested_type = 3;`"""
-            _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def addAllNestedType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
             """`repeated DescriptorProto nested_type = 3;`"""
-            _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", DescriptorProto)
+            _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def removeNestedType(self, index: int) -> Self:
@@ -3311,7 +3311,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return ExtensionRangeOptions.VerificationState._by_number[self._m.verification]
 
 
-@_FILE.message("google.protobuf.ExtensionRangeOptions", required=True)
+@_FILE.message("google.protobuf.ExtensionRangeOptions", required=True, recursive=True)
 class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.ExtensionRangeOptions`."""
 
@@ -4199,7 +4199,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.proto3_optional
 
 
-@_FILE.message("google.protobuf.FieldDescriptorProto", required=True)
+@_FILE.message("google.protobuf.FieldDescriptorProto", required=True, recursive=True)
 class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.FieldDescriptorProto`."""
 
@@ -4674,7 +4674,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", OneofOptions)
 
 
-@_FILE.message("google.protobuf.OneofDescriptorProto", required=True)
+@_FILE.message("google.protobuf.OneofDescriptorProto", required=True, recursive=True)
 class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.OneofDescriptorProto`."""
 
@@ -5009,7 +5009,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return SymbolVisibility._by_number[self._m.visibility]
 
 
-@_FILE.message("google.protobuf.EnumDescriptorProto", required=True)
+@_FILE.message("google.protobuf.EnumDescriptorProto", required=True, recursive=True)
 class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.EnumDescriptorProto`."""
 
@@ -5595,7 +5595,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", EnumValueOptions)
 
 
-@_FILE.message("google.protobuf.EnumValueDescriptorProto", required=True)
+@_FILE.message("google.protobuf.EnumValueDescriptorProto", required=True, recursive=True)
 class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.EnumValueDescriptorProto`."""
 
@@ -5846,7 +5846,7 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", ServiceOptions)
 
 
-@_FILE.message("google.protobuf.ServiceDescriptorProto", required=True)
+@_FILE.message("google.protobuf.ServiceDescriptorProto", required=True, recursive=True)
 class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.ServiceDescriptorProto`."""
 
@@ -6217,7 +6217,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.server_streaming
 
 
-@_FILE.message("google.protobuf.MethodDescriptorProto", required=True)
+@_FILE.message("google.protobuf.MethodDescriptorProto", required=True, recursive=True)
 class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
     """The message `google.protobuf.MethodDescriptorProto`."""
 
@@ -7027,7 +7027,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.FileOptions", required=True)
+@_FILE.message("google.protobuf.FileOptions", required=True, recursive=True)
 class FileOptions(FileOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.FileOptions`."""
 
@@ -7927,7 +7927,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.MessageOptions", required=True)
+@_FILE.message("google.protobuf.MessageOptions", required=True, recursive=True)
 class MessageOptions(MessageOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.MessageOptions`."""
 
@@ -8600,7 +8600,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.FieldOptions", required=True)
+@_FILE.message("google.protobuf.FieldOptions", required=True, recursive=True)
 class FieldOptions(FieldOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.FieldOptions`."""
 
@@ -9745,7 +9745,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.OneofOptions", required=True)
+@_FILE.message("google.protobuf.OneofOptions", required=True, recursive=True)
 class OneofOptions(OneofOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.OneofOptions`."""
 
@@ -10067,7 +10067,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.EnumOptions", required=True)
+@_FILE.message("google.protobuf.EnumOptions", required=True, recursive=True)
 class EnumOptions(EnumOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.EnumOptions`."""
 
@@ -10461,7 +10461,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.EnumValueOptions", required=True)
+@_FILE.message("google.protobuf.EnumValueOptions", required=True, recursive=True)
 class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.EnumValueOptions`."""
 
@@ -10818,7 +10818,7 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.ServiceOptions", required=True)
+@_FILE.message("google.protobuf.ServiceOptions", required=True, recursive=True)
 class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.ServiceOptions`."""
 
@@ -11135,7 +11135,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
-@_FILE.message("google.protobuf.MethodOptions", required=True)
+@_FILE.message("google.protobuf.MethodOptions", required=True, recursive=True)
 class MethodOptions(MethodOptionsOrBuilder, _java.Message):
     """The message `google.protobuf.MethodOptions`."""
 
@@ -12203,7 +12203,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return FeatureSet.ProtoLimitsFeature.EnforceProtoLimits._by_number[self._m.enforce_proto_limits]
 
 
-@_FILE.message("google.protobuf.FeatureSet", required=True)
+@_FILE.message("google.protobuf.FeatureSet", required=True, recursive=True)
 class FeatureSet(FeatureSetOrBuilder, _java.Message):
     """The message `google.protobuf.FeatureSet`."""
 
@@ -12741,7 +12741,7 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
         return Edition._by_number[self._m.maximum_edition]
 
 
-@_FILE.message("google.protobuf.FeatureSetDefaults", required=True)
+@_FILE.message("google.protobuf.FeatureSetDefaults", required=True, recursive=True)
 class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
     """The message `google.protobuf.FeatureSetDefaults`."""
 
@@ -12842,7 +12842,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
     globals()["_FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder"] = FeatureSetEditionDefaultOrBuilder
 
-    @_FILE.message("google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault", required=True)
+    @_FILE.message("google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault", required=True, recursive=True)
     class FeatureSetEditionDefault(FeatureSetEditionDefaultOrBuilder, _java.Message):
         """The message `google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault`."""
 
@@ -13201,7 +13201,7 @@ class SourceCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
 
-@_FILE.message("google.protobuf.SourceCodeInfo", required=True)
+@_FILE.message("google.protobuf.SourceCodeInfo", required=True, recursive=True)
 class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
     """The message `google.protobuf.SourceCodeInfo`."""
 

@@ -481,7 +481,7 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "compiler_version", Version)
 
 
-@_FILE.message("google.protobuf.compiler.CodeGeneratorRequest", required=True)
+@_FILE.message("google.protobuf.compiler.CodeGeneratorRequest", required=True, recursive=True)
 class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
     """The message `google.protobuf.compiler.CodeGeneratorRequest`."""
 

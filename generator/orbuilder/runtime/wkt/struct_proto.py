@@ -100,7 +100,7 @@ class StructOrBuilder(_java.MessageOrBuilder):
         return _rt.message_map(self, "fields", self._m.fields, Value)[key]
 
 
-@_FILE.message("google.protobuf.Struct")
+@_FILE.message("google.protobuf.Struct", recursive=True)
 class Struct(StructOrBuilder, _values.StructMethods):
     """The message `google.protobuf.Struct`."""
 
@@ -115,7 +115,7 @@ class Struct(StructOrBuilder, _values.StructMethods):
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if fields is not _rt.UNSET:
-            _rt.init_entries(self._m.fields, fields, "Struct.fields", _rt.string, Value)
+            _rt.init_entries(self._m.fields, fields, "Struct.fields", _rt.string, _rt.Recursive(Value))
         return self
 
     @classmethod
@@ -145,17 +145,17 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def put_fields(self, key: str, value: ValueOrBuilder) -> Self:
             """`map<string, Value> fields = 1;`"""
-            _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", Value)
+            _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
             return self
 
         def put_all_fields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
             """`map<string, Value> fields = 1;`"""
-            _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, Value)
+            _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def put_fields_builder_if_absent(self, key: str) -> Value.Builder:
             """`map<string, Value> fields = 1;`"""
-            return _rt.sub_builder(self, self._m.fields[_rt.string(key, "Struct.fields")], Value.Builder)
+            return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def remove_fields(self, key: str) -> Self:
             """`map<string, Value> fields = 1;`"""
@@ -168,17 +168,17 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def putFields(self, key: str, value: ValueOrBuilder) -> Self:
             """`map<string, Value> fields = 1;`"""
-            _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", Value)
+            _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
             return self
 
         def putAllFields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
             """`map<string, Value> fields = 1;`"""
-            _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, Value)
+            _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
             """`map<string, Value> fields = 1;`"""
-            return _rt.sub_builder(self, self._m.fields[_rt.string(key, "Struct.fields")], Value.Builder)
+            return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def removeFields(self, key: str) -> Self:
             """`map<string, Value> fields = 1;`"""
@@ -389,7 +389,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return Value.KindCase._by_field[_rt.which(self._m, "kind")]
 
 
-@_FILE.message("google.protobuf.Value")
+@_FILE.message("google.protobuf.Value", recursive=True)
 class Value(ValueOrBuilder, _values.ValueMethods):
     """The message `google.protobuf.Value`."""
 
@@ -442,11 +442,11 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         if struct_value is not None:
             if _rt.which(self._m, "kind"):
                 raise _rt.oneof_conflict(self, "kind", "struct_value")
-            _rt.init_message(self._m, "struct_value", struct_value, "Value.struct_value", Struct)
+            _rt.init_message(self._m, "struct_value", struct_value, "Value.struct_value", _rt.Recursive(Struct))
         if list_value is not None:
             if _rt.which(self._m, "kind"):
                 raise _rt.oneof_conflict(self, "kind", "list_value")
-            _rt.init_message(self._m, "list_value", list_value, "Value.list_value", ListValue)
+            _rt.init_message(self._m, "list_value", list_value, "Value.list_value", _rt.Recursive(ListValue))
         return self
 
     @classmethod
@@ -568,7 +568,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_struct_value(self, value: StructOrBuilder) -> Self:
             """`Struct struct_value = 5;`"""
-            _rt.set_message(self._m, "struct_value", value, "Value.struct_value", Struct)
+            _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
         def merge_struct_value(self, value: StructOrBuilder) -> Self:
@@ -586,7 +586,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setStructValue(self, value: StructOrBuilder) -> Self:
             """`Struct struct_value = 5;`"""
-            _rt.set_message(self._m, "struct_value", value, "Value.struct_value", Struct)
+            _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
         def mergeStructValue(self, value: StructOrBuilder) -> Self:
@@ -604,7 +604,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_list_value(self, value: ListValueOrBuilder) -> Self:
             """`ListValue list_value = 6;`"""
-            _rt.set_message(self._m, "list_value", value, "Value.list_value", ListValue)
+            _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
         def merge_list_value(self, value: ListValueOrBuilder) -> Self:
@@ -622,7 +622,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setListValue(self, value: ListValueOrBuilder) -> Self:
             """`ListValue list_value = 6;`"""
-            _rt.set_message(self._m, "list_value", value, "Value.list_value", ListValue)
+            _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
         def mergeListValue(self, value: ListValueOrBuilder) -> Self:
@@ -704,7 +704,7 @@ class ListValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "values", self._m.values, Value)
 
 
-@_FILE.message("google.protobuf.ListValue")
+@_FILE.message("google.protobuf.ListValue", recursive=True)
 class ListValue(ListValueOrBuilder, _values.ListValueMethods):
     """The message `google.protobuf.ListValue`."""
 
@@ -719,7 +719,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if values is not _rt.UNSET:
-            _rt.init_messages(self._m.values, values, "ListValue.values", Value)
+            _rt.init_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
         return self
 
     @classmethod
@@ -749,7 +749,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def set_values(self, index: int, value: ValueOrBuilder) -> Self:
             """`repeated Value values = 1;`"""
-            _rt.replace_message(self._m.values, index, value, "ListValue.values", Value)
+            _rt.replace_message(self._m.values, index, value, "ListValue.values", _rt.Recursive(Value))
             return self
 
         @overload
@@ -758,12 +758,12 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         def add_values(self, index: int, value: ValueOrBuilder, /) -> Self: ...
         def add_values(self, *arguments: object) -> Self:
             """`repeated Value values = 1;`"""
-            _rt.add_message(self._m.values, arguments, "ListValue.values", Value)
+            _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def add_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
             """`repeated Value values = 1;`"""
-            _rt.extend_messages(self._m.values, values, "ListValue.values", Value)
+            _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def remove_values(self, index: int) -> Self:
@@ -789,7 +789,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def setValues(self, index: int, value: ValueOrBuilder) -> Self:
             """`repeated Value values = 1;`"""
-            _rt.replace_message(self._m.values, index, value, "ListValue.values", Value)
+            _rt.replace_message(self._m.values, index, value, "ListValue.values", _rt.Recursive(Value))
             return self
 
         @overload
@@ -798,12 +798,12 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         def addValues(self, index: int, value: ValueOrBuilder, /) -> Self: ...
         def addValues(self, *arguments: object) -> Self:
             """`repeated Value values = 1;`"""
-            _rt.add_message(self._m.values, arguments, "ListValue.values", Value)
+            _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def addAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
             """`repeated Value values = 1;`"""
-            _rt.extend_messages(self._m.values, values, "ListValue.values", Value)
+            _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def removeValues(self, index: int) -> Self:

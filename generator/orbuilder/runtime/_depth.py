@@ -1,0 +1,63 @@
+"""Very deep messages.
+
+Parsers stop at 100 levels, but builders and constructors may go on. upb copies, compares and
+writes by recursion in C, which overflows the stack near 60,000 levels, so they stop too.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from google.protobuf.message import DecodeError, EncodeError
+
+from . import _raw
+from ._raw import Raw
+
+MAX_DEPTH = 10_000
+
+_DISCARD_DEPTH = 60  # upb's DiscardUnknownFields gives up a little further down
+_BYTES_PER_LEVEL = 2  # at least
+
+
+def too_deep() -> EncodeError:
+    return EncodeError(f"messages cannot be nested more than {MAX_DEPTH} deep")
+
+
+def _children(raw: Raw) -> Iterator[Raw]:
+    for field, value in _raw.list_fields(raw):
+        if entry := _raw.map_entry(field):
+            if entry[1].message_type:  # upb cannot look up a key that it lists as bytes
+                yield from (value[key] for key in value if not isinstance(key, bytes))
+        elif field.message_type:
+            yield from value if field.is_repeated else (value,)
+
+
+def levels(raw: Raw) -> Iterator[list[Raw]]:
+    """The message, then the messages in it, then the messages in those."""
+    level = [raw]
+    while level:
+        yield level
+        level = [child for parent in level for child in _children(parent)]
+
+
+def require_shallow(raw: Raw) -> None:
+    """Refuse a message that is too deep to go inside another. The cheap proofs come first."""
+    data = _raw.serialize(raw)
+    if len(data) >= MAX_DEPTH * _BYTES_PER_LEVEL:
+        try:
+            _raw.parse(type(raw), data)
+        except DecodeError:
+            if next(islice(levels(raw), MAX_DEPTH, None), None):
+                raise too_deep() from None
+
+
+def known_bytes(raw: Raw, is_recursive: bool) -> bytes:
+    """The wire format in a fixed order, without the unknown fields of any level."""
+    known = _raw.deep_copy(raw, None)
+    _raw.discard_unknown(known)
+    data = _raw.serialize(known, deterministic=True)
+    if not is_recursive or len(data) < _DISCARD_DEPTH * _BYTES_PER_LEVEL:
+        return data
+    for level in islice(levels(known), _DISCARD_DEPTH, None, _DISCARD_DEPTH):
+        for message in level:
+            _raw.discard_unknown(message)
+    return _raw.serialize(known, deterministic=True)

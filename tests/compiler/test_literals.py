@@ -1,0 +1,42 @@
+import ast
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from orbuilder.compiler import literals
+from orbuilder.compiler.errors import OrbuilderError
+from orbuilder.compiler.templating import render_python
+
+PIECES = ['"', "'", "\\", "\n", "\r", "\0", "\x0c", "\u2028", "\u202e", "#", " ", "a", "é", "{"]
+PIECES += ["type:", "ignore", "mypy:", "noqa"]
+texts = st.lists(st.sampled_from(PIECES)).map("".join)
+
+
+@settings(derandomize=True, database=None, max_examples=300)
+@given(texts)
+def test_text_stays_text(text):
+    sources = {
+        literals.string(text): text,
+        literals.binary(text.encode()): text.encode(),
+        literals.docstring("x" + text, is_dense=True): "x" + text,
+    }
+    for source, value in sources.items():
+        assert ast.literal_eval(source) == value
+        assert source.replace("\n", "").isprintable()
+        assert "type: ignore" not in source
+        assert "# mypy:" not in source
+
+
+def test_a_module_that_does_not_parse_is_never_returned():
+    with pytest.raises(OrbuilderError, match=r"a/b.py:\d+:\d+: .* fault in orbuilder"):
+        render_python(
+            "python/module.py.j2",
+            "a/b.py",
+            summary="",
+            import_groups=[],
+            needed="0.1",
+            exports=None,
+            body="def f():\n    return 1 +\n",
+            aliases=[],
+        )

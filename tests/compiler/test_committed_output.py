@@ -6,10 +6,12 @@ from orbuilder.cli.main import main
 from orbuilder.compiler import wkt
 from tests.support.shared import ROOT
 
+COMMAND = ["generate", "protos", "--out", "generated", "--grpc", "--clean"]
+
 
 def test_the_examples_are_not_stale(monkeypatch):
     monkeypatch.chdir(ROOT)
-    assert main(["generate", "--check"]) == 0, "run `make generate`"
+    assert main([*COMMAND, "--check"]) == 0, "run `make generate`"
 
 
 def test_the_well_known_types_are_not_stale():

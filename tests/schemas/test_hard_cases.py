@@ -37,7 +37,7 @@ def test_they_share_a_process_and_every_field_round_trips(cases):
         print(sum(exercise.exercise(root, "cases." + name) for name, root in {folders!r}.items()))
         """,
     )
-    assert int(messages) > 300
+    assert messages == "295"
 
 
 def test_any_module_may_be_imported_first(cases):

@@ -15,8 +15,7 @@ _SUPPRESSION = re.compile(r"type:\s*ignore|#\s*mypy:|#\s*noqa|no_type_check")
 
 
 def generate(source, out, *flags):
-    """The flags that come first undo the settings in the project's own pyproject.toml."""
-    words = ["generate", source, "--out", out, "--no-grpc", *flags]
+    words = ["generate", source, "--out", out, *flags]
     assert main([str(word) for word in words]) == 0
     return out
 

@@ -1,0 +1,42 @@
+# Each target makes the virtual environment that it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test test-slow lint generate bench
+
+demo: $(VENV)/installed
+	$(BIN)/orbuilder generate protos --out generated --grpc --clean --mypy
+	$(BIN)/mypy docs/demo.py
+	PYTHONPATH=. $(BIN)/python docs/demo.py
+
+test: $(VENV)/installed-test
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
+
+# Wheels and fresh environments, all of googleapis, and Google's conformance suite.
+test-slow: $(VENV)/installed-test
+	$(BIN)/pytest -q -n auto -m slow
+
+lint: $(VENV)/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+# Update the committed output after a change to the templates, the model or protos/.
+generate: $(VENV)/installed
+	$(BIN)/python -m orbuilder.compiler.wkt
+	$(BIN)/orbuilder generate protos --out generated --grpc --clean
+
+bench: $(VENV)/installed-bench
+	$(BIN)/python -m benchmarks
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[$*]'
+	touch $@ $(VENV)/installed

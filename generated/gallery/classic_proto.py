@@ -200,7 +200,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
     @property
     def grade(self) -> Grade | None:
         """`optional Grade grade = 4;`"""
-        return Grade._by_number[self._m.grade] if _rt.has(self._m, "grade") else None
+        return _Grade_members[self._m.grade] if _rt.has(self._m, "grade") else None
 
     def has_grade(self) -> bool:
         """`optional Grade grade = 4;`"""
@@ -208,7 +208,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     def get_grade(self) -> Grade:
         """`optional Grade grade = 4;`"""
-        return Grade._by_number[self._m.grade]
+        return _Grade_members[self._m.grade]
 
     @property
     def stamp(self) -> Stamp | None:
@@ -301,11 +301,11 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
     @property
     def checks(self) -> Sequence[Grade]:
         """`repeated Grade checks = 9;`"""
-        return _rt.converted_list(self, "checks", self._m.checks, Grade._by_number.__getitem__)
+        return _rt.converted_list(self, "checks", self._m.checks, _Grade_members.__getitem__)
 
     def get_checks(self, index: int) -> Grade:
         """`repeated Grade checks = 9;`"""
-        return Grade._by_number[self._m.checks[_rt.index(index)]]
+        return _Grade_members[self._m.checks[_rt.index(index)]]
 
     def get_checks_count(self) -> int:
         """`repeated Grade checks = 9;`"""
@@ -313,7 +313,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     def get_checks_list(self) -> Sequence[Grade]:
         """`repeated Grade checks = 9;`"""
-        return _rt.converted_list(self, "checks", self._m.checks, Grade._by_number.__getitem__)
+        return _rt.converted_list(self, "checks", self._m.checks, _Grade_members.__getitem__)
 
     @property
     def route(self) -> Parcel.Route | None:
@@ -684,3 +684,6 @@ unit: Final[_rt.Extension[_descriptor_proto.FieldOptionsOrBuilder, str]] = _rt.E
 `optional string unit = 52001;` in `google.protobuf.FieldOptions`
 """
 UNIT_FIELD_NUMBER: Final = 52001
+
+
+_Grade_members: Mapping[int, Grade] = Grade._by_number

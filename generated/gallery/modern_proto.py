@@ -277,11 +277,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def season(self) -> Season:
         """`Season season = 10;`"""
-        return Season._by_number[self._m.season]
+        return _Season_members[self._m.season]
 
     def get_season(self) -> Season:
         """`Season season = 10;`"""
-        return Season._by_number[self._m.season]
+        return _Season_members[self._m.season]
 
     def get_season_value(self) -> int:
         """`Season season = 10;`"""
@@ -426,11 +426,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def seasons(self) -> Sequence[Season]:
         """`repeated Season seasons = 19;`"""
-        return _rt.converted_list(self, "seasons", self._m.seasons, Season._by_number.__getitem__)
+        return _rt.converted_list(self, "seasons", self._m.seasons, _Season_members.__getitem__)
 
     def get_seasons(self, index: int) -> Season:
         """`repeated Season seasons = 19;`"""
-        return Season._by_number[self._m.seasons[_rt.index(index)]]
+        return _Season_members[self._m.seasons[_rt.index(index)]]
 
     def get_seasons_count(self) -> int:
         """`repeated Season seasons = 19;`"""
@@ -438,7 +438,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def get_seasons_list(self) -> Sequence[Season]:
         """`repeated Season seasons = 19;`"""
-        return _rt.converted_list(self, "seasons", self._m.seasons, Season._by_number.__getitem__)
+        return _rt.converted_list(self, "seasons", self._m.seasons, _Season_members.__getitem__)
 
     def get_seasons_value(self, index: int) -> int:
         """`repeated Season seasons = 19;`"""
@@ -501,7 +501,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def harvests(self) -> Mapping[int, Season]:
         """`map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, Season._by_number.__getitem__)
+        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
 
     def get_harvests_count(self) -> int:
         """`map<int64, Season> harvests = 22;`"""
@@ -513,15 +513,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def get_harvests_map(self) -> Mapping[int, Season]:
         """`map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, Season._by_number.__getitem__)
+        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
 
     def get_harvests_or_default(self, key: int, default: _rt.D) -> Season | _rt.D:
         """`map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, Season._by_number.__getitem__).get(key, default)
+        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__).get(key, default)
 
     def get_harvests_or_throw(self, key: int) -> Season:
         """`map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, Season._by_number.__getitem__)[key]
+        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)[key]
 
     def get_harvests_value_map(self) -> Mapping[int, int]:
         """`map<int64, Season> harvests = 22;`"""
@@ -652,7 +652,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def bloom(self) -> Season | None:
         """`Season bloom = 29;`"""
-        return Season._by_number[self._m.bloom] if _rt.has(self._m, "bloom") else None
+        return _Season_members[self._m.bloom] if _rt.has(self._m, "bloom") else None
 
     def has_bloom(self) -> bool:
         """`Season bloom = 29;`"""
@@ -660,7 +660,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def get_bloom(self) -> Season:
         """`Season bloom = 29;`"""
-        return Season._by_number[self._m.bloom]
+        return _Season_members[self._m.bloom]
 
     def get_bloom_value(self) -> int:
         """`Season bloom = 29;`"""
@@ -713,7 +713,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
             case "last_leaf":
                 return "last_leaf", _rt.get_message(self, "last_leaf", Leaf)
             case "bloom":
-                return "bloom", Season._by_number[self._m.bloom]
+                return "bloom", _Season_members[self._m.bloom]
         return None
 
     def get_crown_case(self) -> Tree.CrownCase:
@@ -854,22 +854,26 @@ class Tree(TreeOrBuilder, _rt.Message):
             _rt.init_entries(self._m.named, named, "Tree.named", _rt.string, _rt.Recursive(Tree))
         if answers is not _rt.UNSET:
             _rt.update(self._m.answers, answers, "Tree.answers", _rt.boolean, _rt.string)
+        _taken = width is not None
         if width is not None:
             self._m.width = _rt.int32(width, "Tree.width")
         if shape is not None:
-            if _rt.which(self._m, "crown"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "crown", "shape")
+            _taken = True
             self._m.shape = _rt.string(shape, "Tree.shape")
         if top is not None:
-            if _rt.which(self._m, "crown"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "crown", "top")
+            _taken = True
             _rt.init_message(self._m, "top", top, "Tree.top", _rt.Recursive(Tree))
         if last_leaf is not None:
-            if _rt.which(self._m, "crown"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "crown", "last_leaf")
+            _taken = True
             _rt.init_message(self._m, "last_leaf", last_leaf, "Tree.last_leaf", Leaf)
         if bloom is not None:
-            if _rt.which(self._m, "crown"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "crown", "bloom")
             self._m.bloom = _rt.enum_number(bloom, "Tree.bloom", Season)
         if lifetime is not None:
@@ -1879,3 +1883,6 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
 # Second names, for the classes in which a member hides the first.
 _Leaf = Leaf
+
+
+_Season_members: Mapping[int, Season] = Season._by_number

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Final, Literal, Self
 
 from orbuilder.runtime import door as _rt
@@ -143,7 +144,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     @property
     def autotune_algorithm(self) -> AutotuneAlgorithm | None:
         """`AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return AutotuneAlgorithm._by_number[self._m.autotune_algorithm] if _rt.has(self._m, "autotune_algorithm") else None
+        return _AutotuneAlgorithm_members[self._m.autotune_algorithm] if _rt.has(self._m, "autotune_algorithm") else None
 
     def has_autotune_algorithm(self) -> bool:
         """`AutotuneAlgorithm autotune_algorithm = 4;`"""
@@ -151,7 +152,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_autotune_algorithm(self) -> AutotuneAlgorithm:
         """`AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return AutotuneAlgorithm._by_number[self._m.autotune_algorithm]
+        return _AutotuneAlgorithm_members[self._m.autotune_algorithm]
 
     def get_autotune_algorithm_value(self) -> int:
         """`AutotuneAlgorithm autotune_algorithm = 4;`"""
@@ -217,7 +218,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         """`oneof optional_autotune_algorithm`"""
         match _rt.which(self._m, "optional_autotune_algorithm"):
             case "autotune_algorithm":
-                return "autotune_algorithm", AutotuneAlgorithm._by_number[self._m.autotune_algorithm]
+                return "autotune_algorithm", _AutotuneAlgorithm_members[self._m.autotune_algorithm]
         return None
 
     def get_optional_autotune_algorithm_case(self) -> AutotuneOptions.OptionalAutotuneAlgorithmCase:
@@ -409,11 +410,11 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
     @property
     def auto_shard_policy(self) -> AutoShardPolicy:
         """`AutoShardPolicy auto_shard_policy = 1;`"""
-        return AutoShardPolicy._by_number[self._m.auto_shard_policy]
+        return _AutoShardPolicy_members[self._m.auto_shard_policy]
 
     def get_auto_shard_policy(self) -> AutoShardPolicy:
         """`AutoShardPolicy auto_shard_policy = 1;`"""
-        return AutoShardPolicy._by_number[self._m.auto_shard_policy]
+        return _AutoShardPolicy_members[self._m.auto_shard_policy]
 
     def get_auto_shard_policy_value(self) -> int:
         """`AutoShardPolicy auto_shard_policy = 1;`"""
@@ -521,3 +522,7 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
         def clear_optional_num_devices(self) -> Self:
             """`oneof optional_num_devices`"""
             return _rt.cleared(self, "optional_num_devices")
+
+
+_AutotuneAlgorithm_members: Mapping[int, AutotuneAlgorithm] = AutotuneAlgorithm._by_number
+_AutoShardPolicy_members: Mapping[int, AutoShardPolicy] = AutoShardPolicy._by_number

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from orbuilder.runtime import door as _rt
@@ -527,11 +527,11 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         @property
         def dtype(self) -> DataType:
             """`DataType dtype = 1;`"""
-            return DataType._by_number[self._m.dtype]
+            return _DataType_members[self._m.dtype]
 
         def get_dtype(self) -> DataType:
             """`DataType dtype = 1;`"""
-            return DataType._by_number[self._m.dtype]
+            return _DataType_members[self._m.dtype]
 
         def get_dtype_value(self) -> int:
             """`DataType dtype = 1;`"""
@@ -802,11 +802,11 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
     @property
     def dtype(self) -> DataType:
         """`DataType dtype = 1;`"""
-        return DataType._by_number[self._m.dtype]
+        return _DataType_members[self._m.dtype]
 
     def get_dtype(self) -> DataType:
         """`DataType dtype = 1;`"""
-        return DataType._by_number[self._m.dtype]
+        return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
         """`DataType dtype = 1;`"""
@@ -1755,11 +1755,11 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
     @property
     def dtype(self) -> DataType:
         """`DataType dtype = 3;`"""
-        return DataType._by_number[self._m.dtype]
+        return _DataType_members[self._m.dtype]
 
     def get_dtype(self) -> DataType:
         """`DataType dtype = 3;`"""
-        return DataType._by_number[self._m.dtype]
+        return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
         """`DataType dtype = 3;`"""
@@ -1930,3 +1930,6 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
         def clear_maximum(self) -> Self:
             """`TensorProto maximum = 5;`"""
             return _rt.cleared(self, "maximum")
+
+
+_DataType_members: Mapping[int, DataType] = DataType._by_number

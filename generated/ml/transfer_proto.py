@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
 from orbuilder.runtime import door as _rt
@@ -317,11 +317,11 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
     @property
     def dtype(self) -> _tensors_proto.DataType:
         """`DataType dtype = 5;`"""
-        return _tensors_proto.DataType._by_number[self._m.dtype]
+        return _DataType_members[self._m.dtype]
 
     def get_dtype(self) -> _tensors_proto.DataType:
         """`DataType dtype = 5;`"""
-        return _tensors_proto.DataType._by_number[self._m.dtype]
+        return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
         """`DataType dtype = 5;`"""
@@ -441,3 +441,6 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
         def clear_dtype(self) -> Self:
             """`DataType dtype = 5;`"""
             return _rt.cleared(self, "dtype")
+
+
+_DataType_members: Mapping[int, _tensors_proto.DataType] = _tensors_proto.DataType._by_number

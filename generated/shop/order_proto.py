@@ -446,11 +446,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     @property
     def status(self) -> Status:
         """`Status status = 2;`"""
-        return Status._by_number[self._m.status]
+        return _Status_members[self._m.status]
 
     def get_status(self) -> Status:
         """`Status status = 2;`"""
-        return Status._by_number[self._m.status]
+        return _Status_members[self._m.status]
 
     def get_status_value(self) -> int:
         """`Status status = 2;`"""
@@ -459,11 +459,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     @property
     def speed(self) -> Speed:
         """`Speed speed = 3;`"""
-        return Speed._by_number[self._m.speed]
+        return _Speed_members[self._m.speed]
 
     def get_speed(self) -> Speed:
         """`Speed speed = 3;`"""
-        return Speed._by_number[self._m.speed]
+        return _Speed_members[self._m.speed]
 
     def get_speed_value(self) -> int:
         """`Speed speed = 3;`"""
@@ -916,14 +916,16 @@ class Order(OrderOrBuilder, _rt.Message):
             _rt.update(self._m.labels, labels, "Order.labels", _rt.string, _rt.string)
         if returns is not _rt.UNSET:
             _rt.init_entries(self._m.returns, returns, "Order.returns", _rt.int32, Order.Item)
+        _taken = card is not None
         if card is not None:
             _rt.init_message(self._m, "card", card, "Order.card", Card)
         if voucher is not None:
-            if _rt.which(self._m, "payment"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "payment", "voucher")
+            _taken = True
             self._m.voucher = _rt.string(voucher, "Order.voucher")
         if points is not None:
-            if _rt.which(self._m, "payment"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "payment", "points")
             self._m.points = _rt.int64(points, "Order.points")
         if signature is not _rt.UNSET:
@@ -1222,3 +1224,7 @@ class Order(OrderOrBuilder, _rt.Message):
         def clear_payment(self) -> Self:
             """`oneof payment`"""
             return _rt.cleared(self, "payment")
+
+
+_Status_members: Mapping[int, Status] = Status._by_number
+_Speed_members: Mapping[int, Speed] = Speed._by_number

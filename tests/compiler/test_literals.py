@@ -38,5 +38,4 @@ def test_a_module_that_does_not_parse_is_never_returned():
             needed="0.1",
             exports=None,
             body="def f():\n    return 1 +\n",
-            aliases=[],
         )

@@ -169,3 +169,13 @@ def test_a_sub_builders_views_are_live():
     rings, builders = graft.rings, graft.get_branches_builder_list()
     branch = graft.add_rings(1).clear().add_rings(2).add_branches_builder()
     assert (rings, builders) == ([2], [branch])
+
+
+@pytest.mark.parametrize("size", [31, 32, 33])
+def test_long_fields_iterate_as_short_ones_do(size):
+    trees = [Tree(small=number) for number in range(size)]
+    named = {str(tree.small): tree for tree in trees}
+    tree = Tree(branches=trees, named=named, rings=range(size))
+    assert list(tree.branches) == trees
+    assert dict(tree.named.items()) == named
+    assert list(tree.rings) == list(range(size))

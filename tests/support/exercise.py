@@ -10,6 +10,7 @@ import random
 from pathlib import Path
 
 from google.protobuf import descriptor_pool, message_factory
+from google.protobuf.empty_pb2 import Empty
 
 from orbuilder.compiler.analysis import build_model
 from orbuilder.compiler.naming import module_path
@@ -33,6 +34,12 @@ def plain(value):
     return value
 
 
+def plain_copy(like, data):
+    raw = type(like)()
+    Empty.MergeFromString(raw, data)
+    return raw
+
+
 def _same(one, other):
     """Equality that tells -0.0 from 0.0, and that holds for NaN."""
     return repr(one) == repr(other) if type(one) is float else one == other
@@ -46,7 +53,7 @@ class FieldCheck:
         self.raw = getattr(raw, field.name)
         self.entry = entry_of(self.descriptor)
         self.enum = (self.entry[1] if self.entry else self.descriptor).enum_type
-        self.is_set = any(own is self.descriptor for own, _ in type(raw).ListFields(raw))
+        self.is_set = any(own is self.descriptor for own, _ in Empty.ListFields(raw))
 
     def call(self, target, role, *arguments):
         return getattr(target, self.names[role])(*arguments)
@@ -163,7 +170,7 @@ class FieldCheck:
 
 
 def _check_oneof(oneof, target, raw):
-    name = type(raw).WhichOneof(raw, oneof.name)
+    name = Empty.WhichOneof(raw, oneof.name)
     member, field = next(
         ((m, f) for m, f in oneof.members if f.name == name), (oneof.not_set, None)
     )
@@ -193,9 +200,9 @@ def _check_message(cls, model, raw):
         assert cls(**{name: getattr(message, name) for name in names}) == message
 
     assert message.to_pb2(type(raw)) == raw
-    assert type(raw).FromString(message.to_bytes()) == raw
+    assert plain_copy(raw, message.to_bytes()) == raw
     for copy in (
-        cls.parse_from(type(raw).SerializeToString(raw)),
+        cls.parse_from(Empty.SerializeToString(raw)),
         cls.from_json(message.to_json()),
         cls.from_text(message.to_text()),
         pickle.loads(pickle.dumps(message)),

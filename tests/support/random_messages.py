@@ -3,6 +3,7 @@
 import math
 
 from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.empty_pb2 import Empty
 
 _RANGES = {
     FieldDescriptor.CPPTYPE_INT32: (-(2**31), 2**31 - 1),
@@ -47,9 +48,9 @@ def _scalar(field, rng):
 
 
 def fill(message, rng, depth=2, chance=0.7, only=None):
-    """Fill a message. Methods are called through the class, since a field may hide them."""
+    """Fill a message. Methods are called through another class, since the schema may hide them."""
     descriptor = type(message).DESCRIPTOR
-    type(message).SetInParent(message)
+    Empty.SetInParent(message)
     if descriptor.full_name in _WELL_KNOWN:
         for name, value in _WELL_KNOWN[descriptor.full_name].items():
             setattr(message, name, value)

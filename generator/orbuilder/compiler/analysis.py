@@ -292,11 +292,20 @@ class _Analyst:
     ) -> tuple[Field, ...]:
         attributes = self._catalog.messages[ref.full_name].names
         entries = {nested.name: nested for nested in message.nested_type}
-        fields, seen = [], set()
+        # Padded at both ends. The fields of a oneof are always declared side by side.
+        in_oneof = [
+            None,
+            *(
+                oneofs.get(f.oneof_index) if f.HasField("oneof_index") else None
+                for f in message.field
+            ),
+            None,
+        ]
+        fields = []
         for index, proto in enumerate(message.field):
             name, own = proto.name, types[proto.name]
             entry = tuple(entries[proto.type_name.rpartition(".")[2]].field) if own.key else ()
-            oneof = oneofs.get(proto.oneof_index) if proto.HasField("oneof_index") else None
+            before, oneof, after = in_oneof[index : index + 3]
             readers, mutators = _split(methods[name])
             fields.append(
                 Field(
@@ -312,7 +321,8 @@ class _Analyst:
                     has_presence=own.has_presence,
                     required=own.required,
                     oneof=oneof,
-                    follows_in_oneof=oneof is not None and oneof in seen,
+                    follows_in_oneof=oneof is not None and oneof == before,
+                    precedes_in_oneof=oneof is not None and oneof == after,
                     attribute=attributes[name],
                     property_type=own.property_type,
                     keyword=own.keyword(attributes[name]),
@@ -326,7 +336,6 @@ class _Analyst:
                     mutators=mutators,
                 )
             )
-            seen.add(oneof)
         return tuple(fields)
 
     def _oneof(

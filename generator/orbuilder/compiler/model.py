@@ -128,6 +128,8 @@ class Field:
     oneof: str | None
     follows_in_oneof: bool
     """Whether an earlier field is in the same oneof, which a constructor must check for."""
+    precedes_in_oneof: bool
+    """Whether a later one is."""
     attribute: str
     """The name of its property and of its constructor keyword."""
     property_type: Type

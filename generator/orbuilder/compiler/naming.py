@@ -40,7 +40,9 @@ _ALWAYS = _KEYWORDS | {"_FILE", "_abc", "_builtins", "_grpc", "_java", "_rt", "_
 
 MODULE_RESERVED = _ALWAYS | {"DESCRIPTOR", "annotations"}
 MESSAGE_RESERVED = (
-    _ALWAYS | _members(java.Message, java.MessageBuilder) | {"Builder", "_Raw", "_cls", "_self"}
+    _ALWAYS
+    | _members(java.Message, java.MessageBuilder)
+    | {"Builder", "_Raw", "_cls", "_self", "_taken"}
 )
 # What `enum` adds to a class varies with Python's version, and all of it is `_like_this_`.
 _ENUM_OWN = _ALWAYS | {"mro", "name", "value"}

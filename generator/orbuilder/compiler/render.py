@@ -185,7 +185,7 @@ class Renderer:
         """Put the heading on a module. Only its rendered body tells which imports it needs."""
         path = "/".join((*imports.folder, f"{name}.py"))
         imports.modules[Import(self.runtime(imports.folder), "door")] = "_rt"
-        prelude = self._body("prelude", imports)
+        prelude, postlude = (self._body(name, imports) for name in ("prelude", "postlude"))
         text = render_python(
             "python/module.py.j2",
             path,
@@ -193,8 +193,7 @@ class Renderer:
             import_groups=imports.groups(),
             needed=RUNTIME_NEEDED,
             exports=None if exports is None else sorted_names(sorted(exports)),
-            body=prelude + body,
-            aliases=sorted(imports.aliases.items()),
+            body=prelude + body + postlude,
         )
         return Module(path, text, tuple(exports or ()))
 

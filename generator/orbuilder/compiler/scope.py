@@ -57,6 +57,8 @@ class Imports:
         self.modules: dict[Import, str] = {}
         self.aliases: dict[str, str] = {}
         """A second name for each of the module's classes that some scope hides."""
+        self.tables: dict[Ref, str] = {}
+        """A name for each enum's table of members: Python 3.11 reads its attributes slowly."""
         self.views: dict[Ref, str] = {}
         """A module-level name for each nested view, which its builder cannot otherwise reach."""
 
@@ -80,6 +82,11 @@ class Imports:
         if name not in self.aliases:
             self.aliases[name] = self._private_name(name)
         return self.aliases[name]
+
+    def table(self, enum: Ref) -> str:
+        if enum not in self.tables:
+            self.tables[enum] = self._private_name(f"{enum.path[-1]}_members")
+        return self.tables[enum]
 
     def view(self, view: Ref) -> str:
         if view not in self.views:
@@ -152,6 +159,9 @@ class Scope:
 
     def grpc(self, name: str) -> str:
         return self(Symbol("grpc", name))
+
+    def table(self, enum: Ref) -> str:
+        return self._imports.table(enum)
 
     def base(self, view: Ref) -> str:
         """A view, as the base of its builder."""

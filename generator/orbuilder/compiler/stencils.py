@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from . import literals
-from .model import Accessor, Field, Message, Method, Sort
+from .model import Accessor, Field, Message, Method, Ref, Sort
 from .scope import Scope
 from .templating import environment
 
@@ -30,6 +30,7 @@ class Layout(NamedTuple):
     has_presence: bool
     required: bool
     follows_in_oneof: bool
+    precedes_in_oneof: bool
     is_plain: bool
     deprecated: bool
     is_dense: bool
@@ -101,6 +102,7 @@ class FieldText:
             field.has_presence,
             field.required,
             field.follows_in_oneof,
+            field.precedes_in_oneof,
             field.is_plain,
             field.deprecated,
             is_dense,
@@ -137,6 +139,13 @@ class FieldText:
         if self._field.closes_cycle:
             return f"_rt.Recursive({self.cls})"
         return self.cls if value.sort in (Sort.ENUM, Sort.MESSAGE) else f"_rt.{value.check}"
+
+    @property
+    def members(self) -> str:
+        """An enum's table from number to member. A part may not load another to name it early."""
+        enum = self._field.value.type
+        assert isinstance(enum, Ref)
+        return f"{self.cls}._by_number" if self._layout.is_dense else self._scope.table(enum)
 
     @property
     def key_check(self) -> str:

@@ -16,7 +16,8 @@ T = TypeVar("T")
 K = TypeVar("K")
 V = TypeVar("V")
 
-# upb ends an iteration by raising IndexError, which costs more than copying a short list.
+# For a field shorter than this, making a list costs less than running a generator, or than the
+# IndexError with which upb ends an iteration.
 _SHORT = 32
 
 
@@ -127,10 +128,21 @@ class MessageList(ListView[T]):
 
     def __iter__(self) -> Iterator[T]:
         cls, items = self._cls, self._items
-        for raw in items[:] if len(items) < _SHORT else items:
+        if len(items) >= _SHORT:
+            return _wrapped(items, cls)
+        messages = []
+        for raw in items[:]:
             message = new(cls)
             message._m = raw
-            yield message
+            messages.append(message)
+        return iter(messages)
+
+
+def _wrapped(items: Raw, cls: type[T]) -> Iterator[T]:
+    for raw in items:
+        message = new(cls)
+        message._m = raw
+        yield message
 
 
 def fixed_list(items: list[T]) -> Sequence[T]:
@@ -171,12 +183,6 @@ class MapView(Mapping[K, V]):
         value: V = raw if self._convert is None else self._convert(raw)
         return value
 
-    def _pairs(self) -> Iterator[tuple[K, V]]:
-        entries, convert = self._entries, self._convert
-        for key in entries:
-            if key in entries:  # a loop over a builder's map may remove entries
-                yield key, entries[key] if convert is None else convert(entries[key])
-
     def items(self) -> ItemsView[K, V]:
         items: _Items[K, V] = _Items()
         items._mapping = self
@@ -215,12 +221,10 @@ class MessageMap(MapView[K, V]):
         value: V = message
         return value
 
-    def _pairs(self) -> Iterator[tuple[K, V]]:
-        entries, cls = self._entries, self._convert
-        for key in entries:
-            message = new(cls)
-            message._m = entries[key]
-            yield key, message
+    def items(self) -> ItemsView[K, V]:
+        items: _MessageItems[K, V] = _MessageItems()
+        items._mapping = self
+        return items
 
 
 class _Items(ItemsView[K, V]):
@@ -229,7 +233,26 @@ class _Items(ItemsView[K, V]):
     _mapping: MapView[K, V]
 
     def __iter__(self) -> Iterator[tuple[K, V]]:
-        return self._mapping._pairs()
+        entries, convert = self._mapping._entries, self._mapping._convert
+        for key in entries:
+            if key in entries:  # a loop over a builder's map may remove entries
+                yield key, entries[key] if convert is None else convert(entries[key])
+
+
+class _MessageItems(_Items[K, V]):
+    __slots__ = ()
+
+    def __iter__(self) -> Iterator[tuple[K, V]]:
+        mapping = self._mapping
+        entries, cls = mapping._entries, mapping._convert
+        if len(entries) >= _SHORT:
+            return ((key, mapping[key]) for key in entries)
+        pairs = []
+        for key in entries:
+            message = new(cls)
+            message._m = entries[key]
+            pairs.append((key, message))
+        return iter(pairs)
 
 
 class _Values(ValuesView[V]):
@@ -237,4 +260,4 @@ class _Values(ValuesView[V]):
     _mapping: MapView[Any, V]
 
     def __iter__(self) -> Iterator[V]:
-        return map(operator.itemgetter(1), self._mapping._pairs())
+        return map(operator.itemgetter(1), self._mapping.items())

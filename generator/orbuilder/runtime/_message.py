@@ -146,7 +146,7 @@ class Message(MessageOrBuilder):
         if type(message) is cls._raw_class:
             return cls._wrap_checked(_raw.deep_copy(message, None))
         cls._require_same_type(type(message))
-        return cls.parse_from(type(message).SerializePartialToString(message))
+        return cls.parse_from(_raw.serialize(message))
 
     @classmethod
     def _require_same_type(cls, pb2_class: Any) -> None:
@@ -240,7 +240,7 @@ class Message(MessageOrBuilder):
         if pb2_class is None or pb2_class is self._raw_class:
             return _raw.deep_copy(self._m, None)
         self._require_same_type(pb2_class)
-        return pb2_class.FromString(_raw.serialize(self._m))
+        return _raw.parse(pb2_class, _raw.serialize(self._m))
 
     def __bytes__(self) -> bytes:
         return _raw.serialize(self._m)

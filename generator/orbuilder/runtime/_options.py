@@ -37,4 +37,4 @@ def options_of(descriptor: Any) -> Any:
     options = descriptor.GetOptions()
     cls = getattr(descriptor_proto, _raw.descriptor_of(options).name)
     # Parsed anew: protobuf keeps the first result, without the extensions loaded since.
-    return cls._unpickle(type(options).SerializePartialToString(options))
+    return cls._unpickle(_raw.serialize(options))

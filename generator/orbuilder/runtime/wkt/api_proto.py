@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
 from google.protobuf import api_pb2 as _api_pb2
@@ -259,11 +259,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
     @property
     def syntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7;`"""
-        return _type_proto.Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def get_syntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7;`"""
-        return _type_proto.Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
         """`Syntax syntax = 7;`"""
@@ -271,7 +271,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def getSyntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7;`"""
-        return _type_proto.Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
         """`Syntax syntax = 7;`"""
@@ -915,12 +915,12 @@ class MethodOrBuilder(_java.MessageOrBuilder):
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def syntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7 [deprecated = true];`"""
-        return _type_proto.Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7 [deprecated = true];`"""
-        return _type_proto.Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax_value(self) -> int:
@@ -930,7 +930,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7 [deprecated = true];`"""
-        return _type_proto.Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntaxValue(self) -> int:
@@ -1461,3 +1461,6 @@ class Mixin(MixinOrBuilder, _java.Message):
         def clearRoot(self) -> Self:
             """`string root = 2;`"""
             return _rt.cleared(self, "root")
+
+
+_Syntax_members: Mapping[int, _type_proto.Syntax] = _type_proto.Syntax._by_number

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from google.protobuf import descriptor_pb2 as _descriptor_pb2
@@ -800,7 +800,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def edition(self) -> Edition | None:
         """`optional Edition edition = 14;`"""
-        return Edition._by_number[self._m.edition] if _rt.has(self._m, "edition") else None
+        return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
     def has_edition(self) -> bool:
         """`optional Edition edition = 14;`"""
@@ -808,7 +808,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def get_edition(self) -> Edition:
         """`optional Edition edition = 14;`"""
-        return Edition._by_number[self._m.edition]
+        return _Edition_members[self._m.edition]
 
     def hasEdition(self) -> bool:
         """`optional Edition edition = 14;`"""
@@ -816,7 +816,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def getEdition(self) -> Edition:
         """`optional Edition edition = 14;`"""
-        return Edition._by_number[self._m.edition]
+        return _Edition_members[self._m.edition]
 
 
 @_FILE.message("google.protobuf.FileDescriptorProto", required=True, recursive=True)
@@ -2015,7 +2015,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def visibility(self) -> SymbolVisibility | None:
         """`optional SymbolVisibility visibility = 11;`"""
-        return SymbolVisibility._by_number[self._m.visibility] if _rt.has(self._m, "visibility") else None
+        return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
 
     def has_visibility(self) -> bool:
         """`optional SymbolVisibility visibility = 11;`"""
@@ -2023,7 +2023,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def get_visibility(self) -> SymbolVisibility:
         """`optional SymbolVisibility visibility = 11;`"""
-        return SymbolVisibility._by_number[self._m.visibility]
+        return _SymbolVisibility_members[self._m.visibility]
 
     def hasVisibility(self) -> bool:
         """`optional SymbolVisibility visibility = 11;`"""
@@ -2031,7 +2031,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def getVisibility(self) -> SymbolVisibility:
         """`optional SymbolVisibility visibility = 11;`"""
-        return SymbolVisibility._by_number[self._m.visibility]
+        return _SymbolVisibility_members[self._m.visibility]
 
 
 @_FILE.message("google.protobuf.DescriptorProto", required=True, recursive=True)
@@ -3292,7 +3292,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def verification(self) -> ExtensionRangeOptions.VerificationState | None:
         """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return ExtensionRangeOptions.VerificationState._by_number[self._m.verification] if _rt.has(self._m, "verification") else None
+        return _VerificationState_members[self._m.verification] if _rt.has(self._m, "verification") else None
 
     def has_verification(self) -> bool:
         """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
@@ -3300,7 +3300,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_verification(self) -> ExtensionRangeOptions.VerificationState:
         """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return ExtensionRangeOptions.VerificationState._by_number[self._m.verification]
+        return _VerificationState_members[self._m.verification]
 
     def hasVerification(self) -> bool:
         """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
@@ -3308,7 +3308,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getVerification(self) -> ExtensionRangeOptions.VerificationState:
         """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return ExtensionRangeOptions.VerificationState._by_number[self._m.verification]
+        return _VerificationState_members[self._m.verification]
 
 
 @_FILE.message("google.protobuf.ExtensionRangeOptions", required=True, recursive=True)
@@ -3972,7 +3972,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def label(self) -> FieldDescriptorProto.Label | None:
         """`optional FieldDescriptorProto.Label label = 4;`"""
-        return FieldDescriptorProto.Label._by_number[self._m.label] if _rt.has(self._m, "label") else None
+        return _Label_members[self._m.label] if _rt.has(self._m, "label") else None
 
     def has_label(self) -> bool:
         """`optional FieldDescriptorProto.Label label = 4;`"""
@@ -3980,7 +3980,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def get_label(self) -> FieldDescriptorProto.Label:
         """`optional FieldDescriptorProto.Label label = 4;`"""
-        return FieldDescriptorProto.Label._by_number[self._m.label]
+        return _Label_members[self._m.label]
 
     def hasLabel(self) -> bool:
         """`optional FieldDescriptorProto.Label label = 4;`"""
@@ -3988,12 +3988,12 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def getLabel(self) -> FieldDescriptorProto.Label:
         """`optional FieldDescriptorProto.Label label = 4;`"""
-        return FieldDescriptorProto.Label._by_number[self._m.label]
+        return _Label_members[self._m.label]
 
     @property
     def type(self) -> FieldDescriptorProto.Type | None:
         """`optional FieldDescriptorProto.Type type = 5;`"""
-        return FieldDescriptorProto.Type._by_number[self._m.type] if _rt.has(self._m, "type") else None
+        return _Type_members[self._m.type] if _rt.has(self._m, "type") else None
 
     def has_type(self) -> bool:
         """`optional FieldDescriptorProto.Type type = 5;`"""
@@ -4001,7 +4001,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def get_type(self) -> FieldDescriptorProto.Type:
         """`optional FieldDescriptorProto.Type type = 5;`"""
-        return FieldDescriptorProto.Type._by_number[self._m.type]
+        return _Type_members[self._m.type]
 
     def hasType(self) -> bool:
         """`optional FieldDescriptorProto.Type type = 5;`"""
@@ -4009,7 +4009,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def getType(self) -> FieldDescriptorProto.Type:
         """`optional FieldDescriptorProto.Type type = 5;`"""
-        return FieldDescriptorProto.Type._by_number[self._m.type]
+        return _Type_members[self._m.type]
 
     @property
     def type_name(self) -> str | None:
@@ -4990,7 +4990,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def visibility(self) -> SymbolVisibility | None:
         """`optional SymbolVisibility visibility = 6;`"""
-        return SymbolVisibility._by_number[self._m.visibility] if _rt.has(self._m, "visibility") else None
+        return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
 
     def has_visibility(self) -> bool:
         """`optional SymbolVisibility visibility = 6;`"""
@@ -4998,7 +4998,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def get_visibility(self) -> SymbolVisibility:
         """`optional SymbolVisibility visibility = 6;`"""
-        return SymbolVisibility._by_number[self._m.visibility]
+        return _SymbolVisibility_members[self._m.visibility]
 
     def hasVisibility(self) -> bool:
         """`optional SymbolVisibility visibility = 6;`"""
@@ -5006,7 +5006,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def getVisibility(self) -> SymbolVisibility:
         """`optional SymbolVisibility visibility = 6;`"""
-        return SymbolVisibility._by_number[self._m.visibility]
+        return _SymbolVisibility_members[self._m.visibility]
 
 
 @_FILE.message("google.protobuf.EnumDescriptorProto", required=True, recursive=True)
@@ -6597,7 +6597,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def optimize_for(self) -> FileOptions.OptimizeMode | None:
         """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return FileOptions.OptimizeMode._by_number[self._m.optimize_for] if _rt.has(self._m, "optimize_for") else None
+        return _OptimizeMode_members[self._m.optimize_for] if _rt.has(self._m, "optimize_for") else None
 
     def has_optimize_for(self) -> bool:
         """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
@@ -6605,7 +6605,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_optimize_for(self) -> FileOptions.OptimizeMode:
         """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return FileOptions.OptimizeMode._by_number[self._m.optimize_for]
+        return _OptimizeMode_members[self._m.optimize_for]
 
     def hasOptimizeFor(self) -> bool:
         """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
@@ -6613,7 +6613,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getOptimizeFor(self) -> FileOptions.OptimizeMode:
         """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return FileOptions.OptimizeMode._by_number[self._m.optimize_for]
+        return _OptimizeMode_members[self._m.optimize_for]
 
     @property
     def go_package(self) -> str | None:
@@ -8231,7 +8231,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def ctype(self) -> FieldOptions.CType | None:
         """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return FieldOptions.CType._by_number[self._m.ctype] if _rt.has(self._m, "ctype") else None
+        return _CType_members[self._m.ctype] if _rt.has(self._m, "ctype") else None
 
     def has_ctype(self) -> bool:
         """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
@@ -8239,7 +8239,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_ctype(self) -> FieldOptions.CType:
         """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return FieldOptions.CType._by_number[self._m.ctype]
+        return _CType_members[self._m.ctype]
 
     def hasCtype(self) -> bool:
         """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
@@ -8247,7 +8247,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getCtype(self) -> FieldOptions.CType:
         """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return FieldOptions.CType._by_number[self._m.ctype]
+        return _CType_members[self._m.ctype]
 
     @property
     def packed(self) -> bool | None:
@@ -8273,7 +8273,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def jstype(self) -> FieldOptions.JSType | None:
         """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return FieldOptions.JSType._by_number[self._m.jstype] if _rt.has(self._m, "jstype") else None
+        return _JSType_members[self._m.jstype] if _rt.has(self._m, "jstype") else None
 
     def has_jstype(self) -> bool:
         """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
@@ -8281,7 +8281,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_jstype(self) -> FieldOptions.JSType:
         """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return FieldOptions.JSType._by_number[self._m.jstype]
+        return _JSType_members[self._m.jstype]
 
     def hasJstype(self) -> bool:
         """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
@@ -8289,7 +8289,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getJstype(self) -> FieldOptions.JSType:
         """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return FieldOptions.JSType._by_number[self._m.jstype]
+        return _JSType_members[self._m.jstype]
 
     @property
     def lazy(self) -> bool | None:
@@ -8404,7 +8404,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def retention(self) -> FieldOptions.OptionRetention | None:
         """`optional FieldOptions.OptionRetention retention = 17;`"""
-        return FieldOptions.OptionRetention._by_number[self._m.retention] if _rt.has(self._m, "retention") else None
+        return _OptionRetention_members[self._m.retention] if _rt.has(self._m, "retention") else None
 
     def has_retention(self) -> bool:
         """`optional FieldOptions.OptionRetention retention = 17;`"""
@@ -8412,7 +8412,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_retention(self) -> FieldOptions.OptionRetention:
         """`optional FieldOptions.OptionRetention retention = 17;`"""
-        return FieldOptions.OptionRetention._by_number[self._m.retention]
+        return _OptionRetention_members[self._m.retention]
 
     def hasRetention(self) -> bool:
         """`optional FieldOptions.OptionRetention retention = 17;`"""
@@ -8420,16 +8420,16 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getRetention(self) -> FieldOptions.OptionRetention:
         """`optional FieldOptions.OptionRetention retention = 17;`"""
-        return FieldOptions.OptionRetention._by_number[self._m.retention]
+        return _OptionRetention_members[self._m.retention]
 
     @property
     def targets(self) -> Sequence[FieldOptions.OptionTargetType]:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _rt.converted_list(self, "targets", self._m.targets, FieldOptions.OptionTargetType._by_number.__getitem__)
+        return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
 
     def get_targets(self, index: int) -> FieldOptions.OptionTargetType:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return FieldOptions.OptionTargetType._by_number[self._m.targets[_rt.index(index)]]
+        return _OptionTargetType_members[self._m.targets[_rt.index(index)]]
 
     def get_targets_count(self) -> int:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
@@ -8437,11 +8437,11 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_targets_list(self) -> Sequence[FieldOptions.OptionTargetType]:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _rt.converted_list(self, "targets", self._m.targets, FieldOptions.OptionTargetType._by_number.__getitem__)
+        return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
 
     def getTargets(self, index: int) -> FieldOptions.OptionTargetType:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return FieldOptions.OptionTargetType._by_number[self._m.targets[_rt.index(index)]]
+        return _OptionTargetType_members[self._m.targets[_rt.index(index)]]
 
     def getTargetsCount(self) -> int:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
@@ -8449,7 +8449,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getTargetsList(self) -> Sequence[FieldOptions.OptionTargetType]:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _rt.converted_list(self, "targets", self._m.targets, FieldOptions.OptionTargetType._by_number.__getitem__)
+        return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
 
     @property
     def edition_defaults(self) -> Sequence[FieldOptions.EditionDefault]:
@@ -8697,7 +8697,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @property
         def edition(self) -> Edition | None:
             """`optional Edition edition = 3;`"""
-            return Edition._by_number[self._m.edition] if _rt.has(self._m, "edition") else None
+            return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
         def has_edition(self) -> bool:
             """`optional Edition edition = 3;`"""
@@ -8705,7 +8705,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def get_edition(self) -> Edition:
             """`optional Edition edition = 3;`"""
-            return Edition._by_number[self._m.edition]
+            return _Edition_members[self._m.edition]
 
         def hasEdition(self) -> bool:
             """`optional Edition edition = 3;`"""
@@ -8713,7 +8713,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def getEdition(self) -> Edition:
             """`optional Edition edition = 3;`"""
-            return Edition._by_number[self._m.edition]
+            return _Edition_members[self._m.edition]
 
         @property
         def value(self) -> str | None:
@@ -8857,7 +8857,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @property
         def edition_introduced(self) -> Edition | None:
             """`optional Edition edition_introduced = 1;`"""
-            return Edition._by_number[self._m.edition_introduced] if _rt.has(self._m, "edition_introduced") else None
+            return _Edition_members[self._m.edition_introduced] if _rt.has(self._m, "edition_introduced") else None
 
         def has_edition_introduced(self) -> bool:
             """`optional Edition edition_introduced = 1;`"""
@@ -8865,7 +8865,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def get_edition_introduced(self) -> Edition:
             """`optional Edition edition_introduced = 1;`"""
-            return Edition._by_number[self._m.edition_introduced]
+            return _Edition_members[self._m.edition_introduced]
 
         def hasEditionIntroduced(self) -> bool:
             """`optional Edition edition_introduced = 1;`"""
@@ -8873,12 +8873,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def getEditionIntroduced(self) -> Edition:
             """`optional Edition edition_introduced = 1;`"""
-            return Edition._by_number[self._m.edition_introduced]
+            return _Edition_members[self._m.edition_introduced]
 
         @property
         def edition_deprecated(self) -> Edition | None:
             """`optional Edition edition_deprecated = 2;`"""
-            return Edition._by_number[self._m.edition_deprecated] if _rt.has(self._m, "edition_deprecated") else None
+            return _Edition_members[self._m.edition_deprecated] if _rt.has(self._m, "edition_deprecated") else None
 
         def has_edition_deprecated(self) -> bool:
             """`optional Edition edition_deprecated = 2;`"""
@@ -8886,7 +8886,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def get_edition_deprecated(self) -> Edition:
             """`optional Edition edition_deprecated = 2;`"""
-            return Edition._by_number[self._m.edition_deprecated]
+            return _Edition_members[self._m.edition_deprecated]
 
         def hasEditionDeprecated(self) -> bool:
             """`optional Edition edition_deprecated = 2;`"""
@@ -8894,7 +8894,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def getEditionDeprecated(self) -> Edition:
             """`optional Edition edition_deprecated = 2;`"""
-            return Edition._by_number[self._m.edition_deprecated]
+            return _Edition_members[self._m.edition_deprecated]
 
         @property
         def deprecation_warning(self) -> str | None:
@@ -8928,7 +8928,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @property
         def edition_removed(self) -> Edition | None:
             """`optional Edition edition_removed = 4;`"""
-            return Edition._by_number[self._m.edition_removed] if _rt.has(self._m, "edition_removed") else None
+            return _Edition_members[self._m.edition_removed] if _rt.has(self._m, "edition_removed") else None
 
         def has_edition_removed(self) -> bool:
             """`optional Edition edition_removed = 4;`"""
@@ -8936,7 +8936,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def get_edition_removed(self) -> Edition:
             """`optional Edition edition_removed = 4;`"""
-            return Edition._by_number[self._m.edition_removed]
+            return _Edition_members[self._m.edition_removed]
 
         def hasEditionRemoved(self) -> bool:
             """`optional Edition edition_removed = 4;`"""
@@ -8944,7 +8944,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def getEditionRemoved(self) -> Edition:
             """`optional Edition edition_removed = 4;`"""
-            return Edition._by_number[self._m.edition_removed]
+            return _Edition_members[self._m.edition_removed]
 
         @property
         def removal_error(self) -> str | None:
@@ -11042,7 +11042,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def idempotency_level(self) -> MethodOptions.IdempotencyLevel | None:
         """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return MethodOptions.IdempotencyLevel._by_number[self._m.idempotency_level] if _rt.has(self._m, "idempotency_level") else None
+        return _IdempotencyLevel_members[self._m.idempotency_level] if _rt.has(self._m, "idempotency_level") else None
 
     def has_idempotency_level(self) -> bool:
         """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
@@ -11050,7 +11050,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     def get_idempotency_level(self) -> MethodOptions.IdempotencyLevel:
         """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return MethodOptions.IdempotencyLevel._by_number[self._m.idempotency_level]
+        return _IdempotencyLevel_members[self._m.idempotency_level]
 
     def hasIdempotencyLevel(self) -> bool:
         """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
@@ -11058,7 +11058,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     def getIdempotencyLevel(self) -> MethodOptions.IdempotencyLevel:
         """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return MethodOptions.IdempotencyLevel._by_number[self._m.idempotency_level]
+        return _IdempotencyLevel_members[self._m.idempotency_level]
 
     @property
     def features(self) -> FeatureSet | None:
@@ -12016,7 +12016,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
     @property
     def field_presence(self) -> FeatureSet.FieldPresence | None:
         """`optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return FeatureSet.FieldPresence._by_number[self._m.field_presence] if _rt.has(self._m, "field_presence") else None
+        return _FieldPresence_members[self._m.field_presence] if _rt.has(self._m, "field_presence") else None
 
     def has_field_presence(self) -> bool:
         """`optional FeatureSet.FieldPresence field_presence = 1;`"""
@@ -12024,7 +12024,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_field_presence(self) -> FeatureSet.FieldPresence:
         """`optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return FeatureSet.FieldPresence._by_number[self._m.field_presence]
+        return _FieldPresence_members[self._m.field_presence]
 
     def hasFieldPresence(self) -> bool:
         """`optional FeatureSet.FieldPresence field_presence = 1;`"""
@@ -12032,12 +12032,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getFieldPresence(self) -> FeatureSet.FieldPresence:
         """`optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return FeatureSet.FieldPresence._by_number[self._m.field_presence]
+        return _FieldPresence_members[self._m.field_presence]
 
     @property
     def enum_type(self) -> FeatureSet.EnumType | None:
         """`optional FeatureSet.EnumType enum_type = 2;`"""
-        return FeatureSet.EnumType._by_number[self._m.enum_type] if _rt.has(self._m, "enum_type") else None
+        return _EnumType_members[self._m.enum_type] if _rt.has(self._m, "enum_type") else None
 
     def has_enum_type(self) -> bool:
         """`optional FeatureSet.EnumType enum_type = 2;`"""
@@ -12045,7 +12045,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_enum_type(self) -> FeatureSet.EnumType:
         """`optional FeatureSet.EnumType enum_type = 2;`"""
-        return FeatureSet.EnumType._by_number[self._m.enum_type]
+        return _EnumType_members[self._m.enum_type]
 
     def hasEnumType(self) -> bool:
         """`optional FeatureSet.EnumType enum_type = 2;`"""
@@ -12053,12 +12053,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getEnumType(self) -> FeatureSet.EnumType:
         """`optional FeatureSet.EnumType enum_type = 2;`"""
-        return FeatureSet.EnumType._by_number[self._m.enum_type]
+        return _EnumType_members[self._m.enum_type]
 
     @property
     def repeated_field_encoding(self) -> FeatureSet.RepeatedFieldEncoding | None:
         """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return FeatureSet.RepeatedFieldEncoding._by_number[self._m.repeated_field_encoding] if _rt.has(self._m, "repeated_field_encoding") else None
+        return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding] if _rt.has(self._m, "repeated_field_encoding") else None
 
     def has_repeated_field_encoding(self) -> bool:
         """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
@@ -12066,7 +12066,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_repeated_field_encoding(self) -> FeatureSet.RepeatedFieldEncoding:
         """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return FeatureSet.RepeatedFieldEncoding._by_number[self._m.repeated_field_encoding]
+        return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding]
 
     def hasRepeatedFieldEncoding(self) -> bool:
         """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
@@ -12074,12 +12074,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getRepeatedFieldEncoding(self) -> FeatureSet.RepeatedFieldEncoding:
         """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return FeatureSet.RepeatedFieldEncoding._by_number[self._m.repeated_field_encoding]
+        return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding]
 
     @property
     def utf8_validation(self) -> FeatureSet.Utf8Validation | None:
         """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return FeatureSet.Utf8Validation._by_number[self._m.utf8_validation] if _rt.has(self._m, "utf8_validation") else None
+        return _Utf8Validation_members[self._m.utf8_validation] if _rt.has(self._m, "utf8_validation") else None
 
     def has_utf8_validation(self) -> bool:
         """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
@@ -12087,7 +12087,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_utf8_validation(self) -> FeatureSet.Utf8Validation:
         """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return FeatureSet.Utf8Validation._by_number[self._m.utf8_validation]
+        return _Utf8Validation_members[self._m.utf8_validation]
 
     def hasUtf8Validation(self) -> bool:
         """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
@@ -12095,12 +12095,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getUtf8Validation(self) -> FeatureSet.Utf8Validation:
         """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return FeatureSet.Utf8Validation._by_number[self._m.utf8_validation]
+        return _Utf8Validation_members[self._m.utf8_validation]
 
     @property
     def message_encoding(self) -> FeatureSet.MessageEncoding | None:
         """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return FeatureSet.MessageEncoding._by_number[self._m.message_encoding] if _rt.has(self._m, "message_encoding") else None
+        return _MessageEncoding_members[self._m.message_encoding] if _rt.has(self._m, "message_encoding") else None
 
     def has_message_encoding(self) -> bool:
         """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
@@ -12108,7 +12108,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_message_encoding(self) -> FeatureSet.MessageEncoding:
         """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return FeatureSet.MessageEncoding._by_number[self._m.message_encoding]
+        return _MessageEncoding_members[self._m.message_encoding]
 
     def hasMessageEncoding(self) -> bool:
         """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
@@ -12116,12 +12116,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getMessageEncoding(self) -> FeatureSet.MessageEncoding:
         """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return FeatureSet.MessageEncoding._by_number[self._m.message_encoding]
+        return _MessageEncoding_members[self._m.message_encoding]
 
     @property
     def json_format(self) -> FeatureSet.JsonFormat | None:
         """`optional FeatureSet.JsonFormat json_format = 6;`"""
-        return FeatureSet.JsonFormat._by_number[self._m.json_format] if _rt.has(self._m, "json_format") else None
+        return _JsonFormat_members[self._m.json_format] if _rt.has(self._m, "json_format") else None
 
     def has_json_format(self) -> bool:
         """`optional FeatureSet.JsonFormat json_format = 6;`"""
@@ -12129,7 +12129,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_json_format(self) -> FeatureSet.JsonFormat:
         """`optional FeatureSet.JsonFormat json_format = 6;`"""
-        return FeatureSet.JsonFormat._by_number[self._m.json_format]
+        return _JsonFormat_members[self._m.json_format]
 
     def hasJsonFormat(self) -> bool:
         """`optional FeatureSet.JsonFormat json_format = 6;`"""
@@ -12137,12 +12137,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getJsonFormat(self) -> FeatureSet.JsonFormat:
         """`optional FeatureSet.JsonFormat json_format = 6;`"""
-        return FeatureSet.JsonFormat._by_number[self._m.json_format]
+        return _JsonFormat_members[self._m.json_format]
 
     @property
     def enforce_naming_style(self) -> FeatureSet.EnforceNamingStyle | None:
         """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return FeatureSet.EnforceNamingStyle._by_number[self._m.enforce_naming_style] if _rt.has(self._m, "enforce_naming_style") else None
+        return _EnforceNamingStyle_members[self._m.enforce_naming_style] if _rt.has(self._m, "enforce_naming_style") else None
 
     def has_enforce_naming_style(self) -> bool:
         """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
@@ -12150,7 +12150,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_enforce_naming_style(self) -> FeatureSet.EnforceNamingStyle:
         """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return FeatureSet.EnforceNamingStyle._by_number[self._m.enforce_naming_style]
+        return _EnforceNamingStyle_members[self._m.enforce_naming_style]
 
     def hasEnforceNamingStyle(self) -> bool:
         """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
@@ -12158,12 +12158,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getEnforceNamingStyle(self) -> FeatureSet.EnforceNamingStyle:
         """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return FeatureSet.EnforceNamingStyle._by_number[self._m.enforce_naming_style]
+        return _EnforceNamingStyle_members[self._m.enforce_naming_style]
 
     @property
     def default_symbol_visibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility | None:
         """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return FeatureSet.VisibilityFeature.DefaultSymbolVisibility._by_number[self._m.default_symbol_visibility] if _rt.has(self._m, "default_symbol_visibility") else None
+        return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility] if _rt.has(self._m, "default_symbol_visibility") else None
 
     def has_default_symbol_visibility(self) -> bool:
         """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
@@ -12171,7 +12171,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_default_symbol_visibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
         """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return FeatureSet.VisibilityFeature.DefaultSymbolVisibility._by_number[self._m.default_symbol_visibility]
+        return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility]
 
     def hasDefaultSymbolVisibility(self) -> bool:
         """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
@@ -12179,12 +12179,12 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getDefaultSymbolVisibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
         """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return FeatureSet.VisibilityFeature.DefaultSymbolVisibility._by_number[self._m.default_symbol_visibility]
+        return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility]
 
     @property
     def enforce_proto_limits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits | None:
         """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return FeatureSet.ProtoLimitsFeature.EnforceProtoLimits._by_number[self._m.enforce_proto_limits] if _rt.has(self._m, "enforce_proto_limits") else None
+        return _EnforceProtoLimits_members[self._m.enforce_proto_limits] if _rt.has(self._m, "enforce_proto_limits") else None
 
     def has_enforce_proto_limits(self) -> bool:
         """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
@@ -12192,7 +12192,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def get_enforce_proto_limits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
         """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return FeatureSet.ProtoLimitsFeature.EnforceProtoLimits._by_number[self._m.enforce_proto_limits]
+        return _EnforceProtoLimits_members[self._m.enforce_proto_limits]
 
     def hasEnforceProtoLimits(self) -> bool:
         """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
@@ -12200,7 +12200,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     def getEnforceProtoLimits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
         """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return FeatureSet.ProtoLimitsFeature.EnforceProtoLimits._by_number[self._m.enforce_proto_limits]
+        return _EnforceProtoLimits_members[self._m.enforce_proto_limits]
 
 
 @_FILE.message("google.protobuf.FeatureSet", required=True, recursive=True)
@@ -12701,7 +12701,7 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
     @property
     def minimum_edition(self) -> Edition | None:
         """`optional Edition minimum_edition = 4;`"""
-        return Edition._by_number[self._m.minimum_edition] if _rt.has(self._m, "minimum_edition") else None
+        return _Edition_members[self._m.minimum_edition] if _rt.has(self._m, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
         """`optional Edition minimum_edition = 4;`"""
@@ -12709,7 +12709,7 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
 
     def get_minimum_edition(self) -> Edition:
         """`optional Edition minimum_edition = 4;`"""
-        return Edition._by_number[self._m.minimum_edition]
+        return _Edition_members[self._m.minimum_edition]
 
     def hasMinimumEdition(self) -> bool:
         """`optional Edition minimum_edition = 4;`"""
@@ -12717,12 +12717,12 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
 
     def getMinimumEdition(self) -> Edition:
         """`optional Edition minimum_edition = 4;`"""
-        return Edition._by_number[self._m.minimum_edition]
+        return _Edition_members[self._m.minimum_edition]
 
     @property
     def maximum_edition(self) -> Edition | None:
         """`optional Edition maximum_edition = 5;`"""
-        return Edition._by_number[self._m.maximum_edition] if _rt.has(self._m, "maximum_edition") else None
+        return _Edition_members[self._m.maximum_edition] if _rt.has(self._m, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
         """`optional Edition maximum_edition = 5;`"""
@@ -12730,7 +12730,7 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
 
     def get_maximum_edition(self) -> Edition:
         """`optional Edition maximum_edition = 5;`"""
-        return Edition._by_number[self._m.maximum_edition]
+        return _Edition_members[self._m.maximum_edition]
 
     def hasMaximumEdition(self) -> bool:
         """`optional Edition maximum_edition = 5;`"""
@@ -12738,7 +12738,7 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
 
     def getMaximumEdition(self) -> Edition:
         """`optional Edition maximum_edition = 5;`"""
-        return Edition._by_number[self._m.maximum_edition]
+        return _Edition_members[self._m.maximum_edition]
 
 
 @_FILE.message("google.protobuf.FeatureSetDefaults", required=True, recursive=True)
@@ -12764,7 +12764,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         @property
         def edition(self) -> Edition | None:
             """`optional Edition edition = 3;`"""
-            return Edition._by_number[self._m.edition] if _rt.has(self._m, "edition") else None
+            return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
         def has_edition(self) -> bool:
             """`optional Edition edition = 3;`"""
@@ -12772,7 +12772,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def get_edition(self) -> Edition:
             """`optional Edition edition = 3;`"""
-            return Edition._by_number[self._m.edition]
+            return _Edition_members[self._m.edition]
 
         def hasEdition(self) -> bool:
             """`optional Edition edition = 3;`"""
@@ -12780,7 +12780,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def getEdition(self) -> Edition:
             """`optional Edition edition = 3;`"""
-            return Edition._by_number[self._m.edition]
+            return _Edition_members[self._m.edition]
 
         @property
         def overridable_features(self) -> FeatureSet | None:
@@ -13917,7 +13917,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         @property
         def semantic(self) -> GeneratedCodeInfo.Annotation.Semantic | None:
             """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return GeneratedCodeInfo.Annotation.Semantic._by_number[self._m.semantic] if _rt.has(self._m, "semantic") else None
+            return _Semantic_members[self._m.semantic] if _rt.has(self._m, "semantic") else None
 
         def has_semantic(self) -> bool:
             """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
@@ -13925,7 +13925,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def get_semantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
             """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return GeneratedCodeInfo.Annotation.Semantic._by_number[self._m.semantic]
+            return _Semantic_members[self._m.semantic]
 
         def hasSemantic(self) -> bool:
             """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
@@ -13933,7 +13933,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def getSemantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
             """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return GeneratedCodeInfo.Annotation.Semantic._by_number[self._m.semantic]
+            return _Semantic_members[self._m.semantic]
 
     globals()["_GeneratedCodeInfo_AnnotationOrBuilder"] = AnnotationOrBuilder
 
@@ -14243,3 +14243,26 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         def clearAnnotation(self) -> Self:
             """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.cleared(self, "annotation")
+
+
+_Edition_members: Mapping[int, Edition] = Edition._by_number
+_SymbolVisibility_members: Mapping[int, SymbolVisibility] = SymbolVisibility._by_number
+_VerificationState_members: Mapping[int, ExtensionRangeOptions.VerificationState] = ExtensionRangeOptions.VerificationState._by_number
+_Label_members: Mapping[int, FieldDescriptorProto.Label] = FieldDescriptorProto.Label._by_number
+_Type_members: Mapping[int, FieldDescriptorProto.Type] = FieldDescriptorProto.Type._by_number
+_OptimizeMode_members: Mapping[int, FileOptions.OptimizeMode] = FileOptions.OptimizeMode._by_number
+_CType_members: Mapping[int, FieldOptions.CType] = FieldOptions.CType._by_number
+_JSType_members: Mapping[int, FieldOptions.JSType] = FieldOptions.JSType._by_number
+_OptionRetention_members: Mapping[int, FieldOptions.OptionRetention] = FieldOptions.OptionRetention._by_number
+_OptionTargetType_members: Mapping[int, FieldOptions.OptionTargetType] = FieldOptions.OptionTargetType._by_number
+_IdempotencyLevel_members: Mapping[int, MethodOptions.IdempotencyLevel] = MethodOptions.IdempotencyLevel._by_number
+_FieldPresence_members: Mapping[int, FeatureSet.FieldPresence] = FeatureSet.FieldPresence._by_number
+_EnumType_members: Mapping[int, FeatureSet.EnumType] = FeatureSet.EnumType._by_number
+_RepeatedFieldEncoding_members: Mapping[int, FeatureSet.RepeatedFieldEncoding] = FeatureSet.RepeatedFieldEncoding._by_number
+_Utf8Validation_members: Mapping[int, FeatureSet.Utf8Validation] = FeatureSet.Utf8Validation._by_number
+_MessageEncoding_members: Mapping[int, FeatureSet.MessageEncoding] = FeatureSet.MessageEncoding._by_number
+_JsonFormat_members: Mapping[int, FeatureSet.JsonFormat] = FeatureSet.JsonFormat._by_number
+_EnforceNamingStyle_members: Mapping[int, FeatureSet.EnforceNamingStyle] = FeatureSet.EnforceNamingStyle._by_number
+_DefaultSymbolVisibility_members: Mapping[int, FeatureSet.VisibilityFeature.DefaultSymbolVisibility] = FeatureSet.VisibilityFeature.DefaultSymbolVisibility._by_number
+_EnforceProtoLimits_members: Mapping[int, FeatureSet.ProtoLimitsFeature.EnforceProtoLimits] = FeatureSet.ProtoLimitsFeature.EnforceProtoLimits._by_number
+_Semantic_members: Mapping[int, GeneratedCodeInfo.Annotation.Semantic] = GeneratedCodeInfo.Annotation.Semantic._by_number

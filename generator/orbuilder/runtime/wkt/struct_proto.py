@@ -207,7 +207,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
     @property
     def null_value(self) -> NullValue | None:
         """`NullValue null_value = 1;`"""
-        return NullValue._by_number[self._m.null_value] if _rt.has(self._m, "null_value") else None
+        return _NullValue_members[self._m.null_value] if _rt.has(self._m, "null_value") else None
 
     def has_null_value(self) -> bool:
         """`NullValue null_value = 1;`"""
@@ -215,7 +215,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def get_null_value(self) -> NullValue:
         """`NullValue null_value = 1;`"""
-        return NullValue._by_number[self._m.null_value]
+        return _NullValue_members[self._m.null_value]
 
     def get_null_value_value(self) -> int:
         """`NullValue null_value = 1;`"""
@@ -227,7 +227,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def getNullValue(self) -> NullValue:
         """`NullValue null_value = 1;`"""
-        return NullValue._by_number[self._m.null_value]
+        return _NullValue_members[self._m.null_value]
 
     def getNullValueValue(self) -> int:
         """`NullValue null_value = 1;`"""
@@ -367,7 +367,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         """`oneof kind`"""
         match _rt.which(self._m, "kind"):
             case "null_value":
-                return "null_value", NullValue._by_number[self._m.null_value]
+                return "null_value", _NullValue_members[self._m.null_value]
             case "number_value":
                 return "number_value", self._m.number_value
             case "string_value":
@@ -425,26 +425,31 @@ class Value(ValueOrBuilder, _values.ValueMethods):
     ) -> Self:
         self = _rt.new(cls)
         self._m = cls._raw_class()
+        _taken = null_value is not None
         if null_value is not None:
             self._m.null_value = _rt.enum_number(null_value, "Value.null_value", NullValue)
         if number_value is not None:
-            if _rt.which(self._m, "kind"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "kind", "number_value")
+            _taken = True
             self._m.number_value = _rt.real(number_value, "Value.number_value")
         if string_value is not None:
-            if _rt.which(self._m, "kind"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "kind", "string_value")
+            _taken = True
             self._m.string_value = _rt.string(string_value, "Value.string_value")
         if bool_value is not None:
-            if _rt.which(self._m, "kind"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "kind", "bool_value")
+            _taken = True
             self._m.bool_value = _rt.boolean(bool_value, "Value.bool_value")
         if struct_value is not None:
-            if _rt.which(self._m, "kind"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "kind", "struct_value")
+            _taken = True
             _rt.init_message(self._m, "struct_value", struct_value, "Value.struct_value", _rt.Recursive(Struct))
         if list_value is not None:
-            if _rt.which(self._m, "kind"):
+            if _taken:
                 raise _rt.oneof_conflict(self, "kind", "list_value")
             _rt.init_message(self._m, "list_value", list_value, "Value.list_value", _rt.Recursive(ListValue))
         return self
@@ -826,3 +831,6 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         def clearValues(self) -> Self:
             """`repeated Value values = 1;`"""
             return _rt.cleared(self, "values")
+
+
+_NullValue_members: Mapping[int, NullValue] = NullValue._by_number

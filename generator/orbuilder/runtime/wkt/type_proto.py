@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
 from google.protobuf import type_pb2 as _type_pb2
@@ -248,11 +248,11 @@ class TypeOrBuilder(_java.MessageOrBuilder):
     @property
     def syntax(self) -> Syntax:
         """`Syntax syntax = 6;`"""
-        return Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def get_syntax(self) -> Syntax:
         """`Syntax syntax = 6;`"""
-        return Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
         """`Syntax syntax = 6;`"""
@@ -260,7 +260,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def getSyntax(self) -> Syntax:
         """`Syntax syntax = 6;`"""
-        return Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
         """`Syntax syntax = 6;`"""
@@ -707,11 +707,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
     @property
     def kind(self) -> Field.Kind:
         """`Field.Kind kind = 1;`"""
-        return Field.Kind._by_number[self._m.kind]
+        return _Kind_members[self._m.kind]
 
     def get_kind(self) -> Field.Kind:
         """`Field.Kind kind = 1;`"""
-        return Field.Kind._by_number[self._m.kind]
+        return _Kind_members[self._m.kind]
 
     def get_kind_value(self) -> int:
         """`Field.Kind kind = 1;`"""
@@ -719,7 +719,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def getKind(self) -> Field.Kind:
         """`Field.Kind kind = 1;`"""
-        return Field.Kind._by_number[self._m.kind]
+        return _Kind_members[self._m.kind]
 
     def getKindValue(self) -> int:
         """`Field.Kind kind = 1;`"""
@@ -728,11 +728,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
     @property
     def cardinality(self) -> Field.Cardinality:
         """`Field.Cardinality cardinality = 2;`"""
-        return Field.Cardinality._by_number[self._m.cardinality]
+        return _Cardinality_members[self._m.cardinality]
 
     def get_cardinality(self) -> Field.Cardinality:
         """`Field.Cardinality cardinality = 2;`"""
-        return Field.Cardinality._by_number[self._m.cardinality]
+        return _Cardinality_members[self._m.cardinality]
 
     def get_cardinality_value(self) -> int:
         """`Field.Cardinality cardinality = 2;`"""
@@ -740,7 +740,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def getCardinality(self) -> Field.Cardinality:
         """`Field.Cardinality cardinality = 2;`"""
-        return Field.Cardinality._by_number[self._m.cardinality]
+        return _Cardinality_members[self._m.cardinality]
 
     def getCardinalityValue(self) -> int:
         """`Field.Cardinality cardinality = 2;`"""
@@ -1515,11 +1515,11 @@ class EnumOrBuilder(_java.MessageOrBuilder):
     @property
     def syntax(self) -> Syntax:
         """`Syntax syntax = 5;`"""
-        return Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def get_syntax(self) -> Syntax:
         """`Syntax syntax = 5;`"""
-        return Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
         """`Syntax syntax = 5;`"""
@@ -1527,7 +1527,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def getSyntax(self) -> Syntax:
         """`Syntax syntax = 5;`"""
-        return Syntax._by_number[self._m.syntax]
+        return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
         """`Syntax syntax = 5;`"""
@@ -2342,3 +2342,8 @@ class Option(OptionOrBuilder, _java.Message):
         def clearValue(self) -> Self:
             """`Any value = 2;`"""
             return _rt.cleared(self, "value")
+
+
+_Syntax_members: Mapping[int, Syntax] = Syntax._by_number
+_Kind_members: Mapping[int, Field.Kind] = Field.Kind._by_number
+_Cardinality_members: Mapping[int, Field.Cardinality] = Field.Cardinality._by_number

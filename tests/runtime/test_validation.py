@@ -249,3 +249,14 @@ def test_lists_of_the_other_numbers(field, kind):
         with pytest.raises(error, match=field):
             getattr(builder, f"add_all_{field}")([1, bad])
     assert getattr(builder, field) == [1]
+
+
+def test_a_pb2_message_is_told_from_its_namesake():
+    with pytest.raises(TypeError, match=r"got a _pb2 message; convert it with Leaf.from_pb2\(\)"):
+        Tree(leaf=Leaf().to_pb2())
+
+
+def test_two_classes_of_one_name_are_told_apart():
+    other = type("Leaf", (), {"__module__": "elsewhere"})
+    with pytest.raises(TypeError, match=r"expected generated\.\S+\.Leaf, got elsewhere\.Leaf"):
+        Tree(leaf=other())

@@ -1,5 +1,6 @@
 """One run of `orbuilder generate`, from the sources to the line that sums it up."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from ..compiler.analysis import build_model
 from ..compiler.earlier import find_earlier, read_exports, refuse_shadowing
 from ..compiler.naming import grpc_module
+from ..compiler.options import Options
 from ..compiler.package import INIT, PY_TYPED, package_files
 from ..compiler.paths import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
 from ..compiler.render import render_file
@@ -26,12 +28,27 @@ class Job:
     def load(self) -> Loaded:
         return load_sources(self.settings.sources, self.settings.include)
 
+    def _doubts(self, loaded: Loaded) -> Iterator[str]:
+        """Settings that work, but are likely to be mistakes."""
+        for prefix, package in self.settings.options.extern.items():
+            alone = Options(extern={prefix: package})
+            if not any(map(alone.extern_package, loaded.schema.files)):
+                yield f"warning: no file's name starts with the extern prefix {prefix}"
+        name = self.out.name
+        is_taken = name in sys.stdlib_module_names or name in ("google", "grpc", "orbuilder")
+        if is_taken and not (self.out.parent / INIT).exists():
+            yield (
+                f"warning: as a top-level package, {self.out} clashes with the installed module "
+                f"{name}. Rename it, or put it inside a package of your own."
+            )
+
     def run(self, loaded: Loaded) -> int:
         """Bring the output up to date, or only compare it. Returns the exit status."""
         console.warn(loaded.notices)
         options = self.settings.options
         model = build_model(loaded.schema, options)
         console.warn(model.warnings)
+        console.warn(self._doubts(loaded))
         modules = [
             module
             for file in console.progress(model.files, "Generating")

@@ -51,7 +51,7 @@ def build_model(schema: Schema, options: Options) -> Model:
 def build_files(schema: Schema, names: Iterable[str], namings: Sequence[Naming]) -> Model:
     """Model these files. With two namings, every method is there in both."""
     catalog = Catalog(schema)
-    warnings: list[Problem] = []
+    warnings = list(schema.warnings)
     files = [_Analyst(schema.files[name], catalog, namings, warnings).file() for name in names]
     return Model(tuple(files), tuple(sorted(warnings)))
 
@@ -275,7 +275,7 @@ class _Analyst:
                 place = (*path, proto.FIELD_FIELD_NUMBER, list(numbers).index(clash.field))
                 warning = (
                     f"warning: {clash.field} and {clash.other} both need {clash.method}(), so the "
-                    f"methods of {clash.field} gain its number: {names[clash.field, 'clear']}()"
+                    f"methods of {clash.field} gain its number: {names[clash.field, clash.role]}()"
                 )
                 self._warnings.append(self._source.problem(place, warning))
         return methods

@@ -163,6 +163,7 @@ class Clash(NamedTuple):
 
     field: str
     other: str
+    role: str
     method: str
 
 
@@ -198,7 +199,10 @@ def method_names(
             for owner in rivals[method]:
                 others = [rival.name for rival in rivals[method] if rival is not owner]
                 if others and owner.number is not None:
-                    clashes.setdefault(owner.name, Clash(owner.name, min(others), method))
+                    role = next(
+                        a.role for a in owner.accessors if wanted[owner.name, a.role] == method
+                    )
+                    clashes.setdefault(owner.name, Clash(owner.name, min(others), role, method))
         if len(clashes) == known:
             return wanted, list(clashes.values())
 

@@ -12,7 +12,7 @@ from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import DecodeError
 
 from . import refusals
-from .declarations import imports, position
+from .declarations import declarations, imports, position
 from .embedding import Embedder, bare_copy
 from .errors import OrbuilderError, Problem, SchemaError
 from .well_known import DESCRIPTOR_FILE, WELL_KNOWN_FILES, installed_bytes, installed_file
@@ -42,6 +42,7 @@ class SchemaFile:
 class Schema:
     files: Mapping[str, SchemaFile]
     """Every file by name, each after those that it imports, in an order set by the names alone."""
+    warnings: tuple[Problem, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ class _Loader:
                 versions.sort(key=_preference, reverse=True)
 
         self._problems: list[Problem] = []
+        self._warnings: list[Problem] = []
         self._files: dict[str, SchemaFile] = {}
         # Custom options can be read only through a pool that has their definitions, so each file
         # goes into one pool as it was given and then into another as it will be embedded.
@@ -106,7 +108,7 @@ class _Loader:
                 self._add(*self._versions[name])
         if self._problems:
             raise SchemaError(sorted(set(self._problems)))
-        return Schema(MappingProxyType(self._files))
+        return Schema(MappingProxyType(self._files), tuple(self._warnings))
 
     def _in_order(self) -> Iterator[str]:
         """Each name after its imports. There is no recursion, as a chain may be any length."""
@@ -153,6 +155,16 @@ class _Loader:
             self._as_embedded.FindFileByName(name),
             installed_bytes(name),
         )
+        # Compilers differ in their descriptor.proto as a matter of course.
+        if versions and name != DESCRIPTOR_FILE:
+            installed = {each.full_name for each in declarations(self._files[name].proto)}
+            given = declarations(versions[0].proto)
+            if extra := next((each for each in given if each.full_name not in installed), None):
+                warning = (
+                    f"warning: {extra.full_name} is left out. The well-known types always come "
+                    f"from the protobuf package, whose {name} does not have it."
+                )
+                self._warnings.append(versions[0].problem(extra.path, warning))
 
     def _add(self, file: GivenFile, *others: GivenFile) -> None:
         name = file.proto.name

@@ -151,12 +151,6 @@ class Scope:
         spelled = vars(self)[name] = self(STANDARD[name])
         return spelled
 
-    def builtin(self, name: str) -> str:
-        return self(STANDARD[name])
-
-    def typing(self, name: str) -> str:
-        return self(STANDARD[name])
-
     def grpc(self, name: str) -> str:
         return self(Symbol("grpc", name))
 

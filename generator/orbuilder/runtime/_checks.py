@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message import Message
 
 from ._depth import require_shallow
 from ._raw import Raw
@@ -23,6 +24,18 @@ UNRECOGNIZED = 2**31
 def wrong_type(label: str, expected: str, value: object) -> TypeError:
     found = "None" if value is None else type(value).__qualname__
     return TypeError(f"{label}: expected {expected}, got {found}")
+
+
+def wrong_class(label: str, cls: type, value: object) -> TypeError:
+    """For a generated class, which another may look just like."""
+    found = type(value)
+    if isinstance(value, Message) and hasattr(cls, "from_pb2"):
+        hint = f"convert it with {cls.__qualname__}.from_pb2()"
+        return TypeError(f"{label}: expected {cls.__qualname__}, got a _pb2 message; {hint}")
+    if found.__qualname__ != cls.__qualname__:
+        return wrong_type(label, cls.__qualname__, value)
+    names = (f"{each.__module__}.{each.__qualname__}" for each in (cls, found))
+    return TypeError("{}: expected {}, got {}".format(label, *names))
 
 
 def string(value: str, label: str) -> str:
@@ -113,10 +126,13 @@ def scalar_check(field: FieldDescriptor) -> Check:
 
 def enum_number(value: Any, label: str, cls: Any) -> int:
     if type(value) is not cls:
-        raise wrong_type(label, cls.__qualname__, value)
+        raise wrong_class(label, cls, value)
     number: int = value._value_
     if number == UNRECOGNIZED:
-        raise ValueError(f"{label}: UNRECOGNIZED has no number; set the field's number instead")
+        raise ValueError(
+            f"{label}: UNRECOGNIZED has no number. Set the number itself, with the field's "
+            "`_value` method or the extension's as_number()"
+        )
     return number
 
 
@@ -127,7 +143,7 @@ def raw_of(value: Any, label: str, cls: Any) -> Raw:
     """
     raw = getattr(value, "_m", None)
     if type(raw) is not cls._raw_class:
-        raise wrong_type(label, cls.__qualname__, value)
+        raise wrong_class(label, cls, value)
     return raw
 
 

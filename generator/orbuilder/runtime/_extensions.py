@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 
@@ -14,10 +14,11 @@ T = TypeVar("T")
 
 
 class ExtensionBase(Generic[Extended_contra, T]):
-    __slots__ = ("_field", "_file")
+    __slots__ = ("_field", "_file", "_is_number")
 
     def __init__(self, file: File, full_name: str) -> None:
         self._file = file
+        self._is_number = False
         self._field: FieldDescriptor = file.descriptor.pool.FindExtensionByName(full_name)
         declaring_files.setdefault(full_name, file)
 
@@ -33,6 +34,14 @@ class ExtensionBase(Generic[Extended_contra, T]):
     getDescriptor = get_descriptor
     getNumber = get_number
 
+    def _as_number(self) -> Any:
+        enum = self._field.enum_type
+        if enum is None or enum.is_closed:
+            raise ValueError(f"{self._field.full_name} is not of an open enum")
+        numbers = type(self)(self._file, self._field.full_name)
+        numbers._is_number = True
+        return numbers
+
     def __repr__(self) -> str:
         return f"<extension {self._field.full_name}>"
 
@@ -42,11 +51,25 @@ class Extension(ExtensionBase[Extended_contra, T]):
 
     __slots__ = ()
 
+    def as_number(self) -> Extension[Extended_contra, int]:
+        """The same extension of an open enum, read and written as a number, known or not."""
+        numbers: Extension[Extended_contra, int] = self._as_number()
+        return numbers
+
+    asNumber = as_number
+
 
 class RepeatedExtension(ExtensionBase[Extended_contra, T]):
     """A repeated extension: the view of the message that it extends, and the type of its items."""
 
     __slots__ = ()
+
+    def as_number(self) -> RepeatedExtension[Extended_contra, int]:
+        """The same extension of an open enum, read and written as numbers, known or not."""
+        numbers: RepeatedExtension[Extended_contra, int] = self._as_number()
+        return numbers
+
+    asNumber = as_number
 
 
 declaring_files: dict[str, File] = {}

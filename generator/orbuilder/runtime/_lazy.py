@@ -3,19 +3,14 @@
 import importlib
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from types import ModuleType
+from importlib.util import find_spec
 from typing import Any
 
 
-def _submodule(package: str, name: str) -> ModuleType | None:
+def _has_submodule(package: str, name: str) -> bool:
     if not name.isidentifier() or name.startswith("__"):
-        return None
-    try:
-        return importlib.import_module(f"{package}.{name}")
-    except ModuleNotFoundError as error:
-        if error.name != f"{package}.{name}":
-            raise
-        return None
+        return False
+    return find_spec(f"{package}.{name}") is not None
 
 
 def lazy_exports(
@@ -31,7 +26,11 @@ def lazy_exports(
     def get(name: str) -> Any:
         if name in sources:
             value = getattr(importlib.import_module(f".{sources[name]}", package), name)
-        elif package != module_name or not (value := _submodule(module_name, name)):
+        elif package == module_name and _has_submodule(package, name):
+            # `__import__` takes fewer stack frames, and a chain of imports passes here each time.
+            __import__(f"{package}.{name}")
+            value = sys.modules[f"{package}.{name}"]
+        else:
             raise AttributeError(
                 f"module {module_name!r} has no attribute {name!r}", name=name, obj=module
             )

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
-from . import _checks, _editing, _raw, _reading
+from . import _checks, _editing, _raw, _reading, _unknown
 from ._collections import ConvertedList, Live, ScalarList
 from ._extensions import ExtensionBase, declaring_files
 from ._raw import Raw
@@ -32,12 +32,13 @@ def find_oneof(owner: MessageOrBuilder, key: OneofDescriptor | str) -> str:
 class Field:
     """One field or extension of one message or builder."""
 
-    __slots__ = ("_entry", "_file", "_label", "_owner", "_value", "descriptor")
+    __slots__ = ("_entry", "_file", "_is_number", "_label", "_owner", "_value", "descriptor")
 
     def __init__(self, owner: MessageOrBuilder, key: object) -> None:
         message = owner._descriptor
         self._owner: Any = owner
         self._file: File = owner._file
+        self._is_number: bool = getattr(key, "_is_number", False)
         field: Any = key
         if isinstance(key, str):
             field = message.fields_by_name.get(key)
@@ -55,6 +56,22 @@ class Field:
         self._label: str = field.full_name
         self._entry = _raw.map_entry(field)
         self._value: FieldDescriptor = self._entry[1] if self._entry else field
+        if field.is_extension:
+            self._adopt_unknown()
+
+    def _adopt_unknown(self) -> None:
+        """An extension that was parsed before its module loaded is still an unknown field.
+
+        Left there, it would read as unset, and would undo any edit at the next parse.
+        """
+        owner, number = self._owner, self.descriptor.number
+        if any(unknown.field_number == number for unknown in _raw.unknown_fields(owner._m)):
+            if owner._frozen:
+                self._owner = owner = owner._wrap_copy(owner._m)
+            data = bytes(_unknown.unknown_of(owner._m))
+            _raw.parse(owner._raw_class, data)  # fail before anything is dropped
+            _unknown.drop_unknown(owner._m)
+            _raw.merge_bytes(owner._m, data)
 
     @property
     def _is_text(self) -> bool:
@@ -80,7 +97,7 @@ class Field:
         if self._value.message_type:
             cls = self.value_class()
             convert = cls._wrap if self._owner._frozen else cls._wrap_copy
-        elif self._value.enum_type:
+        elif self._value.enum_type and not self._is_number:
             convert = self.value_class()._by_number.__getitem__
         elif self._value.type == FieldDescriptor.TYPE_STRING:
             convert = _reading.text
@@ -89,6 +106,8 @@ class Field:
     def _check(self, value: object, label: str) -> Raw:
         if self._value.message_type:
             return _checks.frozen_raw(value, label, _checks.Recursive(self.value_class()))
+        if self._is_number:
+            return _checks.int32(cast(int, value), label)
         if self._value.enum_type:
             if getattr(value, "type", None) is self._value.enum_type:  # an EnumValueDescriptor
                 value = self.value_class().value_of(value)

@@ -5,6 +5,7 @@ from types import MappingProxyType
 import pytest
 from google.protobuf import json_format
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.struct_pb2 import ListValue, Struct, Value
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -187,3 +188,29 @@ def test_an_argument_of_the_wrong_type_is_a_type_error(call):
 def test_a_message_without_a_json_form_is_an_encode_error(raw, cause):
     with pytest.raises(EncodeError, match=cause):
         to_json(raw)
+
+
+@pytest.mark.parametrize("written", ['"1234567890123456789.0"', '"12345678901234567.89e2"'])
+def test_a_quoted_integer_is_exact(written):
+    assert from_json(Plain, f'{{"big": {written}}}').big == 1234567890123456789
+    assert from_json(Plain, '{"big": 1e18}').big == 10**18
+
+
+@pytest.mark.parametrize(
+    ("raw_class", "text"),
+    [
+        (Plain, '{"big": 1234567890123456789.0}'),
+        (Plain, '{"big": "1e99999999999999999999"}'),
+        (Plain, '{"color": 4294967297}'),
+        (Plain, '{"color": "4294967297"}'),
+        (Plain, '{"color": " 1"}'),
+        (Duration, '"1.5e-1s"'),
+        (Duration, '"1_0s"'),
+        (Duration, '" 5 s"'),
+        (Timestamp, '"2020-01-01T00:00:00+99:99"'),
+        (Timestamp, '"2020-01-01T00:00:00.5e-1Z"'),
+    ],
+)
+def test_what_json_format_would_read_as_another_value_is_refused(raw_class, text):
+    with pytest.raises(DecodeError):
+        from_json(raw_class, text)

@@ -6,6 +6,7 @@ with aliases for the fields that need them.
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -19,6 +20,17 @@ from .mirror import Needs
 from .schema import ANY, file_of, find_extension, find_payload, is_map_entry
 
 _Convert = Callable[["JsonInput", Descriptor, Any, int], object]
+
+# json_format reads their parts with `int` and `float`, and so takes "1_0s" and "1.5e-1s".
+_FORMS: Final = {
+    "Duration": (re.compile(r"-?\d+(\.\d{1,9})?s", re.ASCII), "1.5s"),
+    "Timestamp": (
+        re.compile(
+            r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)", re.ASCII
+        ),
+        "2024-05-17T08:30:00Z",
+    ),
+}
 
 
 class _Slot(NamedTuple):
@@ -121,6 +133,9 @@ class JsonInput:
     def _text(self, descriptor: Descriptor, data: Any, depth: int) -> object:
         if not isinstance(data, str):
             raise mismatch("a string", data)
+        form, example = _FORMS.get(descriptor.name, (None, ""))
+        if form and not form.fullmatch(data):
+            raise mismatch(f'a {descriptor.name} like "{example}"', data)
         return data
 
     def _struct(self, descriptor: Descriptor, data: Any, depth: int) -> object:

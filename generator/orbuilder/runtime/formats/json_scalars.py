@@ -8,6 +8,7 @@ import math
 import re
 import struct
 from collections.abc import Callable
+from decimal import Decimal, InvalidOperation
 from numbers import Real
 from typing import Any, Final
 
@@ -16,6 +17,7 @@ from google.protobuf.descriptor import FieldDescriptor
 Check = Callable[[Any], object]
 
 _NUMBER: Final = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
+_LOOSE_INTEGER: Final = re.compile(r"\s*[+-]?\d[\d_]*\s*")
 _BASE64: Final = re.compile(r"[A-Za-z0-9+/_-]*+={0,2}")
 _NOT_FINITE: Final = ("NaN", "Infinity", "-Infinity")
 _FLOAT32: Final = struct.Struct("<f")
@@ -45,10 +47,20 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
-def _integer(value: Any) -> object:
-    if type(value) is int or (_is_number(value) and (isinstance(value, str) or value % 1 == 0)):
+def _integer(value: Any) -> int:
+    if type(value) is int:
         return value
-    raise mismatch("an integer", value)
+    if _is_number(value):
+        # Not through a float, which would round. Its own digits are trusted up to the 15th.
+        try:
+            exact = Decimal(str(value))
+        except InvalidOperation:  # an exponent of twenty digits
+            exact = Decimal("NaN")
+        if isinstance(value, float) and abs(value) > 2**53 and float(f"{value:.15g}") != value:
+            raise mismatch("an integer that is written without a point, or in quotes", value)
+        if exact.is_finite() and exact.copy_abs() < 2**64 and exact == int(exact):
+            return int(exact)
+    raise mismatch("an integer of at most 64 bits", value)
 
 
 def _double(value: Any) -> float | str:
@@ -68,9 +80,12 @@ def _float(value: Any) -> object:
 
 
 def _enum(value: Any) -> object:
-    if isinstance(value, str) or (_is_number(value) and value % 1 == 0):
+    if _is_number(value) and float(value) % 1 == 0:
+        if -(2**31) <= (number := _integer(value)) < 2**31:
+            return number
+    elif isinstance(value, str) and not _is_number(value) and not _LOOSE_INTEGER.fullmatch(value):
         return value
-    raise mismatch("an enum value's name or number", value)
+    raise mismatch("an enum value's name or 32-bit number", value)
 
 
 def _null(value: Any) -> object:

@@ -686,4 +686,4 @@ unit: Final[_rt.Extension[_descriptor_proto.FieldOptionsOrBuilder, str]] = _rt.E
 UNIT_FIELD_NUMBER: Final = 52001
 
 
-_Grade_members: Mapping[int, Grade] = Grade._by_number
+_Grade_members: Mapping[int, Grade] = _rt.members(Grade)

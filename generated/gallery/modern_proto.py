@@ -718,7 +718,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def get_crown_case(self) -> Tree.CrownCase:
         """`oneof crown`"""
-        return Tree.CrownCase._by_field[_rt.which(self._m, "crown")]
+        return _rt.case_of(self._m, "crown", Tree.CrownCase)
 
 
 @_FILE.message("examples.gallery.Tree", recursive=True)
@@ -1885,4 +1885,4 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 _Leaf = Leaf
 
 
-_Season_members: Mapping[int, Season] = Season._by_number
+_Season_members: Mapping[int, Season] = _rt.members(Season)

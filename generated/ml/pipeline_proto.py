@@ -187,7 +187,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_optional_enabled_case(self) -> AutotuneOptions.OptionalEnabledCase:
         """`oneof optional_enabled`"""
-        return AutotuneOptions.OptionalEnabledCase._by_field[_rt.which(self._m, "optional_enabled")]
+        return _rt.case_of(self._m, "optional_enabled", AutotuneOptions.OptionalEnabledCase)
 
     @property
     def optional_cpu_budget(self) -> tuple[Literal["cpu_budget"], int] | None:
@@ -199,7 +199,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_optional_cpu_budget_case(self) -> AutotuneOptions.OptionalCpuBudgetCase:
         """`oneof optional_cpu_budget`"""
-        return AutotuneOptions.OptionalCpuBudgetCase._by_field[_rt.which(self._m, "optional_cpu_budget")]
+        return _rt.case_of(self._m, "optional_cpu_budget", AutotuneOptions.OptionalCpuBudgetCase)
 
     @property
     def optional_ram_budget(self) -> tuple[Literal["ram_budget"], int] | None:
@@ -211,7 +211,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_optional_ram_budget_case(self) -> AutotuneOptions.OptionalRamBudgetCase:
         """`oneof optional_ram_budget`"""
-        return AutotuneOptions.OptionalRamBudgetCase._by_field[_rt.which(self._m, "optional_ram_budget")]
+        return _rt.case_of(self._m, "optional_ram_budget", AutotuneOptions.OptionalRamBudgetCase)
 
     @property
     def optional_autotune_algorithm(self) -> tuple[Literal["autotune_algorithm"], AutotuneAlgorithm] | None:
@@ -223,7 +223,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_optional_autotune_algorithm_case(self) -> AutotuneOptions.OptionalAutotuneAlgorithmCase:
         """`oneof optional_autotune_algorithm`"""
-        return AutotuneOptions.OptionalAutotuneAlgorithmCase._by_field[_rt.which(self._m, "optional_autotune_algorithm")]
+        return _rt.case_of(self._m, "optional_autotune_algorithm", AutotuneOptions.OptionalAutotuneAlgorithmCase)
 
     @property
     def optional_initial_parallelism(self) -> tuple[Literal["initial_parallelism"], int] | None:
@@ -235,7 +235,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_optional_initial_parallelism_case(self) -> AutotuneOptions.OptionalInitialParallelismCase:
         """`oneof optional_initial_parallelism`"""
-        return AutotuneOptions.OptionalInitialParallelismCase._by_field[_rt.which(self._m, "optional_initial_parallelism")]
+        return _rt.case_of(self._m, "optional_initial_parallelism", AutotuneOptions.OptionalInitialParallelismCase)
 
 
 @_FILE.message("examples.ml.AutotuneOptions")
@@ -449,7 +449,7 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
 
     def get_optional_num_devices_case(self) -> DistributeOptions.OptionalNumDevicesCase:
         """`oneof optional_num_devices`"""
-        return DistributeOptions.OptionalNumDevicesCase._by_field[_rt.which(self._m, "optional_num_devices")]
+        return _rt.case_of(self._m, "optional_num_devices", DistributeOptions.OptionalNumDevicesCase)
 
 
 @_FILE.message("examples.ml.DistributeOptions")
@@ -524,5 +524,5 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
             return _rt.cleared(self, "optional_num_devices")
 
 
-_AutotuneAlgorithm_members: Mapping[int, AutotuneAlgorithm] = AutotuneAlgorithm._by_number
-_AutoShardPolicy_members: Mapping[int, AutoShardPolicy] = AutoShardPolicy._by_number
+_AutotuneAlgorithm_members: Mapping[int, AutotuneAlgorithm] = _rt.members(AutotuneAlgorithm)
+_AutoShardPolicy_members: Mapping[int, AutoShardPolicy] = _rt.members(AutoShardPolicy)

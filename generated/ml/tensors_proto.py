@@ -1932,4 +1932,4 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             return _rt.cleared(self, "maximum")
 
 
-_DataType_members: Mapping[int, DataType] = DataType._by_number
+_DataType_members: Mapping[int, DataType] = _rt.members(DataType)

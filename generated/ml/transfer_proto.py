@@ -443,4 +443,4 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
             return _rt.cleared(self, "dtype")
 
 
-_DataType_members: Mapping[int, _tensors_proto.DataType] = _tensors_proto.DataType._by_number
+_DataType_members: Mapping[int, _tensors_proto.DataType] = _rt.members(_tensors_proto.DataType)

@@ -738,7 +738,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         `oneof payment`
         """
-        return Order.PaymentCase._by_field[_rt.which(self._m, "payment")]
+        return _rt.case_of(self._m, "payment", Order.PaymentCase)
 
 
 @_FILE.message("examples.shop.Order")
@@ -1226,5 +1226,5 @@ class Order(OrderOrBuilder, _rt.Message):
             return _rt.cleared(self, "payment")
 
 
-_Status_members: Mapping[int, Status] = Status._by_number
-_Speed_members: Mapping[int, Speed] = Speed._by_number
+_Status_members: Mapping[int, Status] = _rt.members(Status)
+_Speed_members: Mapping[int, Speed] = _rt.members(Speed)

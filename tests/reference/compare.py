@@ -28,6 +28,7 @@ NAMES = {
     **vars(orbuilder.runtime),
     **{name: getattr(_typing, name) for name in ("BytesLike", "Reader", "Writer")},
     "D": door.D,
+    "Extended_contra": _extensions.Extended_contra,
     "ExtensionBase": _extensions.ExtensionBase,
     "FieldMask": wkt.FieldMask,
     "FieldMaskOrBuilder": wkt.FieldMaskOrBuilder,

@@ -145,7 +145,7 @@ class FieldText:
         """An enum's table from number to member. A part may not load another to name it early."""
         enum = self._field.value.type
         assert isinstance(enum, Ref)
-        return f"{self.cls}._by_number" if self._layout.is_dense else self._scope.table(enum)
+        return f"_rt.members({self.cls})" if self._layout.is_dense else self._scope.table(enum)
 
     @property
     def key_check(self) -> str:

@@ -3,11 +3,14 @@
 import enum
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, ClassVar, Self, SupportsIndex
+from typing import Any, Self, SupportsIndex, TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor, EnumValueDescriptor
 
 from ._checks import UNRECOGNIZED
+from ._raw import Raw, which
+
+T = TypeVar("T")
 
 
 class _Members(dict[int, Any]):
@@ -27,22 +30,41 @@ class _Unrecognized(int):
         return f"<UNRECOGNIZED {int(self)}>"
 
 
-class _Numbered(enum.Enum):
-    _value_: int
-    _by_number: ClassVar[Mapping[int, Self]]
+def index_members(cls: Any) -> None:
+    table = _Members({member._value_: member for member in cls})
+    table.fallback = table.pop(UNRECOGNIZED, None)
+    cls._by_number = table
 
-    @classmethod
-    def _index(cls) -> None:
-        members = _Members({member._value_: member for member in cls})
-        members.fallback = members.pop(UNRECOGNIZED, None)
-        cls._by_number = members
+
+def members(cls: type[T]) -> Mapping[int, T]:
+    """An enum's members by number. Indexing gives UNRECOGNIZED for a number that it lacks."""
+    loose: Any = cls
+    table: Mapping[int, T] = loose._by_number
+    return table
+
+
+def case_of(raw: Raw, oneof: str, cls: type[T]) -> T:
+    loose: Any = cls
+    case: T = loose._by_field[which(raw, oneof)]
+    return case
+
+
+def _descriptor_of(cls: Any) -> EnumDescriptor:
+    descriptor: EnumDescriptor = cls._descriptor
+    return descriptor
+
+
+class _Numbered(enum.Enum):
+    # `File` sets `_by_number`, and `_descriptor` or `_by_field`. They are read through the
+    # functions above, since mypy 1 takes any variable of an enum for a member.
+    _value_: int
 
     @classmethod
     def _find(cls, key: object) -> Self | None:
         if isinstance(key, str):
             return cls.__members__.get(key)
         if isinstance(key, SupportsIndex):
-            return cls._by_number.get(key.__index__())
+            return members(cls).get(key.__index__())
         raise TypeError(f"{cls.__qualname__} cannot be looked up by {type(key).__qualname__}")
 
     @classmethod
@@ -55,7 +77,7 @@ class _Numbered(enum.Enum):
     @classmethod
     def for_number(cls, number: int) -> Self | None:
         """The member with that number, or `None`."""
-        return cls._by_number.get(number)
+        return members(cls).get(number)
 
     @classmethod
     def values(cls) -> list[Self]:
@@ -76,21 +98,19 @@ class _Numbered(enum.Enum):
 class Enum(_Numbered):
     """The base of every enum that a schema declares."""
 
-    _descriptor: ClassVar[EnumDescriptor]
-
     @classmethod
     def _find(cls, key: object) -> Self | None:
-        declared = cls._descriptor.values_by_name
+        declared = _descriptor_of(cls).values_by_name
         if isinstance(key, EnumValueDescriptor):
-            return cls._by_number.get(key.number) if key.type is cls._descriptor else None
+            return members(cls).get(key.number) if key.type is _descriptor_of(cls) else None
         if isinstance(key, str) and key in declared:
-            return cls._by_number.get(declared[key].number)
+            return members(cls).get(declared[key].number)
         return super()._find(key)
 
     @classmethod
     def _shown(cls, number: int) -> object:
         """For `repr`, in which two different unknown numbers must not look alike."""
-        return cls._by_number.get(number) or _Unrecognized(number)
+        return members(cls).get(number) or _Unrecognized(number)
 
     @classmethod
     def value_of(cls, key: str | int | EnumValueDescriptor) -> Self:
@@ -100,27 +120,25 @@ class Enum(_Numbered):
     @classmethod
     def internal_get_value_map(cls) -> Mapping[int, Self]:
         """A read-only mapping from number to member."""
-        return MappingProxyType(dict(cls._by_number))
+        return MappingProxyType(dict(members(cls)))
 
     @classmethod
     def get_descriptor(cls) -> EnumDescriptor:
         """The enum's descriptor."""
-        return cls._descriptor
+        return _descriptor_of(cls)
 
     def get_descriptor_for_type(self) -> EnumDescriptor:
         """The descriptor of this member's enum."""
-        return self._descriptor
+        return _descriptor_of(type(self))
 
     def get_value_descriptor(self) -> EnumValueDescriptor:
         """The member's descriptor. Raises `ValueError` for `UNRECOGNIZED`."""
         number = self.get_number()
-        return next(value for value in self._descriptor.values if value.number == number)
+        return next(value for value in _descriptor_of(type(self)).values if value.number == number)
 
 
 class OneofCase(_Numbered):
     """The base of the enums that say which field of a oneof is set. Values are field numbers."""
-
-    _by_field: ClassVar[Mapping[str | None, Self]]
 
     @classmethod
     def value_of(cls, key: str | int) -> Self:

@@ -13,7 +13,7 @@ from google.protobuf.message_factory import GetMessageClass
 from . import _pool
 from ._builder import MessageBuilder
 from ._checks import UNRECOGNIZED
-from ._enums import Enum
+from ._enums import Enum, index_members
 from ._message import Message
 from ._view import MessageOrBuilder
 
@@ -109,7 +109,7 @@ class File:
 
         def bind(cls: Any) -> Any:
             cls._descriptor = self._find(self.descriptor.pool.FindEnumTypeByName, full_name)
-            cls._index()
+            index_members(cls)
             self._types[full_name] = cls
             self._adopt(cls)
             return cls
@@ -120,7 +120,7 @@ class File:
         """The decorator of a case enum, whose members are these fields and then NOT_SET."""
 
         def bind(cls: Any) -> Any:
-            cls._index()
+            index_members(cls)
             cls._by_field = dict(zip((*fields, None), cls._by_number.values(), strict=True))
             self._adopt(cls)
             return cls
@@ -161,7 +161,7 @@ class File:
             make_enum: Any = Enum
             members = make_enum(descriptor.name, {"UNRECOGNIZED": UNRECOGNIZED} | numbers)
             members._descriptor = descriptor
-            members._index()
+            index_members(members)
             return members
         traits = {"__slots__": (), "_has_required": True, "_is_recursive": True}
         view = type(f"{descriptor.name}OrBuilder", (MessageOrBuilder,), traits)

@@ -2,7 +2,7 @@
 
 Output that was committed once must import under every later runtime. So a name here may be
 added, but never removed or changed, and the same holds for the private attributes that
-generated code uses: `_m`, `_raw_class`, `_by_number`, `_by_field` and a module's `_FILE`.
+generated code uses: `_m`, `_raw_class` and a module's `_FILE`.
 A module first calls `require` with the oldest version that has all it uses.
 """
 
@@ -55,7 +55,7 @@ from ._editing import (
     update_enums,
     update_messages,
 )
-from ._enums import Enum, OneofCase
+from ._enums import Enum, OneofCase, case_of, members
 from ._errors import require_initialized
 from ._extensions import Extension, RepeatedExtension
 from ._file import File
@@ -111,6 +111,7 @@ __all__ = [
     "binary",
     "boolean",
     "builder_list",
+    "case_of",
     "cast",
     "cleared",
     "converted_list",
@@ -135,6 +136,7 @@ __all__ = [
     "int32",
     "int64",
     "lazy_exports",
+    "members",
     "merge_message",
     "message_list",
     "message_map",

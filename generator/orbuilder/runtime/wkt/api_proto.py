@@ -1463,4 +1463,4 @@ class Mixin(MixinOrBuilder, _java.Message):
             return _rt.cleared(self, "root")
 
 
-_Syntax_members: Mapping[int, _type_proto.Syntax] = _type_proto.Syntax._by_number
+_Syntax_members: Mapping[int, _type_proto.Syntax] = _rt.members(_type_proto.Syntax)

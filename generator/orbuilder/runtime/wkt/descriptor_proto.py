@@ -14245,24 +14245,24 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return _rt.cleared(self, "annotation")
 
 
-_Edition_members: Mapping[int, Edition] = Edition._by_number
-_SymbolVisibility_members: Mapping[int, SymbolVisibility] = SymbolVisibility._by_number
-_VerificationState_members: Mapping[int, ExtensionRangeOptions.VerificationState] = ExtensionRangeOptions.VerificationState._by_number
-_Label_members: Mapping[int, FieldDescriptorProto.Label] = FieldDescriptorProto.Label._by_number
-_Type_members: Mapping[int, FieldDescriptorProto.Type] = FieldDescriptorProto.Type._by_number
-_OptimizeMode_members: Mapping[int, FileOptions.OptimizeMode] = FileOptions.OptimizeMode._by_number
-_CType_members: Mapping[int, FieldOptions.CType] = FieldOptions.CType._by_number
-_JSType_members: Mapping[int, FieldOptions.JSType] = FieldOptions.JSType._by_number
-_OptionRetention_members: Mapping[int, FieldOptions.OptionRetention] = FieldOptions.OptionRetention._by_number
-_OptionTargetType_members: Mapping[int, FieldOptions.OptionTargetType] = FieldOptions.OptionTargetType._by_number
-_IdempotencyLevel_members: Mapping[int, MethodOptions.IdempotencyLevel] = MethodOptions.IdempotencyLevel._by_number
-_FieldPresence_members: Mapping[int, FeatureSet.FieldPresence] = FeatureSet.FieldPresence._by_number
-_EnumType_members: Mapping[int, FeatureSet.EnumType] = FeatureSet.EnumType._by_number
-_RepeatedFieldEncoding_members: Mapping[int, FeatureSet.RepeatedFieldEncoding] = FeatureSet.RepeatedFieldEncoding._by_number
-_Utf8Validation_members: Mapping[int, FeatureSet.Utf8Validation] = FeatureSet.Utf8Validation._by_number
-_MessageEncoding_members: Mapping[int, FeatureSet.MessageEncoding] = FeatureSet.MessageEncoding._by_number
-_JsonFormat_members: Mapping[int, FeatureSet.JsonFormat] = FeatureSet.JsonFormat._by_number
-_EnforceNamingStyle_members: Mapping[int, FeatureSet.EnforceNamingStyle] = FeatureSet.EnforceNamingStyle._by_number
-_DefaultSymbolVisibility_members: Mapping[int, FeatureSet.VisibilityFeature.DefaultSymbolVisibility] = FeatureSet.VisibilityFeature.DefaultSymbolVisibility._by_number
-_EnforceProtoLimits_members: Mapping[int, FeatureSet.ProtoLimitsFeature.EnforceProtoLimits] = FeatureSet.ProtoLimitsFeature.EnforceProtoLimits._by_number
-_Semantic_members: Mapping[int, GeneratedCodeInfo.Annotation.Semantic] = GeneratedCodeInfo.Annotation.Semantic._by_number
+_Edition_members: Mapping[int, Edition] = _rt.members(Edition)
+_SymbolVisibility_members: Mapping[int, SymbolVisibility] = _rt.members(SymbolVisibility)
+_VerificationState_members: Mapping[int, ExtensionRangeOptions.VerificationState] = _rt.members(ExtensionRangeOptions.VerificationState)
+_Label_members: Mapping[int, FieldDescriptorProto.Label] = _rt.members(FieldDescriptorProto.Label)
+_Type_members: Mapping[int, FieldDescriptorProto.Type] = _rt.members(FieldDescriptorProto.Type)
+_OptimizeMode_members: Mapping[int, FileOptions.OptimizeMode] = _rt.members(FileOptions.OptimizeMode)
+_CType_members: Mapping[int, FieldOptions.CType] = _rt.members(FieldOptions.CType)
+_JSType_members: Mapping[int, FieldOptions.JSType] = _rt.members(FieldOptions.JSType)
+_OptionRetention_members: Mapping[int, FieldOptions.OptionRetention] = _rt.members(FieldOptions.OptionRetention)
+_OptionTargetType_members: Mapping[int, FieldOptions.OptionTargetType] = _rt.members(FieldOptions.OptionTargetType)
+_IdempotencyLevel_members: Mapping[int, MethodOptions.IdempotencyLevel] = _rt.members(MethodOptions.IdempotencyLevel)
+_FieldPresence_members: Mapping[int, FeatureSet.FieldPresence] = _rt.members(FeatureSet.FieldPresence)
+_EnumType_members: Mapping[int, FeatureSet.EnumType] = _rt.members(FeatureSet.EnumType)
+_RepeatedFieldEncoding_members: Mapping[int, FeatureSet.RepeatedFieldEncoding] = _rt.members(FeatureSet.RepeatedFieldEncoding)
+_Utf8Validation_members: Mapping[int, FeatureSet.Utf8Validation] = _rt.members(FeatureSet.Utf8Validation)
+_MessageEncoding_members: Mapping[int, FeatureSet.MessageEncoding] = _rt.members(FeatureSet.MessageEncoding)
+_JsonFormat_members: Mapping[int, FeatureSet.JsonFormat] = _rt.members(FeatureSet.JsonFormat)
+_EnforceNamingStyle_members: Mapping[int, FeatureSet.EnforceNamingStyle] = _rt.members(FeatureSet.EnforceNamingStyle)
+_DefaultSymbolVisibility_members: Mapping[int, FeatureSet.VisibilityFeature.DefaultSymbolVisibility] = _rt.members(FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
+_EnforceProtoLimits_members: Mapping[int, FeatureSet.ProtoLimitsFeature.EnforceProtoLimits] = _rt.members(FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
+_Semantic_members: Mapping[int, GeneratedCodeInfo.Annotation.Semantic] = _rt.members(GeneratedCodeInfo.Annotation.Semantic)

@@ -382,11 +382,11 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def get_kind_case(self) -> Value.KindCase:
         """`oneof kind`"""
-        return Value.KindCase._by_field[_rt.which(self._m, "kind")]
+        return _rt.case_of(self._m, "kind", Value.KindCase)
 
     def getKindCase(self) -> Value.KindCase:
         """`oneof kind`"""
-        return Value.KindCase._by_field[_rt.which(self._m, "kind")]
+        return _rt.case_of(self._m, "kind", Value.KindCase)
 
 
 @_FILE.message("google.protobuf.Value", recursive=True)
@@ -833,4 +833,4 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             return _rt.cleared(self, "values")
 
 
-_NullValue_members: Mapping[int, NullValue] = NullValue._by_number
+_NullValue_members: Mapping[int, NullValue] = _rt.members(NullValue)

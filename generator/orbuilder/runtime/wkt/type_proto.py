@@ -2344,6 +2344,6 @@ class Option(OptionOrBuilder, _java.Message):
             return _rt.cleared(self, "value")
 
 
-_Syntax_members: Mapping[int, Syntax] = Syntax._by_number
-_Kind_members: Mapping[int, Field.Kind] = Field.Kind._by_number
-_Cardinality_members: Mapping[int, Field.Cardinality] = Field.Cardinality._by_number
+_Syntax_members: Mapping[int, Syntax] = _rt.members(Syntax)
+_Kind_members: Mapping[int, Field.Kind] = _rt.members(Field.Kind)
+_Cardinality_members: Mapping[int, Field.Cardinality] = _rt.members(Field.Cardinality)

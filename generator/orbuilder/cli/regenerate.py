@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..compiler.analysis import build_model
 from ..compiler.earlier import find_earlier, read_exports, refuse_shadowing
+from ..compiler.leftovers import misfits
+from ..compiler.model import File
 from ..compiler.naming import grpc_module
 from ..compiler.options import Options
 from ..compiler.package import INIT, PY_TYPED, package_files
@@ -14,7 +16,7 @@ from ..compiler.paths import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
 from ..compiler.render import render_file
 from ..compiler.schema import SchemaFile
 from ..compiler.sources import Loaded, load_sources
-from ..compiler.writer import Changes, apply_changes, plan_changes
+from ..compiler.writer import Changes, apply_changes, is_generated, plan_changes, reporting
 from . import console
 from .settings import Settings
 
@@ -27,6 +29,15 @@ class Job:
 
     def load(self) -> Loaded:
         return load_sources(self.settings.sources, self.settings.include)
+
+    def _options_for(self, file: File) -> Options:
+        """A gRPC module that the run would keep must not fall behind its schema."""
+        options = self.settings.options
+        if options.grpc or self.settings.clean or not file.services:
+            return options
+        earlier = self.out.joinpath(*file.module[:-1], f"{grpc_module(file.module[-1])}.py")
+        with reporting("read", earlier):
+            return replace(options, grpc=is_generated(earlier))
 
     def _doubts(self, loaded: Loaded) -> Iterator[str]:
         """Settings that work, but are likely to be mistakes."""
@@ -52,7 +63,7 @@ class Job:
         modules = [
             module
             for file in console.progress(model.files, "Generating")
-            for module in render_file(file, options)
+            for module in render_file(file, self._options_for(file))
         ]
 
         files = {module.path: module.text for module in modules}
@@ -60,6 +71,7 @@ class Job:
         for file in model.files:
             superseded += _companions(loaded.schema.files[file.name])
         earlier = find_earlier(self.out, files, superseded, clean=self.settings.clean)
+        console.warn(misfits(self.out, earlier.kept, model, options))
         exports = {module.path: module.exports for module in modules}
         exports |= read_exports(self.out, earlier.kept)
         files |= package_files(exports, standalone=options.standalone)

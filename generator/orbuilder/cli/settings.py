@@ -43,7 +43,10 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         for key, value in vars(arguments).items()
         if key in _READERS and value not in (None, [])
     }
-    settings = dataclasses.replace(_project_settings(), **flags)
+    project = _project_settings()
+    settings = dataclasses.replace(project, **flags)
+    if "sources" in flags and not settings.include:
+        settings = dataclasses.replace(settings, include=_roots_of(settings.sources, project))
     if not settings.sources:
         raise UsageError(
             "no sources. Name a .proto file, a folder or a descriptor set, as in "
@@ -51,6 +54,14 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
             "[tool.orbuilder] in pyproject.toml."
         )
     return settings
+
+
+def _roots_of(sources: Collection[Path], project: Settings) -> tuple[Path, ...]:
+    """The project's source folders, if they hold all these: a file keeps its name in any run."""
+    roots = tuple(folder for folder in project.sources if folder.is_dir())
+    above = [root.resolve() for root in roots]
+    inside = all(any(map(source.resolve().is_relative_to, above)) for source in sources)
+    return roots if inside else ()
 
 
 def suggestion(word: str, known: Collection[str]) -> str:

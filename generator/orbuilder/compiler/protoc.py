@@ -69,6 +69,8 @@ def run_protoc(
             return Compiled([file for file in files if file.name != _INDEX], ())
 
     output = os.fsdecode(run.stderr)
+    if failure := re.search(r"^out: (.+)", output, re.MULTILINE):
+        raise OrbuilderError(f"protoc cannot write in {work.parent}: {failure[1].strip()}")
     errors = list(_errors(output, folders))
     if run.returncode != 1 or not errors or "Traceback (most recent call last)" in output:
         last = output.strip().rpartition("\n")[2]

@@ -40,9 +40,7 @@ class Changes:
 def generated_files(out: Path, suffixes: tuple[str, ...] = ("",)) -> list[str]:
     """The files that earlier runs left in `out`, among those with these endings."""
     with reporting("read", out):
-        return [
-            path for path in _walk(out) if path.endswith(suffixes) and _is_generated(out / path)
-        ]
+        return [path for path in _walk(out) if path.endswith(suffixes) and is_generated(out / path)]
 
 
 def plan_changes(
@@ -71,7 +69,7 @@ def plan_changes(
         removals = [
             path
             for path in unwanted
-            if _is_generated(out / path) and not any(_blocked_folders(out, [path]))
+            if is_generated(out / path) and not any(_blocked_folders(out, [path]))
         ]
         # Where case is ignored, removing `Foo.py` takes `foo.py` with it.
         doomed = {path.casefold() for path in removals}
@@ -79,7 +77,7 @@ def plan_changes(
             target, content = out / path, files[path].encode()
             if not os.path.lexists(target):
                 create[path] = content
-            elif _is_generated(target):
+            elif is_generated(target):
                 if _same_text(target.read_bytes(), content) and path.casefold() not in doomed:
                     unchanged.append(path)
                 else:
@@ -148,7 +146,7 @@ def _walk(out: Path) -> Iterator[str]:
         yield from ((relative / name).as_posix() for name in sorted(names))
 
 
-def _is_generated(file: Path) -> bool:
+def is_generated(file: Path) -> bool:
     if file.is_symlink() or not file.is_file():
         return False
     with file.open("rb") as stream:

@@ -7,6 +7,7 @@ one fills its slots, which takes half the time.
 import math
 import operator
 import sys
+from abc import abstractmethod
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, TypeVar, overload
 
@@ -49,26 +50,13 @@ class Live:
 
 
 class ListView(Sequence[T]):
-    """A repeated field whose items need no conversion."""
+    """A repeated field."""
 
     __slots__ = ("_items",)
     _items: Raw
 
-    def _item(self, raw: Raw) -> T:
-        item: T = raw
-        return item
-
     def __len__(self) -> int:
         return len(self._items)
-
-    @overload
-    def __getitem__(self, index: int) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[T]: ...
-    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
-        if isinstance(index, slice):
-            return fixed_list(list(map(self._item, self._items[index])))
-        return self._item(self._items[index])
 
     def __iter__(self) -> Iterator[T]:
         items: Sequence[T] = self._items
@@ -94,6 +82,16 @@ class ListView(Sequence[T]):
 class ScalarList(ListView[T]):
     __slots__ = ()
 
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        if type(index) is slice:
+            return fixed_list(self._items[index])
+        item: T = self._items[index]
+        return item
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         """Only NumPy calls this, so it is loaded. The array is always a copy."""
         if copy is False:
@@ -103,7 +101,23 @@ class ScalarList(ListView[T]):
         return sys.modules["numpy"].asarray(raw, dtype)
 
 
-class ConvertedList(ListView[T]):
+class _ConvertingList(ListView[T]):
+    __slots__ = ()
+
+    @abstractmethod
+    def _item(self, raw: Raw) -> T: ...
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        if isinstance(index, slice):
+            return fixed_list(list(map(self._item, self._items[index])))
+        return self._item(self._items[index])
+
+
+class ConvertedList(_ConvertingList[T]):
     __slots__ = ("_convert",)
     _convert: Callable[[Raw], T]
 
@@ -114,7 +128,7 @@ class ConvertedList(ListView[T]):
         return map(self._convert, super().__iter__())
 
 
-class MessageList(ListView[T]):
+class MessageList(_ConvertingList[T]):
     """The messages of an immutable message."""
 
     __slots__ = ("_cls",)

@@ -96,6 +96,60 @@ def test_what_comes_first(page, examples):
         page.keyboard.press("Escape")
 
 
+def test_qualified_names_constants_and_files(page, examples):
+    page.goto(examples.url("index.html"))
+    shop, runtime = "examples.shop/", "orbuilder-runtime/"
+    order, orders = f"{shop}Order.html#", f"{shop}Orders.html#"
+    for query, (target, place) in {
+        "Order.Builder.set_id": (f"{order}set_id", ".Order.Builder"),
+        "Order.set_id": (f"{order}set_id", ".Order.Builder"),
+        "set_total_cents": (f"{order}set_total_cents", ".Order.Builder"),
+        "OrderQuery.Builder#setId(str)": (f"{shop}OrderQuery.html#set_id", ".OrderQuery.Builder"),
+        "Order.Builder": (f"{order}class-builder", ".Order"),
+        "Order.Builder.get_id": (f"{order}get_id", ".Order.Builder"),
+        "OrderOrBuilder.get_id": (f"{order}get_id", ".OrderOrBuilder"),
+        "Order#id": (f"{order}id", ".Order"),
+        "Order.new_builder": (f"{order}new_builder", ".Order"),
+        "Order.toBuilder": (f"{order}to_builder", ".Order"),
+        "Order.parse_from": (f"{runtime}Message.html#parse_from", ".Order, inherited from Message"),
+        "Order.Builder.build": (
+            f"{runtime}MessageBuilder.html#build",
+            ".Order.Builder, inherited from MessageBuilder",
+        ),
+        "Status.for_number": (f"{runtime}Enum.html#for_number", ".Status, inherited from Enum"),
+        "OrdersClient.get_order": (f"{orders}get_order", ".OrdersClient"),
+        "TOTAL_CENTS_FIELD_NUMBER": (f"{order}total_cents", ".Order"),
+        "SHIPPED_VALUE": (f"{shop}Status.html#SHIPPED", ".Status"),
+        "order.proto": (f"{shop}index.html#file-shop.order_proto", ""),
+        "shop/order.proto": (f"{shop}index.html#file-shop.order_proto", ""),
+    }.items():
+        page.get_by_role("combobox").fill(query)
+        first = page.get_by_role("option").first
+        expect(first, query).to_have_attribute("href", f"{examples.url('')}/{target}")
+        expect(first.locator("small"), query).to_have_text(f"examples.shop{place}")
+
+
+def test_a_method_is_found_once_and_only_on_a_class_that_has_it(page, examples):
+    page.goto(examples.url("index.html"))
+    results = _search(page, "shop.Card.new_builder")
+    expect(results.get_by_text("new_builder", exact=True)).to_have_count(1)
+    page.get_by_role("combobox").fill("OrderOrBuilder.set_id")
+    expect(results).to_have_count(0)
+
+
+def test_a_phone_labels_the_columns_that_it_stacks(page, examples):
+    script = "cells => cells.map(cell => getComputedStyle(cell, '::before').content)"
+
+    def labels(path, table):
+        page.goto(examples.url(f"examples.shop/{path}"))
+        return page.locator(f".{table} tbody tr").first.locator(".names").evaluate_all(script)
+
+    assert labels("Order.html", "summary") == ["none", "none"]
+    page.set_viewport_size(PHONE)
+    assert labels("Order.html", "summary") == ['"Readers"', '"Builder"']
+    assert labels("Orders.html", "rpcs") == ['"Request"', '"Response"']
+
+
 def test_search_follows_java_naming_and_takes_a_click(page, java_examples):
     page.goto(java_examples.url("index.html"))
     _search(page, "has_discount").first.click()
@@ -106,8 +160,8 @@ def test_every_search_result_leads_somewhere(examples):
     script = (examples.folder / "site-assets/index.js").read_text(encoding="utf-8")
     index = json.loads(script.partition(" = ")[2].rstrip(";\n"))
     assert len(index) > 50
-    for _kind, _name, _package, path, members in index:
-        wanted = {anchor for _, _, own, methods in members for anchor in (own, *methods.split())}
+    for _kind, _name, _package, path, _classes, members in index:
+        wanted = {each for _, names, _, anchor in members for each in (anchor or names).split()}
         assert wanted <= {element.attributes.get("id") for element in examples.pages[path].walk()}
 
 
@@ -121,6 +175,7 @@ def test_a_phone_never_scrolls_sideways(page, tensorflow):
     page.set_viewport_size(PHONE)
     for path in (
         "index.html",
+        "all-packages/deprecated.html",
         "tensorflow/index.html",
         "tensorflow/ConfigProto.Experimental.html",
         "tensorflow/DataType.html",

@@ -119,8 +119,16 @@ def test_import_lines_name_the_package(docs, settings, flags, package):
     write({"src/app/__init__.py": ""})
     _settings(settings)
     docs("--out", "site", *flags)
-    expected = f"from {package}.shop.order_proto import Order, OrderOrBuilder"
+    expected = f"from {package}.shop import Order, OrderOrBuilder"
     assert _import_line("shop/Order.html") == expected
+
+
+def test_a_folder_with_the_users_own_init_is_not_imported_from(docs):
+    write({"sdk/shop/__init__.py": ""})
+    _settings('out = "sdk"')
+    docs("--out", "site")
+    assert _import_line("shop/Order.html").startswith("from sdk.shop.order_proto import")
+    assert _import_line("common/Money.html").startswith("from sdk.common import")
 
 
 @pytest.mark.parametrize("package", ["", "a-b", "a..b", "class", "<b>"])

@@ -49,9 +49,7 @@ def test_the_front_page_lists_packages(examples):
 
 def test_a_message_page(examples):
     page = examples.pages["examples.shop/Order.html"]
-    assert page.texts("pre", "import") == [
-        "from generated.shop.order_proto import Order, OrderOrBuilder"
-    ]
+    assert page.texts("pre", "import") == ["from generated.shop import Order, OrderOrBuilder"]
     assert page.texts("div", "comment")[0] == "What a customer bought, and how it was paid for."
     assert page.by_id("class-view").texts("dd") == ["MessageOrBuilder", "Order, Order.Builder"]
     assert page.by_id("class-builder").texts("dd") == ["OrderOrBuilder, MessageBuilder"]
@@ -76,7 +74,7 @@ def test_a_message_page(examples):
 
 def test_a_nested_message_names_its_enclosing_class(examples):
     page = examples.pages["examples.shop/Order.Item.html"]
-    assert page.texts("pre", "import") == ["from generated.shop.order_proto import Order"]
+    assert page.texts("pre", "import") == ["from generated.shop import Order"]
     assert page.texts("p", "source") == ["Declared in shop/order.proto. Enclosing class: Order"]
 
 
@@ -111,6 +109,113 @@ def test_what_is_deprecated_is_marked(tmp_path):
     struck = set(site.pages["a/Old-uses.html"].texts("a", "old"))
     assert {"gone", "get_gone", "set_gone", "go"} <= struck
     assert "get_here" not in struck
+
+
+def _rows(table):
+    return [[cell.text for cell in row.children if cell != "\n"] for row in table.all("tr")]
+
+
+def test_one_page_lists_what_is_deprecated(tmp_path):
+    old = "option deprecated = true;"
+    body = f"""package a; {old}
+    import "google/protobuf/descriptor.proto";
+    // Has <b>had</b> its day. More.
+    message Old {{ {old} }}
+    message New {{
+      // A count.
+      //
+      // Deprecated. Use `here`.
+      int32 gone = 1 [deprecated = true];
+      int32 here = 2;
+    }}
+    enum Kind {{ {old} KEPT = 0; DROPPED = 1 [deprecated = true]; }}
+    service Api {{ {old} rpc Go(Old) returns (New) {{ {old} }} rpc Stay(Old) returns (New); }}
+    extend google.protobuf.FileOptions {{ int32 tag = 50000 [deprecated = true]; }}"""
+    site = site_of(tmp_path, {"a.proto": body, "b.proto": "package b; message Fine {}"})
+    page = site.pages["all-packages/deprecated.html"]
+    assert page.texts("h2") == ["In a", "In google.protobuf"]
+    assert _rows(page.all("table")[0]) == [
+        ["a.proto file", ""],
+        ["Api service", ""],
+        ["Api.go rpc", ""],
+        ["Kind enum", ""],
+        ["Kind.DROPPED value", ""],
+        ["New.gone field", "Deprecated. Use here."],
+        ["Old message", "Has <b>had</b> its day."],
+        ["tag extension", ""],
+    ]
+    assert site.faults() == []
+
+
+def test_the_list_of_what_is_deprecated_may_be_empty(tmp_path):
+    site = site_of(tmp_path, {"a.proto": "message Fine {}"})
+    assert "Nothing is deprecated." in site.pages["all-packages/deprecated.html"].texts("p")
+
+
+def test_the_summary_of_fields_comes_first_with_types_and_first_sentences(examples):
+    page = examples.pages["examples.shop/Order.html"]
+    assert page.texts("h2")[0] == "Summary of fields"
+    (table,) = page.all("table", "overview")
+    rows = _rows(table)
+    assert ["id", "str", "Unique within the shop."] in rows
+    assert ["items", "Sequence[Order.Item]", ""] in rows
+    assert [
+        "payment",
+        "oneof card, voucher, points",
+        "An order is paid in exactly one way.",
+    ] in rows
+    targets = {a.text: a.attributes["href"] for a in table.all("a")}
+    assert targets["Order.Item"] == "../examples.shop/Order.Item.html"
+
+
+def test_the_summary_of_rpcs_has_requests_and_responses(examples):
+    (table,) = examples.pages["examples.shop/Orders.html"].all("table", "rpcs")
+    rows = {name: (request, response) for name, request, response, _ in _rows(table)}
+    assert rows["get_order"] == ("OrderQuery", "Order")
+    assert rows["lookup"] == ("stream OrderQuery", "stream Order")
+    assert {"OrderQuery", "Order", "Summary"} <= set(table.texts("a"))
+
+
+def test_a_package_shows_the_comments_on_its_package_statements(tmp_path):
+    same = "// Sells **things** <i>now</i>.\npackage a;"
+    other = "// A licence.\n\n// Bills.\npackage a;"
+    schemas = {"a.proto": same, "b.proto": same, "c.proto": other, "d.proto": "package a;"}
+    page = site_of(tmp_path, schemas).pages["a/index.html"]
+    assert [section.texts("p") for section in page.all("section", "about")] == [
+        ["Sells things <i>now</i>.", "From a.proto, b.proto"],
+        ["Bills.", "From c.proto"],
+    ]
+
+
+def test_a_file_with_services_has_a_grpc_module(examples):
+    page = examples.pages["examples.shop/index.html"]
+    assert page.by_id("file-shop.order_proto").texts("div") == ["generated.shop.order_proto"]
+    assert page.by_id("file-shop.order_service_proto").texts("div") == [
+        "generated.shop.order_service_proto",
+        "generated.shop.order_service_grpc",
+    ]
+
+
+def test_imports_name_the_module_where_the_folder_lacks_the_name(tmp_path):
+    schemas = {
+        "x/a.proto": """package a; message Twin {} message Only {} enum sub { ZERO = 0; }
+        service Api {} service Desk {}""",
+        "x/b.proto": "package b; message Twin {} message ApiClient {}",
+        "x/sub/c.proto": "package c;",
+        "top.proto": "package top; enum Top { NONE = 0; }",
+    }
+    site = site_of(tmp_path, schemas)
+    for path, module in {
+        "a/Only": "generated.x",
+        "a/Desk": "generated.x",
+        "top/Top": "generated",
+        "a/Twin": "generated.x.a_proto",
+        "b/Twin": "generated.x.b_proto",
+        "a/sub": "generated.x.a_proto",
+        "a/Api": "generated.x.a_grpc",
+        "b/ApiClient": "generated.x.b_proto",
+    }.items():
+        assert site.pages[f"{path}.html"].texts("pre", "import")[0].split()[1] == module, path
 
 
 def _uses(page):

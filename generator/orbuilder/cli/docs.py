@@ -102,7 +102,8 @@ def _write_site(settings: Settings, out: Path, package: str, *, clean: bool, che
     console.warn(loaded.notices)
     model = build_model(loaded.schema, settings.options)
     console.warn(model.warnings)
-    pages = Site(loaded.schema, model, settings.options, package).pages()
+    code = settings.out if package == _package_of(settings) else None
+    pages = Site(loaded.schema, model, settings.options, package, code).pages()
     files = {page.path: page.render() for page in console.progress(pages, "Documenting", "page")}
 
     changes = plan_changes(out, files, remove=generated_files(out, SUFFIXES) if clean else ())

@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterable
 from .contents import Package
 
 INDEX = "index.html"
+DEPRECATED = "all-packages/deprecated.html"
 ASSETS = "site-assets"
 RUNTIME = "orbuilder-runtime"
 

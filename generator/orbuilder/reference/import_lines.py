@@ -1,6 +1,6 @@
 """The line with which a program imports a generated name."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from ..compiler.model import File
@@ -8,6 +8,7 @@ from ..compiler.naming import STANDALONE_RUNTIME, grpc_module
 from ..compiler.options import Options
 from ..compiler.symbols import RUNTIME
 from ..compiler.well_known import WELL_KNOWN_FILES
+from .reexports import Reexports
 
 _LINE_LENGTH = 88
 
@@ -17,6 +18,7 @@ class ImportLines:
     package: str
     """The generated package, as Python imports it."""
     options: Options
+    reexports: Reexports
 
     @property
     def runtime(self) -> str:
@@ -28,13 +30,20 @@ class ImportLines:
         return ".".join((self.options.extern_package(file.name) or self.package, *file.module))
 
     def of_types(self, file: File, *names: str) -> str:
-        return _line(self.module(file), names)
+        return self._of(file, self.module(file), names)
 
     def of_services(self, file: File, *names: str) -> str:
-        return _line(grpc_module(self.module(file)), names)
+        return self._of(file, grpc_module(self.module(file)), names)
 
     def of_runtime(self, submodule: str, name: str) -> str:
         return _line(self.runtime + submodule, [name])
+
+    def _of(self, file: File, module: str, names: Collection[str]) -> str:
+        """From the folder if that has every name. What an extern folder has is not known."""
+        is_generated = not (file.name in WELL_KNOWN_FILES or self.options.extern_package(file.name))
+        in_folder = self.reexports.get(file.module[:-1], ()) if is_generated else ()
+        is_reexported = all(name in in_folder for name in names)
+        return _line(module.rpartition(".")[0] if is_reexported else module, names)
 
 
 def _line(module: str, names: Iterable[str]) -> str:

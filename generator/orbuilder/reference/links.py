@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from markupsafe import Markup, escape
 
 from ..compiler import symbols
-from ..compiler.model import Parameter, Ref, Signature, Symbol, Type
+from ..compiler.model import Parameter, Ref, Rpc, Signature, Symbol, Type
 from .addresses import Addresses, runtime_page
 from .contents import Package
 from .introspection import GLOSSARY
@@ -103,6 +103,12 @@ class Linker:
         if piece.module == symbols.RUNTIME and piece.name in self._runtime:
             return self.runtime(piece.name)
         return escape(f"grpc.{piece.name}" if piece.module == "grpc" else piece.name)
+
+    def request(self, rpc: Rpc) -> Markup:
+        return Markup("stream " * rpc.client_streams) + self.ref(rpc.request)
+
+    def response(self, rpc: Rpc) -> Markup:
+        return Markup("stream " * rpc.server_streams) + self.ref(rpc.response)
 
     def signature(self, signature: Signature) -> Markup:
         """`(value: int) -> Self`. A constructor's has no return type."""

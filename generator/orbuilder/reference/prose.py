@@ -58,6 +58,12 @@ class Prose:
     def first_sentence(self, comment: str) -> Markup:
         return self.line(_SENTENCE_END.split(comment, maxsplit=1)[0])
 
+    def deprecation(self, comment: str) -> Markup:
+        """The paragraph that speaks of deprecation, as it may name a successor; else a summary."""
+        notes = (text for text in comment.split("\n\n") if "deprecat" in text.lower())
+        note = next(notes, None)
+        return self.first_sentence(comment) if note is None else self.line(note)
+
     def _cross_reference(self, state: StateInline, silent: bool) -> bool:
         """`[text][full.name]` and `[full.name][]`, as Google's APIs write them."""
         match = _CROSS_REFERENCE.match(state.src, state.pos, state.posMax)

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,13 +12,16 @@ from ..compiler.options import Options
 from ..compiler.schema import Schema
 from ..compiler.templating import NOTICE, environment
 from . import addresses, links
-from .addresses import ASSETS, INDEX, Addresses, runtime_page
+from .addresses import ASSETS, DEPRECATED, INDEX, Addresses, runtime_page
 from .contents import Package, Topic, gather
+from .deprecations import deprecations
+from .files import package_comments, source_files
 from .import_lines import ImportLines
 from .introspection import GLOSSARY, RuntimeClass, runtime_classes
 from .links import Linker, href, link, listed
 from .members import Members
 from .prose import Prose
+from .reexports import classes_of, find_reexports
 from .search import search_index
 from .uses import Uses
 
@@ -31,13 +35,16 @@ class Page(NamedTuple):
 
 
 class Site:
-    def __init__(self, schema: Schema, model: Model, options: Options, package: str) -> None:
-        """`package` is the name under which programs import the generated code."""
+    def __init__(
+        self, schema: Schema, model: Model, options: Options, package: str, code: Path | None = None
+    ) -> None:
+        """Programs import the generated code as `package`. `code` is its folder, if known."""
         self.packages = gather(schema, model, options)
         self._runtime = runtime_classes(options.naming)
         self._addresses = Addresses(self.packages)
         self._linker = Linker(self.packages, self._addresses, self._runtime)
-        self._imports = ImportLines(package, options)
+        self._imports = ImportLines(package, options, find_reexports(model.files, code))
+        self._files = {p.name: source_files(p, schema, self._imports) for p in self.packages}
         self._uses = Uses(self.packages, self._linker, options.naming)
         self._inherited = functools.cache(self._inherited_by)
         prose = Prose(self._linker.declarations)
@@ -63,12 +70,13 @@ class Site:
                 generated=[package for package in self.packages if package.is_generated],
                 imported=[package for package in self.packages if not package.is_generated],
             ),
+            self._deprecated(),
             self._page(f"{ASSETS}/style.css", "style.css.j2"),
             self._page(f"{ASSETS}/search.js", "search.js.j2"),
             self._page(
                 f"{ASSETS}/index.js",
                 "index.js.j2",
-                index=search_index(self.packages, self._addresses, self._runtime),
+                index=search_index(self.packages, self._files, self._addresses, self._runtime),
             ),
             self._page(
                 runtime_page(), "runtime.html.j2", classes=self._runtime.values(), glossary=GLOSSARY
@@ -82,6 +90,14 @@ class Site:
     def _page(self, path: str, template: str, **values: object) -> Page:
         source = environment().get_template(f"reference/{template}")
         return Page(path, lambda: source.render(self._shared | values))
+
+    def _deprecated(self) -> Page:
+        packages = [
+            (p, found)
+            for p in self.packages
+            if (found := deprecations(p, self._files[p.name], self._addresses, self._linker))
+        ]
+        return self._page(DEPRECATED, "deprecated.html.j2", packages=packages)
 
     def _runtime_class(self, cls: RuntimeClass) -> Page:
         return self._page(
@@ -97,6 +113,8 @@ class Site:
             self._addresses.package(package.name),
             "package.html.j2",
             package=package,
+            files=self._files[package.name],
+            comments=package_comments(self._files[package.name]),
             extensions=[topic for topic in package.extensions if topic.parent is None],
         )
         for message in package.messages:
@@ -108,9 +126,7 @@ class Site:
             )
             yield self._uses_of(package, enum, "enum")
         for topic in package.services:
-            s = topic.item
-            classes = s.client, s.async_client, s.servicer, s.async_servicer
-            line = self._imports.of_services(topic.file, *classes)
+            line = self._imports.of_services(topic.file, *classes_of(topic.item))
             yield self._topic(package, topic, "service", line)
 
     def _message(self, package: Package, topic: Topic[Message]) -> Page:

@@ -110,12 +110,10 @@ class Uses:
     def _add_rpcs(self, package: str, service: Topic[Service]) -> None:
         linker, page = self._linker, self._linker.declarations[service.full_name]
         for rpc in service.item.rpcs:
-            line = Markup("{}({}{}) returns ({}{})").format(
+            line = Markup("{}({}) returns ({})").format(
                 link(rpc.method, f"{page}#{rpc.method}", rpc.deprecated),
-                "stream " * rpc.client_streams,
-                linker.ref(rpc.request),
-                "stream " * rpc.server_streams,
-                linker.ref(rpc.response),
+                linker.request(rpc),
+                linker.response(rpc),
             )
             for used in {rpc.request.full_name, rpc.response.full_name}:
                 self._add(used, package, How.RPC, (link(service.name, page),), line)

@@ -19,7 +19,8 @@ def _compare(
             if number == 0 or library in ("orbuilder", base):
                 times[library].append(source.generate(library).seconds)
     medians = {library: statistics.median(seconds) for library, seconds in times.items()}
-    ratio = medians["orbuilder"] / medians[base]
+    pairs = zip(times["orbuilder"], times[base], strict=True)
+    ratio = statistics.median(ours / theirs for ours, theirs in pairs)
     cells = (f"{medians[name]:.2f} s" if name in medians else "" for name in LIBRARIES)
     report.row((title, *cells, *report.against(title, ratio, target)))
 
@@ -28,7 +29,7 @@ def measure(libraries: Sequence[str]) -> None:
     report.heading("Generating", *LIBRARIES, "Ratio", "Target")
     tensorflow, compute = corpus.tensorflow(), corpus.compute()
     _compare("TensorFlow, against protobuf-py", tensorflow, libraries, "protobuf-py", 0.8, 9)
-    _compare("compute.proto, against `_pb2` with stubs", compute, libraries, "_pb2", 2.5, 3)
+    _compare("compute.proto, against `_pb2` with stubs", compute, libraries, "_pb2", 2.5, 7)
 
 
 def measure_checking(libraries: Sequence[str]) -> None:

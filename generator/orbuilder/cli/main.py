@@ -1,6 +1,7 @@
 """The `orbuilder` command."""
 
 import argparse
+import atexit
 import gc
 import io
 import os
@@ -27,6 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # A run makes millions of objects and almost no cycles, so frequent collections only cost.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # nor is there any point in the one that ends the process
     try:
         arguments = _parse(argv)
         status: int = arguments.run(arguments)

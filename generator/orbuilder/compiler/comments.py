@@ -1,5 +1,6 @@
 """A schema's own text: its comments, and its declarations as they would be written."""
 
+import functools
 import json
 import textwrap
 from collections.abc import Mapping
@@ -15,6 +16,7 @@ from ..runtime._reading import text
 Path = tuple[int, ...]
 
 
+@functools.lru_cache(maxsize=4096)  # large schemas say the same thing many times
 def _tidy(comment: str | bytes) -> str:
     lines = text(comment).replace("\r\n", "\n").replace("\r", "\n").expandtabs(4).split("\n")
     if not lines[0].strip("*"):  # what is left of the `/**` that opens a block

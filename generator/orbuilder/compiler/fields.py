@@ -1,5 +1,6 @@
 """Classifying a field: its shape, its value and the types that follow from them."""
 
+import functools
 import keyword
 from dataclasses import dataclass
 
@@ -74,12 +75,14 @@ class FieldType:
         entry = field.message_type
         if entry is not None and entry.full_name not in catalog.refs:  # only map entries are not
             key, value = (value_of(part, catalog, checked) for part in entry.fields)
-            return cls(Shape.MAP, value, key, False, False)
+            return _shared(cls(Shape.MAP, value, key, False, False))
         shape = Shape.LIST if field.is_repeated else Shape.SINGLE
         value = value_of(field, catalog, checked)
-        return cls(shape, value, None, field.has_presence, field.is_required, _group_name(field))
+        return _shared(
+            cls(shape, value, None, field.has_presence, field.is_required, _group_name(field))
+        )
 
-    @property
+    @functools.cached_property
     def kind(self) -> str:
         is_message = self.value.sort is Sort.MESSAGE
         if self.shape is Shape.SINGLE:
@@ -88,7 +91,7 @@ class FieldType:
             return "message_list" if is_message else "list"
         return "map"
 
-    @property
+    @functools.cached_property
     def property_type(self) -> Type:
         value = self.value.type
         if self.key is not None:
@@ -103,7 +106,7 @@ class FieldType:
         default = None if self.required else "None" if self.has_presence else "UNSET"
         return Parameter(name, self.property_type, default)
 
-    @property
+    @functools.cached_property
     def raw_type(self) -> Type:
         value: Type = (self.value.type,)
         if self.value.sort is Sort.MESSAGE:
@@ -115,3 +118,9 @@ class FieldType:
         if self.key is not None:
             return generic(symbols.RAW_MAP, self.key.type, value)
         return generic(symbols.RAW_LIST, value) if self.shape is Shape.LIST else value
+
+
+@functools.lru_cache(maxsize=4096)
+def _shared(field_type: FieldType) -> FieldType:
+    """One object for all fields of a type, so that what follows from it is worked out once."""
+    return field_type

@@ -1,5 +1,6 @@
 """A schema's text as Python literals, so that it stays text."""
 
+import functools
 import re
 
 # Tools look for these in source without regard to strings.
@@ -24,6 +25,7 @@ def _escape(text: str) -> str:
     return _defuse(_QUOTE.sub(r'\\"', text) if '"' in text else text)
 
 
+@functools.lru_cache(maxsize=4096)
 def docstring(*paragraphs: str, indent: int = 0, is_dense: bool = False) -> str:
     """A docstring of the paragraphs that are not empty. Its first line is not indented."""
     text = _escape(("\n" if is_dense else "\n\n").join(filter(None, paragraphs)).lstrip())

@@ -74,13 +74,13 @@ class Method(NamedTuple):
     accessor: Accessor
 
 
-class Shape(enum.Enum):
+class Shape(enum.StrEnum):
     SINGLE = "single"
     LIST = "list"
     MAP = "map"
 
 
-class Sort(enum.Enum):
+class Sort(enum.StrEnum):
     NUMBER = "number"
     BOOL = "bool"
     STRING = "string"

@@ -113,11 +113,11 @@ class Renderer:
         modules = [self._module("__init__", imports, f"The descriptor of {file.name}.", body)]
 
         homes = {name: Import(".", key) for key, part in named.items() for name in part.exports}
+        lazy = frozenset(homes.values())
         for key, part in named.items():
-            elsewhere = {name: home for name, home in homes.items() if home.module != key}
-            imports = self._imports((*folder, package), elsewhere)
+            imports = self._imports((*folder, package), homes | dict.fromkeys(part.exports))
             imports.modules[Import(".", "_FILE")] = "_FILE"
-            imports.lazy = frozenset(elsewhere.values())
+            imports.lazy = lazy
             body = self._declarations(part, imports, is_dense=True)
             modules.append(self._module(key, imports, f"A part of {file.name}.", body))
 
@@ -147,7 +147,7 @@ class Renderer:
         summary = f"The gRPC clients and servicers of {file.name}."
         return self._module(naming.grpc_module(file.module[-1]), imports, summary, body, exports)
 
-    def _imports(self, folder: tuple[str, ...], elsewhere: Mapping[str, Import]) -> Imports:
+    def _imports(self, folder: tuple[str, ...], elsewhere: Mapping[str, Import | None]) -> Imports:
         """`elsewhere` has the file's top-level names that another part defines."""
 
         def locate(ref: Ref) -> Import | None:

@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     """All that the field templates may branch on."""
 
     kind: str
-    sort: str
+    sort: Sort
     is_unchecked: bool
     has_unchecked_keys: bool
     has_presence: bool
@@ -96,7 +96,7 @@ class FieldText:
         self._scope = scope
         self._layout = Layout(
             field.kind,
-            field.value.sort.value,
+            field.value.sort,
             field.value.is_unchecked,
             field.key is not None and field.key.is_unchecked,
             field.has_presence,

@@ -48,12 +48,11 @@ RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
 Piece = str | Symbol | Ref
 
 
-def _pieces(part: Piece | Type) -> Type:
-    return (part,) if isinstance(part, str | Symbol | Ref) else part
-
-
 def _joined(separator: str, parts: tuple[Piece | Type, ...]) -> Type:
-    return tuple(piece for part in parts for piece in (separator, *_pieces(part)))[1:]
+    pieces: list[Piece] = []
+    for part in parts:
+        pieces += (separator, part) if isinstance(part, (str, Symbol, Ref)) else (separator, *part)
+    return tuple(pieces[1:])
 
 
 def generic(base: Symbol, *arguments: Piece | Type) -> Type:

@@ -1,5 +1,6 @@
 """How a field's name is spelled inside a method's. The generator and `mask_of` share this."""
 
+import functools
 import re
 
 # Before a capital that follows a small letter or a digit, and before the last capital of a run
@@ -11,6 +12,7 @@ def snake(name: str) -> str:
     return name if name.islower() else _WORD_START.sub("_", name).lower()
 
 
+@functools.lru_cache(maxsize=4096)
 def camel(name: str) -> str:
     """As protoc's Java back end does it: a capital at the start and after `_` or a digit."""
     return "".join(word[0].upper() + word[1:] for word in re.findall("[A-Za-z]+|[0-9]+", name))

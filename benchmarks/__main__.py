@@ -5,12 +5,13 @@ import importlib.metadata
 import platform
 import sys
 
-from . import corpus, generating, importing, report, running, scaling
+from . import corpus, generating, importing, operations, report, running, scaling
 from .workloads import LIBRARIES
 
 SECTIONS = {
     "generating": generating.measure,
     "running": running.measure,
+    "operations": operations.measure,
     "importing": importing.measure,
     "checking": generating.measure_checking,
     "scaling": scaling.measure,

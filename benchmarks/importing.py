@@ -1,5 +1,6 @@
 """Importing generated code in a new process."""
 
+import operator
 import shutil
 import statistics
 from collections.abc import Sequence
@@ -51,14 +52,17 @@ def _compare(
 ) -> dict[str, float]:
     """Print a row of times, and return each library's peak memory."""
     costs: dict[str, list[Cost]] = {library: [] for library in code}
-    for number in range(10):
+    for number in range(22):
         for library in code:
-            if number < 3 or library in ("_pb2", "orbuilder"):
+            if number < 4 or library in ("_pb2", "orbuilder"):
                 costs[library].append(run(source, library, code[library], cached=cached))
     # The first round only writes the bytecode.
-    times = {name: statistics.median(c.seconds for c in own[1:]) for name, own in costs.items()}
-    ratios = {library: seconds / times["_pb2"] for library, seconds in times.items()}
-    report.ratio_row(title, f"{times['_pb2'] * 1000:.0f} ms", ratios, target)
+    times = {library: [cost.seconds for cost in own[1:]] for library, own in costs.items()}
+    ratios = {
+        library: statistics.median(map(operator.truediv, own, times["_pb2"]))
+        for library, own in times.items()
+    }
+    report.ratio_row(title, f"{statistics.median(times['_pb2']) * 1000:.0f} ms", ratios, target)
     return {library: own[-1].mebibytes for library, own in costs.items()}
 
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from . import corpus, report
 from .workloads import LIBRARIES, Node
 
-ROUNDS = 31
-SLOW_ROUNDS = 3  # for betterproto2, which is pure Python
+ROUNDS = {"orbuilder": 75, "protobuf-py": 15, "betterproto2": 3}
+"""Each library has rounds of its own beside `_pb2`, as a third one's use of memory adds noise."""
 
 
 class Work(NamedTuple):
@@ -91,17 +91,19 @@ def _measure(work: Work, modules: dict[str, Any]) -> None:
     if any(result != results[0] for result in results):
         raise AssertionError(f"the libraries disagree on: {work.title}")
 
-    rounds = []
-    for number in range(ROUNDS):
+    def one_round(library: str) -> dict[str, float]:
         batch = [fresh_input(work.function, rng, pb2) for _ in range(work.batch)]
-        order = [name for name in modules if name != "betterproto2" or number < SLOW_ROUNDS]
-        rng.shuffle(order)
-        rounds.append({name: timed(modules[name], work.function, batch) for name in order})
-    ratios = {
-        name: statistics.median(times[name] / times["_pb2"] for times in rounds if name in times)
-        for name in modules
+        order = rng.sample(("_pb2", library), 2)
+        return {name: timed(modules[name], work.function, batch) for name in order}
+
+    rounds = {
+        name: [one_round(name) for _ in range(ROUNDS[name])] for name in ROUNDS if name in modules
     }
-    base = statistics.median(times["_pb2"] for times in rounds)
+    ratios = {
+        name: statistics.median(times[name] / times["_pb2"] for times in own)
+        for name, own in rounds.items()
+    }
+    base = statistics.median(times["_pb2"] for times in rounds["orbuilder"])
     report.ratio_row(work.title, f"{base * 1000:.2f} ms", ratios, work.target)
 
 

@@ -3,12 +3,17 @@
 import random
 import statistics
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from . import corpus, importing, report, running
+from .corpus import Corpus
 from .processes import Cost, python
 
+T = TypeVar("T")
+
+ROUNDS = 5
 LINEAR = 13
 """The most that ten times the size may cost, with room for caches that no longer fit."""
 
@@ -38,8 +43,13 @@ def _row(title: str, time: float | None, memory: float | None, memory_target: fl
     report.row((title, *times, *memories))
 
 
-def _costs_row(title: str, small: Cost, large: Cost, memory_target: float = LINEAR) -> None:
-    _row(title, large.seconds / small.seconds, large.mebibytes / small.mebibytes, memory_target)
+def _costs_row(
+    title: str, run: Callable[[T], Cost], sizes: tuple[T, T], memory_target: float = LINEAR
+) -> None:
+    rounds = [(run(sizes[0]), run(sizes[1])) for _ in range(ROUNDS)]
+    time = statistics.median(large.seconds / small.seconds for small, large in rounds)
+    memory = statistics.median(large.mebibytes / small.mebibytes for small, large in rounds)
+    _row(title, time, memory, memory_target)
 
 
 def _graphs() -> None:
@@ -58,22 +68,24 @@ def _graphs() -> None:
     _row("All graph work, 1,000 to 10,000 nodes", time, large / max(small, 1), LINEAR)
 
 
+def _stream(count: int) -> Cost:
+    with tempfile.TemporaryDirectory() as folder:
+        program = _STREAM.format(path=str(Path(folder, "stream")), count=count)
+        return python(["-c", program], {"PYTHONPATH": str(corpus.WORK)})
+
+
 def measure(libraries: Sequence[str]) -> None:
     report.heading("Ten times the size", "Time", "Target", "Memory", "Target")
     _graphs()
 
-    one, ten = corpus.copies_of_tensorflow(1), corpus.copies_of_tensorflow(10)
-    _costs_row("Generating, 83 to 830 files", one.generate("orbuilder"), ten.generate("orbuilder"))
-    imports = []
-    for source in (one, ten):
-        code = importing.import_all(source, "orbuilder")
-        importing.run(source, "orbuilder", code)  # writes the bytecode
-        imports.append(importing.run(source, "orbuilder", code))
-    _costs_row("Importing them", imports[0], imports[1])
+    sources = corpus.copies_of_tensorflow(1), corpus.copies_of_tensorflow(10)
+    _costs_row("Generating, 83 to 830 files", lambda source: source.generate("orbuilder"), sources)
 
-    with tempfile.TemporaryDirectory() as folder:
-        path, env = str(Path(folder, "stream")), {"PYTHONPATH": str(corpus.WORK)}
-        small, large = (
-            python(["-c", _STREAM.format(path=path, count=n)], env) for n in (100_000, 1_000_000)
-        )
-    _costs_row("A delimited stream, 100,000 to a million messages", small, large, 1.1)
+    def import_all(source: Corpus) -> Cost:
+        return importing.run(source, "orbuilder", importing.import_all(source, "orbuilder"))
+
+    for source in sources:
+        import_all(source)  # writes the bytecode
+    _costs_row("Importing them", import_all, sources)
+    title = "A delimited stream, 100,000 to a million messages"
+    _costs_row(title, _stream, (100_000, 1_000_000), 1.1)

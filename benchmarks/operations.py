@@ -1,0 +1,64 @@
+"""Single calls on one small message, where the wrapper's own cost shows most. No targets."""
+
+import random
+import statistics
+import time
+import timeit
+from collections.abc import Sequence
+
+from google.protobuf import json_format, text_format
+
+from . import report, running
+
+ROUNDS = 21
+ROUND_SECONDS = 0.01
+
+# Each has the statement for `_pb2`, then orbuilder's. `node` is one node of the graph.
+OPERATIONS = {
+    "Read a string field": ("node.name", "node.name"),
+    "Make a message of two strings": ("NodeDef(name='a', op='b')", "NodeDef(name='a', op='b')"),
+    "Set a string field": ("draft.name = 'a'", "draft.set_name('a')"),
+    "Parse": ("NodeDef.FromString(data)", "NodeDef.parse_from(data)"),
+    "Serialize": ("node.SerializeToString()", "node.to_bytes()"),
+    "Change one field of a message": (
+        "draft.name = 'a'",
+        "node.to_builder().set_name('a').build()",
+    ),
+    "List the fields that are set": ("node.ListFields()", "node.get_all_fields()"),
+    "Write JSON": ("json_format.MessageToJson(node)", "node.to_json()"),
+    "Parse JSON": ("json_format.Parse(json, NodeDef())", "NodeDef.from_json(json)"),
+    "Write text": ("text_format.MessageToString(node)", "node.to_text()"),
+    "`str()`": ("str(node)", "str(node)"),
+}
+
+
+def _namespaces() -> list[dict[str, object]]:
+    """What the statements see: `_pb2`'s names, then orbuilder's."""
+    pb2, own = running.load(["_pb2", "orbuilder"]).values()
+    graph = pb2.construct(running.fresh_nodes(random.Random(0), 2))
+    data = pb2.parse(graph).node[0].SerializeToString()
+    raw, node = pb2.NodeDef.FromString(data), own.NodeDef.parse_from(data)
+    common = {"data": data, "json": json_format.MessageToJson(raw)}
+    formats = {"json_format": json_format, "text_format": text_format}
+    return [
+        {**common, **formats, "NodeDef": pb2.NodeDef, "node": raw, "draft": pb2.NodeDef()},
+        {**common, "NodeDef": own.NodeDef, "node": node, "draft": own.NodeDef.new_builder()},
+    ]
+
+
+def measure(libraries: Sequence[str]) -> None:
+    report.heading("One call on one node", "`_pb2`", "orbuilder", "Ratio")
+    namespaces = _namespaces()
+    for title, statements in OPERATIONS.items():
+        timers = [
+            timeit.Timer(statement, timer=time.process_time, globals=names)
+            for statement, names in zip(statements, namespaces, strict=True)
+        ]
+        calls = [max(100, int(ROUND_SECONDS * 100 / timer.timeit(100))) for timer in timers]
+        rounds = [
+            [timer.timeit(count) / count for timer, count in zip(timers, calls, strict=True)]
+            for _ in range(ROUNDS)
+        ]
+        times = (f"{statistics.median(own) * 1e6:.2f} µs" for own in zip(*rounds, strict=True))
+        ratio = statistics.median(ours / theirs for theirs, ours in rounds)
+        report.row((title, *times, f"{ratio:.1f}"))

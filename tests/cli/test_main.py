@@ -7,6 +7,7 @@ import pytest
 
 from orbuilder.runtime._version import __version__
 from tests.cli.harness import ORBUILDER, SCRIPTS, SHOP, contents, python, run, schema, write
+from tests.support.processes import ascii_locale
 
 
 @pytest.mark.parametrize("command", [ORBUILDER, [SCRIPTS / "orbuilder"]], ids=["module", "script"])
@@ -97,7 +98,7 @@ def test_schemas_saved_on_windows_give_the_same_files(shop, orbuilder, generate,
 def test_spaces_and_accents_in_paths_give_the_same_files(shop, generate, locale):
     generate()
     write(SHOP, "mes schémas")
-    env = {"LC_ALL": locale, "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    env = ascii_locale() if locale == "C" else {"LC_ALL": locale, "PYTHONUTF8": "0"}
     run(*ORBUILDER, "generate", "mes schémas/protos", "--out", "code généré", env=env)
     assert contents("code généré") == contents("gen")
 

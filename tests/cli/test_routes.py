@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.harness import ORBUILDER, PROTOC, SHOP, contents, run, write
+from tests.support.processes import ascii_locale
 from tests.support.shared import shared_path
 
 # Where compilers tend to differ: options, their retention, defaults, JSON names and comments.
@@ -119,7 +120,7 @@ def test_order_locale_and_hash_seed_do_not_matter():
     files = {**SHOP, "protos/tuned/tuned.proto": OPTIONS}
     write(files)
     a, b, c = files
-    plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONHASHSEED": "1"}
+    plain = ascii_locale() | {"PYTHONHASHSEED": "1"}
     run(*ORBUILDER, "generate", a, b, c, "-Iprotos", "--out=one", "--grpc", env=plain)
     unicode = {"LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "2"}
     run(*ORBUILDER, "generate", c, "--grpc", b, "--out=two", a, "-Iprotos", env=unicode)

@@ -9,6 +9,7 @@ from orbuilder.cli.settings import Settings, load_settings
 from orbuilder.compiler.errors import UsageError
 from orbuilder.compiler.options import Naming
 from tests.cli.harness import ORBUILDER, run, write
+from tests.support.processes import ascii_locale
 
 EVERYTHING = """\
 [tool.orbuilder]
@@ -123,8 +124,7 @@ def test_all_wrong_settings_are_reported_together():
 @pytest.mark.skipif(sys.platform != "linux", reason="paths are always Unicode elsewhere")
 def test_a_path_that_the_locale_cannot_spell_is_explained():
     write({"pyproject.toml": EVERYTHING})
-    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert "Set PYTHONUTF8=1" in run(*ORBUILDER, "generate", env=ascii_only, status=2).stderr
+    assert "Set PYTHONUTF8=1" in run(*ORBUILDER, "generate", env=ascii_locale(), status=2).stderr
 
 
 def test_another_encoding_is_refused():

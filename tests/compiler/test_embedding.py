@@ -4,7 +4,6 @@ import ast
 import re
 import shutil
 import subprocess
-import sys
 import sysconfig
 
 import pytest
@@ -15,6 +14,7 @@ from orbuilder.compiler.schema import load_schema
 from orbuilder.compiler.sources import load_sources
 from orbuilder.compiler.well_known import WELL_KNOWN_FILES
 from tests.support.descriptors import PROTO2, PROTO3, compile_set, protoc, read_set, write_tree
+from tests.support.processes import write_launcher
 from tests.support.shared import shared_path, unavailable
 
 OPTIONS = {
@@ -69,9 +69,8 @@ OPTIONS = {
 }
 
 RECORDER = """\
-#!{python}
 import pathlib, sys
-pathlib.Path({path!r}).write_bytes(sys.stdin.buffer.read())
+pathlib.Path(sys.argv[1]).write_bytes(sys.stdin.buffer.read())
 sys.stdout.buffer.write(bytes([0x10, 3, 0x18, 0xE6, 7, 0x20, 0xE9, 7]))  # Supports editions.
 """
 
@@ -104,9 +103,8 @@ def embedded(schema):
 
 
 def recorder(tmp_path):
-    plugin, request = tmp_path / "recorder", tmp_path / "request"
-    plugin.write_text(RECORDER.format(python=sys.executable, path=str(request)))
-    plugin.chmod(0o755)
+    request = tmp_path / "request"
+    plugin = write_launcher(tmp_path / "recorder", "-c", RECORDER, request)
     return plugin, lambda: CodeGeneratorRequest.FromString(request.read_bytes()).proto_file
 
 

@@ -12,6 +12,7 @@ import pytest
 from orbuilder.compiler.errors import OrbuilderError, SchemaError, UsageError
 from orbuilder.compiler.sources import load_sources
 from tests.support.descriptors import PROTO2, PROTO3, compile_set, write_tree
+from tests.support.processes import ascii_locale
 from tests.support.shared import shared_path
 
 SHOP = {
@@ -88,7 +89,7 @@ def test_an_ascii_locale(here):
         "import pathlib, sys; from orbuilder.compiler.sources import load_sources;"
         "print(ascii(list(load_sources([pathlib.Path(sys.argv[1])], []).schema.files)))"
     )
-    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    env = os.environ | ascii_locale()
     output = subprocess.check_output([sys.executable, "-c", code, "é/a.proto"], env=env, text=True)
     assert output.strip() == ascii(["ü.proto", "a.proto"])
 

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from tests.support.processes import write_launcher
 from tests.support.shared import shared_path, unavailable
 
 TESTEE = Path(__file__).with_name("testee.py")
@@ -43,9 +43,7 @@ def test_both_suites_pass_in_full(tmp_path):
     )
     assert generated.returncode == 0, generated.stderr
 
-    launcher = tmp_path / "testee"
-    launcher.write_text(f"#!/bin/sh\nexec {shlex.join([sys.executable, str(TESTEE)])}\n")
-    launcher.chmod(0o755)
+    launcher = write_launcher(tmp_path / "testee", TESTEE)
     path = os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))
     result = run_tool(
         "run", launcher, "--output_dir", tmp_path, env={**os.environ, "PYTHONPATH": path}

@@ -7,6 +7,7 @@ import pytest
 
 from orbuilder.cli.main import main
 from tests.support.packages import assert_type_checks, generate, module_names, run
+from tests.support.processes import ascii_locale
 from tests.support.shared import shared_path
 
 
@@ -259,7 +260,7 @@ def test_output_is_the_same_under_any_locale_and_hash_seed(cases, tmp_path):
     package, roots = cases
     for name in ("source_encoding", "accessor_clashes", "underscore_names"):
         command = [sys.executable, "-m", "orbuilder", "generate", roots[name], "--grpc", "--check"]
-        env = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0", "PYTHONHASHSEED": "7"}
+        env = ascii_locale() | {"PYTHONHASHSEED": "7"}
         done = subprocess.run([*command, "--out", package / name], cwd=tmp_path, env=env)
         assert done.returncode == 0
 

@@ -82,6 +82,7 @@ def _render_init(
         "python/package.py.j2",
         (folder / INIT).as_posix(),
         door_import=door_import(len(folder.parts), standalone),
+        holds_runtime=standalone and not folder.parts,
         sources=sources,
         exported=sorted_names(
             sorted(name for source in sources if not source.is_grpc for name in source.names)

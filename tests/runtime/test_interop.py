@@ -99,9 +99,21 @@ def test_an_array_of_another_width(dtype):
     assert Tree(rings=values, heights=values) == Tree(rings=[1, 2], heights=[1.0, 2.0])
 
 
+@pytest.mark.parametrize("size", [4095, 4096, 4097, 10_000])
+def test_a_long_array_goes_in_whole_or_not_at_all(size):
+    values = np.arange(size)
+    builder = TensorProto.new_builder().add_all_int_val(values)
+    assert builder.int_val == list(range(size))
+    values[-1] = 2**40
+    with pytest.raises(ValueError, match="int_val"):
+        builder.add_all_int_val(values)
+    assert builder.int_val == list(range(size))
+
+
 @pytest.mark.parametrize(
     ("field", "values", "error"),
     [
+        ("int64_val", np.array([1], "datetime64[ns]"), TypeError),
         ("int_val", np.array([1, 2**40]), ValueError),
         ("int_val", np.array([1, 2**31], np.uint32), ValueError),
         ("int64_val", np.array([1, 2**63], np.uint64), ValueError),

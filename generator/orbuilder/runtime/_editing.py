@@ -19,6 +19,7 @@ from ._requirements import PROTOBUF
 T = TypeVar("T")
 
 _UPB_TAKES_BOOL_FOR_INT = PROTOBUF < (7, 0)
+_SLICE = 4096
 
 
 def oneof_conflict(message: Any, oneof: str, field: str) -> ValueError:
@@ -141,14 +142,28 @@ def extend_strings(items: Raw, values: Any, label: str, check: Check) -> None:
     extend(items, values, label, check)
 
 
+def _is_number_array(values: Any) -> bool:
+    interface = getattr(values, "__array_interface__", None)
+    return interface is not None and interface["typestr"][1] in "iuf"
+
+
+def _extend_from_array(items: Raw, array: Any) -> None:
+    """upb takes Python's numbers much faster than NumPy's. Slices keep the lists small."""
+    for start in range(0, len(array), _SLICE):
+        items.extend(array[start : start + _SLICE].tolist())
+
+
 def extend_numbers(items: Raw, values: Iterable[float], label: str, check: Check) -> None:
     """Lets upb check the numbers, which is many times faster, and undoes its work on failure."""
-    if type(values) is not list and not hasattr(values, "__array_interface__"):
+    if type(values) is not list and not _is_number_array(values):
         values = list(_checks.items(values, label))
     if check is _checks.real or not _UPB_TAKES_BOOL_FOR_INT:
         size = len(items)
         try:
-            items.extend(values)
+            if type(values) is list:
+                items.extend(values)
+            else:
+                _extend_from_array(items, values)
         except Exception:
             del items[size:]
         else:

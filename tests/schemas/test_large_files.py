@@ -5,18 +5,19 @@ import pytest
 from tests.support.packages import assert_type_checks, generate, run
 
 MESSAGES = 130
+FIELDS = " ".join(f"optional int32 f{n} = {n};" for n in range(5, 12))
 
 
 def schema(count):
     """A ring of messages, so that every part refers to another."""
     lines = ['syntax = "proto2";', "package large;", "enum Kind { ONE = 1; }"]
-    lines += ["message None { optional int32 n = 1; }", "extend M0 { optional M70 far = 100; }"]
+    lines += ["message None { optional int32 n = 1; extensions 2 to 999; }"]
+    lines += ["extend M0 { optional M70 far = 100; }"]
     for number in range(count):
-        fields = " ".join(f"optional int32 f{n} = {n};" for n in range(5, 12))
         lines.append(
             f"message M{number} {{ message In {{}} optional M{(number + 1) % count} next = 1; "
             f"optional Kind kind = 2; map<string, None> none = 3; repeated M0.In first = 4; "
-            f"{fields} extensions 100; }}"
+            f"{FIELDS} extensions 100; extend None {{ optional M{number} own = {2 + number}; }} }}"
         )
     return "\n".join(lines)
 
@@ -45,7 +46,7 @@ def test_only_the_parts_that_are_used_load(folder):
         """,
     )
     assert parts > 10
-    assert loaded == "2"  # M60's, and the extension's
+    assert loaded in ("1", "2")  # M60's, and that of its enum
 
 
 def test_the_types_work_and_pass_mypy(folder):
@@ -62,6 +63,47 @@ def test_reflection_loads_the_part_that_it_needs(folder):
         print(type(M0().to_builder().get_field("next")) is large_proto.M1)
     """
     assert run(folder, code) == "True\nTrue"
+
+
+def test_reflection_types_an_extension_whose_part_has_not_loaded(folder):
+    code = """
+        from out import large_proto
+        (value,) = large_proto.None_.parse_from(bytes([10 << 3 | 2, 0])).get_all_fields().values()
+        print(type(value) is large_proto.M8)
+    """
+    assert run(folder, code) == "True"
+
+
+def parts_of(text, folder):
+    folder.mkdir()
+    (folder / "large.proto").write_text(text)
+    parts = generate(folder / "large.proto", folder / "out") / "large_proto_parts"
+    return {(path.name, path.read_text("utf-8")) for path in parts.glob("part_*.py")}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("message M3 {", "message M3 { optional M200 link = 50;"),
+        ("message M3 {", "message New { " + FIELDS + " } message M3 {"),
+        ("message M3 { " + FIELDS + " }", ""),
+    ],
+    ids=["a new link", "a new message", "a removed message"],
+)
+def test_an_edit_leaves_most_parts_as_they_were(tmp_path, old, new):
+    text = 'syntax = "proto2";' + "".join(f"message M{n} {{ {FIELDS} }}" for n in range(300))
+    before = parts_of(text, tmp_path / "before")
+    after = parts_of(text.replace(old, new), tmp_path / "after")
+    assert len(before) > 15
+    assert 1 <= len(before - after) <= 4
+
+
+def test_a_renamed_file_is_warned_of_once(tmp_path, capsys):
+    for name in ("large.proto", "renamed.proto"):
+        (tmp_path / name).write_text(schema(MESSAGES))
+        generate(tmp_path / name, tmp_path / "out")
+    (warning,) = (line for line in capsys.readouterr().err.splitlines() if "earlier run" in line)
+    assert "large_proto.py is left from an earlier run" in warning
 
 
 def test_a_pickle_outlives_the_split(folder, tmp_path):

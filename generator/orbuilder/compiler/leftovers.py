@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from .model import Model
+from .model import Model, Ref
 from .options import Naming, Options
-from .paths import STANDALONE_RUNTIME
+from .paths import PARTS_SUFFIX, STANDALONE_RUNTIME
 from .writer import reporting
 
 _DEFINITION = re.compile(rb'^@_FILE\.(?:message|enum)\("([\w.]+)"', re.MULTILINE)
+_PART = re.compile(rf"(?<=_proto){PARTS_SUFFIX}/[^/]+$")
 _JAVA = re.compile(rb"^from \S+ import java as _java", re.MULTILINE)
 _STANDALONE = re.compile(rb"^from \.+%s import door" % STANDALONE_RUNTIME.encode(), re.MULTILINE)
 
@@ -18,25 +19,29 @@ def misfits(out: Path, kept: Iterable[str], model: Model, options: Options) -> I
     refs = [enum.ref for file in model.files for enum in file.enums]
     refs += [message.ref for file in model.files for message in file.messages]
     declared = {ref.full_name.encode(): ref for ref in refs}
-    other_options = []
+    clashes: dict[Path, Ref] = {}
+    other_options: set[Path] = set()
     for path in sorted(kept):
         if path.startswith(f"{STANDALONE_RUNTIME}/"):
             continue
         with reporting("read", out / path):
             text = (out / path).read_bytes()
         names = _DEFINITION.findall(text)
+        module = out / _PART.sub(".py", path)
         if twice := next((declared[name] for name in names if name in declared), None):
-            yield (
-                f"warning: {out / path} is left from an earlier run, and defines "
-                f"{twice.full_name} as {twice.file} does. They cannot load together. If the file "
-                "has moved, pass --clean; if not, pass the -I that the earlier run had."
-            )
+            clashes.setdefault(module, twice)
         made_with = bool(_JAVA.search(text)), bool(_STANDALONE.search(text))
         if names and made_with != (options.naming is Naming.JAVA, options.standalone):
-            other_options.append(out / path)
-    if other_options:
-        others = f" and {len(other_options) - 1} more" if other_options[1:] else ""
+            other_options.add(module)
+    for module, ref in clashes.items():
         yield (
-            f"warning: {other_options[0]}{others} came from a run with another --naming or "
+            f"warning: {module} is left from an earlier run, and defines {ref.full_name} as "
+            f"{ref.file} does. They cannot load together. If the file has moved, pass --clean; "
+            "if not, pass the -I that the earlier run had."
+        )
+    if other_options:
+        others = f" and {len(other_options) - 1} more" if len(other_options) > 1 else ""
+        yield (
+            f"warning: {min(other_options)}{others} came from a run with another --naming or "
             "--standalone. Generate the whole package with the same options."
         )

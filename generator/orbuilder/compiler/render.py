@@ -13,7 +13,7 @@ from .model import File, Ref
 from .options import Naming, Options
 from .paths import runtime_package
 from .scope import Import, Imports, Scope
-from .splitting import Part, split
+from .splitting import Part, name_parts, split
 from .stencils import members
 from .templating import environment, render_python, sorted_names
 from .well_known import WELL_KNOWN_FILES
@@ -106,7 +106,7 @@ class Renderer:
     def _split_modules(self, parts: list[Part]) -> list[Module]:
         file, folder = self.file, self.file.module[:-1]
         package = file.module[-1] + naming.PARTS_SUFFIX
-        named = {f"part_{number}": part for number, part in enumerate(parts, 1)}
+        named = name_parts(parts)
 
         imports = self._imports((*folder, package), {})
         body = self._file_statement(imports, is_split=True)
@@ -127,7 +127,6 @@ class Renderer:
             "facade",
             imports,
             parts={f"{package}.{key}": sorted_names(part.exports) for key, part in named.items()},
-            preload=[f"{package}.{key}" for key, part in named.items() if _has_extensions(part)],
         )
         summary = f"The types of {file.name}. Each loads on first use."
         return [self._module(file.module[-1], imports, summary, body, list(homes)), *modules]
@@ -196,9 +195,3 @@ class Renderer:
             body=prelude + body + postlude,
         )
         return Module(path, text, tuple(exports or ()))
-
-
-def _has_extensions(part: Part) -> bool:
-    """Such a part loads at once, or reflection could not tell the classes of their values."""
-    nested = (inner.extensions for message in part.messages for inner in message.walk())
-    return bool(part.extensions) or any(nested)

@@ -1,14 +1,19 @@
-"""Splitting a very large file into parts that load on first use."""
+"""Splitting a very large file into parts that load on first use.
 
+Where a part starts, and what it is called, depend on the names of types and not on their
+positions. So an edit to the schema changes a few parts, and not all that come after it.
+"""
+
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from .model import Enum, Extension, File, Message, Ref
 
-# Sizes count fields, which take about 45 lines each. Python compiles a part in a tenth of a
-# second, which matters where bytecode is not cached.
+# Sizes count fields, which take about 45 lines each. Python compiles a part in about a tenth
+# of a second, which matters where bytecode is not cached.
 SPLIT_ABOVE = 1200
-PART_SIZE = 120
+PART_SIZE = 180
 
 
 @dataclass
@@ -60,14 +65,37 @@ def split(file: File) -> list[Part]:
     """The file's parts. An ordinary file is one part, in the order of its declarations."""
     if sum(map(_size, file.messages)) + sum(map(_size, file.enums)) <= SPLIT_ABOVE:
         return [Part(list(file.enums), list(file.messages), list(file.extensions))]
-    parts, size = [Part(extensions=list(file.extensions))], PART_SIZE if file.extensions else 0
-    for unit in _used_first(file):
-        if size and size + _size(unit) > PART_SIZE:
-            parts.append(Part())
-            size = 0
-        size += _size(unit)
-        if isinstance(unit, Enum):
-            parts[-1].enums.append(unit)
-        else:
-            parts[-1].messages.append(unit)
+    parts = [Part(extensions=list(file.extensions))] if file.extensions else []
+    for units in _cut(list(_used_first(file))):
+        enums = [unit for unit in units if isinstance(unit, Enum)]
+        parts.append(Part(enums, [unit for unit in units if isinstance(unit, Message)]))
     return parts
+
+
+def _lot(name: str) -> int:
+    """A number that is as good as random, and the same in every run."""
+    return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=4).digest())
+
+
+def _cut(units: list[Message | Enum]) -> Iterator[list[Message | Enum]]:
+    """Cut a run that is too large before the type with the lowest lot, until all are small."""
+    sizes, lots = list(map(_size, units)), [_lot(unit.ref.path[0]) for unit in units]
+    runs = [(0, len(units))]
+    while runs:
+        start, end = runs.pop()
+        if end - start == 1 or sum(sizes[start:end]) <= PART_SIZE:
+            yield units[start:end]
+        else:
+            cut = min(range(start + 1, end), key=lots.__getitem__)
+            runs += [(cut, end), (start, cut)]
+
+
+def name_parts(parts: list[Part]) -> dict[str, Part]:
+    """Each part under its module's name, in the order of those names."""
+    numbered: dict[int, Part] = {}
+    for part in parts:
+        number = 0 if part.extensions else min(map(_lot, part.exports)) % 10_000
+        while number in numbered:
+            number += 1
+        numbered[number] = part
+    return {f"part_{number}": numbered[number] for number in sorted(numbered)}

@@ -20,7 +20,6 @@ class ExtensionBase(Generic[Extended_contra, T]):
         self._file = file
         self._is_number = False
         self._field: FieldDescriptor = file.descriptor.pool.FindExtensionByName(full_name)
-        declaring_files.setdefault(full_name, file)
 
     def get_descriptor(self) -> FieldDescriptor:
         """The extension's descriptor."""
@@ -73,4 +72,4 @@ class RepeatedExtension(ExtensionBase[Extended_contra, T]):
 
 
 declaring_files: dict[str, File] = {}
-"""By an extension's full name. Reflection needs it, as the extended message cannot know them."""
+"""The first to load of each name. Reflection needs it, as a message cannot know its extensions."""

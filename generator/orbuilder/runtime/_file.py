@@ -14,6 +14,7 @@ from . import _pool
 from ._builder import MessageBuilder
 from ._checks import UNRECOGNIZED
 from ._enums import Enum, index_members
+from ._extensions import declaring_files
 from ._message import Message
 from ._view import MessageOrBuilder
 
@@ -24,7 +25,7 @@ class File:
     """One `.proto` file, as one generated module has it.
 
     The same file may be generated into several packages, so each finds the classes of its
-    fields through its own imports, and there is no table for the whole process.
+    fields through its own imports, and there is no table of classes for the whole process.
     """
 
     def __init__(
@@ -52,6 +53,7 @@ class File:
         )
         if register and not self._is_well_known:
             self._raw_classes = _pool.register_classes(self.descriptor)
+        declaring_files.setdefault(name, self)
 
     def _find(self, find: Callable[[str], Any], full_name: str) -> Any:
         try:

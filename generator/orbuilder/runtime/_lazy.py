@@ -14,14 +14,12 @@ def _has_submodule(package: str, name: str) -> bool:
 
 
 def lazy_exports(
-    module_name: str, exports: Mapping[str, Iterable[str]], preload: Iterable[str] = ()
+    module_name: str, exports: Mapping[str, Iterable[str]]
 ) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
     """The `__getattr__` and `__dir__` of a module that re-exports names from its package's."""
     module = sys.modules[module_name]
     namespace, package = vars(module), module.__package__
     sources = {name: source for source, names in exports.items() for name in names}
-    for source in preload:
-        importlib.import_module(f".{source}", package)
 
     def get(name: str) -> Any:
         if name in sources:

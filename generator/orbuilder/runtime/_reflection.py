@@ -44,7 +44,7 @@ class Field:
             field = message.fields_by_name.get(key)
         elif isinstance(key, FieldDescriptor):
             if key.is_extension:
-                self._file = declaring_files.get(key.full_name, self._file)
+                self._file = declaring_files.get(field.file.name, self._file)
         elif isinstance(key, ExtensionBase) or hasattr(key, "_field"):
             field, self._file = field._field, field._file
         else:

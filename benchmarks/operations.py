@@ -1,4 +1,4 @@
-"""Single calls on one small message, where the wrapper's own cost shows most. No targets."""
+"""Single calls, mostly on one small message, where the wrapper's cost shows most. No targets."""
 
 import random
 import statistics
@@ -6,7 +6,9 @@ import time
 import timeit
 from collections.abc import Sequence
 
-from google.protobuf import json_format, text_format
+from google.protobuf import descriptor_pb2, json_format, text_format
+
+from orbuilder.runtime.wkt import UninterpretedOption
 
 from . import report, running
 
@@ -16,9 +18,15 @@ ROUND_SECONDS = 0.01
 # Each has the statement for `_pb2`, then orbuilder's. `node` is one node of the graph.
 OPERATIONS = {
     "Read a string field": ("node.name", "node.name"),
+    "Take a repeated field's length": ("len(node.input)", "len(node.input)"),
+    "Look up a message in a map": ("node.attr['T']", "node.attr['T']"),
     "Make a message of two strings": ("NodeDef(name='a', op='b')", "NodeDef(name='a', op='b')"),
     "Set a string field": ("draft.name = 'a'", "draft.set_name('a')"),
     "Parse": ("NodeDef.FromString(data)", "NodeDef.parse_from(data)"),
+    "Parse 1,000 small messages with required fields": (
+        "Option.FromString(required)",
+        "Option.parse_from(required)",
+    ),
     "Serialize": ("node.SerializeToString()", "node.to_bytes()"),
     "Change one field of a message": (
         "draft.name = 'a'",
@@ -38,16 +46,31 @@ def _namespaces() -> list[dict[str, object]]:
     graph = pb2.construct(running.fresh_nodes(random.Random(0), 2))
     data = pb2.parse(graph).node[0].SerializeToString()
     raw, node = pb2.NodeDef.FromString(data), own.NodeDef.parse_from(data)
-    common = {"data": data, "json": json_format.MessageToJson(raw)}
-    formats = {"json_format": json_format, "text_format": text_format}
-    return [
-        {**common, **formats, "NodeDef": pb2.NodeDef, "node": raw, "draft": pb2.NodeDef()},
-        {**common, "NodeDef": own.NodeDef, "node": node, "draft": own.NodeDef.new_builder()},
-    ]
+    parts = [UninterpretedOption.NamePart(name_part="a", is_extension=False)] * 1000
+    common = {
+        "data": data,
+        "json": json_format.MessageToJson(raw),
+        "required": UninterpretedOption(name=parts).to_bytes(),
+    }
+    theirs = {
+        "NodeDef": pb2.NodeDef,
+        "Option": descriptor_pb2.UninterpretedOption,
+        "node": raw,
+        "draft": pb2.NodeDef(),
+        "json_format": json_format,
+        "text_format": text_format,
+    }
+    ours = {
+        "NodeDef": own.NodeDef,
+        "Option": UninterpretedOption,
+        "node": node,
+        "draft": own.NodeDef.new_builder(),
+    }
+    return [common | theirs, common | ours]
 
 
 def measure(libraries: Sequence[str]) -> None:
-    report.heading("One call on one node", "`_pb2`", "orbuilder", "Ratio")
+    report.heading("One call", "`_pb2`", "orbuilder", "Ratio")
     namespaces = _namespaces()
     for title, statements in OPERATIONS.items():
         timers = [

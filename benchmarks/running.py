@@ -110,6 +110,6 @@ def _measure(work: Work, modules: dict[str, Any]) -> None:
 def measure(libraries: Iterable[str]) -> None:
     modules = load(libraries)
     gc.freeze()  # so that no library's classes slow the collections of another's work
-    report.ratio_heading("A graph of 1,000 nodes")
+    report.ratio_heading("Work")
     for work in WORK:
         _measure(work, modules)

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from .model import Model, Ref
 from .options import Naming, Options
-from .paths import PARTS_SUFFIX, STANDALONE_RUNTIME
+from .paths import PARTS_SUFFIX, STANDALONE_RUNTIME, holds_parts
 from .writer import reporting
 
 _DEFINITION = re.compile(rb'^@_FILE\.(?:message|enum)\("([\w.]+)"', re.MULTILINE)
-_PART = re.compile(rf"(?<=_proto){PARTS_SUFFIX}/[^/]+$")
 _JAVA = re.compile(rb"^from \S+ import java as _java", re.MULTILINE)
 _STANDALONE = re.compile(rb"^from \.+%s import door" % STANDALONE_RUNTIME.encode(), re.MULTILINE)
 
@@ -27,7 +26,8 @@ def misfits(out: Path, kept: Iterable[str], model: Model, options: Options) -> I
         with reporting("read", out / path):
             text = (out / path).read_bytes()
         names = _DEFINITION.findall(text)
-        module = out / _PART.sub(".py", path)
+        folder = path.rpartition("/")[0]
+        module = out / (f"{folder.removesuffix(PARTS_SUFFIX)}.py" if holds_parts(folder) else path)
         if twice := next((declared[name] for name in names if name in declared), None):
             clashes.setdefault(module, twice)
         made_with = bool(_JAVA.search(text)), bool(_STANDALONE.search(text))

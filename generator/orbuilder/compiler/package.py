@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from .paths import PARTS_SUFFIX, STANDALONE_RUNTIME, door_import
+from .paths import PARTS_SUFFIX, STANDALONE_RUNTIME, door_import, holds_parts
 from .templating import MARKER, natural_key, render_python, sorted_names
 
 INIT = "__init__.py"
@@ -53,12 +53,8 @@ def is_public(path: str) -> bool:
         name.endswith(".py")
         and all(step.isidentifier() for step in (*folders, name.removesuffix(".py")))
         and folders[:1] != [STANDALONE_RUNTIME]
-        and not any(map(_holds_parts, folders))
+        and not any(map(holds_parts, folders))
     )
-
-
-def _holds_parts(folder_name: str) -> bool:
-    return folder_name.endswith("_proto" + PARTS_SUFFIX)
 
 
 def _render_init(
@@ -71,7 +67,7 @@ def _render_init(
         if count == 1
         and name not in modules
         and not (name == STANDALONE_RUNTIME and not folder.parts)
-        and not (_holds_parts(name) and name.removesuffix(PARTS_SUFFIX) in modules)
+        and not (holds_parts(name) and name.removesuffix(PARTS_SUFFIX) in modules)
     }
     sources = [
         _Source(module, sorted(names, key=_member_order))

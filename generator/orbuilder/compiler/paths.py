@@ -2,7 +2,18 @@
 
 from .naming import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
 
-__all__ = ["PARTS_SUFFIX", "STANDALONE_RUNTIME", "door_import", "module_path", "runtime_package"]
+__all__ = [
+    "PARTS_SUFFIX",
+    "STANDALONE_RUNTIME",
+    "door_import",
+    "holds_parts",
+    "module_path",
+    "runtime_package",
+]
+
+
+def holds_parts(folder_name: str) -> bool:
+    return folder_name.endswith("_proto" + PARTS_SUFFIX)
 
 
 def runtime_package(depth: int, standalone: bool) -> str:

@@ -69,7 +69,3 @@ class RepeatedExtension(ExtensionBase[Extended_contra, T]):
         return numbers
 
     asNumber = as_number
-
-
-declaring_files: dict[str, File] = {}
-"""The first to load of each name. Reflection needs it, as a message cannot know its extensions."""

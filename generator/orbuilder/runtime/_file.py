@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FileDescriptor
 from google.protobuf.message_factory import GetMessageClass
@@ -14,7 +14,6 @@ from . import _pool
 from ._builder import MessageBuilder
 from ._checks import UNRECOGNIZED
 from ._enums import Enum, index_members
-from ._extensions import declaring_files
 from ._message import Message
 from ._view import MessageOrBuilder
 
@@ -27,6 +26,9 @@ class File:
     The same file may be generated into several packages, so each finds the classes of its
     fields through its own imports, and there is no table of classes for the whole process.
     """
+
+    first_loaded: ClassVar[dict[str, File]] = {}
+    """By file name. Reflection needs it, as a message cannot know the files that extend it."""
 
     def __init__(
         self,
@@ -53,7 +55,7 @@ class File:
         )
         if register and not self._is_well_known:
             self._raw_classes = _pool.register_classes(self.descriptor)
-        declaring_files.setdefault(name, self)
+        self.first_loaded.setdefault(name, self)
 
     def _find(self, find: Callable[[str], Any], full_name: str) -> Any:
         try:

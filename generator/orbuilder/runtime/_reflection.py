@@ -10,7 +10,7 @@ from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
 from . import _checks, _editing, _raw, _reading, _unknown
 from ._collections import ConvertedList, Live, ScalarList
-from ._extensions import ExtensionBase, declaring_files
+from ._extensions import ExtensionBase
 from ._raw import Raw
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ class Field:
             field = message.fields_by_name.get(key)
         elif isinstance(key, FieldDescriptor):
             if key.is_extension:
-                self._file = declaring_files.get(field.file.name, self._file)
+                self._file = self._file.first_loaded.get(field.file.name, self._file)
         elif isinstance(key, ExtensionBase) or hasattr(key, "_field"):
             field, self._file = field._field, field._file
         else:

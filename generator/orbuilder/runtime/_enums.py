@@ -3,7 +3,7 @@
 import enum
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, Self, SupportsIndex, TypeVar
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor, EnumValueDescriptor
 
@@ -55,9 +55,14 @@ def _descriptor_of(cls: Any) -> EnumDescriptor:
 
 
 class _Numbered(enum.Enum):
-    # `File` sets `_by_number`, and `_descriptor` or `_by_field`. They are read through the
-    # functions above, since mypy 1 takes any variable of an enum for a member.
     _value_: int
+
+    # `File` sets these, and declaring them keeps a schema's members off their names. mypy 1 takes
+    # any variable of an enum for a member, so they are hidden, and read by the functions above.
+    if not TYPE_CHECKING:
+        _by_field: Mapping[str | None, Self]
+        _by_number: Mapping[int, Self]
+        _descriptor: EnumDescriptor
 
     @classmethod
     def _find(cls, key: object) -> Self | None:

@@ -6,6 +6,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from tests.support.descriptors import write_tree
+
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 ORBUILDER = (sys.executable, "-m", "orbuilder")
 PROTOC = (sys.executable, "-m", "grpc_tools.protoc")
@@ -45,10 +47,7 @@ def schema(package, body):
 
 
 def write(files, root="."):
-    for name, content in files.items():
-        path = Path(root, name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    write_tree(Path(root), files)
 
 
 def contents(root):

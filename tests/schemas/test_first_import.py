@@ -2,16 +2,18 @@
 
 import pytest
 
+from tests.support.descriptors import write_tree
 from tests.support.packages import assert_type_checks, generate, run
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("first")
-    (folder / "protos" / "sub").mkdir(parents=True)
-    (folder / "protos" / "top.proto").write_text('syntax = "proto3"; message Top {}')
-    (folder / "protos" / "sub" / "low.proto").write_text('syntax = "proto3"; message Low {}')
-    generate(folder / "protos", folder / "sdk", "--standalone")
+    files = {
+        "top.proto": 'syntax = "proto3"; message Top {}',
+        "sub/low.proto": 'syntax = "proto3"; message Low {}',
+    }
+    generate(write_tree(folder / "protos", files), folder / "sdk", "--standalone")
     return folder
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.descriptors import write_tree
 from tests.support.packages import assert_type_checks, generate, run
 
 MESSAGES = 130
@@ -25,12 +26,11 @@ def schema(count):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("large")
-    (folder / "protos").mkdir()
-    (folder / "protos" / "large.proto").write_text(schema(MESSAGES))
-    (folder / "protos" / "user.proto").write_text(
-        'syntax = "proto3"; import "large.proto"; message User { large.M5 m = 1; }'
-    )
-    generate(folder / "protos", folder / "out")
+    files = {
+        "large.proto": schema(MESSAGES),
+        "user.proto": 'syntax = "proto3"; import "large.proto"; message User { large.M5 m = 1; }',
+    }
+    generate(write_tree(folder / "protos", files), folder / "out")
     return folder
 
 
@@ -46,7 +46,7 @@ def test_only_the_parts_that_are_used_load(folder):
         """,
     )
     assert parts > 10
-    assert loaded in ("1", "2")  # M60's, and that of its enum
+    assert loaded == "1"
 
 
 def test_the_types_work_and_pass_mypy(folder):
@@ -75,8 +75,7 @@ def test_reflection_types_an_extension_whose_part_has_not_loaded(folder):
 
 
 def parts_of(text, folder):
-    folder.mkdir()
-    (folder / "large.proto").write_text(text)
+    write_tree(folder, {"large.proto": text})
     parts = generate(folder / "large.proto", folder / "out") / "large_proto_parts"
     return {(path.name, path.read_text("utf-8")) for path in parts.glob("part_*.py")}
 

@@ -3,6 +3,7 @@
 import pytest
 
 from generated.shop import Order, OrderOrBuilder, Status
+from tests.support.descriptors import write_tree
 from tests.support.packages import assert_type_checks, generate, run
 
 
@@ -25,9 +26,8 @@ def _schema():
 @pytest.mark.parametrize("naming", ["python", "java"])
 def test_as_an_enum_member_a_field_and_a_nested_type(naming, tmp_path):
     lines = _schema()
-    (tmp_path / "protos").mkdir()
-    (tmp_path / "protos/taken.proto").write_text("\n".join(lines), encoding="utf-8")
-    package = generate(tmp_path / "protos", tmp_path / "out", "--naming", naming)
+    protos = write_tree(tmp_path / "protos", {"taken.proto": "\n".join(lines)})
+    package = generate(protos, tmp_path / "out", "--naming", naming)
     code = f"""
         from tests.support import exercise
         print(exercise.exercise("protos", "out", {naming!r}))

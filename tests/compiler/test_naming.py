@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from orbuilder.compiler import naming
+from orbuilder.compiler import naming, reserved
 from orbuilder.runtime import Enum, Message, MessageBuilder, java
 from orbuilder.runtime._spelling import camel, snake
 
@@ -63,7 +63,7 @@ def test_names_do_not_depend_on_order_and_stay_distinct(is_enum):
     results = []
     for seed in range(20):
         random.Random(seed).shuffle(names)
-        namespace = naming.Namespace(naming.MESSAGE_RESERVED, is_enum=is_enum)
+        namespace = naming.Namespace(reserved.MESSAGE, is_enum=is_enum)
         results.append(namespace.claim_declared(names))
     assert all(result == results[0] for result in results)
     assert len(set(results[0].values())) == len(names)
@@ -72,7 +72,7 @@ def test_names_do_not_depend_on_order_and_stay_distinct(is_enum):
 
 def test_every_member_of_the_runtime_is_reserved():
     for cls in (Message, MessageBuilder, java.Message, java.MessageBuilder):
-        assert {n for n in dir(cls) if n[0] != "_"} <= naming.MESSAGE_RESERVED
-    assert {"_m", "toBuilder", "to_builder"} <= naming.MESSAGE_RESERVED
-    assert {"value_of", "forNumber"} <= naming.ENUM_RESERVED
-    assert {n for n in vars(Enum) if n[0] != "_"} <= naming.ENUM_RESERVED
+        assert {n for n in dir(cls) if n[0] != "_"} <= reserved.MESSAGE
+    assert {"_m", "toBuilder", "to_builder"} <= reserved.MESSAGE
+    assert {"value_of", "forNumber"} <= reserved.ENUM
+    assert {n for n in vars(Enum) if n[0] != "_"} <= reserved.ENUM

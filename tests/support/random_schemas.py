@@ -7,7 +7,7 @@ import random
 
 from google.protobuf.empty_pb2 import Empty
 
-from orbuilder.compiler import naming, symbols
+from orbuilder.compiler import reserved, symbols
 
 _SCALARS = ("int32", "sint64", "uint64", "double", "float", "bool", "string", "string", "bytes")
 _KEYS = ("string", "int32", "bool")
@@ -15,7 +15,7 @@ _KEYS = ("string", "int32", "bool")
 _POOLS = (
     keyword.kwlist + keyword.softkwlist,
     [name for name in dir(builtins) if name.islower()],
-    sorted(naming.MESSAGE_RESERVED | naming.ENUM_RESERVED | naming.MODULE_RESERVED),
+    sorted(reserved.MESSAGE | reserved.ENUM | reserved.MODULE),
     sorted(symbols.STANDARD),
     [name for name in dir(type(Empty())) if name[0].isupper()],
     ["self", "cls", "value", "values", "index", "key", "default", "prototype", "arguments"],

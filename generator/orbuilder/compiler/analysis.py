@@ -10,7 +10,7 @@ from google.protobuf.descriptor_pb2 import (
 )
 
 from ..runtime._spelling import plain_getters
-from . import accessors, naming, symbols
+from . import accessors, naming, reserved, symbols
 from .catalog import Catalog, Declared, qualified, real_oneofs
 from .comments import Path, field_declaration, read_comments
 from .errors import Problem
@@ -119,7 +119,7 @@ class _Analyst:
 
     def _enum(self, full_name: str, enum: EnumDescriptorProto, path: Path) -> Enum:
         is_open = not self._pool.FindEnumTypeByName(full_name).is_closed
-        namespace = Namespace(naming.ENUM_RESERVED, is_enum=True)
+        namespace = Namespace(reserved.ENUM, is_enum=True)
         if is_open:
             namespace.claim_one("UNRECOGNIZED")
         members = namespace.claim_declared(value.name for value in enum.value)
@@ -347,7 +347,7 @@ class _Analyst:
         methods: list[Method],
         comment: str,
     ) -> Oneof:
-        namespace = Namespace(naming.CASE_RESERVED, is_enum=True)
+        namespace = Namespace(reserved.ONEOF_CASE, is_enum=True)
         not_set = namespace.claim_one(naming.not_set_name(name, self._namings[0]))
         members = namespace.claim({field.name: field.name.upper() for field in fields})
         pairs = [

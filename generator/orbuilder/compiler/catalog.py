@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 
-from . import naming
+from . import naming, reserved
 from .graph import Graph
 from .model import Ref
 from .naming import Namespace
@@ -44,10 +44,10 @@ class Catalog:
         members = [enum.name for enum in scope.enum_type]
         members += [extension.name for extension in scope.extension]
         if isinstance(scope, FileDescriptorProto):
-            namespace = Namespace(naming.MODULE_RESERVED)
+            namespace = Namespace(reserved.MODULE)
             messages = list(scope.message_type)
         else:
-            namespace = Namespace(naming.MESSAGE_RESERVED)
+            namespace = Namespace(reserved.MESSAGE)
             messages = [nested for nested in scope.nested_type if not nested.options.map_entry]
             members += [field.name for field in scope.field]
             members += [scope.oneof_decl[index].name for index in real_oneofs(scope)]

@@ -4,7 +4,6 @@ A name depends only on the names in its scope, never on their order, and no two 
 """
 
 import functools
-import keyword
 import re
 import unicodedata
 from collections import defaultdict
@@ -12,8 +11,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ..runtime import java
 from ..runtime._spelling import camel, snake
+from . import reserved
 from .model import Accessor
 from .options import Naming
 
@@ -21,35 +20,7 @@ K = TypeVar("K", str, tuple[str, str])
 
 PARTS_SUFFIX = "_parts"
 STANDALONE_RUNTIME = "orbuilder_runtime"
-
-
-def _members(*classes: type) -> frozenset[str]:
-    """What the runtime defines on these classes. Java's derive from Python's, so have both."""
-    return frozenset(
-        name
-        for cls in classes
-        for base in cls.__mro__
-        if base.__module__.startswith("orbuilder.")
-        for name in (*vars(base), *base.__annotations__)
-    )
-
-
-# `__debug__` needs no mention: no name may start with two underscores.
-_KEYWORDS = frozenset(keyword.kwlist)
-_ALWAYS = _KEYWORDS | {"_FILE", "_abc", "_builtins", "_grpc", "_java", "_rt", "_typing"}
-
-MODULE_RESERVED = _ALWAYS | {"DESCRIPTOR", "annotations"}
-MESSAGE_RESERVED = (
-    _ALWAYS
-    | _members(java.Message, java.MessageBuilder)
-    | {"Builder", "_Raw", "_cls", "_self", "_taken"}
-)
-# What `enum` adds to a class varies with Python's version, and all of it is `_like_this_`.
-_ENUM_OWN = _ALWAYS | {"mro", "name", "value"}
-ENUM_RESERVED = _ENUM_OWN | _members(java.Enum)
-CASE_RESERVED = _ENUM_OWN | _members(java.OneofCase)
 ADD_TO_SERVER = {Naming.PYTHON: "add_to_server", Naming.JAVA: "addToServer"}
-SERVICE_RESERVED = _ALWAYS | {"_channel", *ADD_TO_SERVER.values()}
 
 
 class Namespace:
@@ -208,7 +179,7 @@ def method_names(
 
 
 _SEPARATOR_NAMES = {".": "dot", " ": "space", "-": "dash", "+": "plus"}
-_FOLDER_RESERVED = _KEYWORDS | {STANDALONE_RUNTIME, "_rt", "_typing"}
+_FOLDER_RESERVED = reserved.KEYWORDS | {STANDALONE_RUNTIME, "_rt", "_typing"}
 _MODULE_ENDING = re.compile(f"_(proto|grpc|proto{PARTS_SUFFIX})$")
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from . import naming
+from . import naming, reserved
 from .model import Accessor, Parameter, Ref, Signature, Symbol, Type
 from .symbols import RUNTIME, STANDARD
 from .templating import natural_key, sorted_names
@@ -51,7 +51,7 @@ class Imports:
         self.locate = locate
         self.hideable = self.hidden | {*STANDARD, "cls", "self"}
         self.scopes: dict[frozenset[str], Scope] = {}
-        self._private = naming.Namespace(naming.MESSAGE_RESERVED.union(taken))
+        self._private = naming.Namespace(reserved.MESSAGE.union(taken))
         self._symbols: defaultdict[str, set[str]] = defaultdict(set)
         self._qualified: set[str] = set()
         self.modules: dict[Import, str] = {}
@@ -179,7 +179,7 @@ class Scope:
         top, *rest = what.path
         if (module := imports.locate(what)) is not None:
             return ".".join((imports.module(module), *what.path))
-        if top in self._members or top in _LOCALS or top in naming.MESSAGE_RESERVED:
+        if top in self._members or top in _LOCALS or top in reserved.MESSAGE:
             top = imports.alias(top)
         return ".".join((top, *rest))
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, MethodDescriptorProto
 
-from . import naming, symbols
+from . import naming, reserved, symbols
 from .catalog import Catalog, qualified
 from .comments import Path, rpc_declaration
 from .model import Parameter, Rpc, Service, Signature, Symbol, Type
@@ -37,13 +37,13 @@ _ON_SUCCESS = Parameter("on_success", union(_CALLBACK, "None"), "None")
 def build_services(
     file: FileDescriptorProto, catalog: Catalog, comments: Mapping[Path, str], style: Naming
 ) -> tuple[Service, ...]:
-    classes = Namespace(naming.MODULE_RESERVED).claim(
+    classes = Namespace(reserved.MODULE).claim(
         {(service.name, cls): service.name + cls for service in file.service for cls in _CLASSES}
     )
     services = []
     for index, service in enumerate(file.service):
         path = (FileDescriptorProto.SERVICE_FIELD_NUMBER, index)
-        methods = Namespace(naming.SERVICE_RESERVED).claim(
+        methods = Namespace(reserved.SERVICE).claim(
             {method.name: naming.rpc_name(method.name, style) for method in service.method}
         )
         rpcs = tuple(

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from orbuilder.compiler.package import package_files
+from orbuilder.compiler.python.package import package_files
 from tests.cli.harness import python, run, write
 from tests.support.shared import ROOT
 

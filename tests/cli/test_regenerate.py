@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from google.protobuf import descriptor_pb2
 
-from orbuilder.compiler.templating import MARKER, NOTICE
+from orbuilder.compiler.python.templating import MARKER, NOTICE
 from tests.cli.harness import MONEY, ORBUILDER, contents, python, run, schema, stamps, write
 from tests.support.shared import unavailable
 

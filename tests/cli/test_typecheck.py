@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from orbuilder.compiler.templating import MARKER
+from orbuilder.compiler.python.templating import MARKER
 from tests.cli.harness import contents, python, run, schema, stamps, write
 from tests.support.shared import shared_path
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from orbuilder.compiler.errors import OrbuilderError
-from orbuilder.compiler.templating import MARKER, NOTICE
-from orbuilder.compiler.writer import apply_changes, generated_files, plan_changes
+from orbuilder.compiler.output.writer import apply_changes, generated_files, plan_changes
+from orbuilder.compiler.python.templating import MARKER, NOTICE
 from tests.cli.harness import contents, run, stamps, write
 
 OUT = Path("out")

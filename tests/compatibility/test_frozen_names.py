@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from orbuilder import runtime
-from orbuilder.compiler import reserved
+from orbuilder.compiler.model import reserved
 from orbuilder.runtime import door, java, wkt
 
 RELEASED = json.loads((Path(__file__).parent / "release_0_1" / "names.json").read_bytes())

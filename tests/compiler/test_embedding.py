@@ -9,10 +9,10 @@ import sysconfig
 import pytest
 from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest
 
-from orbuilder.compiler.embedding import bare_copy, default_json_name
-from orbuilder.compiler.schema import load_schema
-from orbuilder.compiler.sources import load_sources
-from orbuilder.compiler.well_known import WELL_KNOWN_FILES
+from orbuilder.compiler.descriptors.load import load_schema
+from orbuilder.compiler.descriptors.normalize import bare_copy, default_json_name
+from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
+from orbuilder.compiler.sources.load import load_sources
 from tests.support.descriptors import PROTO2, PROTO3, compile_set, protoc, read_set, write_tree
 from tests.support.processes import write_launcher
 from tests.support.shared import shared_path, unavailable

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orbuilder.compiler import literals
 from orbuilder.compiler.errors import OrbuilderError
-from orbuilder.compiler.templating import render_python
+from orbuilder.compiler.python import literals
+from orbuilder.compiler.python.templating import render_python
 
 PIECES = ['"', "'", "\\", "\n", "\r", "\0", "\x0c", "\u2028", "\u202e", "#", " ", "a", "é", "{"]
 PIECES += ["type:", "ignore", "mypy:", "noqa"]

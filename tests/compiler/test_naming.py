@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from orbuilder.compiler import naming, reserved
+from orbuilder.compiler.model import naming, reserved
 from orbuilder.runtime import Enum, Message, MessageBuilder, java
 from orbuilder.runtime._spelling import camel, snake
 

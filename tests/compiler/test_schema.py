@@ -4,9 +4,9 @@ import pytest
 from google.protobuf import descriptor_pool, timestamp_pb2
 from google.protobuf.descriptor_pb2 import EDITION_99999_TEST_ONLY, FileDescriptorProto
 
+from orbuilder.compiler.descriptors.load import load_schema
 from orbuilder.compiler.errors import SchemaError
-from orbuilder.compiler.schema import load_schema
-from orbuilder.compiler.sources import load_sources
+from orbuilder.compiler.sources.load import load_sources
 from tests.support.descriptors import PROTO2, PROTO3, compile_set, write_tree
 
 TIMESTAMP = "google/protobuf/timestamp.proto"

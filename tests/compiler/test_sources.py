@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from orbuilder.compiler.errors import OrbuilderError, SchemaError, UsageError
-from orbuilder.compiler.sources import load_sources
+from orbuilder.compiler.sources.load import load_sources
 from tests.support.descriptors import PROTO2, PROTO3, compile_set, write_tree
 from tests.support.processes import ascii_locale
 from tests.support.shared import shared_path
@@ -86,7 +86,7 @@ def test_odd_paths(here, folder):
 def test_an_ascii_locale(here):
     write_tree(here, {"é/ü.proto": PROTO3, "é/a.proto": PROTO3 + 'import "ü.proto";'})
     code = (
-        "import pathlib, sys; from orbuilder.compiler.sources import load_sources;"
+        "import pathlib, sys; from orbuilder.compiler.sources.load import load_sources;"
         "print(ascii(list(load_sources([pathlib.Path(sys.argv[1])], []).schema.files)))"
     )
     env = os.environ | ascii_locale()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from orbuilder.cli.main import main
-from orbuilder.compiler.templating import NOTICE
+from orbuilder.compiler.python.templating import NOTICE
 from tests.cli.harness import ORBUILDER, SHOP, contents, run, stamps, write
 from tests.reference.harness import parse
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from orbuilder.compiler.model import Ref
+from orbuilder.compiler.model.nodes import Ref
 from orbuilder.compiler.options import Naming
 from orbuilder.reference.introspection import conversions_of, runtime_classes
 from tests.reference.harness import Site, site_of

@@ -12,11 +12,11 @@ from pathlib import Path
 from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.empty_pb2 import Empty
 
-from orbuilder.compiler.analysis import build_model
-from orbuilder.compiler.naming import module_path
+from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
+from orbuilder.compiler.model.build import build_model
+from orbuilder.compiler.model.naming import module_path
 from orbuilder.compiler.options import Naming, Options
-from orbuilder.compiler.sources import load_sources
-from orbuilder.compiler.well_known import WELL_KNOWN_FILES
+from orbuilder.compiler.sources.load import load_sources
 from orbuilder.runtime import Enum, MessageOrBuilder
 from tests.support.random_messages import entry_of, fill
 

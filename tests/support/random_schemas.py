@@ -7,7 +7,8 @@ import random
 
 from google.protobuf.empty_pb2 import Empty
 
-from orbuilder.compiler import reserved, symbols
+from orbuilder.compiler.model import annotations as symbols
+from orbuilder.compiler.model import reserved
 
 _SCALARS = ("int32", "sint64", "uint64", "double", "float", "bool", "string", "string", "bytes")
 _KEYS = ("string", "int32", "bool")

@@ -91,9 +91,9 @@ def _package_of(settings: Settings) -> str:
 
 
 def _write_site(settings: Settings, out: Path, package: str, *, clean: bool, check: bool) -> int:
-    from ..compiler.analysis import build_model
-    from ..compiler.sources import load_sources
-    from ..compiler.writer import apply_changes, generated_files, plan_changes
+    from ..compiler.model.build import build_model
+    from ..compiler.output.writer import apply_changes, generated_files, plan_changes
+    from ..compiler.sources.load import load_sources
     from ..reference.addresses import INDEX
     from ..reference.site import SUFFIXES, Site
     from .regenerate import list_changes

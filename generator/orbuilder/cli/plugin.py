@@ -7,12 +7,12 @@ from google.protobuf import descriptor_pb2
 from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGeneratorResponse
 from google.protobuf.message import DecodeError
 
-from ..compiler.analysis import build_model
+from ..compiler.descriptors.load import load_schema
 from ..compiler.errors import OrbuilderError, UsageError
+from ..compiler.model.build import build_model
 from ..compiler.options import Naming, Options
-from ..compiler.package import package_files
-from ..compiler.render import render_file
-from ..compiler.schema import load_schema
+from ..compiler.python.modules import render_file
+from ..compiler.python.package import package_files
 from . import console
 from .settings import read_extern, read_naming, suggestion
 

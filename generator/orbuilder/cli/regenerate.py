@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..compiler.analysis import build_model
-from ..compiler.earlier import find_earlier, read_exports, refuse_shadowing
-from ..compiler.leftovers import misfits
-from ..compiler.model import File
-from ..compiler.naming import grpc_module
+from ..compiler.descriptors.load import SchemaFile
+from ..compiler.model.build import build_model
+from ..compiler.model.module_names import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
+from ..compiler.model.naming import grpc_module
+from ..compiler.model.nodes import File
 from ..compiler.options import Options
-from ..compiler.package import INIT, PY_TYPED, package_files
-from ..compiler.paths import PARTS_SUFFIX, STANDALONE_RUNTIME, module_path
-from ..compiler.render import render_file
-from ..compiler.schema import SchemaFile
-from ..compiler.sources import Loaded, load_sources
-from ..compiler.writer import Changes, apply_changes, is_generated, plan_changes, reporting
+from ..compiler.output.leftovers import misfits
+from ..compiler.output.previous_run import find_earlier, read_exports, refuse_shadowing
+from ..compiler.output.writer import Changes, apply_changes, is_generated, plan_changes, reporting
+from ..compiler.python.modules import render_file
+from ..compiler.python.package import INIT, PY_TYPED, package_files
+from ..compiler.sources.load import Loaded, load_sources
 from . import console
 from .settings import Settings
 

@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..compiler.errors import OrbuilderError
-from ..compiler.writer import apply_changes, generated_files, plan_changes, reporting
+from ..compiler.output.writer import apply_changes, generated_files, plan_changes, reporting
 from . import console
 
 _PACKAGE = "orbuilder_output"

@@ -7,7 +7,7 @@ from pathlib import Path
 import watchfiles
 
 from ..compiler.errors import OrbuilderError
-from ..compiler.finding import protos_in
+from ..compiler.sources.files import protos_in
 from . import console
 from .regenerate import Job
 

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from .analysis import build_files
+from .descriptors.load import load_schema
+from .descriptors.well_known import WELL_KNOWN_FILES
+from .model.build import build_files
+from .model.module_names import door_import
 from .options import Naming, Options
-from .package import INIT, package_files
-from .paths import door_import
-from .render import Renderer
-from .schema import load_schema
-from .scope import Import, Imports
-from .well_known import WELL_KNOWN_FILES
+from .python.imports import Import, Imports
+from .python.modules import Renderer
+from .python.package import INIT, package_files
 
 FOLDER = Path(__file__).parents[1] / "runtime" / "wkt"
 

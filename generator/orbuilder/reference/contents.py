@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from ..compiler.analysis import build_files
-from ..compiler.model import Enum, Extension, File, Message, Model, Ref, Service
+from ..compiler.descriptors.load import Schema
+from ..compiler.model.build import build_files
+from ..compiler.model.nodes import Enum, Extension, File, Message, Model, Ref, Service
 from ..compiler.options import Options
-from ..compiler.schema import Schema
 
 T = TypeVar("T", Message, Enum, Service, Extension)
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..compiler.comments import read_comments
-from ..compiler.naming import grpc_module
-from ..compiler.schema import Schema
+from ..compiler.descriptors.comments import read_comments
+from ..compiler.descriptors.load import Schema
+from ..compiler.model.naming import grpc_module
 from .contents import Package
 from .import_lines import ImportLines
 

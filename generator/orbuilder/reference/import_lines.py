@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from ..compiler.model import File
-from ..compiler.naming import STANDALONE_RUNTIME, grpc_module
+from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
+from ..compiler.model.annotations import RUNTIME
+from ..compiler.model.naming import STANDALONE_RUNTIME, grpc_module
+from ..compiler.model.nodes import File
 from ..compiler.options import Options
-from ..compiler.symbols import RUNTIME
-from ..compiler.well_known import WELL_KNOWN_FILES
 from .reexports import Reexports
 
 _LINE_LENGTH = 88

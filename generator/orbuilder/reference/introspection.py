@@ -12,10 +12,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import runtime
-from ..compiler.model import Parameter, Ref, Signature, Symbol, Type
+from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
+from ..compiler.model.annotations import RUNTIME, SELF
+from ..compiler.model.nodes import Parameter, Ref, Signature, Symbol, Type
 from ..compiler.options import Naming
-from ..compiler.symbols import RUNTIME, SELF
-from ..compiler.well_known import WELL_KNOWN_FILES
 from ..runtime import _typing, conversions, java
 from ..runtime._spelling import snake
 

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 from markupsafe import Markup, escape
 
-from ..compiler import symbols
-from ..compiler.model import Parameter, Ref, Rpc, Signature, Symbol, Type
+from ..compiler.model import annotations as symbols
+from ..compiler.model.nodes import Parameter, Ref, Rpc, Signature, Symbol, Type
 from .addresses import Addresses, runtime_page
 from .contents import Package
 from .introspection import GLOSSARY

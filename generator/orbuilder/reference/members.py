@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..compiler.model import (
+from ..compiler.model.annotations import SELF
+from ..compiler.model.nodes import (
     Enum,
     Field,
     Message,
@@ -20,7 +21,6 @@ from ..compiler.model import (
     Type,
 )
 from ..compiler.options import Naming
-from ..compiler.symbols import SELF
 from .introspection import (
     KEYWORDS_ONLY,
     POSITIONS_ONLY,

@@ -5,11 +5,11 @@ import os
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 
-from ..compiler.model import File, Service
-from ..compiler.naming import grpc_module
-from ..compiler.package import INIT, package_files
-from ..compiler.splitting import Part
-from ..compiler.writer import generated_files
+from ..compiler.model.naming import grpc_module
+from ..compiler.model.nodes import File, Service
+from ..compiler.output.writer import generated_files
+from ..compiler.python.package import INIT, package_files
+from ..compiler.python.splitting import Part
 
 Reexports = Mapping[tuple[str, ...], Collection[str]]
 """The names, by the steps from the package down to the folder."""

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..compiler.model import Enum, Extension, Message, Method, Service
+from ..compiler.model.nodes import Enum, Extension, Message, Method, Service
 from ..compiler.options import Naming
 from .addresses import Addresses, runtime_page
 from .contents import Package

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..compiler.model import Enum, Message, Model, Service
+from ..compiler.descriptors.load import Schema
+from ..compiler.model.nodes import Enum, Message, Model, Service
 from ..compiler.options import Options
-from ..compiler.schema import Schema
-from ..compiler.templating import NOTICE, environment
+from ..compiler.python.templating import NOTICE, environment
 from . import addresses, links
 from .addresses import ASSETS, DEPRECATED, INDEX, Addresses, runtime_page
 from .contents import Package, Topic, gather

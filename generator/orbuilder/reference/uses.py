@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..compiler.model import Enum, Extension, Message, Ref, Service, Signature, Symbol, Type
+from ..compiler.model.annotations import RUNTIME, SELF
+from ..compiler.model.nodes import Enum, Extension, Message, Ref, Service, Signature, Symbol, Type
 from ..compiler.options import Naming
-from ..compiler.symbols import RUNTIME, SELF
 from .addresses import runtime_page
 from .contents import Package, Topic
 from .introspection import conversions_of, runtime_classes

@@ -1,0 +1,1 @@
+"""Stage 2: check the descriptors, and prepare what generated code embeds."""

@@ -1,0 +1,1 @@
+"""Stage 3: decide every class, method, name and type."""

@@ -1,0 +1,63 @@
+"""The names from outside the schema that generated signatures use."""
+
+from .nodes import Ref, Symbol, Type
+
+RUNTIME = "orbuilder.runtime"
+
+BOOL = Symbol("builtins", "bool")
+BYTES = Symbol("builtins", "bytes")
+FLOAT = Symbol("builtins", "float")
+INT = Symbol("builtins", "int")
+STR = Symbol("builtins", "str")
+TUPLE = Symbol("builtins", "tuple")
+
+ASYNC_ITERABLE = Symbol("collections.abc", "AsyncIterable")
+ASYNC_ITERATOR = Symbol("collections.abc", "AsyncIterator")
+ITERABLE = Symbol("collections.abc", "Iterable")
+ITERATOR = Symbol("collections.abc", "Iterator")
+MAPPING = Symbol("collections.abc", "Mapping")
+SEQUENCE = Symbol("collections.abc", "Sequence")
+
+LITERAL = Symbol("typing", "Literal")
+SELF = Symbol("typing", "Self")
+
+STANDARD = {
+    symbol.name: symbol
+    for symbol in (
+        *(BOOL, BYTES, FLOAT, INT, STR, TUPLE, LITERAL, SELF),
+        *(ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING, SEQUENCE),
+        Symbol("collections.abc", "Callable"),
+        *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter", "len")),
+        *(Symbol("builtins", name) for name in ("dict", "list", "object", "property")),
+        *(Symbol("typing", name) for name in ("ClassVar", "Final", "TYPE_CHECKING")),
+        *(Symbol("typing", name) for name in ("Any", "TypeAlias", "overload")),
+    )
+}
+"""Every standard name that generated code uses, any of which a schema's names may hide."""
+
+DEFAULT = Symbol(RUNTIME, "D")
+EXTENSION = Symbol(RUNTIME, "Extension")
+ITEMS = Symbol(RUNTIME, "Items")
+METADATA = Symbol(RUNTIME, "Metadata")
+RAW = Symbol(RUNTIME, "Raw")
+RAW_LIST = Symbol(RUNTIME, "RawList")
+RAW_MAP = Symbol(RUNTIME, "RawMap")
+REPEATED_EXTENSION = Symbol(RUNTIME, "RepeatedExtension")
+RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
+
+Piece = str | Symbol | Ref
+
+
+def _joined(separator: str, parts: tuple[Piece | Type, ...]) -> Type:
+    pieces: list[Piece] = []
+    for part in parts:
+        pieces += (separator, part) if isinstance(part, (str, Symbol, Ref)) else (separator, *part)
+    return tuple(pieces[1:])
+
+
+def generic(base: Symbol, *arguments: Piece | Type) -> Type:
+    return (base, "[", *_joined(", ", arguments), "]")
+
+
+def union(*members: Piece | Type) -> Type:
+    return _joined(" | ", members)

@@ -1,0 +1,370 @@
+"""From a schema's descriptors to the model."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from google.protobuf.descriptor_pb2 import (
+    DescriptorProto,
+    EnumDescriptorProto,
+    FieldDescriptorProto,
+    FileDescriptorProto,
+)
+
+from ...runtime._spelling import plain_getters
+from ..descriptors.comments import Path, field_declaration, read_comments
+from ..descriptors.load import Schema, SchemaFile
+from ..descriptors.well_known import WELL_KNOWN_FILES
+from ..errors import Problem
+from ..options import Naming, Options
+from . import accessors, naming, reserved
+from . import annotations as symbols
+from .annotations import generic, union
+from .fields import FieldType, checks_utf8, is_plain, value_of
+from .naming import Namespace, Owner
+from .nodes import (
+    Accessor,
+    Enum,
+    EnumValue,
+    Extension,
+    Field,
+    File,
+    Message,
+    Method,
+    Model,
+    Oneof,
+    Ref,
+)
+from .services import build_services
+from .type_names import Catalog, Declared, qualified, real_oneofs
+
+Methods = Mapping[str, list[Method]]
+"""By the name of a field or oneof."""
+
+
+def build_model(schema: Schema, options: Options) -> Model:
+    wanted = [
+        name
+        for name in schema.files
+        if name not in WELL_KNOWN_FILES and options.extern_package(name) is None
+    ]
+    return build_files(schema, wanted, (options.naming,))
+
+
+def build_files(schema: Schema, names: Iterable[str], namings: Sequence[Naming]) -> Model:
+    """Model these files. With two namings, every method is there in both."""
+    catalog = Catalog(schema)
+    warnings = list(schema.warnings)
+    files = [_Analyst(schema.files[name], catalog, namings, warnings).file() for name in names]
+    return Model(tuple(files), tuple(sorted(warnings)))
+
+
+def _split(methods: list[Method]) -> tuple[tuple[Method, ...], tuple[Method, ...]]:
+    readers = tuple(method for method in methods if not method.accessor.on_builder)
+    return readers, tuple(method for method in methods if method.accessor.on_builder)
+
+
+class _Analyst:
+    """Models one file."""
+
+    def __init__(
+        self,
+        source: SchemaFile,
+        catalog: Catalog,
+        namings: Sequence[Naming],
+        warnings: list[Problem],
+    ) -> None:
+        self._source = source
+        self._proto = source.proto
+        self._pool = source.descriptor.pool
+        self._catalog = catalog
+        self._namings = namings
+        self._warnings = warnings
+        self._comments = read_comments(source.proto)
+        self._has_pb2_classes = True
+
+    def file(self) -> File:
+        proto, declared = self._proto, self._catalog.files[self._proto.name]
+        constants = self._constants(declared, proto.extension)
+        messages = self._messages(
+            proto.package, proto.message_type, (proto.MESSAGE_TYPE_FIELD_NUMBER,)
+        )
+        return File(
+            name=proto.name,
+            package=proto.package,
+            module=naming.module_path(proto.name),
+            naming=self._namings[-1],
+            embedded=self._source.embedded,
+            imports=tuple(proto.dependency),
+            messages=messages,
+            enums=self._enums(proto.package, proto, ()),
+            extensions=self._extensions(proto.package, proto, (), declared, constants),
+            services=build_services(proto, self._catalog, self._comments, self._namings[-1]),
+            names=frozenset(declared.namespace.claimed),
+            has_pb2_classes=self._has_pb2_classes,
+        )
+
+    def _comment(self, *path: int) -> str:
+        return self._comments.get(path, "")
+
+    @staticmethod
+    def _constants(declared: Declared, fields: Iterable[FieldDescriptorProto]) -> dict[str, str]:
+        numbers = {field.name: field.number for field in fields}
+        return declared.namespace.claim(naming.number_constants(numbers))
+
+    def _enums(
+        self, scope: str, holder: FileDescriptorProto | DescriptorProto, path: Path
+    ) -> tuple[Enum, ...]:
+        return tuple(
+            self._enum(qualified(scope, enum.name), enum, (*path, holder.ENUM_TYPE_FIELD_NUMBER, i))
+            for i, enum in enumerate(holder.enum_type)
+        )
+
+    def _enum(self, full_name: str, enum: EnumDescriptorProto, path: Path) -> Enum:
+        is_open = not self._pool.FindEnumTypeByName(full_name).is_closed
+        namespace = Namespace(reserved.ENUM, is_enum=True)
+        if is_open:
+            namespace.claim_one("UNRECOGNIZED")
+        members = namespace.claim_declared(value.name for value in enum.value)
+        constants = namespace.claim({name: f"{name}_VALUE" for name in members})
+        first: dict[int, str] = {}
+        values = []
+        for index, value in enumerate(enum.value):
+            values.append(
+                EnumValue(
+                    name=value.name,
+                    member=members[value.name],
+                    number=value.number,
+                    constant=constants[value.name],
+                    alias_of=first.get(value.number),
+                    comment=self._comment(*path, enum.VALUE_FIELD_NUMBER, index),
+                    deprecated=value.options.deprecated,
+                )
+            )
+            first.setdefault(value.number, members[value.name])
+        return Enum(
+            ref=self._catalog.refs[full_name],
+            comment=self._comment(*path),
+            deprecated=enum.options.deprecated,
+            is_open=is_open,
+            values=tuple(values),
+            names=frozenset(namespace.claimed),
+        )
+
+    def _extensions(
+        self,
+        scope: str,
+        holder: FileDescriptorProto | DescriptorProto,
+        path: Path,
+        declared: Declared,
+        constants: Mapping[str, str],
+    ) -> tuple[Extension, ...]:
+        extensions = []
+        for index, proto in enumerate(holder.extension):
+            field = self._pool.FindExtensionByName(qualified(scope, proto.name))
+            value = value_of(field, self._catalog, checks_utf8(proto, self._proto))
+            extended = proto.extendee[1:]
+            base = symbols.REPEATED_EXTENSION if field.is_repeated else symbols.EXTENSION
+            extensions.append(
+                Extension(
+                    full_name=field.full_name,
+                    attribute=declared.names[proto.name],
+                    number=proto.number,
+                    constant=constants[proto.name],
+                    declaration=field_declaration(proto, self._proto),
+                    comment=self._comment(*path, holder.EXTENSION_FIELD_NUMBER, index),
+                    deprecated=proto.options.deprecated,
+                    extended=self._catalog.refs[extended],
+                    value=value,
+                    type=generic(base, self._catalog.views[extended], value.type),
+                )
+            )
+        return tuple(extensions)
+
+    def _messages(
+        self, scope: str, protos: Iterable[DescriptorProto], path: Path
+    ) -> tuple[Message, ...]:
+        return tuple(
+            self._message(qualified(scope, proto.name), proto, (*path, index))
+            for index, proto in enumerate(protos)
+            if not proto.options.map_entry
+        )
+
+    def _message(self, full_name: str, proto: DescriptorProto, path: Path) -> Message:
+        ref, declared = self._catalog.refs[full_name], self._catalog.messages[full_name]
+        if any(nested.name.startswith("__") for nested in proto.nested_type):
+            self._has_pb2_classes = False
+        descriptors = self._pool.FindMessageTypeByName(full_name).fields_by_name
+        types = {
+            field.name: FieldType.of(
+                descriptors[field.name], self._catalog, checks_utf8(field, self._proto)
+            )
+            for field in proto.field
+        }
+        oneofs = {index: proto.oneof_decl[index].name for index in real_oneofs(proto)}
+        case_names = declared.namespace.claim(
+            {o: naming.case_enum_name(o) for o in oneofs.values()}
+        )
+        cases = {oneof: ref.child(name) for oneof, name in case_names.items()}
+        constants = self._constants(declared, (*proto.field, *proto.extension))
+        methods = self._methods(ref, proto, path, types, cases)
+        fields = self._fields(ref, proto, path, types, oneofs, constants, methods)
+        return Message(
+            ref=ref,
+            view=self._catalog.views[full_name],
+            comment=self._comment(*path),
+            deprecated=proto.options.deprecated,
+            fields=fields,
+            oneofs=tuple(
+                self._oneof(
+                    name,
+                    declared.names[name],
+                    cases[name],
+                    [field for field in fields if field.oneof == name],
+                    methods[name],
+                    self._comment(*path, proto.ONEOF_DECL_FIELD_NUMBER, index),
+                )
+                for index, name in oneofs.items()
+            ),
+            messages=self._messages(
+                full_name, proto.nested_type, (*path, proto.NESTED_TYPE_FIELD_NUMBER)
+            ),
+            enums=self._enums(full_name, proto, path),
+            extensions=self._extensions(full_name, proto, path, declared, constants),
+            factories=tuple(
+                Method(naming.builtin_method(accessor.role, style), accessor)
+                for style in self._namings
+                for accessor in accessors.factory_accessors(ref)
+            ),
+            has_required=full_name in self._catalog.graph.has_required,
+            is_recursive=full_name in self._catalog.graph.recursive,
+            renamed={f.attribute: f.name for f in fields if f.attribute != f.name},
+            getters={
+                method.name: field.name
+                for field in fields
+                for method in field.readers
+                if method.accessor.is_main
+                and method.name not in plain_getters(field.name, method.accessor.suffix)
+            },
+            names=frozenset({*declared.namespace.claimed, *types}),
+        )
+
+    def _methods(
+        self,
+        ref: Ref,
+        proto: DescriptorProto,
+        path: Path,
+        types: Mapping[str, FieldType],
+        cases: Mapping[str, Ref],
+    ) -> Methods:
+        needed: dict[str, tuple[Accessor, ...]] = {
+            name: accessors.field_accessors(t.shape, t.value, t.key, t.has_presence)
+            for name, t in types.items()
+        }
+        needed |= {name: accessors.oneof_accessors(case) for name, case in cases.items()}
+        numbers = {field.name: field.number for field in proto.field}
+        stems = {name: t.group for name, t in types.items() if t.group}
+        owners = [
+            Owner(name, stems.get(name, name), numbers.get(name), own)
+            for name, own in needed.items()
+        ]
+        methods: dict[str, list[Method]] = {name: [] for name in needed}
+        for style in self._namings:
+            wanted, clashes = naming.method_names(owners, style)
+            names = self._catalog.messages[ref.full_name].namespace.claim(wanted)
+            for name, own in needed.items():
+                methods[name] += [Method(names[name, a.role], a) for a in own]
+            for clash in clashes:
+                place = (*path, proto.FIELD_FIELD_NUMBER, list(numbers).index(clash.field))
+                warning = (
+                    f"warning: {clash.field} and {clash.other} both need {clash.method}(), so the "
+                    f"methods of {clash.field} gain its number: {names[clash.field, clash.role]}()"
+                )
+                self._warnings.append(self._source.problem(place, warning))
+        return methods
+
+    def _fields(
+        self,
+        ref: Ref,
+        message: DescriptorProto,
+        path: Path,
+        types: Mapping[str, FieldType],
+        oneofs: Mapping[int, str],
+        constants: Mapping[str, str],
+        methods: Methods,
+    ) -> tuple[Field, ...]:
+        attributes = self._catalog.messages[ref.full_name].names
+        entries = {nested.name: nested for nested in message.nested_type}
+        # Padded at both ends. The fields of a oneof are always declared side by side.
+        in_oneof = [
+            None,
+            *(
+                oneofs.get(f.oneof_index) if f.HasField("oneof_index") else None
+                for f in message.field
+            ),
+            None,
+        ]
+        fields = []
+        for index, proto in enumerate(message.field):
+            name, own = proto.name, types[proto.name]
+            entry = tuple(entries[proto.type_name.rpartition(".")[2]].field) if own.key else ()
+            before, oneof, after = in_oneof[index : index + 3]
+            readers, mutators = _split(methods[name])
+            fields.append(
+                Field(
+                    name=name,
+                    number=proto.number,
+                    label=".".join((*ref.path, name)),
+                    declaration=field_declaration(proto, self._proto, entry),
+                    comment=self._comment(*path, message.FIELD_FIELD_NUMBER, index),
+                    deprecated=proto.options.deprecated,
+                    shape=own.shape,
+                    value=own.value,
+                    key=own.key,
+                    has_presence=own.has_presence,
+                    required=own.required,
+                    oneof=oneof,
+                    follows_in_oneof=oneof is not None and oneof == before,
+                    precedes_in_oneof=oneof is not None and oneof == after,
+                    attribute=attributes[name],
+                    property_type=own.property_type,
+                    keyword=own.keyword(attributes[name]),
+                    raw_type=own.raw_type,
+                    is_plain=is_plain(name),
+                    closes_cycle=isinstance(held := own.value.type, Ref)
+                    and self._catalog.graph.closes_cycle(ref.full_name, held.full_name),
+                    constant=constants[name],
+                    kind=own.kind,
+                    readers=readers,
+                    mutators=mutators,
+                )
+            )
+        return tuple(fields)
+
+    def _oneof(
+        self,
+        name: str,
+        attribute: str,
+        case: Ref,
+        fields: Sequence[Field],
+        methods: list[Method],
+        comment: str,
+    ) -> Oneof:
+        namespace = Namespace(reserved.ONEOF_CASE, is_enum=True)
+        not_set = namespace.claim_one(naming.not_set_name(name, self._namings[0]))
+        members = namespace.claim({field.name: field.name.upper() for field in fields})
+        pairs = [
+            generic(symbols.TUPLE, generic(symbols.LITERAL, f'"{field.name}"'), field.value.type)
+            for field in fields
+        ]
+        readers, mutators = _split(methods)
+        return Oneof(
+            name=name,
+            declaration=f"oneof {name}",
+            comment=comment,
+            attribute=attribute,
+            property_type=union(*pairs, "None"),
+            case=case,
+            members=tuple((members[field.name], field) for field in fields),
+            not_set=not_set,
+            readers=readers,
+            mutators=mutators,
+        )

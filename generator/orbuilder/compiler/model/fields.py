@@ -1,0 +1,126 @@
+"""Classifying a field: its shape, its value and the types that follow from them."""
+
+import functools
+import keyword
+from dataclasses import dataclass
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor_pb2 import FeatureSet, FieldDescriptorProto, FileDescriptorProto
+
+from . import annotations as symbols
+from .accessors import collection_of
+from .annotations import BOOL, BYTES, FLOAT, INT, MAPPING, SEQUENCE, STR, generic, union
+from .nodes import Parameter, Shape, Sort, Type, Value
+from .type_names import Catalog
+
+_SCALARS = {
+    FieldDescriptor.CPPTYPE_BOOL: Value(Sort.BOOL, BOOL, "boolean"),
+    FieldDescriptor.CPPTYPE_DOUBLE: Value(Sort.NUMBER, FLOAT, "real"),
+    FieldDescriptor.CPPTYPE_FLOAT: Value(Sort.NUMBER, FLOAT, "real"),
+    FieldDescriptor.CPPTYPE_INT32: Value(Sort.NUMBER, INT, "int32"),
+    FieldDescriptor.CPPTYPE_INT64: Value(Sort.NUMBER, INT, "int64"),
+    FieldDescriptor.CPPTYPE_UINT32: Value(Sort.NUMBER, INT, "uint32"),
+    FieldDescriptor.CPPTYPE_UINT64: Value(Sort.NUMBER, INT, "uint64"),
+}
+
+
+def checks_utf8(field: FieldDescriptorProto, file: FileDescriptorProto) -> bool:
+    """The resolved `utf8_validation` feature, which descriptors do not expose."""
+    if file.syntax != "editions":
+        return file.syntax == "proto3"
+    setting = field.options.features.utf8_validation or file.options.features.utf8_validation
+    return setting != FeatureSet.NONE
+
+
+def value_of(field: FieldDescriptor, catalog: Catalog, checked: bool) -> Value:
+    if field.message_type is not None:
+        name = field.message_type.full_name
+        return Value(Sort.MESSAGE, catalog.refs[name], view=catalog.views[name])
+    if field.enum_type is not None:
+        enum = field.enum_type
+        return Value(Sort.ENUM, catalog.refs[enum.full_name], is_open=not enum.is_closed)
+    if field.type == FieldDescriptor.TYPE_STRING:
+        return Value(Sort.STRING, STR, "string", is_unchecked=not checked)
+    if field.type == FieldDescriptor.TYPE_BYTES:
+        return Value(Sort.BYTES, BYTES, "binary")
+    return _SCALARS[field.cpp_type]
+
+
+def is_plain(name: str) -> bool:
+    """Whether `raw.name` is valid syntax, is not mangled, and can be declared for mypy."""
+    return not (keyword.iskeyword(name) or name.startswith("_"))
+
+
+def _group_name(field: FieldDescriptor) -> str | None:
+    """Editions have no groups, but a delimited field that is declared like one counts as one."""
+    held = field.message_type
+    if held is None or field.type != FieldDescriptor.TYPE_GROUP:
+        return None
+    is_beside = held.containing_type is field.containing_type
+    return held.name if is_beside and held.name.lower() == field.name else None
+
+
+@dataclass(frozen=True)
+class FieldType:
+    shape: Shape
+    value: Value
+    key: Value | None
+    has_presence: bool
+    required: bool
+    group: str | None = None
+    """A group's name, with the capitals that its field's name lacks."""
+
+    @classmethod
+    def of(cls, field: FieldDescriptor, catalog: Catalog, checked: bool) -> "FieldType":
+        entry = field.message_type
+        if entry is not None and entry.full_name not in catalog.refs:  # only map entries are not
+            key, value = (value_of(part, catalog, checked) for part in entry.fields)
+            return _shared(cls(Shape.MAP, value, key, False, False))
+        shape = Shape.LIST if field.is_repeated else Shape.SINGLE
+        value = value_of(field, catalog, checked)
+        return _shared(
+            cls(shape, value, None, field.has_presence, field.is_required, _group_name(field))
+        )
+
+    @functools.cached_property
+    def kind(self) -> str:
+        is_message = self.value.sort is Sort.MESSAGE
+        if self.shape is Shape.SINGLE:
+            return "message" if is_message else "scalar"
+        if self.shape is Shape.LIST:
+            return "message_list" if is_message else "list"
+        return "map"
+
+    @functools.cached_property
+    def property_type(self) -> Type:
+        value = self.value.type
+        if self.key is not None:
+            return generic(MAPPING, self.key.type, value)
+        if self.shape is Shape.LIST:
+            return generic(SEQUENCE, value)
+        return union(value, "None") if self.has_presence and not self.required else (value,)
+
+    def keyword(self, name: str) -> Parameter:
+        if self.shape is Shape.LIST:
+            return Parameter(name, collection_of(self.value, self.value.type), "UNSET")
+        default = None if self.required else "None" if self.has_presence else "UNSET"
+        return Parameter(name, self.property_type, default)
+
+    @functools.cached_property
+    def raw_type(self) -> Type:
+        value: Type = (self.value.type,)
+        if self.value.sort is Sort.MESSAGE:
+            value = (symbols.RAW,)
+        elif self.value.sort is Sort.ENUM:
+            value = (INT,)
+        elif self.value.is_unchecked:
+            value = union(STR, BYTES)
+        if self.key is not None:
+            return generic(symbols.RAW_MAP, self.key.type, value)
+        return generic(symbols.RAW_LIST, value) if self.shape is Shape.LIST else value
+
+
+@functools.lru_cache(maxsize=4096)
+def _shared(field_type: FieldType) -> FieldType:
+    """One object for all fields of a type, so that what follows from it is worked out once."""
+    return field_type

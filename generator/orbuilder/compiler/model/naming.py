@@ -1,0 +1,226 @@
+"""Every rule that turns a schema's name into a Python name. docs/names.md is their manual.
+
+A name depends only on the names in its scope, never on their order, and no two map to one.
+"""
+
+import functools
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple, TypeVar
+
+from ...runtime._spelling import camel, snake
+from ..options import Naming
+from . import reserved
+from .nodes import Accessor
+
+K = TypeVar("K", str, tuple[str, str])
+
+PARTS_SUFFIX = "_parts"
+STANDALONE_RUNTIME = "orbuilder_runtime"
+ADD_TO_SERVER = {Naming.PYTHON: "add_to_server", Naming.JAVA: "addToServer"}
+
+
+class Namespace:
+    """Hands out the names of one scope. Whatever is claimed first has the right of way."""
+
+    def __init__(self, reserved: frozenset[str], *, is_enum: bool = False) -> None:
+        self._reserved = reserved
+        self._is_enum = is_enum
+        self.claimed: set[str] = set()
+
+    def _usable(self, name: str) -> str:
+        """Prefix a name that Python would mangle, treat as special, or not take as a name."""
+        special = name.startswith("__") or not name or name[0].isdigit()
+        if self._is_enum and name.startswith("_"):
+            special = special or name.endswith("_") or "__" in name
+        return "x" + name if special else name
+
+    def _is_free(self, name: str) -> bool:
+        return name not in self._reserved and name not in self.claimed
+
+    def claim(self, wanted: Mapping[K, str]) -> dict[K, str]:
+        """Give each key the name that it wants if that is free, or else with `_` added.
+
+        Names that need no change go first, so an escaped name never takes a plain one's place.
+        Among equals, the keys' order in the alphabet decides.
+        """
+        names = set(wanted.values())
+        if (
+            len(names) == len(wanted)
+            and names.isdisjoint(self._reserved)
+            and names.isdisjoint(self.claimed)
+            and all(name[:1].isalpha() for name in names)
+        ):  # as nearly always
+            self.claimed |= names
+            return dict(wanted)
+        given, waiting = {}, []
+        for key in sorted(wanted):
+            name = wanted[key]
+            if self._is_free(name) and self._usable(name) == name:
+                given[key] = name
+                self.claimed.add(name)
+            else:
+                waiting.append(key)
+        for key in waiting:
+            name = self._usable(wanted[key])
+            while not self._is_free(name):
+                name = self._usable(name + "_")
+            given[key] = name
+            self.claimed.add(name)
+        return given
+
+    def claim_declared(self, names: Iterable[str]) -> dict[str, str]:
+        return self.claim({name: name for name in names})
+
+    def claim_one(self, name: str) -> str:
+        return self.claim({name: name})[name]
+
+
+def view_name(message: str) -> str:
+    return f"{message}OrBuilder"
+
+
+def case_enum_name(oneof: str) -> str:
+    return f"{camel(oneof)}Case"
+
+
+def not_set_name(oneof: str, naming: Naming) -> str:
+    stem = oneof.replace("_", "") if naming is Naming.JAVA else oneof
+    return f"{stem.upper()}_NOT_SET"
+
+
+def builtin_method(name: str, naming: Naming) -> str:
+    """A method that every message has, given its Python name."""
+    if naming is Naming.PYTHON:
+        return name
+    first, _, rest = name.partition("_")
+    return first + camel(rest)
+
+
+def rpc_name(name: str, naming: Naming) -> str:
+    if naming is Naming.PYTHON:
+        return snake(name)
+    first, *rest = name.split("_")
+    return first[:1].lower() + first[1:] + "".join(w[:1].upper() + w[1:] for w in rest)
+
+
+def number_constants(numbers: Mapping[str, int]) -> dict[str, str]:
+    """The `X_FIELD_NUMBER` that each field wants. Names that differ only by case get numbers."""
+    by_upper: defaultdict[str, list[str]] = defaultdict(list)
+    for name in numbers:
+        by_upper[name.upper()].append(name)
+    return {
+        name: f"{upper}_{numbers[name]}_FIELD_NUMBER" if names[1:] else f"{upper}_FIELD_NUMBER"
+        for upper, names in by_upper.items()
+        for name in names
+    }
+
+
+class Owner(NamedTuple):
+    """A field, or a oneof (which has no number), and the methods that it needs."""
+
+    name: str
+    stem: str
+    """What its methods are named after: its name, or a group's."""
+    number: int | None
+    accessors: Sequence[Accessor]
+
+
+class Clash(NamedTuple):
+    """Why a field's methods gained its number."""
+
+    field: str
+    other: str
+    role: str
+    method: str
+
+
+def _spell(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[str, str], str]:
+    name = owner.name
+    if naming is Naming.PYTHON:
+        stem = snake(owner.stem) + (f"_{owner.number}" if numbered else "")
+        return {(name, a.role): f"{a.prefix}_{stem}{a.suffix}" for a in owner.accessors}
+    stem = camel(owner.stem) + (str(owner.number) if numbered else "")
+    return {
+        (name, a.role): builtin_method(a.prefix, naming) + stem + camel(a.suffix)
+        for a in owner.accessors
+    }
+
+
+def method_names(
+    owners: Sequence[Owner], naming: Naming
+) -> tuple[dict[tuple[str, str], str], list[Clash]]:
+    """The name that each (owner, role) wants, once fields that clash have gained their numbers."""
+    clashes: dict[str, Clash] = {}
+    while True:
+        wanted: dict[tuple[str, str], str] = {}
+        for owner in owners:
+            wanted |= _spell(owner, owner.name in clashes, naming)
+        if len(set(wanted.values())) == len(wanted):
+            return wanted, list(clashes.values())
+        rivals: defaultdict[str, list[Owner]] = defaultdict(list)
+        for owner in owners:
+            for accessor in owner.accessors:
+                rivals[wanted[owner.name, accessor.role]].append(owner)
+        known = len(clashes)
+        for method in sorted(method for method, wanting in rivals.items() if wanting[1:]):
+            for owner in rivals[method]:
+                others = [rival.name for rival in rivals[method] if rival is not owner]
+                if others and owner.number is not None:
+                    role = next(
+                        a.role for a in owner.accessors if wanted[owner.name, a.role] == method
+                    )
+                    clashes.setdefault(owner.name, Clash(owner.name, min(others), role, method))
+        if len(clashes) == known:
+            return wanted, list(clashes.values())
+
+
+_SEPARATOR_NAMES = {".": "dot", " ": "space", "-": "dash", "+": "plus"}
+_FOLDER_RESERVED = reserved.KEYWORDS | {STANDALONE_RUNTIME, "_rt", "_typing"}
+_MODULE_ENDING = re.compile(f"_(proto|grpc|proto{PARTS_SUFFIX})$")
+
+
+def _identifier(segment: str) -> str:
+    """Spell a file's or folder's name as an identifier, so that no other name gives the same.
+
+    Between letters and digits, `_` stays, `-` becomes `__`, and any other run of characters
+    becomes `___`, its name or its bytes in hex, and `_`.
+    """
+    # Python normalises identifiers in source, but not the names of files.
+    stable = unicodedata.is_normalized("NFKC", segment)
+
+    def is_letter(char: str) -> bool:
+        return char != "_" and (stable or char.isascii()) and f"a{char}".isidentifier()
+
+    runs = [(letters, "".join(run)) for letters, run in groupby(segment, is_letter)]
+    # A name that cannot start as it is gains `_`, so a real `_` there has to be spelled out.
+    pieces = ["_"] if runs and runs[0][0] and not runs[0][1].isidentifier() else []
+    for i, (letters, run) in enumerate(runs):
+        if letters or (run == "_" and (i > 0 or (runs[1:] and runs[1][1].isidentifier()))):
+            pieces.append(run)
+        elif run == "-" and 0 < i < len(runs) - 1:
+            pieces.append("__")
+        else:
+            pieces.append(f"___{_SEPARATOR_NAMES.get(run) or run.encode().hex()}_")
+    return "".join(pieces) or "____"
+
+
+def _folder_name(segment: str) -> str:
+    name = _identifier(segment)
+    bare = name.rstrip("_")
+    return name + "_" if bare in _FOLDER_RESERVED or _MODULE_ENDING.search(bare) else name
+
+
+@functools.lru_cache(maxsize=4096)
+def module_path(file_name: str) -> tuple[str, ...]:
+    """A file's module inside the output. It depends on that file's name alone."""
+    *folders, name = file_name.split("/")
+    stem = name.removesuffix(".proto") if name.endswith(".proto") else name + "/"
+    return (*map(_folder_name, folders), f"{_identifier(stem)}_proto")
+
+
+def grpc_module(proto_module: str) -> str:
+    return proto_module.removesuffix("_proto") + "_grpc"

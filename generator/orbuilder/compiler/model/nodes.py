@@ -1,0 +1,303 @@
+"""The frozen model: every name, kind and type, decided before anything is rendered.
+
+Both the Python templates and the HTML reference read it, so they cannot disagree.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from ..errors import Problem
+from ..options import Naming
+
+
+class Symbol(NamedTuple):
+    """A name from the standard library, the runtime or grpc."""
+
+    module: str
+    name: str
+
+
+class Ref(NamedTuple):
+    """A generated class."""
+
+    file: str
+    """The `.proto` file that it comes from."""
+    path: tuple[str, ...]
+    """Its Python name, from the module down: `("Order", "Item", "Builder")`."""
+    full_name: str
+    """The message, enum or service that it belongs to."""
+
+    def child(self, name: str) -> Ref:
+        return Ref(self.file, (*self.path, name), self.full_name)
+
+
+Type: TypeAlias = tuple[str | Symbol | Ref, ...]
+"""An annotation, as the pieces of its text: `(SEQUENCE, "[", item, "]")`."""
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: Type
+    default: str | None = None
+    """`None` if the parameter is mandatory. Otherwise `"None"`, or `"UNSET"` for the runtime's."""
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    """Without `self`."""
+    returns: Type
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Accessor:
+    """A kind of method that a field has, whatever the field's name."""
+
+    role: str
+    """Selects the body in the field's template."""
+    prefix: str
+    suffix: str
+    on_builder: bool
+    signatures: tuple[Signature, ...]
+    """More than one for an overloaded method, whose parameters are positional only."""
+    summary: str
+    """What it does and returns, in a sentence."""
+    is_main: bool = False
+    """The getter that carries the field's comment."""
+
+
+class Method(NamedTuple):
+    name: str
+    accessor: Accessor
+
+
+class Shape(enum.StrEnum):
+    SINGLE = "single"
+    LIST = "list"
+    MAP = "map"
+
+
+class Sort(enum.StrEnum):
+    NUMBER = "number"
+    BOOL = "bool"
+    STRING = "string"
+    BYTES = "bytes"
+    ENUM = "enum"
+    MESSAGE = "message"
+
+
+@dataclass(frozen=True)
+class Value:
+    """The type of a field's values, or of a map's keys."""
+
+    sort: Sort
+    type: Symbol | Ref
+    check: str = ""
+    """For a scalar, the runtime's function that accepts or refuses one."""
+    view: Ref | None = None
+    """For a message, its `OrBuilder`."""
+    is_open: bool = False
+    """An enum that keeps numbers which the schema lacks."""
+    is_unchecked: bool = False
+    """A string that parsers do not check for valid UTF-8."""
+
+    @property
+    def builder(self) -> Ref:
+        assert isinstance(self.type, Ref)
+        return self.type.child("Builder")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Field:
+    name: str
+    """As declared."""
+    number: int
+    label: str
+    """How errors name it: `Order.total_cents`."""
+    declaration: str
+    comment: str
+    deprecated: bool
+    shape: Shape
+    value: Value
+    key: Value | None
+    has_presence: bool
+    required: bool
+    oneof: str | None
+    follows_in_oneof: bool
+    """Whether an earlier field is in the same oneof, which a constructor must check for."""
+    precedes_in_oneof: bool
+    """Whether a later one is."""
+    attribute: str
+    """The name of its property and of its constructor keyword."""
+    property_type: Type
+    keyword: Parameter
+    raw_type: Type
+    """What the raw message has under the field's name."""
+    is_plain: bool
+    """Whether Python's syntax can name it as an attribute of the raw message."""
+    closes_cycle: bool
+    """Whether a message can come to hold its own type through it."""
+    constant: str
+    kind: str
+    """The template that has its methods' bodies."""
+    readers: tuple[Method, ...]
+    mutators: tuple[Method, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Oneof:
+    name: str
+    declaration: str
+    comment: str
+    attribute: str
+    property_type: Type
+    case: Ref
+    members: tuple[tuple[str, Field], ...]
+    """Each member of the case enum, with its field."""
+    not_set: str
+    readers: tuple[Method, ...]
+    mutators: tuple[Method, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class EnumValue:
+    name: str
+    """As declared."""
+    member: str
+    number: int
+    constant: str
+    alias_of: str | None
+    """The earlier member with the same number."""
+    comment: str
+    deprecated: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Enum:
+    ref: Ref
+    comment: str
+    deprecated: bool
+    is_open: bool
+    values: tuple[EnumValue, ...]
+    names: frozenset[str]
+    """Every name in the class, each of which hides the same name outside it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Extension:
+    full_name: str
+    attribute: str
+    number: int
+    constant: str
+    declaration: str
+    comment: str
+    deprecated: bool
+    extended: Ref
+    value: Value
+    type: Type
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Message:
+    ref: Ref
+    view: Ref
+    comment: str
+    deprecated: bool
+    fields: tuple[Field, ...]
+    oneofs: tuple[Oneof, ...]
+    messages: tuple[Message, ...]
+    enums: tuple[Enum, ...]
+    extensions: tuple[Extension, ...]
+    factories: tuple[Method, ...]
+    """The methods that give a builder. `new_builder` is a class method."""
+    has_required: bool
+    """Whether a required field can be reached from it."""
+    is_recursive: bool
+    """Whether the schema sets no limit to its depth."""
+    renamed: Mapping[str, str]
+    """From property to field, where their names differ."""
+    getters: Mapping[str, str]
+    """From main getter to field, where a clash gave the getter an unusual name."""
+    names: frozenset[str]
+    """Every name in its three classes, each of which hides the same name outside them."""
+
+    @property
+    def builder(self) -> Ref:
+        return self.ref.child("Builder")
+
+    def walk(self) -> Iterator[Message]:
+        """This message and those nested in it, at any depth."""
+        yield self
+        for nested in self.messages:
+            yield from nested.walk()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rpc:
+    name: str
+    """As declared."""
+    method: str
+    declaration: str
+    comment: str
+    deprecated: bool
+    request: Ref
+    response: Ref
+    client_streams: bool
+    server_streams: bool
+    kind: str
+    """grpc's word for it: `unary_stream`."""
+    client: Signature
+    """Every parameter after the first is a keyword."""
+    async_client: Signature
+    servicer: Signature
+    async_servicer: Signature
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Service:
+    full_name: str
+    comment: str
+    deprecated: bool
+    client: str
+    async_client: str
+    servicer: str
+    async_servicer: str
+    add_to_server: str
+    rpcs: tuple[Rpc, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class File:
+    name: str
+    package: str
+    module: tuple[str, ...]
+    naming: Naming
+    embedded: bytes
+    imports: tuple[str, ...]
+    messages: tuple[Message, ...]
+    enums: tuple[Enum, ...]
+    extensions: tuple[Extension, ...]
+    services: tuple[Service, ...]
+    names: frozenset[str]
+    """Every name at the top of its module."""
+    has_pb2_classes: bool
+    """False if a nested type is named like a special method, which a `_pb2` class cannot hold."""
+
+    def all_messages(self) -> Iterator[Message]:
+        for message in self.messages:
+            yield from message.walk()
+
+    def all_enums(self) -> Iterator[Enum]:
+        yield from self.enums
+        for message in self.all_messages():
+            yield from message.enums
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    files: tuple[File, ...]
+    """The files to generate: neither well-known nor extern."""
+    warnings: tuple[Problem, ...]

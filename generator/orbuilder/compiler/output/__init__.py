@@ -1,0 +1,1 @@
+"""Stage 5: update the output folder."""

@@ -1,0 +1,1 @@
+"""Stage 4: lay the model out as Python modules."""

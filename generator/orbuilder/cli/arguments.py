@@ -1,10 +1,11 @@
-"""The arguments that every command shares."""
+"""Turn the declared settings into the flags of a command."""
 
 import argparse
 from collections.abc import Callable
 from typing import TypeAlias
 
-from ..compiler.options import Naming
+from .settings import Declaration, declarations_for
+from .values import Form
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
@@ -15,10 +16,9 @@ def add_command(
     run: Callable[[argparse.Namespace], int],
     *,
     summary: str,
-    out: str,
     epilog: str,
 ) -> argparse.ArgumentParser:
-    """Add a command that takes SOURCE, `--out`, `-I` and `--naming`. `out` describes `--out`."""
+    """Add a command, with a flag for each setting that is declared for it."""
     parser = commands.add_parser(
         name,
         help=summary,
@@ -29,28 +29,21 @@ def add_command(
         allow_abbrev=False,
     )
     parser.set_defaults(run=run, parser=parser)
-    parser.add_argument(
-        "sources",
-        nargs="*",
-        metavar="SOURCE",
-        help="a .proto file, a folder of them, or a binary FileDescriptorSet",
-    )
-    parser.add_argument("-o", "--out", metavar="DIR", help=out)
-    parser.add_argument(
-        "-I",
-        "--include",
-        action="append",
-        metavar="DIR",
-        help="a folder that imports start from; may be repeated (default: inferred from SOURCE)",
-    )
-    parser.add_argument(
-        "--naming",
-        choices=[naming.value for naming in Naming],
-        help="the spelling of methods: get_user_id or getUserId (default: python)",
-    )
+    for key, declaration in declarations_for(name).items():
+        _add_flag(parser, key, declaration)
     return parser
 
 
-def add_switch(parser: argparse.ArgumentParser, name: str, text: str) -> None:
-    """Add `--NAME` and `--no-NAME`. With neither, pyproject.toml decides."""
-    parser.add_argument(f"--{name}", action=argparse.BooleanOptionalAction, help=text)
+def _add_flag(parser: argparse.ArgumentParser, key: str, setting: Declaration) -> None:
+    """A flag that is not given stays None, so that pyproject.toml decides."""
+    flags, metavar, text = setting.flags, setting.metavar, setting.help
+    if not flags:
+        parser.add_argument(key, nargs="*", metavar=metavar, help=text)
+    elif setting.kind.form is Form.SWITCH:
+        parser.add_argument(*flags, dest=key, action=argparse.BooleanOptionalAction, help=text)
+    elif setting.kind.form is Form.REPEATED:
+        text += "; may be repeated"
+        parser.add_argument(*flags, dest=key, action="append", metavar=metavar, help=text)
+    else:
+        choices = setting.kind.choices
+        parser.add_argument(*flags, dest=key, choices=choices, metavar=metavar, help=text)

@@ -31,20 +31,14 @@ def register(commands: Commands) -> None:
         "docs",
         _run,
         summary="write an HTML reference of the generated API",
-        out="the folder to write the site in",
         epilog=_EPILOG,
     )
+    parser.add_argument("-o", "--out", metavar="DIR", help="the folder to write the site in")
     parser.add_argument(
         "--package",
         metavar="NAME",
         help="the generated package, as import lines should name it "
         f"(default: `out` of [tool.orbuilder], or else {_DEFAULT_PACKAGE})",
-    )
-    parser.add_argument(
-        "--extern",
-        action="append",
-        metavar="PREFIX=PACKAGE",
-        help="the files under PREFIX are imported from PACKAGE; may be repeated",
     )
     parser.add_argument(
         "--clean", action="store_true", help="also remove the pages that this run did not make"
@@ -57,8 +51,7 @@ def register(commands: Commands) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    # In the settings, `out` is where the code goes.
-    settings = load_settings(argparse.Namespace(**{**vars(arguments), "out": None}))
+    settings = load_settings(arguments)  # Its `out` is where the code goes.
     if not arguments.out:
         raise UsageError("no folder for the site. Pass --out DIR.")
     out = Path(arguments.out)

@@ -3,7 +3,7 @@
 import argparse
 
 from ..compiler.errors import UsageError
-from .arguments import Commands, add_command, add_switch
+from .arguments import Commands, add_command
 from .settings import load_settings
 
 _EPILOG = """\
@@ -23,26 +23,13 @@ exit status: 0 for success, 1 for a failure, 2 for a wrong call
 
 
 def register(commands: Commands) -> None:
-    parser = add_command(
+    add_command(
         commands,
         "generate",
         _run,
         summary="generate a Python package from .proto schemas",
-        out="the package to write",
         epilog=_EPILOG,
     )
-    add_switch(parser, "grpc", "also generate gRPC clients and servicers")
-    add_switch(parser, "standalone", "copy the runtime in, so that the output needs only protobuf")
-    parser.add_argument(
-        "--extern",
-        action="append",
-        metavar="PREFIX=PACKAGE",
-        help="import the files under PREFIX from PACKAGE, which has them already; may be repeated",
-    )
-    add_switch(parser, "mypy", "then check the output with mypy --strict")
-    add_switch(parser, "clean", "also remove the generated files that this run did not make")
-    add_switch(parser, "check", "write nothing; list what would change, and exit 1 if anything")
-    add_switch(parser, "watch", "generate again whenever a source changes")
 
 
 def _run(arguments: argparse.Namespace) -> int:

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from google.protobuf import descriptor_pb2
 from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGeneratorResponse
@@ -10,20 +12,17 @@ from google.protobuf.message import DecodeError
 from ..compiler.descriptors.load import load_schema
 from ..compiler.errors import OrbuilderError, UsageError
 from ..compiler.model.build import build_model
-from ..compiler.options import Naming, Options
+from ..compiler.options import Options
 from ..compiler.python.modules import render_file
 from ..compiler.python.package import package_files
 from . import console
-from .settings import read_extern, read_naming, suggestion
+from .settings import DECLARATIONS, OPTION_KEYS, suggestion
+from .values import Form
 
 _USAGE = """\
 protoc-gen-orbuilder is a plugin, which protoc or buf runs for you:
   protoc -I protos --orbuilder_out=generated --orbuilder_opt=grpc,naming=java FILE...
 To generate without either, use `orbuilder generate`."""
-
-_SWITCHES = ("grpc", "standalone")
-_OPTIONS = (*_SWITCHES, "naming", "extern")
-_COMMAND_ONLY = ("check", "clean", "mypy", "watch")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -90,25 +89,30 @@ def _explain_left_out(names: Sequence[str]) -> str:
 
 
 def _read_options(parameter: str) -> Options:
-    """From text such as `grpc,naming=java,extern=google/api/=common`."""
-    switches = dict.fromkeys(_SWITCHES, False)
-    naming = Naming.PYTHON
-    extern = []
+    """Read text such as `grpc,naming=java,extern=google/api/=common`."""
+    given: dict[str, Any] = {}
     for item in filter(None, map(str.strip, parameter.split(","))):
         key, equals, value = item.partition("=")
-        if key in _SWITCHES:
+        if key not in DECLARATIONS:
+            raise UsageError(f"`{key}` is not an option. {suggestion(key, OPTION_KEYS)}")
+        declaration = DECLARATIONS[key]
+        if key not in OPTION_KEYS:
+            flag = declaration.flags[-1] if declaration.flags else declaration.metavar
+            raise UsageError(
+                f"`{key}` needs the output folder or the sources, which a plugin cannot see. "
+                f"Use `orbuilder generate {flag}`."
+            )
+        if declaration.kind.form is Form.SWITCH:
             if equals and value not in ("true", "false"):
                 raise UsageError(f"option `{key}` must be true or false, not {value!r}.")
-            switches[key] = value != "false"
-        elif key == "naming":
-            naming = read_naming(value, "option `naming`")
-        elif key == "extern":
-            extern.append(value)
-        elif key in _COMMAND_ONLY:
-            raise UsageError(
-                f"`{key}` needs the output folder, which a plugin cannot see. "
-                f"Use `orbuilder generate --{key}`."
-            )
+            given[key] = value != "false"
+        elif declaration.kind.form is Form.REPEATED:
+            given.setdefault(key, []).append(value)
         else:
-            raise UsageError(f"`{key}` is not an option. {suggestion(key, _OPTIONS)}")
-    return Options(naming=naming, extern=read_extern(extern, "option `extern`"), **switches)
+            given[key] = value
+    return Options(
+        **{
+            key: DECLARATIONS[key].kind.read(value, Path(), f"option `{key}`")
+            for key, value in given.items()
+        }
+    )

@@ -1,47 +1,128 @@
-"""A run's settings: `[tool.orbuilder]` in pyproject.toml, overridden by flags."""
+"""A run's settings: `[tool.orbuilder]` in pyproject.toml, overridden by flags.
+
+Each field of `Settings` is the one declaration of a setting. Its key in the table, its flag, its
+help and its option in the plugin all come from there.
+"""
 
 import argparse
+import copy
 import dataclasses
 import difflib
-import keyword
-import os
 import tomllib
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from ..compiler.errors import UsageError
 from ..compiler.options import Naming, Options
+from . import values
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """All that the commands and the plugin know about one setting."""
+
+    kind: values.Kind[Any]
+    flags: tuple[str, ...]
+    """Its spellings on the command line, the long one last. The positional setting has none."""
+    metavar: str | None
+    help: str
+    commands: tuple[str, ...]
+    """The commands that have its flag."""
+
+
+def _setting(
+    kind: values.Kind[_T], *flags: str, metavar: str | None = None, help: str, docs: bool = False
+) -> _T:
+    """Declare a field of `Settings`. With `docs`, `orbuilder docs` has the flag too."""
+    commands = ("generate", "docs") if docs else ("generate",)
+    return dataclasses.field(
+        default_factory=lambda: copy.copy(kind.default),
+        metadata={"declaration": Declaration(kind, flags, metavar, help, commands)},
+    )
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field is a key of `[tool.orbuilder]` and the `dest` of a flag."""
+    """The settings by their keys. Those that `Options` has too are also the plugin's options."""
 
-    sources: tuple[Path, ...] = ()
-    include: tuple[Path, ...] = ()
-    out: Path | None = None
-    naming: Naming = Naming.PYTHON
-    grpc: bool = False
-    standalone: bool = False
-    extern: Mapping[str, str] = field(default_factory=dict)
-    mypy: bool = False
-    clean: bool = False
-    check: bool = False
-    watch: bool = False
+    sources: tuple[Path, ...] = _setting(
+        values.PATHS,
+        metavar="SOURCE",
+        help="a .proto file, a folder of them, or a binary FileDescriptorSet",
+        docs=True,
+    )
+    out: Path | None = _setting(
+        values.PATH, "-o", "--out", metavar="DIR", help="the package to write"
+    )
+    include: tuple[Path, ...] = _setting(
+        values.PATHS,
+        "-I",
+        "--include",
+        metavar="DIR",
+        help="a folder that imports start from (default: inferred from SOURCE)",
+        docs=True,
+    )
+    naming: Naming = _setting(
+        values.NAMING,
+        "--naming",
+        help="the spelling of methods: get_user_id or getUserId (default: python)",
+        docs=True,
+    )
+    grpc: bool = _setting(values.SWITCH, "--grpc", help="also generate gRPC clients and servicers")
+    standalone: bool = _setting(
+        values.SWITCH,
+        "--standalone",
+        help="copy the runtime in, so that the output needs only protobuf",
+    )
+    extern: Mapping[str, str] = _setting(
+        values.EXTERN,
+        "--extern",
+        metavar="PREFIX=PACKAGE",
+        help="the files under PREFIX are imported from PACKAGE, which has them already",
+        docs=True,
+    )
+    mypy: bool = _setting(values.SWITCH, "--mypy", help="then check the output with mypy --strict")
+    clean: bool = _setting(
+        values.SWITCH, "--clean", help="also remove the generated files that this run did not make"
+    )
+    check: bool = _setting(
+        values.SWITCH,
+        "--check",
+        help="write nothing; list what would change, and exit 1 if anything",
+    )
+    watch: bool = _setting(
+        values.SWITCH, "--watch", help="generate again whenever a source changes"
+    )
 
     @property
     def options(self) -> Options:
-        return Options(self.naming, self.grpc, self.standalone, self.extern)
+        """The settings that shape generated code."""
+        return Options(**{key: getattr(self, key) for key in OPTION_KEYS})
+
+
+DECLARATIONS: Mapping[str, Declaration] = {
+    field.name: field.metadata["declaration"] for field in dataclasses.fields(Settings)
+}
+OPTION_KEYS = tuple(
+    field.name for field in dataclasses.fields(Options) if field.name in DECLARATIONS
+)
+
+
+def declarations_for(command: str) -> dict[str, Declaration]:
+    """The settings for which a command has flags."""
+    return {key: each for key, each in DECLARATIONS.items() if command in each.commands}
 
 
 def load_settings(arguments: argparse.Namespace) -> Settings:
-    """The settings for a command that reads schemas. A flag that was not given is None."""
+    """The project's settings, with those replaced that the command line gives."""
     flags = {
-        key: _READERS[key](value, Path(), "SOURCE" if key == "sources" else f"--{key}")
-        for key, value in vars(arguments).items()
-        if key in _READERS and value not in (None, [])
+        key: each.kind.read(value, Path(), each.flags[-1] if each.flags else "SOURCE")
+        for key, each in declarations_for(arguments.command).items()
+        if (value := getattr(arguments, key)) not in (None, [])
     }
     project = _project_settings()
     settings = dataclasses.replace(project, **flags)
@@ -71,85 +152,6 @@ def suggestion(word: str, known: Collection[str]) -> str:
     return f"Choose from: {', '.join(sorted(known))}."
 
 
-def read_naming(value: object, name: str) -> Naming:
-    try:
-        return Naming(value)
-    except ValueError:
-        raise _wrong(name, '"python" or "java"', value) from None
-
-
-def read_extern(value: object, name: str) -> dict[str, str]:
-    """From a table, or from a list of `PREFIX=PACKAGE`."""
-    if isinstance(value, dict):
-        pairs = list(value.items())
-    elif isinstance(value, list):
-        pairs = [str(item).rpartition("=")[::2] for item in value]
-        for item, (prefix, _) in zip(value, pairs, strict=True):
-            if not prefix:
-                raise _wrong(name, "PREFIX=PACKAGE, such as google/api/=common.protos", item)
-    else:
-        raise _wrong(name, 'a table, such as { "google/api/" = "common.protos" }', value)
-
-    extern: dict[str, str] = {}
-    for prefix, package in pairs:
-        if "\\" in prefix or not {"", ".", ".."}.isdisjoint(prefix.removesuffix("/").split("/")):
-            raise _wrong(name, "given a prefix as imports spell it, such as google/api/", prefix)
-        if not isinstance(package, str) or not _is_dotted_name(package):
-            raise _wrong(name, "given a package as Python imports it, such as a.b", package)
-        known = extern.setdefault(prefix.removesuffix("/"), package)
-        if known != package:
-            raise UsageError(f"{name} sends {prefix} to both {known} and {package}. Keep one.")
-    return extern
-
-
-def _is_dotted_name(text: str) -> bool:
-    return all(name.isidentifier() and not keyword.iskeyword(name) for name in text.split("."))
-
-
-def _read_path(value: object, base: Path, name: str) -> Path:
-    if not isinstance(value, str) or not value or "\0" in value:
-        raise _wrong(name, "a path", value)
-    try:
-        os.fsencode(value)
-    except UnicodeEncodeError:
-        raise UsageError(
-            f"{name} has characters that this locale cannot put in a path. Set PYTHONUTF8=1."
-        ) from None
-    return base / value
-
-
-def _read_paths(value: object, base: Path, name: str) -> tuple[Path, ...]:
-    if not isinstance(value, list):
-        raise _wrong(name, 'a list of paths, such as ["protos"]', value)
-    return tuple(_read_path(item, base, f"{name} entry") for item in value)
-
-
-def _read_switch(value: object, _base: Path, name: str) -> bool:
-    if not isinstance(value, bool):
-        raise _wrong(name, "true or false, without quotes", value)
-    return value
-
-
-def _wrong(name: str, expected: str, value: object) -> UsageError:
-    return UsageError(f"{name} must be {expected}, not {value!r}.")
-
-
-# From a raw value, the folder that paths start from, and what an error should call the setting.
-_READERS: Mapping[str, Callable[[object, Path, str], Any]] = {
-    "sources": _read_paths,
-    "include": _read_paths,
-    "out": _read_path,
-    "naming": lambda value, _base, name: read_naming(value, name),
-    "grpc": _read_switch,
-    "standalone": _read_switch,
-    "extern": lambda value, _base, name: read_extern(value, name),
-    "mypy": _read_switch,
-    "clean": _read_switch,
-    "check": _read_switch,
-    "watch": _read_switch,
-}
-
-
 def _project_settings() -> Settings:
     """From the nearest pyproject.toml that has the table, looking upwards from here."""
     for steps in range(len(Path.cwd().parts)):
@@ -174,18 +176,18 @@ def _read_table(file: Path) -> object:
 
 def _from_table(table: object, file: Path) -> Settings:
     if not isinstance(table, dict):
-        raise _wrong(f"{file}: tool.orbuilder", "a table", table)
-    values = {}
+        raise values.wrong_value(f"{file}: tool.orbuilder", "a table", table)
+    found = {}
     errors = []
     for key, value in table.items():
         name = f"{file}: `{key}` in [tool.orbuilder]"
-        if key not in _READERS:
-            errors.append(f"{name} is not a setting. {suggestion(key, _READERS)}")
+        if key not in DECLARATIONS:
+            errors.append(f"{name} is not a setting. {suggestion(key, DECLARATIONS)}")
             continue
         try:
-            values[key] = _READERS[key](value, file.parent, name)
+            found[key] = DECLARATIONS[key].kind.read(value, file.parent, name)
         except UsageError as error:
             errors.append(str(error))
     if errors:
         raise UsageError("\n".join(errors))
-    return Settings(**values)
+    return Settings(**found)

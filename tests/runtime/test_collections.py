@@ -8,6 +8,7 @@ from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 import pytest
 
 from generated.gallery import Season, Tree
+from orbuilder.runtime._live import COPIED_AT_ONCE
 from tests.support.samples import full_tree
 
 LISTS = {
@@ -22,6 +23,12 @@ MAPS = {
     "named": {"": Tree(), "b": Tree(small=1)},
     "answers": {False: "", True: "yes"},
 }
+
+
+@pytest.fixture(params=["root", "sub-builder"])
+def builder(request):
+    root = Tree.new_builder()
+    return root if request.param == "root" else root.get_graft_builder()
 
 
 @pytest.mark.parametrize(("field", "items"), LISTS.items())
@@ -79,16 +86,17 @@ class TestList:
         with pytest.raises(TypeError):
             hash(getattr(tree.to_builder(), field))
 
-    def test_is_live_on_a_builder(self, field, items):
-        builder = Tree.new_builder()
+    @pytest.mark.parametrize("clear", ["clear_{}", "clear"])
+    def test_follows_a_builder_until_it_is_cleared(self, field, items, clear, builder):
         found, add_all = getattr(builder, field), getattr(builder, f"add_all_{field}")
-        for clear in (getattr(builder, f"clear_{field}"), builder.clear):
-            add_all(items).build()
-            assert found == items
-            builder.merge_from(Tree(**{field: items}))
-            assert found == items * 2
-            clear()
-            assert found == []
+        add_all(items).build()
+        assert found == items
+        builder.merge_from(Tree(**{field: items}))
+        assert found == items * 2
+        getattr(builder, clear.format(field))()
+        assert (found, getattr(builder, field)) == (items * 2, [])
+        add_all(found[:1])
+        assert (found, getattr(builder, field)) == (items * 2, items[:1])
 
 
 @pytest.mark.parametrize(("field", "entries"), MAPS.items())
@@ -128,15 +136,16 @@ class TestMap:
         assert copy.copy(found) == copy.deepcopy(found) == entries
         assert pickle.loads(pickle.dumps(found)) == entries
 
-    def test_is_live_on_a_builder(self, field, entries):
-        builder = Tree.new_builder()
+    @pytest.mark.parametrize("clear", ["clear_{}", "clear"])
+    def test_follows_a_builder_until_it_is_cleared(self, field, entries, clear, builder):
         found = getattr(builder, field)
         keys, items = found.keys(), found.items()
-        for clear in (getattr(builder, f"clear_{field}"), builder.clear):
-            getattr(builder, f"put_all_{field}")(entries).build()
-            assert (found, set(keys), dict(items)) == (entries, set(entries), entries)
-            clear()
-            assert (found, set(keys), dict(items)) == ({}, set(), {})
+        getattr(builder, f"put_all_{field}")(entries).build()
+        assert (found, set(keys), dict(items)) == (entries, set(entries), entries)
+        getattr(builder, clear.format(field))()
+        assert (found, set(keys), dict(items)) == (entries, set(entries), entries)
+        assert getattr(builder, field) == {}
+        assert getattr(getattr(builder, f"put_all_{field}")(found), field) == entries
 
 
 def test_a_bool_finds_the_key_that_it_equals(view):
@@ -167,7 +176,7 @@ def test_entries_can_be_removed_while_iterating():
 def test_a_sub_builders_views_are_live():
     graft = Tree.new_builder().get_graft_builder()
     rings, builders = graft.rings, graft.get_branches_builder_list()
-    branch = graft.add_rings(1).clear().add_rings(2).add_branches_builder()
+    branch = graft.add_rings(2).add_branches_builder()
     assert (rings, builders) == ([2], [branch])
 
 
@@ -179,3 +188,31 @@ def test_long_fields_iterate_as_short_ones_do(size):
     assert list(tree.branches) == trees
     assert dict(tree.named.items()) == named
     assert list(tree.rings) == list(range(size))
+
+
+@pytest.mark.parametrize("size", [3, COPIED_AT_ONCE + 1])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda builder, index: builder.remove_branches(0),
+        lambda builder, index: builder.add_branches(0, Tree()),
+        lambda builder, index: builder.add_branches(Tree()),
+        lambda builder, index: builder.set_branches(index, Tree()),
+        lambda builder, index: builder.clear_branches(),
+    ],
+    ids=["remove", "insert", "append", "replace", "clear"],
+)
+def test_a_loop_may_edit_the_list_that_it_goes_over(size, edit):
+    builder = Tree(branches=[Tree(small=number + 1) for number in range(size)]).to_builder()
+    seen = []
+    for index, branch in enumerate(builder.branches):
+        seen.append(branch.small)
+        edit(builder, index)
+    assert seen == list(range(1, size + 1))
+
+
+@pytest.mark.parametrize("size", [3, COPIED_AT_ONCE + 1])
+def test_a_loop_may_empty_the_map_that_it_goes_over(size):
+    builder = Tree(counts={str(number): 1 for number in range(size)}).to_builder()
+    assert len([builder.remove_counts(key) for key in builder.counts]) == size
+    assert builder.counts == {}

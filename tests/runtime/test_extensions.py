@@ -72,7 +72,7 @@ def test_editing():
     assert builder.get_extension(transit) == [Stamp(office="Zug")]
     for extension in (insured_cents, handlers, customs, transit, wrapping):
         assert builder.clear_extension(extension) is builder
-    assert names == []
+    assert names == ["Cy", "Bo", "Di"]
     assert not any(field.is_extension for field in builder.get_all_fields())
 
 

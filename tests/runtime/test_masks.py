@@ -27,7 +27,7 @@ def test_from_a_function():
 
 @pytest.mark.parametrize(
     "path",
-    ["", "nmae", "graft.", ".name", "name.x", "branches.name", "named.key", "crown", "smallCount"],
+    ["", "nmae", "graft.", ".name", "name.x", "branches.name", "named.k.x", "crown", "smallCount"],
 )
 def test_what_is_not_a_path(path):
     with pytest.raises(ValueError, match="not a path"):

@@ -138,7 +138,7 @@ class Editing(RuleBasedStateMachine):
 
     def hold(self, builder, node):
         self.builders.append((builder, node))
-        self.views.append((builder.rings, builder.named, node))
+        self.views.append((builder.rings, builder.named, node.rings, node.named))
 
     def keep(self, message, node):
         self.built.append((message, copy.deepcopy(node), message.to_bytes(deterministic=True)))
@@ -301,8 +301,8 @@ class Editing(RuleBasedStateMachine):
     def builders_match_their_models(self):
         for builder, node in self.builders:
             assert read(builder) == node
-        for rings, named, node in self.views:
-            assert (rings, set(named)) == (node.rings, set(node.named))
+        for rings, named, model_rings, model_named in self.views:
+            assert (rings, set(named)) == (model_rings, set(model_named))
 
     @invariant()
     def built_messages_never_change(self):

@@ -72,7 +72,7 @@ def test_builders_stop_nesting_before_the_stack_overflows():
         from generated.gallery import Tree
 
         root = builder = Tree.new_builder()
-        for _ in range(10_000):
+        for _ in range(500):
             builder = builder.get_graft_builder()
         tree = root.build()
         for deeper in (
@@ -98,7 +98,7 @@ def test_stacking_deep_messages_does_not_crash():
         try:
             for _ in range(20):
                 root = builder = Tree.new_builder()
-                for _ in range(9_000):
+                for _ in range(450):
                     builder = builder.get_graft_builder()
                 builder.set_graft(tree)
                 tree = root.build()
@@ -112,7 +112,42 @@ def test_stacking_deep_messages_does_not_crash():
 @pytest.mark.parametrize("show", [str, repr])
 def test_printing_a_deeper_message_does_not_exhaust_the_stack(show):
     try:
-        text = show(chain(2000))
+        text = show(chain(500))
     except EncodeError as error:
         text = str(error)
     assert "graft" in text or "100" in text
+
+
+@pytest.mark.parametrize(
+    "step", ["get_graft_builder()", "add_branches_builder()", "put_named_builder_if_absent('k')"]
+)
+def test_the_deepest_message_fits_a_small_stack(step):
+    code = f"""
+        import copy, threading
+        from google.protobuf.message import EncodeError
+        from generated.gallery import Tree
+
+        def deepest(innermost):
+            root = builder = Tree.new_builder()
+            try:
+                while True:
+                    builder = builder.{step}
+            except EncodeError:
+                return root, builder.set_graft(innermost)
+
+        def work():
+            half = Tree.new_builder()
+            inner = half
+            for _ in range(499):
+                inner = inner.{step}
+            root, leaf = deepest(half.build())
+            tree = root.build()
+            assert tree == copy.copy(root).build() and tree.is_initialized()
+            assert hash(tree) == hash(root.build()) and tree.to_bytes(deterministic=True)
+            del root, leaf, tree, half, inner
+            print("survived")
+
+        threading.stack_size(2**20)
+        threading.Thread(target=work).start()
+    """
+    assert run_python(code) == "survived"

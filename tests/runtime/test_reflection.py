@@ -94,10 +94,10 @@ def test_an_enum_value_can_be_given_as_its_descriptor():
     assert Tree.new_builder().set_field("season", descriptor).season is Season.SPRING
 
 
-def test_a_builders_lists_and_maps_are_live():
+def test_a_builders_lists_and_maps_are_live_until_it_is_cleared():
     builder = Tree.new_builder()
     rings, counts = builder.get_field("rings"), builder.get_field("counts")
-    builder.add_rings(1).clear().add_rings(2).put_counts("a", 1)
+    builder.add_rings(2).put_counts("a", 1).clear().add_rings(3)
     assert (rings, counts) == ([2], {"a": 1})
 
 

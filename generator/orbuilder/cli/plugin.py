@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except DecodeError:
         console.warn(["Standard input is not a CodeGeneratorRequest.", _USAGE])
         return 2
-    sys.stdout.buffer.write(respond(request).SerializeToString())
+    sys.stdout.buffer.write(respond(request).SerializePartialToString())
     return 0
 
 

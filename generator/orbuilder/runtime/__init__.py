@@ -6,6 +6,7 @@ each other relatively, so that a copy of it can live inside generated output.
 
 from . import _requirements as _requirements  # first: it refuses a protobuf that is too old
 from ._builder import MessageBuilder
+from ._changes import changed_fields
 from ._enums import Enum, OneofCase
 from ._errors import UninitializedMessageError, WrongTypeError
 from ._extensions import Extension, RepeatedExtension
@@ -32,5 +33,6 @@ __all__ = [
     "UnknownFields",
     "WrongTypeError",
     "__version__",
+    "changed_fields",
     "options_of",
 ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overloa
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescriptor
 
-from . import _checks, _raw, _reflection, _streams
+from . import _checks, _merging, _raw, _reflection, _streams
 from ._extensions import Extension, ExtensionBase, RepeatedExtension
 from ._reflection import Field
 from ._typing import BytesLike, Items, Reader
@@ -115,13 +115,14 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
             data = _streams.read_all(source)
             raw = _raw.parse(self._raw_class, data)  # on its own first, as it may be malformed
         if mask is not None:
-            from . import _masks
+            from .wkt.field_mask_proto import FieldMask
 
-            _masks.merge(self._m, raw, mask, replace)
+            paths = _checks.raw_of(mask, "mask", FieldMask).paths
+            _merging.merge_masked(self._m, raw, paths, replace)
         elif replace:
             raise ValueError("merge_from: `replace` applies to the fields of a mask; give one")
         else:
-            _raw.merge_bytes(self._m, _raw.serialize(raw) if data is None else data)
+            _merging.merge(self._m, raw, data)
         return self
 
     def set_field(self, field: FieldDescriptor | str, value: object) -> Self:

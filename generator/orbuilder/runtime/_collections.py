@@ -11,6 +11,7 @@ from abc import abstractmethod
 from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, TypeVar, overload
 
+from ._live import Live
 from ._raw import Raw, new
 
 T = TypeVar("T")
@@ -25,28 +26,6 @@ _SHORT = 32
 def _comparable(items: Iterable[Any]) -> list[Any]:
     """A list compares by identity first, so with one object for every NaN they are all equal."""
     return [math.nan if type(item) is float and item != item else item for item in items]
-
-
-class Live:
-    """Stands in for a builder's raw container, which is replaced when its field is cleared."""
-
-    __slots__ = ("current",)
-
-    def __init__(self, current: Callable[[], Raw]) -> None:
-        self.current = current
-
-    def __len__(self) -> int:
-        return len(self.current())
-
-    def __getitem__(self, key: Any) -> Any:
-        return self.current()[key]
-
-    def __iter__(self) -> Iterator[Any]:
-        # Over a copy, so that the loop's body may edit the builder.
-        return iter(list(self.current()))
-
-    def __contains__(self, key: object) -> bool:
-        return key in self.current()
 
 
 class ListView(Sequence[T]):
@@ -97,7 +76,7 @@ class ScalarList(ListView[T]):
         if copy is False:
             raise ValueError("a repeated field cannot become an array without a copy")
         items = self._items
-        raw = items.current() if isinstance(items, Live) else items
+        raw = items.raw if isinstance(items, Live) else items
         return sys.modules["numpy"].asarray(raw, dtype)
 
 

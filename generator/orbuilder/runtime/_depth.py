@@ -1,7 +1,8 @@
 """Very deep messages.
 
 Parsers stop at 100 levels, but builders and constructors may go on. upb copies, compares and
-writes by recursion in C, which overflows the stack near 60,000 levels, so they stop too.
+writes by recursion in C, which overflows a stack of 1 MiB near 2,400 levels of maps, so they stop
+too. The deepest sub-builder can still take the deepest message, which makes twice the limit.
 """
 
 from collections.abc import Iterator
@@ -12,10 +13,10 @@ from google.protobuf.message import DecodeError, EncodeError
 from . import _raw
 from ._raw import Raw
 
-MAX_DEPTH = 10_000
+READ_DEPTH = 100
+MAX_DEPTH = 500
 
-_DISCARD_DEPTH = 60  # upb's DiscardUnknownFields gives up a little further down
-_BYTES_PER_LEVEL = 2  # at least
+BYTES_PER_LEVEL = 2  # at least
 
 
 def too_deep() -> EncodeError:
@@ -42,22 +43,9 @@ def levels(raw: Raw) -> Iterator[list[Raw]]:
 def require_shallow(raw: Raw) -> None:
     """Refuse a message that is too deep to go inside another. The cheap proofs come first."""
     data = _raw.serialize(raw)
-    if len(data) >= MAX_DEPTH * _BYTES_PER_LEVEL:
+    if len(data) >= MAX_DEPTH * BYTES_PER_LEVEL:
         try:
             _raw.parse(type(raw), data)
         except DecodeError:
             if next(islice(levels(raw), MAX_DEPTH, None), None):
                 raise too_deep() from None
-
-
-def known_bytes(raw: Raw, is_recursive: bool) -> bytes:
-    """The wire format in a fixed order, without the unknown fields of any level."""
-    known = _raw.deep_copy(raw, None)
-    _raw.discard_unknown(known)
-    data = _raw.serialize(known, deterministic=True)
-    if not is_recursive or len(data) < _DISCARD_DEPTH * _BYTES_PER_LEVEL:
-        return data
-    for level in islice(levels(known), _DISCARD_DEPTH, None, _DISCARD_DEPTH):
-        for message in level:
-            _raw.discard_unknown(message)
-    return _raw.serialize(known, deterministic=True)

@@ -2,14 +2,15 @@
 
 Sub-builders need no tracking. Each wraps a raw message that is really present in its parent,
 and upb lets go of such a message when its field is cleared or displaced. So whatever replaces
-a message first removes the old one, and never overwrites it in place.
+a message first removes the old one, and overwrites it in place only if nothing else holds it.
 """
 
 import operator
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from . import _checks, _raw
+from . import _checks, _merging, _raw
 from ._checks import Check, enum_number, frozen_raw
 from ._depth import MAX_DEPTH, too_deep
 from ._raw import Raw, copy_from, new
@@ -50,8 +51,7 @@ def init_message(parent: Raw, name: str, value: Any, label: str, cls: Any) -> No
 
 def merge_message(parent: Raw, name: str, value: object, label: str, cls: object) -> None:
     raw = _checks.raw_of(value, label, cls)
-    data = _raw.serialize(raw)  # before the field is touched: `value` may be its ancestor
-    _raw.merge_bytes(getattr(parent, name), data)
+    _merging.merge(getattr(parent, name), raw)
 
 
 # The next functions repeat a few lines, since a shared helper would cost a call each time.
@@ -93,7 +93,8 @@ def entry_builder(parent: Any, entries: Raw, key: object, cls: type[T]) -> T:
 
 
 def builder_list(parent: Any, name: str, cls: type[T]) -> Sequence[T]:
-    return converted_list(parent, name, (), lambda raw: sub_builder(parent, raw, cls))
+    items = getattr(parent._m, name)
+    return converted_list(parent, name, items, lambda raw: sub_builder(parent, raw, cls))
 
 
 def insert_blank(items: Raw, index: int) -> Raw:
@@ -120,8 +121,14 @@ def add_message(items: Raw, arguments: tuple[Any, ...], label: str, cls: object)
 def replace_message(items: Raw, index: int, value: object, label: str, cls: object) -> None:
     raw = frozen_raw(value, label, cls)
     index = operator.index(index)
-    del items[index]
-    copy_from(insert_blank(items, index if index >= 0 else index + len(items) + 1), raw)
+    # Removing and inserting moves every later item. It is needed only to detach a sub-builder.
+    old, unshared = items[index], object()
+    if sys.getrefcount(old) <= sys.getrefcount(unshared):
+        _raw.clear_all(old)
+        copy_from(old, raw)
+    else:
+        del items[index]
+        copy_from(insert_blank(items, index if index >= 0 else index + len(items) + 1), raw)
 
 
 def extend(items: Raw, values: Iterable[object], label: str, check: Check) -> None:

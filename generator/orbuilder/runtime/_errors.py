@@ -4,25 +4,45 @@ from collections.abc import Iterable
 
 from google.protobuf.message import DecodeError
 
-from . import _raw
+from . import _raw, _required
+
+# An error lists missing fields until it passes either of these.
+_MOST_PATHS = 100
+_MOST_CHARACTERS = 10_000
 
 
 class UninitializedMessageError(DecodeError):
-    """A message lacks required fields. `missing_fields` has the path of each."""
+    """A message lacks required fields.
 
-    def __init__(self, type_name: str, missing_fields: Iterable[str]) -> None:
+    `missing_fields` has the paths of the first ones, and `has_more` says whether there are others.
+    """
+
+    def __init__(
+        self, type_name: str, missing_fields: Iterable[str], has_more: bool = False
+    ) -> None:
         self.type_name = type_name
         self.missing_fields = tuple(missing_fields)
+        self.has_more = has_more
         super().__init__(type_name, self.missing_fields)
 
     def __str__(self) -> str:
-        return f"{self.type_name} is missing required fields: {', '.join(self.missing_fields)}"
+        paths = ", ".join(self.missing_fields) + (", and more" if self.has_more else "")
+        return f"{self.type_name} is missing required fields: {paths}"
 
 
 class WrongTypeError(DecodeError, ValueError):
     """An `Any` holds another type than the one asked for."""
 
 
-def require_initialized(raw: _raw.Raw) -> None:
-    if not _raw.is_initialized(raw):
-        raise UninitializedMessageError(_raw.descriptor_of(raw).full_name, _raw.missing_fields(raw))
+def require_initialized(
+    raw: _raw.Raw, error: type[UninitializedMessageError] = UninitializedMessageError
+) -> None:
+    if _raw.is_initialized(raw):
+        return
+    paths, listed, size = _required.missing_paths(raw), [], 0
+    for path in paths:
+        listed.append(path)
+        size += len(path)
+        if len(listed) == _MOST_PATHS or size > _MOST_CHARACTERS:
+            break
+    raise error(_raw.descriptor_of(raw).full_name, listed, next(paths, None) is not None)

@@ -1,36 +1,15 @@
-"""Field masks: making one from a function or from paths, and merging through one."""
+"""Making a field mask from a function that lists fields, or from paths."""
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterable
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
-from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.descriptor import FieldDescriptor
 
-from . import _checks, _raw, _unknown
+from . import _checks, _paths, _raw
 from ._spelling import plain_getters
 from .wkt.field_mask_proto import FieldMask
-
-Tree: TypeAlias = dict[FieldDescriptor, "Tree | None"]
-"""The fields that a mask names. `None` stands for a whole field."""
-
-
-def _resolve(root: Descriptor, path: str) -> list[FieldDescriptor]:
-    fields: list[FieldDescriptor] = []
-    message: Descriptor | None = root
-    for name in path.split("."):
-        problem = f"{path!r} is not a path in {root.full_name}"
-        if message is None:
-            raise ValueError(f"{problem}: {fields[-1].name} is not a singular message")
-        field = message.fields_by_name.get(name)
-        if field is None:
-            close = difflib.get_close_matches(name, list(message.fields_by_name), 1)
-            hint = f"; did you mean {close[0]!r}?" if close else ""
-            raise ValueError(f"{problem}: {message.full_name} has no field {name!r}{hint}")
-        fields.append(field)
-        message = None if field.is_repeated else field.message_type
-    return fields
 
 
 def _find_getter(cls: Any, attribute: str) -> FieldDescriptor | None:
@@ -102,47 +81,5 @@ def mask_of(cls: Any, arguments: tuple[Any, ...]) -> FieldMask:
     if len(arguments) == 1 and callable(arguments[0]):
         paths = _selected_paths(cls, arguments[0])
     for path in paths:
-        _resolve(cls._descriptor, _checks.string(path, "mask_of"))
+        _paths.resolve(cls._descriptor, _checks.string(path, "mask_of"))
     return FieldMask(paths=list(dict.fromkeys(paths)))
-
-
-def _tree(root: Descriptor, paths: Iterable[str]) -> Tree:
-    tree: Tree = {}
-    for path in paths:
-        *parents, leaf = _resolve(root, path)
-        node: Tree | None = tree
-        for field in parents:
-            if node is not None:
-                node = node.setdefault(field, {})
-        if node is not None:
-            node[leaf] = None
-    return tree
-
-
-def _prune(raw: _raw.Raw, tree: Tree) -> None:
-    """Leave only what the mask names."""
-    for field, value in _raw.list_fields(raw):
-        if field not in tree:
-            _raw.clear_field(raw, field)
-        elif (below := tree[field]) is not None:
-            _prune(value, below)
-            if not _raw.list_fields(value):
-                _raw.clear_field(raw, field)
-    _unknown.drop_unknown(raw)
-
-
-def _clear_masked(target: _raw.Raw, tree: Tree, replace: bool) -> None:
-    for field, below in tree.items():
-        if below is not None:
-            if _raw.has(target, field.name):
-                _clear_masked(getattr(target, field.name), below, replace)
-        elif replace or not (field.is_repeated or field.message_type):
-            _raw.clear(target, field.name)
-
-
-def merge(target: _raw.Raw, source: _raw.Raw, mask: object, replace: bool) -> None:
-    tree = _tree(_raw.descriptor_of(target), _checks.raw_of(mask, "mask", FieldMask).paths)
-    masked = _raw.deep_copy(source, None)
-    _prune(masked, tree)
-    _clear_masked(target, tree, replace)
-    _raw.merge_bytes(target, _raw.serialize(masked))

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 from google.protobuf import message as pb2
 from google.protobuf.descriptor import Descriptor
 
-from . import _raw, _streams
+from . import _late, _raw, _streams
 from ._builder import MessageBuilder, start_builder
-from ._depth import known_bytes
 from ._errors import require_initialized
+from ._hashing import hash_of
 from ._streams import MAX_SIZE
 from ._typing import BytesLike, Reader, Writer
 from ._view import MessageOrBuilder
@@ -29,7 +29,11 @@ def _equal(message: Message, other: Any) -> Any:
     raw = getattr(other, "_m", None)
     if type(raw) is not type(message._m) or not other._frozen:
         return NotImplemented
-    return message._m == raw
+    if message._m == raw:
+        return True
+    if not _late.can_hold_extensions(message._descriptor):
+        return False
+    return _late.reparsed(message._m) == _late.reparsed(raw)
 
 
 class Message(MessageOrBuilder):
@@ -253,8 +257,7 @@ class Message(MessageOrBuilder):
         try:
             return self._hash
         except AttributeError:
-            # Without unknown fields, whose order counts in bytes but not in equality.
-            self._hash = hash(known_bytes(self._m, self._is_recursive))
+            self._hash = hash_of(self._m, self._is_recursive)
             return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:

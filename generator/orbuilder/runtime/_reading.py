@@ -7,11 +7,9 @@ carries its own copy of this runtime.
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from google.protobuf.empty_pb2 import Empty
-from google.protobuf.message_factory import GetMessageClass
-
-from . import _raw
-from ._collections import ConvertedList, Live, MapView, MessageList, MessageMap, ScalarList
+from . import _raw, _wire
+from ._collections import ConvertedList, MapView, MessageList, MessageMap, ScalarList
+from ._live import LiveList, LiveMap
 from ._raw import Raw, has, new
 
 T = TypeVar("T")
@@ -60,13 +58,9 @@ def get_message(owner: Any, name: str, cls: type[T]) -> T:
     return result
 
 
-def live(owner: Any, name: str) -> Live:
-    return Live(lambda: getattr(owner._m, name))
-
-
 def scalar_list(owner: Any, name: str, items: Sequence[T]) -> Sequence[T]:
     result: ScalarList[T] = ScalarList()
-    result._items = items if owner._frozen else live(owner, name)
+    result._items = items if owner._frozen else LiveList(items)
     return result
 
 
@@ -74,7 +68,7 @@ def converted_list(
     owner: Any, name: str, items: Sequence[V], convert: Callable[[V], T]
 ) -> Sequence[T]:
     result: ConvertedList[T] = ConvertedList()
-    result._items = items if owner._frozen else live(owner, name)
+    result._items = items if owner._frozen else LiveList(items)
     result._convert = convert
     return result
 
@@ -95,7 +89,7 @@ def _copier(cls: Any) -> Callable[[Raw], Any]:
 
 def scalar_map(owner: Any, name: str, entries: Mapping[K, V]) -> Mapping[K, V]:
     result: MapView[K, V] = MapView()
-    result._entries = entries if owner._frozen else _live_entries(owner, name, entries)
+    result._entries = entries if owner._frozen else LiveMap(entries)
     result._convert = None
     return result
 
@@ -104,7 +98,7 @@ def converted_map(
     owner: Any, name: str, entries: Mapping[K, V], convert: Callable[[V], T]
 ) -> Mapping[K, T]:
     result: MapView[K, T] = MapView()
-    result._entries = entries if owner._frozen else _live_entries(owner, name, entries)
+    result._entries = entries if owner._frozen else LiveMap(entries)
     result._convert = convert
     return result
 
@@ -118,13 +112,9 @@ def message_map(owner: Any, name: str, entries: Mapping[K, Raw], cls: type[T]) -
     return result
 
 
-def _live_entries(owner: Any, name: str, entries: Raw) -> Live:
-    return Live(lambda: entries) if isinstance(entries, _TextKeys) else live(owner, name)
-
-
 def text_keys(owner: Any, name: str, entries: Mapping[str, V]) -> Mapping[str, V]:
     """The entries of a map whose string keys were not validated when parsed."""
-    result: Any = _TextKeys(owner, name)
+    result: Any = _TextKeys(owner, name, entries)
     typed: Mapping[str, V] = result
     return typed
 
@@ -132,38 +122,37 @@ def text_keys(owner: Any, name: str, entries: Mapping[str, V]) -> Mapping[str, V
 class _TextKeys:
     """upb lists a key that is not UTF-8 as bytes, and cannot look it up. This gives it as text."""
 
-    __slots__ = ("_found", "_name", "_owner")
+    __slots__ = ("_entries", "_found", "_is_frozen", "_name", "_parent")
 
-    def __init__(self, owner: Any, name: str) -> None:
-        self._owner = owner
+    def __init__(self, owner: Any, name: str, entries: Raw) -> None:
+        self._parent = owner._m
+        self._is_frozen = owner._frozen
         self._name = name
+        self._entries = entries
         self._found: dict[str, Raw] | None = None
 
+    def _is_detached(self) -> bool:
+        return getattr(self._parent, self._name) is not self._entries
+
     def __len__(self) -> int:
-        return len(getattr(self._owner._m, self._name))
+        return len(list(iter(self))) if self._is_detached() else len(self._entries)
 
     def __iter__(self) -> Iterator[str]:
-        return map(text, getattr(self._owner._m, self._name))
+        if self._is_detached():  # only a message can be serialized, so such keys are out of reach
+            return (key for key in self._entries if isinstance(key, str))
+        return map(text, self._entries)
 
     def __contains__(self, key: Any) -> bool:
-        if key in getattr(self._owner._m, self._name):
+        if key in self._entries:
             return True
         return isinstance(key, str) and "\ufffd" in key and key in self._by_text()
 
     def __getitem__(self, key: str) -> Raw:
-        entries = getattr(self._owner._m, self._name)
-        return entries[key] if key in entries else self._by_text()[key]
+        return self._entries[key] if key in self._entries else self._by_text()[key]
 
     def _by_text(self) -> dict[str, Raw]:
-        if self._found is None or not self._owner._frozen:
-            parent = self._owner._m
-            field = _raw.descriptor_of(parent).fields_by_name[self._name]
-            entry_type: Any = field.message_type
-            # Parsed as a message with no fields, the map is a list of entries.
-            entries = [
-                _raw.parse(GetMessageClass(entry_type), record.data)
-                for record in _raw.unknown_fields(_raw.parse(Empty, _raw.serialize(parent)))
-                if record.field_number == field.number and isinstance(record.data, bytes)
-            ]
+        if self._found is None or not self._is_frozen:
+            field = _raw.descriptor_of(self._parent).fields_by_name[self._name]
+            entries = [] if self._is_detached() else _wire.parsed_entries(self._parent, field)
             self._found = {text(entry.key): entry.value for entry in entries}
         return self._found

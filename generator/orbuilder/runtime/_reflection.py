@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any, cast
 
 from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
-from . import _checks, _editing, _raw, _reading, _unknown
-from ._collections import ConvertedList, Live, ScalarList
+from . import _checks, _editing, _late, _raw, _reading
+from ._collections import ConvertedList, ScalarList
 from ._extensions import ExtensionBase
+from ._live import LiveExtension, LiveList
 from ._raw import Raw
 
 if TYPE_CHECKING:
@@ -60,18 +61,11 @@ class Field:
             self._adopt_unknown()
 
     def _adopt_unknown(self) -> None:
-        """An extension that was parsed before its module loaded is still an unknown field.
-
-        Left there, it would read as unset, and would undo any edit at the next parse.
-        """
         owner, number = self._owner, self.descriptor.number
         if any(unknown.field_number == number for unknown in _raw.unknown_fields(owner._m)):
             if owner._frozen:
                 self._owner = owner = owner._wrap_copy(owner._m)
-            data = bytes(_unknown.unknown_of(owner._m))
-            _raw.parse(owner._raw_class, data)  # fail before anything is dropped
-            _unknown.drop_unknown(owner._m)
-            _raw.merge_bytes(owner._m, data)
+            _late.adopt(owner._m)
 
     @property
     def _is_text(self) -> bool:
@@ -144,7 +138,10 @@ class Field:
             return _reading.converted_map(owner, field.name, entries, convert)
         if field.is_repeated:
             view: Any = ScalarList() if convert is None else ConvertedList()
-            view._items = self._readable() if owner._frozen else Live(self._readable)
+            view._items = items = self._readable()
+            if not owner._frozen:
+                is_unset = field.is_extension and not items
+                view._items = LiveExtension(self._readable) if is_unset else LiveList(items)
             if convert is not None:
                 view._convert = convert
             return view

@@ -1,6 +1,9 @@
 """Version checks that fail at import, and say what to install."""
 
+import warnings
+
 import google.protobuf
+from google.protobuf.internal import api_implementation
 
 from ._version import __version__
 
@@ -18,6 +21,17 @@ if release(OLDEST_PROTOBUF) > PROTOBUF:
     raise ImportError(
         f"orbuilder needs protobuf {OLDEST_PROTOBUF} or later, but {google.protobuf.__version__} "
         f"is installed. Run: pip install 'protobuf>={OLDEST_PROTOBUF}'"
+    )
+
+if api_implementation.Type() == "python":
+    warnings.warn(
+        "protobuf is running on its pure-Python backend, where orbuilder is much slower and some "
+        "results differ: a message with a NaN is unequal to its copy, -0.0 equals 0.0, a proto2 "
+        "string that is not UTF-8 is refused, nesting stops at Python's recursion limit, and a "
+        "cleared field may not detach its sub-builders and lists. Use a Python for which protobuf "
+        "has a wheel, and leave PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION unset.",
+        RuntimeWarning,
+        stacklevel=2,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from google.protobuf.message import DecodeError
 
 from ._typing import Reader, Writer
+from ._wire import varint
 
 MAX_SIZE = 64 * 1024 * 1024
 
@@ -81,9 +82,4 @@ def write_all(stream: Writer, data: bytes) -> None:
 
 
 def write_delimited(stream: Writer, data: bytes) -> None:
-    prefix, length = bytearray(), len(data)
-    while length >= 0x80:
-        prefix.append(length & 0x7F | 0x80)
-        length >>= 7
-    prefix.append(length)
-    write_all(stream, bytes(prefix) + data)
+    write_all(stream, varint(len(data)) + data)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescriptor
 
-from . import _raw, _reflection, _unknown
+from . import _raw, _reflection, _required, _unknown
 from ._extensions import Extension, RepeatedExtension
 from ._reflection import Field
 
@@ -59,11 +59,11 @@ class MessageOrBuilder:
 
     def find_initialization_errors(self) -> list[str]:
         """The path of each required field that is missing."""
-        return _raw.missing_fields(self._m)
+        return list(_required.missing_paths(self._m))
 
     def get_initialization_error_string(self) -> str:
         """The paths of the missing required fields, separated by commas."""
-        return ", ".join(_raw.missing_fields(self._m))
+        return ", ".join(_required.missing_paths(self._m))
 
     def get_all_fields(self) -> Mapping[FieldDescriptor, object]:
         """The fields and extensions that are set, with their values, in order of number."""

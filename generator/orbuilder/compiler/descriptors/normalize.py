@@ -69,7 +69,7 @@ class Embedder:
             for path, field, default in fields:
                 if field.json_name == default and path not in written:
                     field.ClearField("json_name")
-        embedded = result.SerializeToString()
+        embedded = result.SerializePartialToString()
 
         for _, field, default in fields:
             if not field.HasField("json_name"):
@@ -82,7 +82,7 @@ class Embedder:
         if not node.HasField("options"):
             return
         options = node.options
-        given = options.SerializeToString()
+        given = options.SerializePartialToString()
         key = type(options), given
         if key not in self._options:
             descriptor = self._pool.FindMessageTypeByName(options.DESCRIPTOR.full_name)

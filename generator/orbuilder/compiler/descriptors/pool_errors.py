@@ -110,7 +110,7 @@ def _probe(
             copy.ClearField("default_value")
         elif field.type_name:
             copy.type_name = ".Probe"
-    return try_adding(DescriptorPool(), probe.SerializeToString())
+    return try_adding(DescriptorPool(), probe.SerializePartialToString())
 
 
 def _field_fault(

@@ -52,7 +52,7 @@ def run_protoc(
         # The second `=` ends an empty virtual prefix, so that a path may hold more of them.
         arguments = [f"--proto_path=={folder}" for folder in ("index", *folders)]
         arguments += ["--include_imports", "--include_source_info", "--descriptor_set_out=out"]
-        if known := FileDescriptorSet(file=compiled).SerializeToString():
+        if known := FileDescriptorSet(file=compiled).SerializePartialToString():
             (work / "in").write_bytes(known)
             arguments.append("--descriptor_set_in=in")
         (work / "arguments").write_bytes(os.fsencode("\n".join([*arguments, _INDEX])))

@@ -1,0 +1,64 @@
+"""Extensions that were parsed before their module loaded, and so are still unknown fields.
+
+Left there, one would read as unset, and would undo any edit at the next parse.
+"""
+
+from functools import cache
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import DecodeError
+
+from . import _raw, _unknown
+from ._raw import Raw
+
+
+@cache
+def can_hold_extensions(descriptor: Descriptor) -> bool:
+    """Whether the type, or one inside it, has an extension range."""
+    pending, seen = [descriptor], {descriptor}
+    for message in pending:
+        if message.extension_ranges:
+            return True
+        for field in message.fields:
+            if field.message_type and field.message_type not in seen:
+                seen.add(field.message_type)
+                pending.append(field.message_type)
+    return False
+
+
+def reparsed(raw: Raw) -> Raw:
+    """The message as it would be parsed now, to be read only. Itself, if it would not parse."""
+    if not can_hold_extensions(_raw.descriptor_of(raw)):
+        return raw
+    try:
+        return _raw.parse(type(raw), _raw.serialize(raw))
+    except DecodeError:
+        return raw
+
+
+def adopt(raw: Raw) -> None:
+    """Parse the message's own unknown fields again, in place."""
+    data = bytes(_unknown.unknown_of(raw))
+    _raw.parse(type(raw), data)  # fail before anything is dropped
+    _unknown.drop_unknown(raw)
+    _raw.merge_bytes(raw, data)
+
+
+def _holds_late_extension(raw: Raw) -> bool:
+    descriptor = _raw.descriptor_of(raw)
+    if not descriptor.extension_ranges or not (unknown := _raw.unknown_fields(raw)):
+        return False
+    loaded = {field.number for field in descriptor.file.pool.FindAllExtensions(descriptor)}
+    return any(field.field_number in loaded for field in unknown)
+
+
+def adopt_before_merge(target: Raw, source: Raw) -> None:
+    """Adopt wherever the merge will write, so that the target's values come first."""
+    pending = [(target, source)] if can_hold_extensions(_raw.descriptor_of(target)) else []
+    for into, given in pending:
+        if _holds_late_extension(into):
+            adopt(into)
+        present = dict(_raw.list_fields(into))
+        for field, value in _raw.list_fields(given):
+            if field.message_type and not field.is_repeated and field in present:
+                pending.append((present[field], value))

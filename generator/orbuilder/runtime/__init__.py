@@ -8,8 +8,9 @@ from . import _requirements as _requirements  # first: it refuses a protobuf tha
 from ._builder import MessageBuilder
 from ._changes import changed_fields
 from ._enums import Enum, OneofCase
-from ._errors import UninitializedMessageError, WrongTypeError
+from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
 from ._extensions import Extension, RepeatedExtension
+from ._functions import from_python, redacted, to_python
 from ._message import Message
 from ._options import options_of
 from ._rpc import Metadata, ResponseStream
@@ -21,6 +22,8 @@ from ._view import MessageOrBuilder
 __all__ = [
     "Enum",
     "Extension",
+    "FieldDecodeError",
+    "FieldEncodeError",
     "Items",
     "Message",
     "MessageBuilder",
@@ -34,5 +37,8 @@ __all__ = [
     "WrongTypeError",
     "__version__",
     "changed_fields",
+    "from_python",
     "options_of",
+    "redacted",
+    "to_python",
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 
@@ -25,9 +25,7 @@ def changed_fields(before: V, after: V) -> FieldMask:
     into `after`. Unknown fields and extensions do not count."""
     from .wkt.field_mask_proto import FieldMask
 
-    given: Any = before
-    if isinstance(given, type) or not hasattr(given, "_message_class"):
-        raise _checks.wrong_type("changed_fields", "a message or a builder", before)
+    _checks.any_raw(before, "changed_fields")
     raw = _checks.raw_of(after, "changed_fields", before._message_class)
     return FieldMask(paths=sorted(_changes(before._m, raw, READ_DEPTH)))
 

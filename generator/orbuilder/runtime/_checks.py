@@ -85,7 +85,17 @@ def real(value: float, label: str) -> float:
         raise ValueError(f"{label}: {error}") from None
 
 
-def _integer(kind: str, lowest: int, highest: int) -> Callable[[int, str], int]:
+RANGES = {
+    "int32": (-(2**31), 2**31 - 1),
+    "int64": (-(2**63), 2**63 - 1),
+    "uint32": (0, 2**32 - 1),
+    "uint64": (0, 2**64 - 1),
+}
+
+
+def _integer(kind: str) -> Callable[[int, str], int]:
+    lowest, highest = RANGES[kind]
+
     def check(value: int, label: str) -> int:
         if type(value) is not int:
             if isinstance(value, bool):
@@ -103,10 +113,10 @@ def _integer(kind: str, lowest: int, highest: int) -> Callable[[int, str], int]:
     return check
 
 
-int32 = _integer("int32", -(2**31), 2**31 - 1)
-int64 = _integer("int64", -(2**63), 2**63 - 1)
-uint32 = _integer("uint32", 0, 2**32 - 1)
-uint64 = _integer("uint64", 0, 2**64 - 1)
+int32 = _integer("int32")
+int64 = _integer("int64")
+uint32 = _integer("uint32")
+uint64 = _integer("uint64")
 
 SCALARS: Mapping[int, Check] = {
     FieldDescriptor.CPPTYPE_BOOL: boolean,
@@ -145,6 +155,18 @@ def raw_of(value: Any, label: str, cls: Any) -> Raw:
     if type(raw) is not cls._raw_class:
         raise wrong_class(label, cls, value)
     return raw
+
+
+def any_raw(value: Any, label: str) -> Raw:
+    """The raw message of a message or builder of any type."""
+    if not hasattr(type(value), "_message_class"):
+        raise wrong_type(label, "a message or a builder", value)
+    return value._m
+
+
+def message_class(cls: Any, label: str) -> None:
+    if not isinstance(cls, type) or getattr(cls, "_message_class", None) is not cls:
+        raise wrong_type(label, "a message class", cls)
 
 
 class Recursive:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, EncodeError
 
 from . import _raw, _required
 
@@ -28,6 +28,27 @@ class UninitializedMessageError(DecodeError):
     def __str__(self) -> str:
         paths = ", ".join(self.missing_fields) + (", and more" if self.has_more else "")
         return f"{self.type_name} is missing required fields: {paths}"
+
+
+class MissingFieldsError(UninitializedMessageError, ValueError):
+    """From `from_python`, all of whose errors are a `TypeError` or a `ValueError`."""
+
+
+class _FieldError(Exception):
+    def __init__(self, text: str, path: tuple[str | int, ...] = (), reason: str = "") -> None:
+        super().__init__(text)
+        self.path = path
+        """The names, indexes and map keys that lead to the bad value."""
+        self.reason = reason
+        """What is wrong with it, without the path."""
+
+
+class FieldDecodeError(_FieldError, DecodeError):
+    """JSON, a dict or text cannot be read. `path` and `reason` say where and why."""
+
+
+class FieldEncodeError(_FieldError, EncodeError):
+    """A message has no form in JSON or text. `path` and `reason` say where and why."""
 
 
 class WrongTypeError(DecodeError, ValueError):

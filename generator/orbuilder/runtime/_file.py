@@ -131,6 +131,10 @@ class File:
 
         return bind
 
+    def of_field(self, field: Any) -> File:
+        """The file that knows the classes of a field's values: for an extension, its own."""
+        return self.first_loaded.get(field.file.name, self) if field.is_extension else self
+
     def resolve(self, descriptor: Any) -> Any:
         """The class that this module's package uses for a message or an enum."""
         name = descriptor.full_name

@@ -15,15 +15,7 @@ from ._raw import Raw
 @cache
 def can_hold_extensions(descriptor: Descriptor) -> bool:
     """Whether the type, or one inside it, has an extension range."""
-    pending, seen = [descriptor], {descriptor}
-    for message in pending:
-        if message.extension_ranges:
-            return True
-        for field in message.fields:
-            if field.message_type and field.message_type not in seen:
-                seen.add(field.message_type)
-                pending.append(field.message_type)
-    return False
+    return any(each.extension_ranges for each in _raw.reachable_types(descriptor))
 
 
 def reparsed(raw: Raw) -> Raw:
@@ -44,7 +36,8 @@ def adopt(raw: Raw) -> None:
     _raw.merge_bytes(raw, data)
 
 
-def _holds_late_extension(raw: Raw) -> bool:
+def holds_extension(raw: Raw) -> bool:
+    """Whether one of the message's own unknown fields is an extension that is loaded now."""
     descriptor = _raw.descriptor_of(raw)
     if not descriptor.extension_ranges or not (unknown := _raw.unknown_fields(raw)):
         return False
@@ -56,7 +49,7 @@ def adopt_before_merge(target: Raw, source: Raw) -> None:
     """Adopt wherever the merge will write, so that the target's values come first."""
     pending = [(target, source)] if can_hold_extensions(_raw.descriptor_of(target)) else []
     for into, given in pending:
-        if _holds_late_extension(into):
+        if holds_extension(into):
             adopt(into)
         present = dict(_raw.list_fields(into))
         for field, value in _raw.list_fields(given):

@@ -138,11 +138,13 @@ class Message(MessageOrBuilder):
         )
 
     @classmethod
-    def from_text(cls, text: str) -> Self:
+    def from_text(cls, text: str, ignore_unknown_fields: bool = False) -> Self:
         """Parse protobuf's text format."""
         from . import formats
 
-        return cls._wrap_checked(formats.from_text(cls._raw_class, text))
+        return cls._wrap_checked(
+            formats.from_text(cls._raw_class, text, ignore_unknown_fields=ignore_unknown_fields)
+        )
 
     @classmethod
     def from_pb2(cls, message: pb2.Message) -> Self:
@@ -204,7 +206,7 @@ class Message(MessageOrBuilder):
         from . import formats
 
         return formats.to_json(
-            self._m,
+            _late.reparsed(self._m),
             indent=indent,
             preserve_field_names=preserve_field_names,
             enums_as_numbers=enums_as_numbers,
@@ -223,17 +225,21 @@ class Message(MessageOrBuilder):
         from . import formats
 
         return formats.to_dict(
-            self._m,
+            _late.reparsed(self._m),
             preserve_field_names=preserve_field_names,
             enums_as_numbers=enums_as_numbers,
             include_defaults=include_defaults,
         )
 
-    def to_text(self, print_unknown_fields: bool = False) -> str:
+    def to_text(self, print_unknown_fields: bool = False, *, single_line: bool = False) -> str:
         """Protobuf's text format."""
         from . import formats
 
-        return formats.to_text(self._m, print_unknown_fields=print_unknown_fields)
+        return formats.to_text(
+            _late.reparsed(self._m),
+            print_unknown_fields=print_unknown_fields,
+            single_line=single_line,
+        )
 
     @overload
     def to_pb2(self) -> pb2.Message: ...

@@ -4,6 +4,7 @@ A field named `Clear` or `HasField` hides that method on its message, so every m
 unbound from a class that has no fields. That is also the fastest way to call them.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -57,12 +58,33 @@ def map_entry(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor]
     return entry.fields_by_name["key"], entry.fields_by_name["value"]
 
 
+def reachable_types(descriptor: Descriptor) -> list[Descriptor]:
+    """The type, and those of its fields at any depth."""
+    found, seen = [descriptor], {descriptor}
+    for message in found:
+        for field in message.fields:
+            if field.message_type and field.message_type not in seen:
+                seen.add(field.message_type)
+                found.append(field.message_type)
+    return found
+
+
 def extensions_of(raw: Raw) -> Raw:
     return (Empty if _IS_UPB else type(raw)).Extensions.__get__(raw)
 
 
 def value_of(raw: Raw, field: FieldDescriptor) -> Raw:
     return extensions_of(raw)[field] if field.is_extension else getattr(raw, field.name)
+
+
+def is_set(raw: Raw, field: FieldDescriptor) -> bool:
+    """For a singular field. One without presence is set when it is not the default."""
+    if field.is_extension:
+        return has_extension(raw, field)
+    if field.has_presence:
+        return has(raw, field.name)
+    value = getattr(raw, field.name)
+    return bool(value) or (type(value) is float and math.copysign(1, value) < 0)
 
 
 def clear_field(raw: Raw, field: FieldDescriptor) -> None:

@@ -44,8 +44,7 @@ class Field:
         if isinstance(key, str):
             field = message.fields_by_name.get(key)
         elif isinstance(key, FieldDescriptor):
-            if key.is_extension:
-                self._file = self._file.first_loaded.get(field.file.name, self._file)
+            self._file = self._file.of_field(key)
         elif isinstance(key, ExtensionBase) or hasattr(key, "_field"):
             field, self._file = field._field, field._file
         else:
@@ -117,13 +116,8 @@ class Field:
 
     def has(self) -> bool:
         """As in Java, a field without presence counts as set when it is not the default."""
-        field, raw = self.descriptor, self._owner._m
-        self._require(not field.is_repeated, "singular")
-        if field.is_extension:
-            return _raw.has_extension(raw, field)
-        if field.has_presence:
-            return _raw.has(raw, field.name)
-        return self._is_listed()
+        self._require(not self.descriptor.is_repeated, "singular")
+        return _raw.is_set(self._owner._m, self.descriptor)
 
     def get(self, *, for_repr: bool = False) -> Any:
         field, owner, convert = self.descriptor, self._owner, self._converter()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescriptor
 
-from . import _raw, _reflection, _required, _unknown
+from . import _late, _raw, _reflection, _required, _showing, _unknown
 from ._extensions import Extension, RepeatedExtension
 from ._reflection import Field
 
@@ -123,19 +123,7 @@ class MessageOrBuilder:
     def __str__(self) -> str:
         from . import formats
 
-        return formats.to_text(self._m)
+        return formats.to_text(_late.reparsed(self._m), redact=True)
 
     def __repr__(self) -> str:
-        keywords = {field: keyword for keyword, field in self._renamed.items()}
-        parts = []
-        for field in self._set_fields():
-            name = f"[{field.full_name}]" if field.is_extension else field.name
-            try:
-                parts.append(
-                    f"{keywords.get(name, name)}={Field(self, field).get(for_repr=True)!r}"
-                )
-            except RecursionError:
-                parts.append(f"{name}=...")
-        if unknown := self.get_unknown_fields():
-            parts.append(f"<unknown fields: {bytes(unknown)!r}>")
-        return f"{type(self).__qualname__}({', '.join(parts)})"
+        return _showing.as_repr(self)

@@ -4,7 +4,6 @@ proto2 does not validate a string when it is parsed. upb then gives it as bytes,
 such bytes back nor looks them up in a map.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -51,16 +50,15 @@ def parsed_entries(parent: Raw, field: FieldDescriptor) -> list[Raw]:
     ]
 
 
-def map_items(parent: Raw, field: FieldDescriptor) -> Iterator[tuple[Any, Raw]]:
+def map_items(parent: Raw, field: FieldDescriptor) -> list[tuple[Any, Raw]]:
     """A map's keys and values in order. Keys that are not UTF-8 come last, as bytes."""
     entries = getattr(parent, field.name)
-    keys = sorted(key for key in entries if not isinstance(key, bytes))
-    for key in keys:
-        yield key, entries[key]
+    keys = sorted([key for key in entries if type(key) is not bytes])
+    items = [(key, entries[key]) for key in keys]
     if len(keys) < len(entries):
         rest = {e.key: e.value for e in parsed_entries(parent, field) if isinstance(e.key, bytes)}
-        for key in sorted(rest):
-            yield key, rest[key]
+        items += [(key, rest[key]) for key in sorted(rest)]
+    return items
 
 
 def _is_unvalidated(field: FieldDescriptor, value: object) -> bool:

@@ -75,8 +75,8 @@ def test_lenient_forms_of_the_mapping_are_read():
     [
         *[(Plain, text, "expected an object") for text in ("[]", '""', "null", "3", "true")],
         (Node, '{"child": {"child": []}}', "child.child: expected an object"),
-        (Node, '{"list": [""]}', "list: expected an object"),
-        (Node, '{"children": {"a": []}}', "children: expected an object"),
+        (Node, '{"list": [""]}', "list[0]: expected an object"),
+        (Node, '{"children": {"a": []}}', 'children["a"]: expected an object'),
         (Node, '{"[t.next]": ""}', "expected an object"),
         (Node, '{"tags": "abc"}', "expected an array"),
         (Node, '{"tags": [null]}', "expected a string, not null"),
@@ -190,8 +190,10 @@ def test_a_message_without_a_json_form_is_an_encode_error(raw, cause):
         to_json(raw)
 
 
-@pytest.mark.parametrize("written", ['"1234567890123456789.0"', '"12345678901234567.89e2"'])
-def test_a_quoted_integer_is_exact(written):
+@pytest.mark.parametrize(
+    "written", ['"1234567890123456789.0"', '"12345678901234567.89e2"', "1234567890123456789.0"]
+)
+def test_an_integer_with_a_point_is_exact(written):
     assert from_json(Plain, f'{{"big": {written}}}').big == 1234567890123456789
     assert from_json(Plain, '{"big": 1e18}').big == 10**18
 
@@ -199,7 +201,7 @@ def test_a_quoted_integer_is_exact(written):
 @pytest.mark.parametrize(
     ("raw_class", "text"),
     [
-        (Plain, '{"big": 1234567890123456789.0}'),
+        (Plain, '{"big": 1.0000000000000000001}'),
         (Plain, '{"big": "1e99999999999999999999"}'),
         (Plain, '{"color": 4294967297}'),
         (Plain, '{"color": "4294967297"}'),

@@ -1,43 +1,73 @@
-"""The one place where the parsers' and printers' many exceptions become protobuf's two."""
+"""Errors that gather the path of the bad field as they pass outwards."""
 
-from typing import Final
+from typing import Any, Final
 
-from google.protobuf.descriptor import Descriptor
-from google.protobuf.message import DecodeError, EncodeError
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import DecodeError
 
-from .members import true_names
+from .._depth import READ_DEPTH
+from .._errors import FieldDecodeError, FieldEncodeError
+from .._required import key_step
+from .._secrets import REDACTED, is_secret
 
-MAX_DEPTH: Final = 100
-"""Levels below the outermost message. As on the wire, a map entry is a level of its own."""
+BAD_VALUE: Final = (ValueError, TypeError, ArithmeticError, RecursionError, DecodeError)
+"""What a conversion raises for a value that it cannot take."""
 
-_LONGEST_CAUSE: Final = 1000
+_LONGEST_TEXT: Final = 1000
 
 
 class TooDeepError(ValueError):
     def __init__(self) -> None:
-        super().__init__(f"messages are nested more than {MAX_DEPTH} deep")
+        super().__init__(f"messages are nested more than {READ_DEPTH} deep")
 
 
-def decode_error(descriptor: Descriptor, form: str, error: Exception) -> Exception:
-    """What to raise for anything that went wrong while reading."""
-    kind = MemoryError if isinstance(error, MemoryError) else DecodeError
-    return kind(f"Cannot parse {descriptor.full_name} from {form}: {_cause(error)}")
+class Fault(ValueError):
+    """What went wrong, and where. It never leaves this package."""
+
+    def __init__(self, error: Exception) -> None:
+        self.is_type_error = isinstance(error, TypeError)
+        self.reason = "it is nested too deep" if isinstance(error, RecursionError) else str(error)
+        self.path: tuple[str | int, ...] = ()
+        self.where = ""
+
+    def __str__(self) -> str:
+        reason = _shortened(self.reason)
+        return f"{_shortened(self.where.removeprefix('.'))}: {reason}" if self.where else reason
 
 
-def encode_error(descriptor: Descriptor, form: str, error: Exception) -> Exception:
-    """What to raise for anything that went wrong while writing."""
-    kind = MemoryError if isinstance(error, MemoryError) else EncodeError
-    return kind(f"Cannot write {descriptor.full_name} as {form}: {_cause(error)}")
+def fault_of(error: Exception) -> Fault:
+    return error if isinstance(error, Fault) else Fault(error)
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, RecursionError):
-        return "it is nested too deep"
-    if isinstance(error, SystemError) and error.__cause__:
-        text = str(error.__cause__)
-    else:
-        text = true_names(str(error)) or type(error).__name__
-    # A cause may quote the input, which can be huge or hold unprintable surrogates.
-    if len(text) > _LONGEST_CAUSE:
-        text = f"{text[: _LONGEST_CAUSE // 2]} ... {text[-_LONGEST_CAUSE // 2 :]}"
+def in_field(error: Exception, key: str, field: FieldDescriptor | None = None) -> Fault:
+    fault = fault_of(error)
+    if field is not None and is_secret(field):
+        fault.reason, fault.path, fault.where = f"the value {REDACTED} is not valid", (), ""
+    fault.path, fault.where = (key, *fault.path), f".{key}{fault.where}"
+    return fault
+
+
+def in_item(error: Exception, key: Any) -> Fault:
+    """`key` is a list's index or a map's key."""
+    fault, key = fault_of(error), key if isinstance(key, str | int) else repr(key)
+    fault.path, fault.where = (key, *fault.path), key_step(key) + fault.where
+    return fault
+
+
+def decode_error(descriptor: Descriptor, form: str, error: Exception) -> FieldDecodeError:
+    fault = fault_of(error)
+    text = f"Cannot parse {descriptor.full_name} from {form}: {fault}"
+    return FieldDecodeError(text, fault.path, _shortened(fault.reason))
+
+
+def encode_error(descriptor: Descriptor, form: str, error: Exception) -> FieldEncodeError:
+    fault = fault_of(error)
+    text = f"Cannot write {descriptor.full_name} as {form}: {fault}"
+    return FieldEncodeError(text, fault.path, _shortened(fault.reason))
+
+
+def _shortened(text: str) -> str:
+    """An error may quote the input, which can be huge or hold unprintable surrogates."""
+    if len(text) > _LONGEST_TEXT:
+        text = f"{text[: _LONGEST_TEXT // 2]} ... {text[-_LONGEST_TEXT // 2 :]}"
     return text.encode("utf-8", "backslashreplace").decode()

@@ -1,61 +1,59 @@
-"""Questions about descriptors that several codecs ask."""
+"""What several codecs need to know of descriptors and of values."""
 
-from functools import cache
-from typing import Any, Final, cast
+import math
+import struct
+from collections.abc import Callable
+from typing import Final, TypeVar
 
-from google.protobuf import message_factory
-from google.protobuf.descriptor import Descriptor, FieldDescriptor, FileDescriptor
-from google.protobuf.descriptor_pb2 import FeatureSet, FileDescriptorProto
-from google.protobuf.descriptor_pool import DescriptorPool
-from google.protobuf.message import Message
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-ANY: Final = "google.protobuf.Any"
+from .._lookup import FULL_NAME
 
+K = TypeVar("K")
+V = TypeVar("V")
 
-def pool_of(descriptor: Descriptor) -> DescriptorPool:
-    return descriptor.file.pool
-
-
-def file_of(field: FieldDescriptor) -> FileDescriptor:
-    file: FileDescriptor = cast(Any, field).file  # The stubs lack it.
-    return file
+_FLOAT32: Final = struct.Struct("<f")
 
 
-def class_of(descriptor: Descriptor) -> type[Message]:
-    return message_factory.GetMessageClass(descriptor)
+class Plans(dict[K, V]):
+    """Makes each value when it is first needed, which lets types refer to themselves."""
+
+    def __init__(self, make: Callable[[K], V]) -> None:
+        self._make = make
+
+    def __missing__(self, key: K) -> V:
+        self[key] = value = self._make(key)
+        return value
 
 
-@cache
-def is_map_entry(descriptor: Descriptor) -> bool:
-    return bool(descriptor.has_options and descriptor.GetOptions().map_entry)
-
-
-@cache
-def may_hold_invalid_utf8(file: FileDescriptor) -> bool:
-    """False where the binary parser checks every string of the file."""
-    proto = FileDescriptorProto.FromString(file.serialized_pb)
-    if proto.syntax != "editions":
-        return proto.syntax != "proto3"
-    fields, messages = list(proto.extension), list(proto.message_type)
-    for message in messages:
-        fields += [*message.field, *message.extension]
-        messages += message.nested_type
-    features = [proto.options.features, *(field.options.features for field in fields)]
-    return any(each.utf8_validation == FeatureSet.NONE for each in features)
+def well_known_name(descriptor: Descriptor) -> str:
+    """`Timestamp` and the like, `wrapper` for any of the wrappers, or else nothing."""
+    if descriptor.file.name == "google/protobuf/wrappers.proto":
+        return "wrapper"
+    package, _, name = descriptor.full_name.rpartition(".")
+    return name if package == "google.protobuf" else ""
 
 
 def find_extension(extended: Descriptor, name: str) -> FieldDescriptor | None:
+    if not FULL_NAME.fullmatch(name):
+        return None
     try:
-        extension: FieldDescriptor = pool_of(extended).FindExtensionByName(name)
+        extension: FieldDescriptor = extended.file.pool.FindExtensionByName(name)
     except KeyError:
         return None
     return extension if extension.containing_type is extended else None
 
 
-def find_payload(any_type: Descriptor, type_url: str) -> Descriptor | None:
-    """The message type that an Any's URL names, if it is loaded."""
-    try:
-        payload: Descriptor = pool_of(any_type).FindMessageTypeByName(type_url.rpartition("/")[2])
-    except KeyError:
-        return None
-    return payload
+def as_float32(number: float) -> float:
+    """Raises OverflowError for a finite number that is too large."""
+    rounded: float = _FLOAT32.unpack(_FLOAT32.pack(number))[0]
+    return rounded
+
+
+def shortest_float32(number: float) -> float:
+    """The double with the fewest digits that rounds to this float."""
+    if math.isfinite(number):
+        for form in ("%.6g", "%.7g", "%.8g", "%.9g"):
+            if as_float32(short := float(form % number)) == number:
+                return short
+    return number

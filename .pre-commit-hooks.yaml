@@ -7,6 +7,7 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
 - id: orbuilder-check
   name: orbuilder --check
   description: Fail if the generated code is stale, without writing anything
@@ -14,3 +15,4 @@
   language: python
   pass_filenames: false
   always_run: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]

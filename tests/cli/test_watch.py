@@ -1,5 +1,6 @@
 import contextlib
 import queue
+import shutil
 import signal
 import subprocess
 import threading
@@ -66,3 +67,23 @@ def test_an_import_is_followed_when_an_editor_replaces_it(shop):
             Path("protos/common/saving").replace("protos/common/money.proto")
             wait_for("2 written")
             assert f"class {name}(" in Path("gen/common/money_proto.py").read_text("utf-8")
+
+
+def test_folders_may_come_and_go(shop):
+    with watching("protos") as wait_for:
+        wait_for("Compiled 2 .proto files")
+        for _ in range(300):
+            Path("protos/passing/a/b").mkdir(parents=True)
+            shutil.rmtree("protos/passing")
+        write({"protos/tax.proto": schema("tax", "message Tax {}")})
+        wait_for("Compiled 3 .proto files")
+
+
+def test_an_edit_is_seen_through_a_link(shop):
+    write({"far/tax.proto": schema("tax", "message Tax {}")})
+    Path("protos/tax.proto").symlink_to("../far/tax.proto")
+    with watching("protos") as wait_for:
+        wait_for("Compiled 3 .proto files")
+        write({"far/tax.proto": schema("tax", "message Toll {}")})
+        wait_for("written")
+        assert "class Toll(" in Path("gen/tax_proto.py").read_text("utf-8")

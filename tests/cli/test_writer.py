@@ -184,7 +184,7 @@ def test_a_full_disk_leaves_everything_as_it_was(monkeypatch):
 KILLED = """
 import os, signal, sys
 from pathlib import Path
-from orbuilder.compiler.writer import apply_changes, plan_changes
+from orbuilder.compiler.output.writer import apply_changes, plan_changes
 
 changes = plan_changes(Path("out"), {files!r}, remove=["gone.py"])
 steps = iter(range({steps}))

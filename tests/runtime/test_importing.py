@@ -98,3 +98,18 @@ def test_another_file_of_the_same_name():
     )
     message = import_error(setup, "from generated.shop import Order")
     assert "shop/order.proto" in message and "already loaded" in message
+
+
+def test_the_pure_python_backend_warns_once():
+    code = """
+        import os, warnings
+        os.environ["PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION"] = "python"
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            from generated.shop import Order
+        order = Order(labels={"a": "b"}, tags=["c"])
+        assert Order.from_json(order.to_json()) == Order.from_text(order.to_text()) == order
+        print(*[each.message for each in caught if each.category is RuntimeWarning], sep="\\n")
+    """
+    (warning,) = run_python(code).splitlines()
+    assert "pure-Python" in warning and "NaN" in warning

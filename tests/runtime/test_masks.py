@@ -1,12 +1,15 @@
 """`mask_of`, and merging through a mask."""
 
 import itertools
+import random
 
 import pytest
 
-from generated.gallery import Leaf, Parcel, Tree
+from generated.gallery import Leaf, Parcel, Season, Tree
 from generated.ml import BoundedTensorSpecProto
+from orbuilder.runtime import changed_fields
 from orbuilder.runtime.wkt import FieldMask
+from tests.support.random_messages import fill
 from tests.support.samples import full_tree, record
 
 
@@ -135,3 +138,72 @@ def test_wrong_arguments():
         builder.merge_from(OTHER, replace=True)
     with pytest.raises(TypeError, match="mask_of"):
         Tree.mask_of(["small"])
+
+
+def merged(target, source, *paths, replace=False):
+    mask = type(target).mask_of(*paths)
+    return target.to_builder().merge_from(source, mask=mask, replace=replace).build()
+
+
+def test_a_parent_that_holds_only_defaults_is_set():
+    assert merged(Tree(width=3), Tree(last_leaf=Leaf()), "last_leaf.size") == Tree(last_leaf=Leaf())
+    assert merged(Tree(), Tree(leaf=Leaf()), "leaf.size") == Tree(leaf=Leaf())
+    assert merged(Tree(width=3), Tree(), "last_leaf.size") == Tree(width=3)
+
+
+def test_a_star_is_every_field():
+    assert merged(Tree(small=1, rings=[1]), Tree(rings=[2]), "*") == Tree(rings=[1, 2])
+    assert merged(Tree(age=1, width=2), full_tree(), "*", replace=True) == full_tree()
+    assert merged(full_tree(), Tree(), "*", replace=True) == Tree()
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("counts.a", {"a": 7, "b": 2, "x.`y": 3}),
+        ("counts.b", {"a": 1, "x.`y": 3}),
+        ("counts.`x.``y`", {"a": 1, "b": 2, "x.`y": 9}),
+        ("counts.absent", {"a": 1, "b": 2, "x.`y": 3}),
+        ("counts.*", {"a": 7, "b": 2, "x.`y": 9}),
+    ],
+)
+def test_one_entry_of_a_map(path, expected):
+    target, source = Tree(counts={"a": 1, "b": 2, "x.`y": 3}), Tree(counts={"a": 7, "x.`y": 9})
+    assert merged(target, source, path).counts == expected
+
+
+def test_keys_of_other_types_and_fields_below_a_key():
+    source = Tree(
+        harvests={-1: Season.FALL}, answers={True: "y"}, named={"k": Tree(small=2, age=3)}
+    )
+    result = merged(
+        Tree(named={"k": Tree(age=1)}), source, "harvests.-1", "answers.true", "named.k.small"
+    )
+    assert result == source.to_builder().put_named("k", Tree(small=2, age=1)).build()
+
+
+@pytest.mark.parametrize(
+    "path", ["harvests.x", "harvests.01", "answers.1", "counts.", "counts.`a", "*.name", "rings.*"]
+)
+def test_what_is_not_a_key(path):
+    with pytest.raises(ValueError, match="not a path"):
+        Tree.mask_of(path)
+
+
+def test_changed_fields_are_the_deepest_that_differ():
+    before = Tree(leaf=Leaf(size=1), counts={"a": 1, "b b": 2}, width=1, rings=[1], exact=0.0)
+    after = Tree(leaf=Leaf(size=2), counts={"a": 1}, shape="s", rings=[1], exact=-0.0)
+    assert changed_fields(before, after).paths == ["counts.`b b`", "exact", "leaf.size", "shape"]
+    assert changed_fields(after, after.to_builder()).paths == []
+    with pytest.raises(TypeError, match="expected Tree, got Leaf"):
+        changed_fields(before, Leaf())
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_changed_fields_turn_one_message_into_the_other(seed):
+    rng = random.Random(seed)
+    before, after = (Tree.from_pb2(fill(Tree().to_pb2(), rng)) for _ in range(2))
+    paths = list(changed_fields(before, after).paths)
+    assert merged(before, after, *paths, replace=True) == after
+    paths.remove(rng.choice(paths))
+    assert merged(before, after, *paths, replace=True) != after

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 from ..compiler.errors import OrbuilderError, SchemaError
 
@@ -11,13 +11,32 @@ _T = TypeVar("_T")
 _PROGRESS_DELAY_SECONDS = 0.5
 
 
+class OutputError(Exception):
+    """Standard output or standard error cannot be written."""
+
+    def __init__(self, stream: TextIO, reason: str | None) -> None:
+        super().__init__(f"cannot write to {stream.name}: {reason}")
+        self.descriptor = stream.fileno()
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as error:
+        raise OutputError(stream, error.strerror) from error
+
+
 def say(line: str) -> None:
-    print(line, flush=True)
+    _write(sys.stdout, f"{line}\n")
+
+
+def flush() -> None:
+    _write(sys.stdout, "")
 
 
 def warn(lines: Iterable[object]) -> None:
     for line in lines:
-        print(line, file=sys.stderr, flush=True)
+        _write(sys.stderr, f"{line}\n")
 
 
 def report(error: OrbuilderError) -> None:

@@ -1,8 +1,7 @@
 """The `orbuilder` command."""
 
 import argparse
-import atexit
-import gc
+import contextlib
 import io
 import os
 import sys
@@ -26,13 +25,24 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return 0 for success, 1 for a failure or 2 for a wrong call."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # A run makes millions of objects and almost no cycles, so frequent collections only cost.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # nor is there any point in the one that ends the process
+    try:
+        return _run(argv)
+    except console.OutputError as error:
+        # Python would complain again on its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), error.descriptor)
+        if not isinstance(error.__cause__, BrokenPipeError):  # the reader has gone, as `head` does
+            with contextlib.suppress(console.OutputError):
+                console.warn([f"orbuilder: error: {error}"])
+        return 1
+
+
+def _run(argv: Sequence[str] | None) -> int:
     try:
         arguments = _parse(argv)
+        _require_working_folder()
         status: int = arguments.run(arguments)
     except SystemExit as stop:
+        console.flush()
         return int(stop.code or 0)
     except OrbuilderError as error:
         console.report(error)
@@ -40,11 +50,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         console.warn(["orbuilder: interrupted"])
         return 130
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again on its last flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        console.warn([f"orbuilder: error: {place}{error.strerror or error}"])
         return 1
     return status
+
+
+def _require_working_folder() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        raise OrbuilderError("the working folder has been deleted. Change to another.") from None
 
 
 class _Version(argparse.Action):

@@ -27,6 +27,11 @@ class Job:
     out: Path
     check: bool
 
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the user named."""
+        return [*self.settings.sources, *self.settings.include]
+
     def load(self) -> Loaded:
         return load_sources(self.settings.sources, self.settings.include)
 

@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from ..compiler.errors import UsageError
 from ..compiler.options import Naming, Options
+from ..compiler.sources.files import resolved
 from . import values
 
 _T = TypeVar("_T")
@@ -140,8 +141,8 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
 def _roots_of(sources: Collection[Path], project: Settings) -> tuple[Path, ...]:
     """The project's source folders, if they hold all these: a file keeps its name in any run."""
     roots = tuple(folder for folder in project.sources if folder.is_dir())
-    above = [root.resolve() for root in roots]
-    inside = all(any(map(source.resolve().is_relative_to, above)) for source in sources)
+    above = [resolved(root) for root in roots]
+    inside = all(any(map(resolved(source).is_relative_to, above)) for source in sources)
     return roots if inside else ()
 
 

@@ -1,23 +1,28 @@
-"""`--watch`: generate again whenever a source changes."""
+"""`--watch`: generate again whenever a source changes.
+
+It polls. The system's notifications fail while folders come and go, and do not follow links.
+"""
 
 import contextlib
-from collections.abc import Collection, Iterable
+import os
+import time
+from collections.abc import Iterable
 from pathlib import Path
-
-import watchfiles
 
 from ..compiler.errors import OrbuilderError
 from ..compiler.sources.files import protos_in
 from . import console
 from .regenerate import Job
 
-_TICK_MILLISECONDS = 50
+_PAUSE_SECONDS = 0.2
+
+State = dict[Path, tuple[int, ...]]
 
 
 def watch(job: Job) -> int:
     """Run `job` until the user interrupts. A failed run is reported, and waited out."""
-    inputs = {path.resolve() for path in (*job.settings.sources, *job.settings.include)}
-    if not all(path.exists() for path in inputs):
+    inputs = set(job.inputs)
+    if not all(map(os.path.exists, inputs)):
         job.load()  # Raises the error that names the wrong path.
     with contextlib.suppress(KeyboardInterrupt):
         while True:
@@ -27,43 +32,40 @@ def watch(job: Job) -> int:
 
 
 def _run_and_wait(job: Job, inputs: set[Path]) -> None:
-    """Watching starts before the sources are read, so that no edit can fall between the two."""
-    folders = _folders(inputs)
-    known: set[Path] = set()
-    ticks = watchfiles.watch(
-        *folders,
-        watch_filter=lambda change, path: _matters(change, Path(path), known),
-        rust_timeout=_TICK_MILLISECONDS,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    )
-    with contextlib.closing(ticks):
-        try:
-            next(ticks)
-            files = inputs.union(*map(protos_in, folders))
-        except OSError as error:
-            raise OrbuilderError(f"cannot watch the sources: {error}") from None
-        known.update(files, *(file.parents for file in files))
-        try:
-            loaded = job.load()
-            inputs.update(path.resolve() for path in loaded.watched)
-            if _folders(inputs) != folders:
+    """The state is taken before the sources are read, so that no edit can fall between the two."""
+    before = _state(inputs)
+    try:
+        loaded = job.load()
+        if not inputs.issuperset(loaded.watched):
+            inputs.update(loaded.watched)
+            if _state(inputs) != before:
                 return
-            job.run(loaded)
-        except OrbuilderError as error:
-            console.report(error)
-        console.warn(["Watching for changes. Press Ctrl-C to stop."])
-        next(filter(None, ticks))
+        job.run(loaded)
+    except OrbuilderError as error:
+        console.report(error)
+    console.warn(["Watching for changes. Press Ctrl-C to stop."])
+    # Wait for a change, and then for a pause: one save or checkout may touch many files.
+    seen = before
+    while True:
+        started = time.monotonic()
+        previous, seen = seen, _state(inputs)
+        if seen == previous != before:
+            return
+        time.sleep(_PAUSE_SECONDS + 4 * (time.monotonic() - started))  # a large tree: less often
 
 
-def _folders(inputs: Iterable[Path]) -> set[Path]:
-    """The outermost folders that hold the inputs. Editors replace files, so those will not do."""
-    folders = {next(up for up in (path, *path.parents) if up.is_dir()) for path in inputs}
-    return {folder for folder in folders if folders.isdisjoint(folder.parents)}
-
-
-def _matters(change: watchfiles.Change, path: Path, known: Collection[Path]) -> bool:
-    """A folder that is moved in or out is reported alone, without its files."""
-    if path.is_dir():
-        return change is not watchfiles.Change.modified and any(path.rglob("*.proto"))
-    return path.suffix == ".proto" or path in known
+def _state(inputs: Iterable[Path]) -> State:
+    """What identifies the contents of each file. One that cannot be read is left out."""
+    state: State = {}
+    for path in {Path(os.path.abspath(path)) for path in inputs}:
+        files = [path]
+        with contextlib.suppress(OSError):
+            if path.is_dir():
+                files = list(protos_in(path))
+            elif path.suffix == ".proto":  # an import that is missing may turn up beside it
+                files += path.parent.glob("*.proto")
+        for file in files:
+            with contextlib.suppress(OSError):
+                found = file.stat()
+                state[file] = found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+    return state

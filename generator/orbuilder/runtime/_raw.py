@@ -83,8 +83,12 @@ def is_set(raw: Raw, field: FieldDescriptor) -> bool:
         return has_extension(raw, field)
     if field.has_presence:
         return has(raw, field.name)
-    value = getattr(raw, field.name)
-    return bool(value) or (type(value) is float and math.copysign(1, value) < 0)
+    return not is_zero(getattr(raw, field.name))
+
+
+def is_zero(scalar: object) -> bool:
+    """Whether it is the default of a field without presence, which -0.0 is not."""
+    return not scalar and not (type(scalar) is float and math.copysign(1, scalar) < 0)
 
 
 def clear_field(raw: Raw, field: FieldDescriptor) -> None:

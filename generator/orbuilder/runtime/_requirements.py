@@ -26,10 +26,10 @@ if release(OLDEST_PROTOBUF) > PROTOBUF:
 if api_implementation.Type() == "python":
     warnings.warn(
         "protobuf is running on its pure-Python backend, where orbuilder is much slower and some "
-        "results differ: a message with a NaN is unequal to its copy, -0.0 equals 0.0, a proto2 "
-        "string that is not UTF-8 is refused, nesting stops at Python's recursion limit, and a "
-        "cleared field may not detach its sub-builders and lists. Use a Python for which protobuf "
-        "has a wheel, and leave PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION unset.",
+        "results differ: a message with a NaN can be unequal to its copy, -0.0 equals 0.0, a "
+        "proto2 string that is not UTF-8 raises UnicodeDecodeError, and nesting stops at Python's "
+        "recursion limit. Use a Python for which protobuf has a wheel, and leave "
+        "PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION unset.",
         RuntimeWarning,
         stacklevel=2,
     )

@@ -1,5 +1,6 @@
 import copy
 import json
+import pickle
 from types import MappingProxyType
 
 import pytest
@@ -10,6 +11,8 @@ from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.struct_pb2 import ListValue, Struct, Value
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from generated.gallery import Season, Tree
+from orbuilder.runtime import FieldDecodeError
 from orbuilder.runtime.formats import from_dict, from_json, to_dict, to_json
 from tests.runtime.formats.schemas import Node, Plain, packed, record
 
@@ -216,3 +219,42 @@ def test_an_integer_with_a_point_is_exact(written):
 def test_what_json_format_would_read_as_another_value_is_refused(raw_class, text):
     with pytest.raises(DecodeError):
         from_json(raw_class, text)
+
+
+@pytest.mark.parametrize(
+    ("data", "path", "reason"),
+    [
+        ({"list": [{}, {"tags": ["a", 1]}]}, ("list", 1, "tags", 1), "expected a string"),
+        ({"children": {"k": {"nope": 1}}}, ("children", "k", "nope"), "no field named"),
+        ({"value": {"a": [object()]}}, ("value", "a", 0), "expected a JSON value"),
+        (
+            {"any": {"@type": "x/t.Plain", "itemCount": 2**31}},
+            ("any", "itemCount"),
+            "out of range for int32 (-2147483648 to 2147483647)",
+        ),
+    ],
+)
+def test_an_error_carries_its_path(data, path, reason):
+    with pytest.raises(FieldDecodeError) as caught:
+        from_dict(Node, data)
+    for error in (caught.value, pickle.loads(pickle.dumps(caught.value))):
+        assert error.path == path and reason in error.reason
+
+
+@pytest.mark.parametrize("keys", [["1_0"], [" 1"], ["1", "01"], ["1", "1.0"], ["1.5"], [""]])
+def test_an_integer_key_is_never_misread_or_lost(keys):
+    with pytest.raises(DecodeError, match="harvests"):
+        Tree.from_dict({"harvests": dict.fromkeys(keys, "SPRING")})
+
+
+def test_a_float_that_may_have_lost_digits_is_no_integer():
+    assert from_json(Plain, '{"big": 9007199254740993.0}').big == 2**53 + 1
+    with pytest.raises(DecodeError, match="without a point"):
+        from_dict(Plain, {"big": 9007199254740993.0})
+
+
+def test_maps_are_written_in_the_order_of_their_keys():
+    numbers = [10, -1, 9, 100, 2]
+    tree = Tree(harvests=dict.fromkeys(numbers, Season.FALL), counts=dict.fromkeys("qwerty", 1))
+    assert list(tree.to_dict()["harvests"]) == [str(number) for number in sorted(numbers)]
+    assert list(tree.to_dict()["counts"]) == sorted("qwerty")

@@ -102,3 +102,21 @@ def test_an_any_is_expanded():
 def test_an_any_that_cannot_be_expanded_still_round_trips(any_):
     raw = Node.FromString(record(1, record(6, any_)))
     assert from_text(Node, to_text(raw)) == raw
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_any_line_end_ends_a_comment(end):
+    text = end.join(['text: "a"', "# note", "big: 5", ""])
+    assert from_text(Plain, text) == Plain(text="a", big=5)
+    with pytest.raises(DecodeError, match="4:1 : "):
+        from_text(Plain, text + "nope: 1")
+
+
+def test_one_line_is_as_text_format_writes_it():
+    raw = from_text(Node, 'child { tags: " a" child {} } labels { key: "k" } tags: "b"')
+    assert to_text(raw, single_line=True) == text_format.MessageToString(raw, as_one_line=True)
+
+
+def test_unknown_fields_can_be_ignored():
+    text = 'nope { a: [1, "b"] } [t.absent]: 1 7: 8 flag: true'
+    assert from_text(Plain, text, ignore_unknown_fields=True) == Plain(flag=True)

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import stat
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +14,7 @@ _NEARBY_FOLDERS = 3000
 
 def absolute(path: Path) -> Path:
     """Links are not followed, as a file's name comes from where it was found."""
-    return path.resolve() if ".." in path.parts and not _is_lexical(path) else _normal(path)
+    return resolved(path) if ".." in path.parts and not _is_lexical(path) else _normal(path)
 
 
 def _normal(path: Path) -> Path:
@@ -22,7 +23,12 @@ def _normal(path: Path) -> Path:
 
 def _is_lexical(path: Path) -> bool:
     """Whether dropping each `..` with the folder before it leads to the same place."""
-    return _normal(path).resolve() == path.resolve()
+    return resolved(_normal(path)) == resolved(path)
+
+
+def resolved(path: Path) -> Path:
+    """The path with its links followed. Unlike `Path.resolve`, this bears a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def shown(path: Path) -> str:
@@ -64,12 +70,33 @@ def is_source(file_name: str) -> bool:
 
 
 def protos_in(folder: Path) -> Iterator[Path]:
-    """The .proto files below a folder, but not hidden ones or those of a virtual environment."""
-    for parent, folders, files in os.walk(folder, onerror=_raise):
-        folders[:] = sorted(name for name in folders if _is_searched(Path(parent, name)))
+    """The .proto files below a folder, but not hidden ones or those of a virtual environment.
+
+    A link to a folder is followed, unless it leads into, or above, one that is searched already.
+    """
+    searched = [resolved(folder)]
+
+    def enters(child: Path) -> bool:
+        if not _is_searched(child):
+            return False
+        if os.path.islink(child):
+            target = resolved(child)
+            if any(target.is_relative_to(each) or each.is_relative_to(target) for each in searched):
+                return False
+            searched.append(target)
+        return True
+
+    for parent, folders, files in os.walk(folder, onerror=_raise_unless_gone, followlinks=True):
+        folders[:] = [name for name in sorted(folders) if enters(Path(parent, name))]
         for name in sorted(files):
             if is_source(name) and not name.startswith("."):
                 yield Path(parent, name)
+
+
+def require_regular_file(path: Path) -> None:
+    """Refuse a broken link, and a pipe or device, which protoc would wait on for ever."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise OrbuilderError(f"{shown(path)}: not a regular file. Move it, or rename it.")
 
 
 def root_nearby(name: str, importer: Path, roots: Sequence[Path]) -> Path | None:
@@ -91,16 +118,18 @@ def _breadth_first(starts: Iterable[Path]) -> Iterator[Path]:
             seen.add(folder)
             yield folder
             _, names, _ = next(os.walk(folder), ("", [], []))
-            queue.extend(filter(_is_searched, (folder / name for name in sorted(names))))
+            children = (folder / name for name in sorted(names))
+            queue.extend(each for each in children if _is_searched(each) and not each.is_symlink())
 
 
 def _is_searched(folder: Path) -> bool:
     return not (
         folder.name.startswith(".")
-        or os.path.islink(folder)
         or any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
     )
 
 
-def _raise(error: OSError) -> None:
-    raise error
+def _raise_unless_gone(error: OSError) -> None:
+    """A folder may be removed while it is being searched."""
+    if not isinstance(error, FileNotFoundError | NotADirectoryError):
+        raise error

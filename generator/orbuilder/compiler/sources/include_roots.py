@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UsageError
-from .files import holds, locate, name_under, path_under, shown
+from .files import holds, locate, name_under, path_under, resolved, shown
 
 # Comments and strings are matched so that the word `import` inside them is passed over.
 _COMMENT = rb"//[^\n]*+|/\*.*?\*/"
@@ -52,9 +52,9 @@ def given_layout(files: Collection[Path], includes: Sequence[Path]) -> Layout:
     for file in sorted(files):
         # The file and the -I may have been reached through different links.
         homes = [(file, root) for root in includes if file.is_relative_to(root)] or [
-            (root / real.relative_to(root.resolve()), root)
+            (root / real.relative_to(resolved(root)), root)
             for root in includes
-            if (real := file.parent.resolve() / file.name).is_relative_to(root.resolve())
+            if (real := resolved(file.parent) / file.name).is_relative_to(resolved(root))
         ]
         if len(homes) > 1:
             homes.sort(key=lambda home: name_under(home[1], home[0]) not in imported())
@@ -121,7 +121,7 @@ def inferred_layout(
                     pending.append(target)
         return reached, len(missing)
 
-    def resolved(file: Path, root: Path) -> int:
+    def count_found(file: Path, root: Path) -> int:
         return sum(found_under(root, name) not in (None, file) for name in needs(file))
 
     # Imports are the evidence: a file takes the nearest root that resolves the most of them, and
@@ -129,7 +129,7 @@ def inferred_layout(
     own: dict[Path, Path] = {}
     imported_under: dict[Path, Path] = {}
     for file in loose:
-        counts = {root: resolved(file, root) for root in file.parents}
+        counts = {root: count_found(file, root) for root in file.parents}
         if most := max(counts.values()):
             reaches = {root: reach(file, root) for root in counts if counts[root] == most}
             root = own[file] = min(reaches, key=lambda root: reaches[root][1])

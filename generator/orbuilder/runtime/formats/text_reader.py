@@ -6,7 +6,7 @@ from typing import Any, Final
 
 from google.protobuf import text_format
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
-from google.protobuf.descriptor_pb2 import DescriptorProto
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.message import DecodeError
 
 from .. import _checks, _lookup, _raw, _wire
@@ -37,10 +37,19 @@ def from_text(raw_class: Any, text: str, *, ignore_unknown_fields: bool = False)
 
 
 @cache
+def _declared_in(scope: Any) -> dict[str, Any]:
+    """The `DescriptorProto` of each message in a file or message. `CopyToProto` needs upb."""
+    if isinstance(scope, Descriptor):
+        protos = _declared_in(scope.containing_type or scope.file)[scope.name].nested_type
+    else:
+        protos = FileDescriptorProto.FromString(scope.serialized_pb).message_type
+    return {proto.name: proto for proto in protos}
+
+
+@cache
 def _fields_by_name(descriptor: Descriptor) -> dict[str, FieldDescriptor | None]:
     """A reserved name has no field, and is skipped."""
-    proto = DescriptorProto()
-    descriptor.CopyToProto(proto)
+    proto = _declared_in(descriptor.containing_type or descriptor.file)[descriptor.name]
     named = {text_name(field): field for field in descriptor.fields}
     return {**dict.fromkeys(proto.reserved_name), **named, **descriptor.fields_by_name}
 

@@ -111,7 +111,9 @@ class _TextWriter:
             else:
                 for pair in map_items(raw, field):
                     add(f"{indent}{name} {{")
-                    self._fields(None, list(zip(entry, pair, strict=True)), depth + 1)
+                    parts = zip(entry, pair, strict=True)
+                    shown = [(f, v) for f, v in parts if f.has_presence or not _raw.is_zero(v)]
+                    self._fields(None, shown, depth + 1)
                     add(indent + "}")
 
     def _any(self, raw: Raw, depth: int) -> bool:

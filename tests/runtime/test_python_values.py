@@ -1,0 +1,98 @@
+"""`to_python` and `from_python`."""
+
+import random
+from datetime import UTC, datetime, timedelta
+
+import numpy
+import pytest
+
+from generated.gallery import Grade, Leaf, Parcel, Season, Tree
+from generated.shop import Order
+from orbuilder.runtime import UninitializedMessageError, from_python, to_python
+from orbuilder.runtime.wkt import Timestamp
+from tests.support.random_messages import fill
+from tests.support.samples import full_parcel, full_tree, record
+
+
+def test_values_are_native(view):
+    data = to_python(view(full_tree()))
+    assert list(data) == [field.name for field in Tree.get_descriptor().fields]
+    assert (data["large_count"], data["seed"], data["age"]) == (2**63, b"\x00\xff", 0)
+    assert data["season"] is Season.MONSOON and data["harvests"] == {1999: Season.AUTUMN}
+    assert data["leaf"] == {"size": 1, "note": "green"}
+    assert (data["lifetime"], data["notes"]) == (timedelta(seconds=5), {"k": [1.0]})
+
+
+def test_unset_fields():
+    first, second = to_python(Tree()), to_python(Tree())
+    assert [
+        first[key] for key in ("small", "season", "age", "leaf", "width", "rings", "counts")
+    ] == [*(0, Season.WINTER, None, None, None, [], {})]
+    assert first["rings"] is not second["rings"]
+
+
+def test_an_unknown_enum_number_is_an_int():
+    tree = Tree.parse_from(record(Tree.SEASON_FIELD_NUMBER, 77))
+    assert to_python(tree)["season"] == 77
+    assert from_python(Tree, to_python(tree)) == tree
+
+
+def test_times_are_aware():
+    moment = datetime(2024, 5, 17, 8, 30, tzinfo=UTC)
+    order = from_python(Order, {"created_at": moment})
+    assert order.created_at == Timestamp.from_datetime(moment)
+    assert to_python(order)["created_at"] == moment
+
+
+def test_extensions_survive():
+    data = to_python(full_parcel())
+    assert data["[examples.gallery.wrapping]"] is Grade.POOR
+    assert from_python(Parcel, data) == full_parcel()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_round_trip(seed):
+    raw = fill(Tree().to_pb2(), random.Random(seed), depth=1)
+    data = to_python(Tree.from_pb2(raw))
+    assert to_python(from_python(Tree, data)) == data
+
+
+def test_messages_names_and_numpy_are_taken():
+    data = {
+        "leaf": Leaf(size=1),
+        "branches": (Tree.new_builder().set_small(2), {"season": "FALL"}),
+        "small": numpy.int16(3),
+        "alive": numpy.True_,
+        "heights": numpy.array([0.5]),
+    }
+    branches = [Tree(small=2), Tree(season=Season.FALL)]
+    expected = Tree(leaf=Leaf(size=1), branches=branches, small=3, alive=True, heights=[0.5])
+    assert from_python(Tree, data) == expected
+
+
+@pytest.mark.parametrize(
+    ("data", "error", "text"),
+    [
+        ({"leaf": {"size": "1"}}, TypeError, "leaf.size: expected int, got str"),
+        ({"branches": [{}, {"small": 2**31}]}, ValueError, "branches[1].small: 2147483648 is out"),
+        ({"counts": {"a": None}}, TypeError, 'counts["a"]: expected int, got None'),
+        ({"words": "abc"}, TypeError, "words: expected a collection"),
+        ({"season": "NEVER"}, ValueError, "season: the enum"),
+        ({"season": Grade.GOOD}, TypeError, "season: expected Season, got Grade"),
+        ({"leaf": Tree()}, TypeError, "leaf: expected Leaf, got Tree"),
+        ({"lifetime": 5}, TypeError, "lifetime: expected timedelta, got int"),
+        ({"nope": 1}, ValueError, 'no field named "nope"'),
+        ({"width": 1, "shape": "s"}, ValueError, "oneof crown"),
+        ([], TypeError, "expected a mapping"),
+    ],
+)
+def test_an_error_names_the_path(data, error, text):
+    with pytest.raises(error) as caught:
+        from_python(Tree, data)
+    assert text in str(caught.value)
+
+
+def test_a_missing_required_field_is_both_kinds_of_error():
+    with pytest.raises(ValueError, match=r"stamp\.office") as caught:
+        from_python(Parcel, {"id": "p", "stamp": {}})
+    assert isinstance(caught.value, UninitializedMessageError)

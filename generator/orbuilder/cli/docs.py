@@ -86,12 +86,11 @@ def _package_of(settings: Settings) -> str:
 def _write_site(settings: Settings, out: Path, package: str, *, clean: bool, check: bool) -> int:
     from ..compiler.model.build import build_model
     from ..compiler.output.writer import apply_changes, generated_files, plan_changes
-    from ..compiler.sources.load import load_sources
     from ..reference.addresses import INDEX
     from ..reference.site import SUFFIXES, Site
     from .regenerate import list_changes
 
-    loaded = load_sources(settings.sources, settings.include)
+    loaded = settings.load_sources()
     console.warn(loaded.notices)
     model = build_model(loaded.schema, settings.options)
     console.warn(model.warnings)

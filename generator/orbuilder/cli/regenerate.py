@@ -16,7 +16,7 @@ from ..compiler.output.previous_run import find_earlier, read_exports, refuse_sh
 from ..compiler.output.writer import Changes, apply_changes, is_generated, plan_changes, reporting
 from ..compiler.python.modules import render_file
 from ..compiler.python.package import INIT, PY_TYPED, package_files
-from ..compiler.sources.load import Loaded, load_sources
+from ..compiler.sources.load import Loaded
 from . import console
 from .settings import Settings
 
@@ -30,10 +30,10 @@ class Job:
     @property
     def inputs(self) -> list[Path]:
         """The files and folders that the user named."""
-        return [*self.settings.sources, *self.settings.include]
+        return self.settings.inputs
 
     def load(self) -> Loaded:
-        return load_sources(self.settings.sources, self.settings.include)
+        return self.settings.load_sources()
 
     def _options_for(self, file: File) -> Options:
         """A gRPC module that the run would keep must not fall behind its schema."""

@@ -12,12 +12,15 @@ import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler.errors import UsageError
 from ..compiler.options import Naming, Options
 from ..compiler.sources.files import resolved
 from . import values
+
+if TYPE_CHECKING:
+    from ..compiler.sources.load import Loaded
 
 _T = TypeVar("_T")
 
@@ -103,6 +106,17 @@ class Settings:
     def options(self) -> Options:
         """The settings that shape generated code."""
         return Options(**{key: getattr(self, key) for key in OPTION_KEYS})
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files and folders that the user named."""
+        return [*self.sources, *self.include]
+
+    def load_sources(self) -> "Loaded":
+        """Read the schemas. This imports protobuf, which `--help` must not wait for."""
+        from ..compiler.sources.load import load_sources
+
+        return load_sources(self.sources, self.include)
 
 
 DECLARATIONS: Mapping[str, Declaration] = {

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 from orbuilder.runtime import door as _rt
 from orbuilder.runtime.wkt import descriptor_proto as _descriptor_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "CUSTOMS_FIELD_NUMBER",

@@ -11,7 +11,7 @@ from orbuilder.runtime import door as _rt
 from orbuilder.runtime.wkt import duration_proto as _duration_proto
 from orbuilder.runtime.wkt import struct_proto as _struct_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "Awkward",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, Literal, Self
 
 from orbuilder.runtime import door as _rt
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "AutoShardPolicy",

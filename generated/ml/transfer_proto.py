@@ -10,7 +10,7 @@ from orbuilder.runtime import door as _rt
 
 from . import tensors_proto as _tensors_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "GraphTransferConstNodeInfo",

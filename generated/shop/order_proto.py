@@ -10,7 +10,7 @@ from orbuilder.runtime import door as _rt
 from orbuilder.runtime.wkt import any_proto as _any_proto
 from orbuilder.runtime.wkt import timestamp_proto as _timestamp_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "Address",

@@ -13,7 +13,7 @@ from orbuilder.runtime import door as _rt
 from . import order_proto as _order_proto
 from . import order_service_proto as _order_service_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "OrdersAsyncClient",

@@ -9,7 +9,7 @@ from orbuilder.runtime import door as _rt
 
 from . import order_proto as _order_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "OrderQuery",

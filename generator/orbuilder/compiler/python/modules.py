@@ -19,7 +19,7 @@ from .splitting import Part, name_parts, split
 from .stencils import members
 from .templating import environment, render_python, sorted_names
 
-RUNTIME_NEEDED = "0.1"
+RUNTIME_NEEDED = "0.2"
 """The oldest runtime whose door has all that the templates use. Raise it when they use more."""
 
 

@@ -11,7 +11,7 @@ from .. import door as _rt
 from .. import java as _java
 from ..conversions import packing as _packing
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "Any",

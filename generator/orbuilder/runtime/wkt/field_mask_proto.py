@@ -11,7 +11,7 @@ from google.protobuf import field_mask_pb2 as _field_mask_pb2
 from .. import door as _rt
 from .. import java as _java
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "FieldMask",

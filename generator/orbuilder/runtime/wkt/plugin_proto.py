@@ -12,7 +12,7 @@ from .. import door as _rt
 from .. import java as _java
 from . import descriptor_proto as _descriptor_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "CodeGeneratorRequest",

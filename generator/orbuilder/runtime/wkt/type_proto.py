@@ -13,7 +13,7 @@ from .. import java as _java
 from . import any_proto as _any_proto
 from . import source_context_proto as _source_context_proto
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "Enum",

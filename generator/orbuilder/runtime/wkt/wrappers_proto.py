@@ -10,7 +10,7 @@ from google.protobuf import wrappers_pb2 as _wrappers_pb2
 from .. import door as _rt
 from .. import java as _java
 
-_rt.require("0.1")
+_rt.require("0.2")
 
 __all__ = [
     "BoolValue",

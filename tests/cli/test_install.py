@@ -1,6 +1,8 @@
 """orbuilder as installed outside its checkout."""
 
+import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -52,3 +54,18 @@ def test_a_plain_install_generates_and_type_checks(shop, requirement):
     protoc = [scripts / "python", "-m", "grpc_tools.protoc", "-Iprotos", "--orbuilder_out=plugin"]
     run(*protoc, "shop/order.proto", "common/money.proto", env={"PATH": str(scripts)})
     assert contents("plugin") == contents("gen")
+
+
+@pytest.mark.slow
+def test_the_oldest_declared_dependencies_run_the_demo():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    floors = [each.partition(",")[0] for each in project["dependencies"] if ">=" in each]
+    # grpcio-tools asks for a later patch of protobuf than the first of its release.
+    pins = [each.replace(">=", "==") + (".*" if "protobuf" in each else "") for each in floors]
+    scripts = virtual_environment("env", wheel(), *pins)
+    shutil.copy(ROOT / "docs" / "demo.py", ".")
+
+    run(scripts / "orbuilder", "generate", ROOT / "protos", "-o", "generated", "--grpc", "--mypy")
+    run(scripts / "orbuilder", "docs", ROOT / "protos", "-o", "site")
+    run(scripts / "mypy", "--strict", "demo.py")
+    assert "Survives the wire: True" in run(scripts / "python", "demo.py").stdout

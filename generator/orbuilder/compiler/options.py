@@ -14,20 +14,31 @@ class Naming(enum.Enum):
 
 @dataclass(frozen=True)
 class Options:
+    """The settings that change what is generated from a schema."""
+
     naming: Naming = Naming.PYTHON
     grpc: bool = False
     standalone: bool = False
     extern: Mapping[str, str] = field(default_factory=dict)
     """From a prefix of file names to the package that already holds those files."""
+    pb2: tuple[str, ...] = ()
+    """Prefixes of the file names that belong to installed `_pb2` modules."""
+    isolated: bool = False
+    """Whether the package keeps its descriptors in a pool of its own."""
+
+    def is_library_file(self, file_name: str) -> bool:
+        """Whether a file is under a `pb2` prefix, or is one of Google's common files."""
+        # Importing the runtime may load protobuf, which `--help` must not wait for.
+        from ..runtime.libraries import is_google_file
+
+        return is_google_file(file_name) or any(is_under(file_name, each) for each in self.pb2)
 
     def extern_package(self, file_name: str) -> str | None:
-        """The package that the longest matching prefix names, if there is one.
-
-        A prefix is a whole file name or whole folders: `google/api` leaves `google/apis/` alone.
-        """
-        matches = [
-            prefix
-            for prefix in self.extern
-            if file_name == prefix or file_name.startswith(prefix.rstrip("/") + "/")
-        ]
+        """The package that the longest matching prefix names, if there is one."""
+        matches = [prefix for prefix in self.extern if is_under(file_name, prefix)]
         return self.extern[max(matches, key=len)] if matches else None
+
+
+def is_under(file_name: str, prefix: str) -> bool:
+    """A prefix is a whole file name or whole folders: `google/api` leaves `google/apis/` alone."""
+    return file_name == prefix or file_name.startswith(prefix.rstrip("/") + "/")

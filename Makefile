@@ -24,7 +24,7 @@ lint: $(VENV)/installed-test
 
 # Update the committed output after a change to the templates, the model or protos/.
 generate: $(VENV)/installed
-	$(BIN)/python -m orbuilder.compiler.wkt
+	$(BIN)/python generator/update_wkt.py
 	$(BIN)/orbuilder generate protos --out generated --grpc --clean
 
 bench: $(VENV)/installed-bench

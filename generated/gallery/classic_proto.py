@@ -32,8 +32,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    # Names by which builders reach their views while the classes around them are being defined.
-    _Parcel_RouteOrBuilder: TypeAlias = "Parcel.RouteOrBuilder"
+    # A nested view is a base of its builder, which cannot name the classes around it while they
+    # are being defined. So it gets a module-level name: here for type checkers, below for Python.
+    from . import classic_proto as _this_module
+
+    _Parcel_RouteOrBuilder: TypeAlias = _this_module.Parcel.RouteOrBuilder
 
 _FILE = _rt.File(
     __name__,
@@ -72,15 +75,15 @@ class StampOrBuilder(_rt.MessageOrBuilder):
         return _rt.text(self._m.office)
 
     def has_office(self) -> bool:
-        """`required string office = 1;`"""
+        """Returns whether the field is set. `required string office = 1;`"""
         return _rt.has(self._m, "office")
 
     def get_office(self) -> str:
-        """`required string office = 1;`"""
+        """Returns the value or its default. `required string office = 1;`"""
         return _rt.text(self._m.office)
 
     def get_office_bytes(self) -> bytes:
-        """`required string office = 1;`"""
+        """Returns the text as UTF-8. `required string office = 1;`"""
         return _rt.utf8(self._m.office)
 
 
@@ -104,12 +107,15 @@ class Stamp(StampOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Stamp | None = None) -> Stamp.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Stamp.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Stamp.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(StampOrBuilder, _rt.MessageBuilder["Stamp", "StampOrBuilder"]):
@@ -118,17 +124,17 @@ class Stamp(StampOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_office(self, value: str) -> Self:
-            """`required string office = 1;`"""
+            """Sets the field. Returns the builder. `required string office = 1;`"""
             self._m.office = _rt.string(value, "Stamp.office")
             return self
 
         def set_office_bytes(self, value: bytes) -> Self:
-            """`required string office = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `required string office = 1;`"""
             self._m.office = _rt.decoded(value, "Stamp.office")
             return self
 
         def clear_office(self) -> Self:
-            """`required string office = 1;`"""
+            """Unsets the field. Returns the builder. `required string office = 1;`"""
             return _rt.cleared(self, "office")
 
 
@@ -156,15 +162,15 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.text(self._m.id)
 
     def has_id(self) -> bool:
-        """`required string id = 1;`"""
+        """Returns whether the field is set. `required string id = 1;`"""
         return _rt.has(self._m, "id")
 
     def get_id(self) -> str:
-        """`required string id = 1;`"""
+        """Returns the value or its default. `required string id = 1;`"""
         return _rt.text(self._m.id)
 
     def get_id_bytes(self) -> bytes:
-        """`required string id = 1;`"""
+        """Returns the text as UTF-8. `required string id = 1;`"""
         return _rt.utf8(self._m.id)
 
     @property
@@ -173,11 +179,11 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return self._m.weight if _rt.has(self._m, "weight") else None
 
     def has_weight(self) -> bool:
-        """`optional int32 weight = 2 [default = 500];`"""
+        """Returns whether the field is set. `optional int32 weight = 2 [default = 500];`"""
         return _rt.has(self._m, "weight")
 
     def get_weight(self) -> int:
-        """`optional int32 weight = 2 [default = 500];`"""
+        """Returns the value or its default. `optional int32 weight = 2 [default = 500];`"""
         return self._m.weight
 
     @property
@@ -186,15 +192,15 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.text(self._m.note) if _rt.has(self._m, "note") else None
 
     def has_note(self) -> bool:
-        """`optional string note = 3 [default = "fragile"];`"""
+        """Returns whether the field is set. `optional string note = 3 [default = "fragile"];`"""
         return _rt.has(self._m, "note")
 
     def get_note(self) -> str:
-        """`optional string note = 3 [default = "fragile"];`"""
+        """Returns the value or its default. `optional string note = 3 [default = "fragile"];`"""
         return _rt.text(self._m.note)
 
     def get_note_bytes(self) -> bytes:
-        """`optional string note = 3 [default = "fragile"];`"""
+        """Returns the text as UTF-8. `optional string note = 3 [default = "fragile"];`"""
         return _rt.utf8(self._m.note)
 
     @property
@@ -203,11 +209,11 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _Grade_members[self._m.grade] if _rt.has(self._m, "grade") else None
 
     def has_grade(self) -> bool:
-        """`optional Grade grade = 4;`"""
+        """Returns whether the field is set. `optional Grade grade = 4;`"""
         return _rt.has(self._m, "grade")
 
     def get_grade(self) -> Grade:
-        """`optional Grade grade = 4;`"""
+        """Returns the value or its default. `optional Grade grade = 4;`"""
         return _Grade_members[self._m.grade]
 
     @property
@@ -216,15 +222,15 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "stamp", Stamp)
 
     def has_stamp(self) -> bool:
-        """`optional Stamp stamp = 5;`"""
+        """Returns whether the field is set. `optional Stamp stamp = 5;`"""
         return _rt.has(self._m, "stamp")
 
     def get_stamp(self) -> Stamp:
-        """`optional Stamp stamp = 5;`"""
+        """Returns the value or its default. `optional Stamp stamp = 5;`"""
         return _rt.get_message(self, "stamp", Stamp)
 
     def get_stamp_or_builder(self) -> StampOrBuilder:
-        """`optional Stamp stamp = 5;`"""
+        """Returns the value's view. `optional Stamp stamp = 5;`"""
         return _rt.get_message(self, "stamp", Stamp)
 
     @property
@@ -233,23 +239,23 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "contents", self._m.contents, Parcel)
 
     def get_contents(self, index: int) -> Parcel:
-        """`repeated Parcel contents = 6;`"""
+        """Returns the item at the index. `repeated Parcel contents = 6;`"""
         return _rt.view(self, self._m.contents[_rt.index(index)], Parcel)
 
     def get_contents_count(self) -> int:
-        """`repeated Parcel contents = 6;`"""
+        """Returns the number of items. `repeated Parcel contents = 6;`"""
         return len(self._m.contents)
 
     def get_contents_list(self) -> Sequence[Parcel]:
-        """`repeated Parcel contents = 6;`"""
+        """Returns the items as a read-only sequence. `repeated Parcel contents = 6;`"""
         return _rt.message_list(self, "contents", self._m.contents, Parcel)
 
     def get_contents_or_builder(self, index: int) -> ParcelOrBuilder:
-        """`repeated Parcel contents = 6;`"""
+        """Returns an item's view. `repeated Parcel contents = 6;`"""
         return _rt.view(self, self._m.contents[_rt.index(index)], Parcel)
 
     def get_contents_or_builder_list(self) -> Sequence[ParcelOrBuilder]:
-        """`repeated Parcel contents = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated Parcel contents = 6;`"""
         return _rt.message_list(self, "contents", self._m.contents, Parcel)
 
     @property
@@ -258,19 +264,19 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_list(self, "remarks", self._m.remarks, _rt.text)
 
     def get_remarks(self, index: int) -> str:
-        """`repeated string remarks = 7;`"""
+        """Returns the item at the index. `repeated string remarks = 7;`"""
         return _rt.text(self._m.remarks[_rt.index(index)])
 
     def get_remarks_count(self) -> int:
-        """`repeated string remarks = 7;`"""
+        """Returns the number of items. `repeated string remarks = 7;`"""
         return len(self._m.remarks)
 
     def get_remarks_list(self) -> Sequence[str]:
-        """`repeated string remarks = 7;`"""
+        """Returns the items as a read-only sequence. `repeated string remarks = 7;`"""
         return _rt.converted_list(self, "remarks", self._m.remarks, _rt.text)
 
     def get_remarks_bytes(self, index: int) -> bytes:
-        """`repeated string remarks = 7;`"""
+        """Returns an item as UTF-8. `repeated string remarks = 7;`"""
         return _rt.utf8(self._m.remarks[_rt.index(index)])
 
     @property
@@ -279,23 +285,23 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)
 
     def get_forms_count(self) -> int:
-        """`map<string, string> forms = 8;`"""
+        """Returns the number of entries. `map<string, string> forms = 8;`"""
         return len(self._m.forms)
 
     def contains_forms(self, key: str) -> bool:
-        """`map<string, string> forms = 8;`"""
+        """Returns whether the key is there. `map<string, string> forms = 8;`"""
         return key in _rt.scalar_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms))
 
     def get_forms_map(self) -> Mapping[str, str]:
-        """`map<string, string> forms = 8;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, string> forms = 8;`"""
         return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)
 
     def get_forms_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
-        """`map<string, string> forms = 8;`"""
+        """Returns the key's value, or the default if it has none. `map<string, string> forms = 8;`"""
         return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text).get(key, default)
 
     def get_forms_or_throw(self, key: str) -> str:
-        """`map<string, string> forms = 8;`"""
+        """Returns the key's value, or raises KeyError. `map<string, string> forms = 8;`"""
         return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)[key]
 
     @property
@@ -304,15 +310,15 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_list(self, "checks", self._m.checks, _Grade_members.__getitem__)
 
     def get_checks(self, index: int) -> Grade:
-        """`repeated Grade checks = 9;`"""
+        """Returns the item at the index. `repeated Grade checks = 9;`"""
         return _Grade_members[self._m.checks[_rt.index(index)]]
 
     def get_checks_count(self) -> int:
-        """`repeated Grade checks = 9;`"""
+        """Returns the number of items. `repeated Grade checks = 9;`"""
         return len(self._m.checks)
 
     def get_checks_list(self) -> Sequence[Grade]:
-        """`repeated Grade checks = 9;`"""
+        """Returns the items as a read-only sequence. `repeated Grade checks = 9;`"""
         return _rt.converted_list(self, "checks", self._m.checks, _Grade_members.__getitem__)
 
     @property
@@ -321,15 +327,15 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "route", Parcel.Route)
 
     def has_route(self) -> bool:
-        """`optional group Route = 10;`"""
+        """Returns whether the field is set. `optional group Route = 10;`"""
         return _rt.has(self._m, "route")
 
     def get_route(self) -> Parcel.Route:
-        """`optional group Route = 10;`"""
+        """Returns the value or its default. `optional group Route = 10;`"""
         return _rt.get_message(self, "route", Parcel.Route)
 
     def get_route_or_builder(self) -> Parcel.RouteOrBuilder:
-        """`optional group Route = 10;`"""
+        """Returns the value's view. `optional group Route = 10;`"""
         return _rt.get_message(self, "route", Parcel.Route)
 
 
@@ -366,11 +372,11 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             return self._m.stops if _rt.has(self._m, "stops") else None
 
         def has_stops(self) -> bool:
-            """`optional int32 stops = 1;`"""
+            """Returns whether the field is set. `optional int32 stops = 1;`"""
             return _rt.has(self._m, "stops")
 
         def get_stops(self) -> int:
-            """`optional int32 stops = 1;`"""
+            """Returns the value or its default. `optional int32 stops = 1;`"""
             return self._m.stops
 
     globals()["_Parcel_RouteOrBuilder"] = RouteOrBuilder
@@ -395,12 +401,15 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         @classmethod
         def new_builder(cls, prototype: Parcel.Route | None = None) -> Parcel.Route.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> Parcel.Route.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> Parcel.Route.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_Parcel_RouteOrBuilder, _rt.MessageBuilder["Parcel.Route", "Parcel.RouteOrBuilder"]):
@@ -409,12 +418,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             __slots__ = ()
 
             def set_stops(self, value: int) -> Self:
-                """`optional int32 stops = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 stops = 1;`"""
                 self._m.stops = _rt.int32(value, "Parcel.Route.stops")
                 return self
 
             def clear_stops(self) -> Self:
-                """`optional int32 stops = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 stops = 1;`"""
                 return _rt.cleared(self, "stops")
 
     def __new__(
@@ -457,12 +466,15 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Parcel | None = None) -> Parcel.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Parcel.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Parcel.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ParcelOrBuilder, _rt.MessageBuilder["Parcel", "ParcelOrBuilder"]):
@@ -471,71 +483,71 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_id(self, value: str) -> Self:
-            """`required string id = 1;`"""
+            """Sets the field. Returns the builder. `required string id = 1;`"""
             self._m.id = _rt.string(value, "Parcel.id")
             return self
 
         def set_id_bytes(self, value: bytes) -> Self:
-            """`required string id = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `required string id = 1;`"""
             self._m.id = _rt.decoded(value, "Parcel.id")
             return self
 
         def clear_id(self) -> Self:
-            """`required string id = 1;`"""
+            """Unsets the field. Returns the builder. `required string id = 1;`"""
             return _rt.cleared(self, "id")
 
         def set_weight(self, value: int) -> Self:
-            """`optional int32 weight = 2 [default = 500];`"""
+            """Sets the field. Returns the builder. `optional int32 weight = 2 [default = 500];`"""
             self._m.weight = _rt.int32(value, "Parcel.weight")
             return self
 
         def clear_weight(self) -> Self:
-            """`optional int32 weight = 2 [default = 500];`"""
+            """Unsets the field. Returns the builder. `optional int32 weight = 2 [default = 500];`"""
             return _rt.cleared(self, "weight")
 
         def set_note(self, value: str) -> Self:
-            """`optional string note = 3 [default = "fragile"];`"""
+            """Sets the field. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
             self._m.note = _rt.string(value, "Parcel.note")
             return self
 
         def set_note_bytes(self, value: bytes) -> Self:
-            """`optional string note = 3 [default = "fragile"];`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
             self._m.note = _rt.decoded(value, "Parcel.note")
             return self
 
         def clear_note(self) -> Self:
-            """`optional string note = 3 [default = "fragile"];`"""
+            """Unsets the field. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
             return _rt.cleared(self, "note")
 
         def set_grade(self, value: Grade) -> Self:
-            """`optional Grade grade = 4;`"""
+            """Sets the field. Returns the builder. `optional Grade grade = 4;`"""
             self._m.grade = _rt.enum_number(value, "Parcel.grade", Grade)
             return self
 
         def clear_grade(self) -> Self:
-            """`optional Grade grade = 4;`"""
+            """Unsets the field. Returns the builder. `optional Grade grade = 4;`"""
             return _rt.cleared(self, "grade")
 
         def set_stamp(self, value: StampOrBuilder) -> Self:
-            """`optional Stamp stamp = 5;`"""
+            """Sets the field. Returns the builder. `optional Stamp stamp = 5;`"""
             _rt.set_message(self._m, "stamp", value, "Parcel.stamp", Stamp)
             return self
 
         def merge_stamp(self, value: StampOrBuilder) -> Self:
-            """`optional Stamp stamp = 5;`"""
+            """Merges a message into the field. Returns the builder. `optional Stamp stamp = 5;`"""
             _rt.merge_message(self._m, "stamp", value, "Parcel.stamp", Stamp)
             return self
 
         def get_stamp_builder(self) -> Stamp.Builder:
-            """`optional Stamp stamp = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `optional Stamp stamp = 5;`"""
             return _rt.field_builder(self, "stamp", Stamp.Builder)
 
         def clear_stamp(self) -> Self:
-            """`optional Stamp stamp = 5;`"""
+            """Unsets the field. Returns the builder. `optional Stamp stamp = 5;`"""
             return _rt.cleared(self, "stamp")
 
         def set_contents(self, index: int, value: ParcelOrBuilder) -> Self:
-            """`repeated Parcel contents = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
             _rt.replace_message(self._m.contents, index, value, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
@@ -544,114 +556,114 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         @overload
         def add_contents(self, index: int, value: ParcelOrBuilder, /) -> Self: ...
         def add_contents(self, *arguments: object) -> Self:
-            """`repeated Parcel contents = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
             _rt.add_message(self._m.contents, arguments, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         def add_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
-            """`repeated Parcel contents = 6;`"""
+            """Appends the items. Returns the builder. `repeated Parcel contents = 6;`"""
             _rt.extend_messages(self._m.contents, values, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         def remove_contents(self, index: int) -> Self:
-            """`repeated Parcel contents = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
             del self._m.contents[_rt.index(index)]
             return self
 
         def get_contents_builder(self, index: int) -> Parcel.Builder:
-            """`repeated Parcel contents = 6;`"""
+            """Returns an item's sub-builder. `repeated Parcel contents = 6;`"""
             return _rt.sub_builder(self, self._m.contents[_rt.index(index)], Parcel.Builder)
 
         def add_contents_builder(self, index: int | None = None) -> Parcel.Builder:
-            """`repeated Parcel contents = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Parcel contents = 6;`"""
             return _rt.add_builder(self, self._m.contents, index, Parcel.Builder)
 
         def get_contents_builder_list(self) -> Sequence[Parcel.Builder]:
-            """`repeated Parcel contents = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Parcel contents = 6;`"""
             return _rt.builder_list(self, "contents", Parcel.Builder)
 
         def clear_contents(self) -> Self:
-            """`repeated Parcel contents = 6;`"""
+            """Removes every item. Returns the builder. `repeated Parcel contents = 6;`"""
             return _rt.cleared(self, "contents")
 
         def set_remarks(self, index: int, value: str) -> Self:
-            """`repeated string remarks = 7;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string remarks = 7;`"""
             self._m.remarks[_rt.index(index)] = _rt.string(value, "Parcel.remarks")
             return self
 
         def add_remarks(self, value: str) -> Self:
-            """`repeated string remarks = 7;`"""
+            """Appends an item. Returns the builder. `repeated string remarks = 7;`"""
             self._m.remarks.append(_rt.string(value, "Parcel.remarks"))
             return self
 
         def add_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string remarks = 7;`"""
+            """Appends the items. Returns the builder. `repeated string remarks = 7;`"""
             _rt.extend_strings(self._m.remarks, values, "Parcel.remarks", _rt.string)
             return self
 
         def add_remarks_bytes(self, value: bytes) -> Self:
-            """`repeated string remarks = 7;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string remarks = 7;`"""
             self._m.remarks.append(_rt.decoded(value, "Parcel.remarks"))
             return self
 
         def clear_remarks(self) -> Self:
-            """`repeated string remarks = 7;`"""
+            """Removes every item. Returns the builder. `repeated string remarks = 7;`"""
             return _rt.cleared(self, "remarks")
 
         def put_forms(self, key: str, value: str) -> Self:
-            """`map<string, string> forms = 8;`"""
+            """Sets the key's value. Returns the builder. `map<string, string> forms = 8;`"""
             self._m.forms[_rt.string(key, "Parcel.forms")] = _rt.string(value, "Parcel.forms")
             return self
 
         def put_all_forms(self, values: Mapping[str, str]) -> Self:
-            """`map<string, string> forms = 8;`"""
+            """Sets each key's value. Returns the builder. `map<string, string> forms = 8;`"""
             _rt.update(self._m.forms, values, "Parcel.forms", _rt.string, _rt.string)
             return self
 
         def remove_forms(self, key: str) -> Self:
-            """`map<string, string> forms = 8;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, string> forms = 8;`"""
             _rt.remove(self._m.forms, _rt.string(key, "Parcel.forms"))
             return self
 
         def clear_forms(self) -> Self:
-            """`map<string, string> forms = 8;`"""
+            """Removes every entry. Returns the builder. `map<string, string> forms = 8;`"""
             return _rt.cleared(self, "forms")
 
         def set_checks(self, index: int, value: Grade) -> Self:
-            """`repeated Grade checks = 9;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Grade checks = 9;`"""
             self._m.checks[_rt.index(index)] = _rt.enum_number(value, "Parcel.checks", Grade)
             return self
 
         def add_checks(self, value: Grade) -> Self:
-            """`repeated Grade checks = 9;`"""
+            """Appends an item. Returns the builder. `repeated Grade checks = 9;`"""
             self._m.checks.append(_rt.enum_number(value, "Parcel.checks", Grade))
             return self
 
         def add_all_checks(self, values: Iterable[Grade]) -> Self:
-            """`repeated Grade checks = 9;`"""
+            """Appends the items. Returns the builder. `repeated Grade checks = 9;`"""
             _rt.extend_enums(self._m.checks, values, "Parcel.checks", Grade)
             return self
 
         def clear_checks(self) -> Self:
-            """`repeated Grade checks = 9;`"""
+            """Removes every item. Returns the builder. `repeated Grade checks = 9;`"""
             return _rt.cleared(self, "checks")
 
         def set_route(self, value: Parcel.RouteOrBuilder) -> Self:
-            """`optional group Route = 10;`"""
+            """Sets the field. Returns the builder. `optional group Route = 10;`"""
             _rt.set_message(self._m, "route", value, "Parcel.route", Parcel.Route)
             return self
 
         def merge_route(self, value: Parcel.RouteOrBuilder) -> Self:
-            """`optional group Route = 10;`"""
+            """Merges a message into the field. Returns the builder. `optional group Route = 10;`"""
             _rt.merge_message(self._m, "route", value, "Parcel.route", Parcel.Route)
             return self
 
         def get_route_builder(self) -> Parcel.Route.Builder:
-            """`optional group Route = 10;`"""
+            """Marks the field as set, and returns its sub-builder. `optional group Route = 10;`"""
             return _rt.field_builder(self, "route", Parcel.Route.Builder)
 
         def clear_route(self) -> Self:
-            """`optional group Route = 10;`"""
+            """Unsets the field. Returns the builder. `optional group Route = 10;`"""
             return _rt.cleared(self, "route")
 
 

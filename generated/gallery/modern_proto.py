@@ -24,8 +24,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    # Names by which builders reach their views while the classes around them are being defined.
-    _Awkward_Builder_OrBuilder: TypeAlias = "Awkward.Builder_OrBuilder"
+    # A nested view is a base of its builder, which cannot name the classes around it while they
+    # are being defined. So it gets a module-level name: here for type checkers, below for Python.
+    from . import modern_proto as _this_module
+
+    _Awkward_Builder_OrBuilder: TypeAlias = _this_module.Awkward.Builder_OrBuilder
 
 _FILE = _rt.File(
     __name__,
@@ -76,7 +79,7 @@ class LeafOrBuilder(_rt.MessageOrBuilder):
         return self._m.size
 
     def get_size(self) -> int:
-        """`int32 size = 1;`"""
+        """Returns the value or its default. `int32 size = 1;`"""
         return self._m.size
 
     @property
@@ -85,11 +88,11 @@ class LeafOrBuilder(_rt.MessageOrBuilder):
         return self._m.note
 
     def get_note(self) -> str:
-        """`string note = 2;`"""
+        """Returns the value or its default. `string note = 2;`"""
         return self._m.note
 
     def get_note_bytes(self) -> bytes:
-        """`string note = 2;`"""
+        """Returns the text as UTF-8. `string note = 2;`"""
         return _rt.utf8(self._m.note)
 
 
@@ -117,12 +120,15 @@ class Leaf(LeafOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Leaf | None = None) -> Leaf.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Leaf.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Leaf.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(LeafOrBuilder, _rt.MessageBuilder["Leaf", "LeafOrBuilder"]):
@@ -131,26 +137,26 @@ class Leaf(LeafOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_size(self, value: int) -> Self:
-            """`int32 size = 1;`"""
+            """Sets the field. Returns the builder. `int32 size = 1;`"""
             self._m.size = _rt.int32(value, "Leaf.size")
             return self
 
         def clear_size(self) -> Self:
-            """`int32 size = 1;`"""
+            """Unsets the field. Returns the builder. `int32 size = 1;`"""
             return _rt.cleared(self, "size")
 
         def set_note(self, value: str) -> Self:
-            """`string note = 2;`"""
+            """Sets the field. Returns the builder. `string note = 2;`"""
             self._m.note = _rt.string(value, "Leaf.note")
             return self
 
         def set_note_bytes(self, value: bytes) -> Self:
-            """`string note = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string note = 2;`"""
             self._m.note = _rt.decoded(value, "Leaf.note")
             return self
 
         def clear_note(self) -> Self:
-            """`string note = 2;`"""
+            """Unsets the field. Returns the builder. `string note = 2;`"""
             return _rt.cleared(self, "note")
 
 
@@ -195,7 +201,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.small
 
     def get_small(self) -> int:
-        """`int32 small = 1;`"""
+        """Returns the value or its default. `int32 small = 1;`"""
         return self._m.small
 
     @property
@@ -204,7 +210,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.large
 
     def get_large(self) -> int:
-        """`int64 large = 2;`"""
+        """Returns the value or its default. `int64 large = 2;`"""
         return self._m.large
 
     @property
@@ -213,7 +219,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.small_count
 
     def get_small_count(self) -> int:
-        """`uint32 small_count = 3;`"""
+        """Returns the value or its default. `uint32 small_count = 3;`"""
         return self._m.small_count
 
     @property
@@ -222,7 +228,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.large_count
 
     def get_large_count(self) -> int:
-        """`uint64 large_count = 4;`"""
+        """Returns the value or its default. `uint64 large_count = 4;`"""
         return self._m.large_count
 
     @property
@@ -231,7 +237,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.rough
 
     def get_rough(self) -> float:
-        """`float rough = 5;`"""
+        """Returns the value or its default. `float rough = 5;`"""
         return self._m.rough
 
     @property
@@ -240,7 +246,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.exact
 
     def get_exact(self) -> float:
-        """`double exact = 6;`"""
+        """Returns the value or its default. `double exact = 6;`"""
         return self._m.exact
 
     @property
@@ -249,7 +255,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.alive
 
     def get_alive(self) -> bool:
-        """`bool alive = 7;`"""
+        """Returns the value or its default. `bool alive = 7;`"""
         return self._m.alive
 
     @property
@@ -258,11 +264,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 8;`"""
+        """Returns the value or its default. `string name = 8;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 8;`"""
+        """Returns the text as UTF-8. `string name = 8;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -271,7 +277,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.seed
 
     def get_seed(self) -> bytes:
-        """`bytes seed = 9;`"""
+        """Returns the value or its default. `bytes seed = 9;`"""
         return self._m.seed
 
     @property
@@ -280,11 +286,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _Season_members[self._m.season]
 
     def get_season(self) -> Season:
-        """`Season season = 10;`"""
+        """Returns the value or its default. `Season season = 10;`"""
         return _Season_members[self._m.season]
 
     def get_season_value(self) -> int:
-        """`Season season = 10;`"""
+        """Returns the number, known or not. `Season season = 10;`"""
         return self._m.season
 
     @property
@@ -293,11 +299,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.age if _rt.has(self._m, "age") else None
 
     def has_age(self) -> bool:
-        """`optional int32 age = 11;`"""
+        """Returns whether the field is set. `optional int32 age = 11;`"""
         return _rt.has(self._m, "age")
 
     def get_age(self) -> int:
-        """`optional int32 age = 11;`"""
+        """Returns the value or its default. `optional int32 age = 11;`"""
         return self._m.age
 
     @property
@@ -306,15 +312,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "leaf", Leaf)
 
     def has_leaf(self) -> bool:
-        """`Leaf leaf = 12;`"""
+        """Returns whether the field is set. `Leaf leaf = 12;`"""
         return _rt.has(self._m, "leaf")
 
     def get_leaf(self) -> Leaf:
-        """`Leaf leaf = 12;`"""
+        """Returns the value or its default. `Leaf leaf = 12;`"""
         return _rt.get_message(self, "leaf", Leaf)
 
     def get_leaf_or_builder(self) -> LeafOrBuilder:
-        """`Leaf leaf = 12;`"""
+        """Returns the value's view. `Leaf leaf = 12;`"""
         return _rt.get_message(self, "leaf", Leaf)
 
     @property
@@ -323,15 +329,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "graft", Tree)
 
     def has_graft(self) -> bool:
-        """`Tree graft = 13;`"""
+        """Returns whether the field is set. `Tree graft = 13;`"""
         return _rt.has(self._m, "graft")
 
     def get_graft(self) -> Tree:
-        """`Tree graft = 13;`"""
+        """Returns the value or its default. `Tree graft = 13;`"""
         return _rt.get_message(self, "graft", Tree)
 
     def get_graft_or_builder(self) -> TreeOrBuilder:
-        """`Tree graft = 13;`"""
+        """Returns the value's view. `Tree graft = 13;`"""
         return _rt.get_message(self, "graft", Tree)
 
     @property
@@ -340,15 +346,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "rings", self._m.rings)
 
     def get_rings(self, index: int) -> int:
-        """`repeated int32 rings = 14;`"""
+        """Returns the item at the index. `repeated int32 rings = 14;`"""
         return self._m.rings[_rt.index(index)]
 
     def get_rings_count(self) -> int:
-        """`repeated int32 rings = 14;`"""
+        """Returns the number of items. `repeated int32 rings = 14;`"""
         return len(self._m.rings)
 
     def get_rings_list(self) -> Sequence[int]:
-        """`repeated int32 rings = 14;`"""
+        """Returns the items as a read-only sequence. `repeated int32 rings = 14;`"""
         return _rt.scalar_list(self, "rings", self._m.rings)
 
     @property
@@ -357,15 +363,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "heights", self._m.heights)
 
     def get_heights(self, index: int) -> float:
-        """`repeated float heights = 15;`"""
+        """Returns the item at the index. `repeated float heights = 15;`"""
         return self._m.heights[_rt.index(index)]
 
     def get_heights_count(self) -> int:
-        """`repeated float heights = 15;`"""
+        """Returns the number of items. `repeated float heights = 15;`"""
         return len(self._m.heights)
 
     def get_heights_list(self) -> Sequence[float]:
-        """`repeated float heights = 15;`"""
+        """Returns the items as a read-only sequence. `repeated float heights = 15;`"""
         return _rt.scalar_list(self, "heights", self._m.heights)
 
     @property
@@ -374,15 +380,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "flags", self._m.flags)
 
     def get_flags(self, index: int) -> bool:
-        """`repeated bool flags = 16;`"""
+        """Returns the item at the index. `repeated bool flags = 16;`"""
         return self._m.flags[_rt.index(index)]
 
     def get_flags_count(self) -> int:
-        """`repeated bool flags = 16;`"""
+        """Returns the number of items. `repeated bool flags = 16;`"""
         return len(self._m.flags)
 
     def get_flags_list(self) -> Sequence[bool]:
-        """`repeated bool flags = 16;`"""
+        """Returns the items as a read-only sequence. `repeated bool flags = 16;`"""
         return _rt.scalar_list(self, "flags", self._m.flags)
 
     @property
@@ -391,19 +397,19 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "words", self._m.words)
 
     def get_words(self, index: int) -> str:
-        """`repeated string words = 17;`"""
+        """Returns the item at the index. `repeated string words = 17;`"""
         return self._m.words[_rt.index(index)]
 
     def get_words_count(self) -> int:
-        """`repeated string words = 17;`"""
+        """Returns the number of items. `repeated string words = 17;`"""
         return len(self._m.words)
 
     def get_words_list(self) -> Sequence[str]:
-        """`repeated string words = 17;`"""
+        """Returns the items as a read-only sequence. `repeated string words = 17;`"""
         return _rt.scalar_list(self, "words", self._m.words)
 
     def get_words_bytes(self, index: int) -> bytes:
-        """`repeated string words = 17;`"""
+        """Returns an item as UTF-8. `repeated string words = 17;`"""
         return _rt.utf8(self._m.words[_rt.index(index)])
 
     @property
@@ -412,15 +418,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "blobs", self._m.blobs)
 
     def get_blobs(self, index: int) -> bytes:
-        """`repeated bytes blobs = 18;`"""
+        """Returns the item at the index. `repeated bytes blobs = 18;`"""
         return self._m.blobs[_rt.index(index)]
 
     def get_blobs_count(self) -> int:
-        """`repeated bytes blobs = 18;`"""
+        """Returns the number of items. `repeated bytes blobs = 18;`"""
         return len(self._m.blobs)
 
     def get_blobs_list(self) -> Sequence[bytes]:
-        """`repeated bytes blobs = 18;`"""
+        """Returns the items as a read-only sequence. `repeated bytes blobs = 18;`"""
         return _rt.scalar_list(self, "blobs", self._m.blobs)
 
     @property
@@ -429,23 +435,23 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_list(self, "seasons", self._m.seasons, _Season_members.__getitem__)
 
     def get_seasons(self, index: int) -> Season:
-        """`repeated Season seasons = 19;`"""
+        """Returns the item at the index. `repeated Season seasons = 19;`"""
         return _Season_members[self._m.seasons[_rt.index(index)]]
 
     def get_seasons_count(self) -> int:
-        """`repeated Season seasons = 19;`"""
+        """Returns the number of items. `repeated Season seasons = 19;`"""
         return len(self._m.seasons)
 
     def get_seasons_list(self) -> Sequence[Season]:
-        """`repeated Season seasons = 19;`"""
+        """Returns the items as a read-only sequence. `repeated Season seasons = 19;`"""
         return _rt.converted_list(self, "seasons", self._m.seasons, _Season_members.__getitem__)
 
     def get_seasons_value(self, index: int) -> int:
-        """`repeated Season seasons = 19;`"""
+        """Returns an item's number. `repeated Season seasons = 19;`"""
         return self._m.seasons[_rt.index(index)]
 
     def get_seasons_value_list(self) -> Sequence[int]:
-        """`repeated Season seasons = 19;`"""
+        """Returns the items' numbers as a read-only sequence. `repeated Season seasons = 19;`"""
         return _rt.scalar_list(self, "seasons", self._m.seasons)
 
     @property
@@ -454,23 +460,23 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "branches", self._m.branches, Tree)
 
     def get_branches(self, index: int) -> Tree:
-        """`repeated Tree branches = 20;`"""
+        """Returns the item at the index. `repeated Tree branches = 20;`"""
         return _rt.view(self, self._m.branches[_rt.index(index)], Tree)
 
     def get_branches_count(self) -> int:
-        """`repeated Tree branches = 20;`"""
+        """Returns the number of items. `repeated Tree branches = 20;`"""
         return len(self._m.branches)
 
     def get_branches_list(self) -> Sequence[Tree]:
-        """`repeated Tree branches = 20;`"""
+        """Returns the items as a read-only sequence. `repeated Tree branches = 20;`"""
         return _rt.message_list(self, "branches", self._m.branches, Tree)
 
     def get_branches_or_builder(self, index: int) -> TreeOrBuilder:
-        """`repeated Tree branches = 20;`"""
+        """Returns an item's view. `repeated Tree branches = 20;`"""
         return _rt.view(self, self._m.branches[_rt.index(index)], Tree)
 
     def get_branches_or_builder_list(self) -> Sequence[TreeOrBuilder]:
-        """`repeated Tree branches = 20;`"""
+        """Returns the items' views as a read-only sequence. `repeated Tree branches = 20;`"""
         return _rt.message_list(self, "branches", self._m.branches, Tree)
 
     @property
@@ -479,23 +485,23 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "counts", self._m.counts)
 
     def get_counts_count(self) -> int:
-        """`map<string, int32> counts = 21;`"""
+        """Returns the number of entries. `map<string, int32> counts = 21;`"""
         return len(self._m.counts)
 
     def contains_counts(self, key: str) -> bool:
-        """`map<string, int32> counts = 21;`"""
+        """Returns whether the key is there. `map<string, int32> counts = 21;`"""
         return key in _rt.scalar_map(self, "counts", self._m.counts)
 
     def get_counts_map(self) -> Mapping[str, int]:
-        """`map<string, int32> counts = 21;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, int32> counts = 21;`"""
         return _rt.scalar_map(self, "counts", self._m.counts)
 
     def get_counts_or_default(self, key: str, default: _rt.D) -> int | _rt.D:
-        """`map<string, int32> counts = 21;`"""
+        """Returns the key's value, or the default if it has none. `map<string, int32> counts = 21;`"""
         return _rt.scalar_map(self, "counts", self._m.counts).get(key, default)
 
     def get_counts_or_throw(self, key: str) -> int:
-        """`map<string, int32> counts = 21;`"""
+        """Returns the key's value, or raises KeyError. `map<string, int32> counts = 21;`"""
         return _rt.scalar_map(self, "counts", self._m.counts)[key]
 
     @property
@@ -504,35 +510,35 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
 
     def get_harvests_count(self) -> int:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the number of entries. `map<int64, Season> harvests = 22;`"""
         return len(self._m.harvests)
 
     def contains_harvests(self, key: int) -> bool:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns whether the key is there. `map<int64, Season> harvests = 22;`"""
         return key in _rt.scalar_map(self, "harvests", self._m.harvests)
 
     def get_harvests_map(self) -> Mapping[int, Season]:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the keys and values as a read-only mapping. `map<int64, Season> harvests = 22;`"""
         return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
 
     def get_harvests_or_default(self, key: int, default: _rt.D) -> Season | _rt.D:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the key's value, or the default if it has none. `map<int64, Season> harvests = 22;`"""
         return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__).get(key, default)
 
     def get_harvests_or_throw(self, key: int) -> Season:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the key's value, or raises KeyError. `map<int64, Season> harvests = 22;`"""
         return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)[key]
 
     def get_harvests_value_map(self) -> Mapping[int, int]:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the keys and numbers as a read-only mapping. `map<int64, Season> harvests = 22;`"""
         return _rt.scalar_map(self, "harvests", self._m.harvests)
 
     def get_harvests_value_or_default(self, key: int, default: _rt.D) -> int | _rt.D:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the key's number, or the default if it has none. `map<int64, Season> harvests = 22;`"""
         return _rt.scalar_map(self, "harvests", self._m.harvests).get(key, default)
 
     def get_harvests_value_or_throw(self, key: int) -> int:
-        """`map<int64, Season> harvests = 22;`"""
+        """Returns the key's number, or raises KeyError. `map<int64, Season> harvests = 22;`"""
         return _rt.scalar_map(self, "harvests", self._m.harvests)[key]
 
     @property
@@ -541,23 +547,23 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_map(self, "named", self._m.named, Tree)
 
     def get_named_count(self) -> int:
-        """`map<string, Tree> named = 23;`"""
+        """Returns the number of entries. `map<string, Tree> named = 23;`"""
         return len(self._m.named)
 
     def contains_named(self, key: str) -> bool:
-        """`map<string, Tree> named = 23;`"""
+        """Returns whether the key is there. `map<string, Tree> named = 23;`"""
         return key in _rt.scalar_map(self, "named", self._m.named)
 
     def get_named_map(self) -> Mapping[str, Tree]:
-        """`map<string, Tree> named = 23;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, Tree> named = 23;`"""
         return _rt.message_map(self, "named", self._m.named, Tree)
 
     def get_named_or_default(self, key: str, default: _rt.D) -> Tree | _rt.D:
-        """`map<string, Tree> named = 23;`"""
+        """Returns the key's value, or the default if it has none. `map<string, Tree> named = 23;`"""
         return _rt.message_map(self, "named", self._m.named, Tree).get(key, default)
 
     def get_named_or_throw(self, key: str) -> Tree:
-        """`map<string, Tree> named = 23;`"""
+        """Returns the key's value, or raises KeyError. `map<string, Tree> named = 23;`"""
         return _rt.message_map(self, "named", self._m.named, Tree)[key]
 
     @property
@@ -566,23 +572,23 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "answers", self._m.answers)
 
     def get_answers_count(self) -> int:
-        """`map<bool, string> answers = 24;`"""
+        """Returns the number of entries. `map<bool, string> answers = 24;`"""
         return len(self._m.answers)
 
     def contains_answers(self, key: bool) -> bool:
-        """`map<bool, string> answers = 24;`"""
+        """Returns whether the key is there. `map<bool, string> answers = 24;`"""
         return key in _rt.scalar_map(self, "answers", self._m.answers)
 
     def get_answers_map(self) -> Mapping[bool, str]:
-        """`map<bool, string> answers = 24;`"""
+        """Returns the keys and values as a read-only mapping. `map<bool, string> answers = 24;`"""
         return _rt.scalar_map(self, "answers", self._m.answers)
 
     def get_answers_or_default(self, key: bool, default: _rt.D) -> str | _rt.D:
-        """`map<bool, string> answers = 24;`"""
+        """Returns the key's value, or the default if it has none. `map<bool, string> answers = 24;`"""
         return _rt.scalar_map(self, "answers", self._m.answers).get(key, default)
 
     def get_answers_or_throw(self, key: bool) -> str:
-        """`map<bool, string> answers = 24;`"""
+        """Returns the key's value, or raises KeyError. `map<bool, string> answers = 24;`"""
         return _rt.scalar_map(self, "answers", self._m.answers)[key]
 
     @property
@@ -591,11 +597,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.width if _rt.has(self._m, "width") else None
 
     def has_width(self) -> bool:
-        """`int32 width = 25;`"""
+        """Returns whether the field is set. `int32 width = 25;`"""
         return _rt.has(self._m, "width")
 
     def get_width(self) -> int:
-        """`int32 width = 25;`"""
+        """Returns the value or its default. `int32 width = 25;`"""
         return self._m.width
 
     @property
@@ -604,15 +610,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return self._m.shape if _rt.has(self._m, "shape") else None
 
     def has_shape(self) -> bool:
-        """`string shape = 26;`"""
+        """Returns whether the field is set. `string shape = 26;`"""
         return _rt.has(self._m, "shape")
 
     def get_shape(self) -> str:
-        """`string shape = 26;`"""
+        """Returns the value or its default. `string shape = 26;`"""
         return self._m.shape
 
     def get_shape_bytes(self) -> bytes:
-        """`string shape = 26;`"""
+        """Returns the text as UTF-8. `string shape = 26;`"""
         return _rt.utf8(self._m.shape)
 
     @property
@@ -621,15 +627,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "top", Tree)
 
     def has_top(self) -> bool:
-        """`Tree top = 27;`"""
+        """Returns whether the field is set. `Tree top = 27;`"""
         return _rt.has(self._m, "top")
 
     def get_top(self) -> Tree:
-        """`Tree top = 27;`"""
+        """Returns the value or its default. `Tree top = 27;`"""
         return _rt.get_message(self, "top", Tree)
 
     def get_top_or_builder(self) -> TreeOrBuilder:
-        """`Tree top = 27;`"""
+        """Returns the value's view. `Tree top = 27;`"""
         return _rt.get_message(self, "top", Tree)
 
     @property
@@ -638,15 +644,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "last_leaf", Leaf)
 
     def has_last_leaf(self) -> bool:
-        """`Leaf last_leaf = 28;`"""
+        """Returns whether the field is set. `Leaf last_leaf = 28;`"""
         return _rt.has(self._m, "last_leaf")
 
     def get_last_leaf(self) -> Leaf:
-        """`Leaf last_leaf = 28;`"""
+        """Returns the value or its default. `Leaf last_leaf = 28;`"""
         return _rt.get_message(self, "last_leaf", Leaf)
 
     def get_last_leaf_or_builder(self) -> LeafOrBuilder:
-        """`Leaf last_leaf = 28;`"""
+        """Returns the value's view. `Leaf last_leaf = 28;`"""
         return _rt.get_message(self, "last_leaf", Leaf)
 
     @property
@@ -655,15 +661,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _Season_members[self._m.bloom] if _rt.has(self._m, "bloom") else None
 
     def has_bloom(self) -> bool:
-        """`Season bloom = 29;`"""
+        """Returns whether the field is set. `Season bloom = 29;`"""
         return _rt.has(self._m, "bloom")
 
     def get_bloom(self) -> Season:
-        """`Season bloom = 29;`"""
+        """Returns the value or its default. `Season bloom = 29;`"""
         return _Season_members[self._m.bloom]
 
     def get_bloom_value(self) -> int:
-        """`Season bloom = 29;`"""
+        """Returns the number, known or not. `Season bloom = 29;`"""
         return self._m.bloom
 
     @property
@@ -672,15 +678,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "lifetime", _duration_proto.Duration)
 
     def has_lifetime(self) -> bool:
-        """`google.protobuf.Duration lifetime = 30;`"""
+        """Returns whether the field is set. `google.protobuf.Duration lifetime = 30;`"""
         return _rt.has(self._m, "lifetime")
 
     def get_lifetime(self) -> _duration_proto.Duration:
-        """`google.protobuf.Duration lifetime = 30;`"""
+        """Returns the value or its default. `google.protobuf.Duration lifetime = 30;`"""
         return _rt.get_message(self, "lifetime", _duration_proto.Duration)
 
     def get_lifetime_or_builder(self) -> _duration_proto.DurationOrBuilder:
-        """`google.protobuf.Duration lifetime = 30;`"""
+        """Returns the value's view. `google.protobuf.Duration lifetime = 30;`"""
         return _rt.get_message(self, "lifetime", _duration_proto.Duration)
 
     @property
@@ -689,15 +695,15 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "notes", _struct_proto.Struct)
 
     def has_notes(self) -> bool:
-        """`google.protobuf.Struct notes = 31;`"""
+        """Returns whether the field is set. `google.protobuf.Struct notes = 31;`"""
         return _rt.has(self._m, "notes")
 
     def get_notes(self) -> _struct_proto.Struct:
-        """`google.protobuf.Struct notes = 31;`"""
+        """Returns the value or its default. `google.protobuf.Struct notes = 31;`"""
         return _rt.get_message(self, "notes", _struct_proto.Struct)
 
     def get_notes_or_builder(self) -> _struct_proto.StructOrBuilder:
-        """`google.protobuf.Struct notes = 31;`"""
+        """Returns the value's view. `google.protobuf.Struct notes = 31;`"""
         return _rt.get_message(self, "notes", _struct_proto.Struct)
 
     @property
@@ -717,7 +723,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_crown_case(self) -> Tree.CrownCase:
-        """`oneof crown`"""
+        """Returns which field is set. `oneof crown`"""
         return _rt.case_of(self._m, "crown", Tree.CrownCase)
 
 
@@ -884,12 +890,15 @@ class Tree(TreeOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Tree | None = None) -> Tree.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Tree.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Tree.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(TreeOrBuilder, _rt.MessageBuilder["Tree", "TreeOrBuilder"]):
@@ -898,286 +907,286 @@ class Tree(TreeOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_small(self, value: int) -> Self:
-            """`int32 small = 1;`"""
+            """Sets the field. Returns the builder. `int32 small = 1;`"""
             self._m.small = _rt.int32(value, "Tree.small")
             return self
 
         def clear_small(self) -> Self:
-            """`int32 small = 1;`"""
+            """Unsets the field. Returns the builder. `int32 small = 1;`"""
             return _rt.cleared(self, "small")
 
         def set_large(self, value: int) -> Self:
-            """`int64 large = 2;`"""
+            """Sets the field. Returns the builder. `int64 large = 2;`"""
             self._m.large = _rt.int64(value, "Tree.large")
             return self
 
         def clear_large(self) -> Self:
-            """`int64 large = 2;`"""
+            """Unsets the field. Returns the builder. `int64 large = 2;`"""
             return _rt.cleared(self, "large")
 
         def set_small_count(self, value: int) -> Self:
-            """`uint32 small_count = 3;`"""
+            """Sets the field. Returns the builder. `uint32 small_count = 3;`"""
             self._m.small_count = _rt.uint32(value, "Tree.small_count")
             return self
 
         def clear_small_count(self) -> Self:
-            """`uint32 small_count = 3;`"""
+            """Unsets the field. Returns the builder. `uint32 small_count = 3;`"""
             return _rt.cleared(self, "small_count")
 
         def set_large_count(self, value: int) -> Self:
-            """`uint64 large_count = 4;`"""
+            """Sets the field. Returns the builder. `uint64 large_count = 4;`"""
             self._m.large_count = _rt.uint64(value, "Tree.large_count")
             return self
 
         def clear_large_count(self) -> Self:
-            """`uint64 large_count = 4;`"""
+            """Unsets the field. Returns the builder. `uint64 large_count = 4;`"""
             return _rt.cleared(self, "large_count")
 
         def set_rough(self, value: float) -> Self:
-            """`float rough = 5;`"""
+            """Sets the field. Returns the builder. `float rough = 5;`"""
             self._m.rough = _rt.real(value, "Tree.rough")
             return self
 
         def clear_rough(self) -> Self:
-            """`float rough = 5;`"""
+            """Unsets the field. Returns the builder. `float rough = 5;`"""
             return _rt.cleared(self, "rough")
 
         def set_exact(self, value: float) -> Self:
-            """`double exact = 6;`"""
+            """Sets the field. Returns the builder. `double exact = 6;`"""
             self._m.exact = _rt.real(value, "Tree.exact")
             return self
 
         def clear_exact(self) -> Self:
-            """`double exact = 6;`"""
+            """Unsets the field. Returns the builder. `double exact = 6;`"""
             return _rt.cleared(self, "exact")
 
         def set_alive(self, value: bool) -> Self:
-            """`bool alive = 7;`"""
+            """Sets the field. Returns the builder. `bool alive = 7;`"""
             self._m.alive = _rt.boolean(value, "Tree.alive")
             return self
 
         def clear_alive(self) -> Self:
-            """`bool alive = 7;`"""
+            """Unsets the field. Returns the builder. `bool alive = 7;`"""
             return _rt.cleared(self, "alive")
 
         def set_name(self, value: str) -> Self:
-            """`string name = 8;`"""
+            """Sets the field. Returns the builder. `string name = 8;`"""
             self._m.name = _rt.string(value, "Tree.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 8;`"""
             self._m.name = _rt.decoded(value, "Tree.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 8;`"""
+            """Unsets the field. Returns the builder. `string name = 8;`"""
             return _rt.cleared(self, "name")
 
         def set_seed(self, value: bytes) -> Self:
-            """`bytes seed = 9;`"""
+            """Sets the field. Returns the builder. `bytes seed = 9;`"""
             self._m.seed = _rt.binary(value, "Tree.seed")
             return self
 
         def clear_seed(self) -> Self:
-            """`bytes seed = 9;`"""
+            """Unsets the field. Returns the builder. `bytes seed = 9;`"""
             return _rt.cleared(self, "seed")
 
         def set_season(self, value: Season) -> Self:
-            """`Season season = 10;`"""
+            """Sets the field. Returns the builder. `Season season = 10;`"""
             self._m.season = _rt.enum_number(value, "Tree.season", Season)
             return self
 
         def set_season_value(self, value: int) -> Self:
-            """`Season season = 10;`"""
+            """Sets the number, known or not. Returns the builder. `Season season = 10;`"""
             self._m.season = _rt.int32(value, "Tree.season")
             return self
 
         def clear_season(self) -> Self:
-            """`Season season = 10;`"""
+            """Unsets the field. Returns the builder. `Season season = 10;`"""
             return _rt.cleared(self, "season")
 
         def set_age(self, value: int) -> Self:
-            """`optional int32 age = 11;`"""
+            """Sets the field. Returns the builder. `optional int32 age = 11;`"""
             self._m.age = _rt.int32(value, "Tree.age")
             return self
 
         def clear_age(self) -> Self:
-            """`optional int32 age = 11;`"""
+            """Unsets the field. Returns the builder. `optional int32 age = 11;`"""
             return _rt.cleared(self, "age")
 
         def set_leaf(self, value: LeafOrBuilder) -> Self:
-            """`Leaf leaf = 12;`"""
+            """Sets the field. Returns the builder. `Leaf leaf = 12;`"""
             _rt.set_message(self._m, "leaf", value, "Tree.leaf", Leaf)
             return self
 
         def merge_leaf(self, value: LeafOrBuilder) -> Self:
-            """`Leaf leaf = 12;`"""
+            """Merges a message into the field. Returns the builder. `Leaf leaf = 12;`"""
             _rt.merge_message(self._m, "leaf", value, "Tree.leaf", Leaf)
             return self
 
         def get_leaf_builder(self) -> Leaf.Builder:
-            """`Leaf leaf = 12;`"""
+            """Marks the field as set, and returns its sub-builder. `Leaf leaf = 12;`"""
             return _rt.field_builder(self, "leaf", Leaf.Builder)
 
         def clear_leaf(self) -> Self:
-            """`Leaf leaf = 12;`"""
+            """Unsets the field. Returns the builder. `Leaf leaf = 12;`"""
             return _rt.cleared(self, "leaf")
 
         def set_graft(self, value: TreeOrBuilder) -> Self:
-            """`Tree graft = 13;`"""
+            """Sets the field. Returns the builder. `Tree graft = 13;`"""
             _rt.set_message(self._m, "graft", value, "Tree.graft", _rt.Recursive(Tree))
             return self
 
         def merge_graft(self, value: TreeOrBuilder) -> Self:
-            """`Tree graft = 13;`"""
+            """Merges a message into the field. Returns the builder. `Tree graft = 13;`"""
             _rt.merge_message(self._m, "graft", value, "Tree.graft", Tree)
             return self
 
         def get_graft_builder(self) -> Tree.Builder:
-            """`Tree graft = 13;`"""
+            """Marks the field as set, and returns its sub-builder. `Tree graft = 13;`"""
             return _rt.field_builder(self, "graft", Tree.Builder)
 
         def clear_graft(self) -> Self:
-            """`Tree graft = 13;`"""
+            """Unsets the field. Returns the builder. `Tree graft = 13;`"""
             return _rt.cleared(self, "graft")
 
         def set_rings(self, index: int, value: int) -> Self:
-            """`repeated int32 rings = 14;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 rings = 14;`"""
             self._m.rings[_rt.index(index)] = _rt.int32(value, "Tree.rings")
             return self
 
         def add_rings(self, value: int) -> Self:
-            """`repeated int32 rings = 14;`"""
+            """Appends an item. Returns the builder. `repeated int32 rings = 14;`"""
             self._m.rings.append(_rt.int32(value, "Tree.rings"))
             return self
 
         def add_all_rings(self, values: Iterable[int]) -> Self:
-            """`repeated int32 rings = 14;`"""
+            """Appends the items. Returns the builder. `repeated int32 rings = 14;`"""
             _rt.extend_numbers(self._m.rings, values, "Tree.rings", _rt.int32)
             return self
 
         def clear_rings(self) -> Self:
-            """`repeated int32 rings = 14;`"""
+            """Removes every item. Returns the builder. `repeated int32 rings = 14;`"""
             return _rt.cleared(self, "rings")
 
         def set_heights(self, index: int, value: float) -> Self:
-            """`repeated float heights = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated float heights = 15;`"""
             self._m.heights[_rt.index(index)] = _rt.real(value, "Tree.heights")
             return self
 
         def add_heights(self, value: float) -> Self:
-            """`repeated float heights = 15;`"""
+            """Appends an item. Returns the builder. `repeated float heights = 15;`"""
             self._m.heights.append(_rt.real(value, "Tree.heights"))
             return self
 
         def add_all_heights(self, values: Iterable[float]) -> Self:
-            """`repeated float heights = 15;`"""
+            """Appends the items. Returns the builder. `repeated float heights = 15;`"""
             _rt.extend_numbers(self._m.heights, values, "Tree.heights", _rt.real)
             return self
 
         def clear_heights(self) -> Self:
-            """`repeated float heights = 15;`"""
+            """Removes every item. Returns the builder. `repeated float heights = 15;`"""
             return _rt.cleared(self, "heights")
 
         def set_flags(self, index: int, value: bool) -> Self:
-            """`repeated bool flags = 16;`"""
+            """Replaces the item at the index. Returns the builder. `repeated bool flags = 16;`"""
             self._m.flags[_rt.index(index)] = _rt.boolean(value, "Tree.flags")
             return self
 
         def add_flags(self, value: bool) -> Self:
-            """`repeated bool flags = 16;`"""
+            """Appends an item. Returns the builder. `repeated bool flags = 16;`"""
             self._m.flags.append(_rt.boolean(value, "Tree.flags"))
             return self
 
         def add_all_flags(self, values: Iterable[bool]) -> Self:
-            """`repeated bool flags = 16;`"""
+            """Appends the items. Returns the builder. `repeated bool flags = 16;`"""
             _rt.extend(self._m.flags, values, "Tree.flags", _rt.boolean)
             return self
 
         def clear_flags(self) -> Self:
-            """`repeated bool flags = 16;`"""
+            """Removes every item. Returns the builder. `repeated bool flags = 16;`"""
             return _rt.cleared(self, "flags")
 
         def set_words(self, index: int, value: str) -> Self:
-            """`repeated string words = 17;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string words = 17;`"""
             self._m.words[_rt.index(index)] = _rt.string(value, "Tree.words")
             return self
 
         def add_words(self, value: str) -> Self:
-            """`repeated string words = 17;`"""
+            """Appends an item. Returns the builder. `repeated string words = 17;`"""
             self._m.words.append(_rt.string(value, "Tree.words"))
             return self
 
         def add_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string words = 17;`"""
+            """Appends the items. Returns the builder. `repeated string words = 17;`"""
             _rt.extend_strings(self._m.words, values, "Tree.words", _rt.string)
             return self
 
         def add_words_bytes(self, value: bytes) -> Self:
-            """`repeated string words = 17;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string words = 17;`"""
             self._m.words.append(_rt.decoded(value, "Tree.words"))
             return self
 
         def clear_words(self) -> Self:
-            """`repeated string words = 17;`"""
+            """Removes every item. Returns the builder. `repeated string words = 17;`"""
             return _rt.cleared(self, "words")
 
         def set_blobs(self, index: int, value: bytes) -> Self:
-            """`repeated bytes blobs = 18;`"""
+            """Replaces the item at the index. Returns the builder. `repeated bytes blobs = 18;`"""
             self._m.blobs[_rt.index(index)] = _rt.binary(value, "Tree.blobs")
             return self
 
         def add_blobs(self, value: bytes) -> Self:
-            """`repeated bytes blobs = 18;`"""
+            """Appends an item. Returns the builder. `repeated bytes blobs = 18;`"""
             self._m.blobs.append(_rt.binary(value, "Tree.blobs"))
             return self
 
         def add_all_blobs(self, values: Iterable[bytes]) -> Self:
-            """`repeated bytes blobs = 18;`"""
+            """Appends the items. Returns the builder. `repeated bytes blobs = 18;`"""
             _rt.extend(self._m.blobs, values, "Tree.blobs", _rt.binary)
             return self
 
         def clear_blobs(self) -> Self:
-            """`repeated bytes blobs = 18;`"""
+            """Removes every item. Returns the builder. `repeated bytes blobs = 18;`"""
             return _rt.cleared(self, "blobs")
 
         def set_seasons(self, index: int, value: Season) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Season seasons = 19;`"""
             self._m.seasons[_rt.index(index)] = _rt.enum_number(value, "Tree.seasons", Season)
             return self
 
         def add_seasons(self, value: Season) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Appends an item. Returns the builder. `repeated Season seasons = 19;`"""
             self._m.seasons.append(_rt.enum_number(value, "Tree.seasons", Season))
             return self
 
         def add_all_seasons(self, values: Iterable[Season]) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Appends the items. Returns the builder. `repeated Season seasons = 19;`"""
             _rt.extend_enums(self._m.seasons, values, "Tree.seasons", Season)
             return self
 
         def set_seasons_value(self, index: int, value: int) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Replaces an item by number. Returns the builder. `repeated Season seasons = 19;`"""
             self._m.seasons[_rt.index(index)] = _rt.int32(value, "Tree.seasons")
             return self
 
         def add_seasons_value(self, value: int) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Appends an item by number. Returns the builder. `repeated Season seasons = 19;`"""
             self._m.seasons.append(_rt.int32(value, "Tree.seasons"))
             return self
 
         def add_all_seasons_value(self, values: Iterable[int]) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Appends items by number. Returns the builder. `repeated Season seasons = 19;`"""
             _rt.extend(self._m.seasons, values, "Tree.seasons", _rt.int32)
             return self
 
         def clear_seasons(self) -> Self:
-            """`repeated Season seasons = 19;`"""
+            """Removes every item. Returns the builder. `repeated Season seasons = 19;`"""
             return _rt.cleared(self, "seasons")
 
         def set_branches(self, index: int, value: TreeOrBuilder) -> Self:
-            """`repeated Tree branches = 20;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
             _rt.replace_message(self._m.branches, index, value, "Tree.branches", _rt.Recursive(Tree))
             return self
 
@@ -1186,237 +1195,237 @@ class Tree(TreeOrBuilder, _rt.Message):
         @overload
         def add_branches(self, index: int, value: TreeOrBuilder, /) -> Self: ...
         def add_branches(self, *arguments: object) -> Self:
-            """`repeated Tree branches = 20;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
             _rt.add_message(self._m.branches, arguments, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         def add_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
-            """`repeated Tree branches = 20;`"""
+            """Appends the items. Returns the builder. `repeated Tree branches = 20;`"""
             _rt.extend_messages(self._m.branches, values, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         def remove_branches(self, index: int) -> Self:
-            """`repeated Tree branches = 20;`"""
+            """Removes the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
             del self._m.branches[_rt.index(index)]
             return self
 
         def get_branches_builder(self, index: int) -> Tree.Builder:
-            """`repeated Tree branches = 20;`"""
+            """Returns an item's sub-builder. `repeated Tree branches = 20;`"""
             return _rt.sub_builder(self, self._m.branches[_rt.index(index)], Tree.Builder)
 
         def add_branches_builder(self, index: int | None = None) -> Tree.Builder:
-            """`repeated Tree branches = 20;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Tree branches = 20;`"""
             return _rt.add_builder(self, self._m.branches, index, Tree.Builder)
 
         def get_branches_builder_list(self) -> Sequence[Tree.Builder]:
-            """`repeated Tree branches = 20;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Tree branches = 20;`"""
             return _rt.builder_list(self, "branches", Tree.Builder)
 
         def clear_branches(self) -> Self:
-            """`repeated Tree branches = 20;`"""
+            """Removes every item. Returns the builder. `repeated Tree branches = 20;`"""
             return _rt.cleared(self, "branches")
 
         def put_counts(self, key: str, value: int) -> Self:
-            """`map<string, int32> counts = 21;`"""
+            """Sets the key's value. Returns the builder. `map<string, int32> counts = 21;`"""
             self._m.counts[_rt.string(key, "Tree.counts")] = _rt.int32(value, "Tree.counts")
             return self
 
         def put_all_counts(self, values: Mapping[str, int]) -> Self:
-            """`map<string, int32> counts = 21;`"""
+            """Sets each key's value. Returns the builder. `map<string, int32> counts = 21;`"""
             _rt.update(self._m.counts, values, "Tree.counts", _rt.string, _rt.int32)
             return self
 
         def remove_counts(self, key: str) -> Self:
-            """`map<string, int32> counts = 21;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, int32> counts = 21;`"""
             _rt.remove(self._m.counts, _rt.string(key, "Tree.counts"))
             return self
 
         def clear_counts(self) -> Self:
-            """`map<string, int32> counts = 21;`"""
+            """Removes every entry. Returns the builder. `map<string, int32> counts = 21;`"""
             return _rt.cleared(self, "counts")
 
         def put_harvests(self, key: int, value: Season) -> Self:
-            """`map<int64, Season> harvests = 22;`"""
+            """Sets the key's value. Returns the builder. `map<int64, Season> harvests = 22;`"""
             self._m.harvests[_rt.int64(key, "Tree.harvests")] = _rt.enum_number(value, "Tree.harvests", Season)
             return self
 
         def put_all_harvests(self, values: Mapping[int, Season]) -> Self:
-            """`map<int64, Season> harvests = 22;`"""
+            """Sets each key's value. Returns the builder. `map<int64, Season> harvests = 22;`"""
             _rt.update_enums(self._m.harvests, values, "Tree.harvests", _rt.int64, Season)
             return self
 
         def put_harvests_value(self, key: int, value: int) -> Self:
-            """`map<int64, Season> harvests = 22;`"""
+            """Sets the key's number. Returns the builder. `map<int64, Season> harvests = 22;`"""
             self._m.harvests[_rt.int64(key, "Tree.harvests")] = _rt.int32(value, "Tree.harvests")
             return self
 
         def put_all_harvests_value(self, values: Mapping[int, int]) -> Self:
-            """`map<int64, Season> harvests = 22;`"""
+            """Sets each key's number. Returns the builder. `map<int64, Season> harvests = 22;`"""
             _rt.update(self._m.harvests, values, "Tree.harvests", _rt.int64, _rt.int32)
             return self
 
         def remove_harvests(self, key: int) -> Self:
-            """`map<int64, Season> harvests = 22;`"""
+            """Removes the key, if it is there. Returns the builder. `map<int64, Season> harvests = 22;`"""
             _rt.remove(self._m.harvests, _rt.int64(key, "Tree.harvests"))
             return self
 
         def clear_harvests(self) -> Self:
-            """`map<int64, Season> harvests = 22;`"""
+            """Removes every entry. Returns the builder. `map<int64, Season> harvests = 22;`"""
             return _rt.cleared(self, "harvests")
 
         def put_named(self, key: str, value: TreeOrBuilder) -> Self:
-            """`map<string, Tree> named = 23;`"""
+            """Sets the key's value. Returns the builder. `map<string, Tree> named = 23;`"""
             _rt.put_message(self._m.named, _rt.string(key, "Tree.named"), value, "Tree.named", _rt.Recursive(Tree))
             return self
 
         def put_all_named(self, values: Mapping[str, TreeOrBuilder]) -> Self:
-            """`map<string, Tree> named = 23;`"""
+            """Sets each key's value. Returns the builder. `map<string, Tree> named = 23;`"""
             _rt.update_messages(self._m.named, values, "Tree.named", _rt.string, _rt.Recursive(Tree))
             return self
 
         def put_named_builder_if_absent(self, key: str) -> Tree.Builder:
-            """`map<string, Tree> named = 23;`"""
+            """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Tree> named = 23;`"""
             return _rt.entry_builder(self, self._m.named, _rt.string(key, "Tree.named"), Tree.Builder)
 
         def remove_named(self, key: str) -> Self:
-            """`map<string, Tree> named = 23;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, Tree> named = 23;`"""
             _rt.remove(self._m.named, _rt.string(key, "Tree.named"))
             return self
 
         def clear_named(self) -> Self:
-            """`map<string, Tree> named = 23;`"""
+            """Removes every entry. Returns the builder. `map<string, Tree> named = 23;`"""
             return _rt.cleared(self, "named")
 
         def put_answers(self, key: bool, value: str) -> Self:
-            """`map<bool, string> answers = 24;`"""
+            """Sets the key's value. Returns the builder. `map<bool, string> answers = 24;`"""
             self._m.answers[_rt.boolean(key, "Tree.answers")] = _rt.string(value, "Tree.answers")
             return self
 
         def put_all_answers(self, values: Mapping[bool, str]) -> Self:
-            """`map<bool, string> answers = 24;`"""
+            """Sets each key's value. Returns the builder. `map<bool, string> answers = 24;`"""
             _rt.update(self._m.answers, values, "Tree.answers", _rt.boolean, _rt.string)
             return self
 
         def remove_answers(self, key: bool) -> Self:
-            """`map<bool, string> answers = 24;`"""
+            """Removes the key, if it is there. Returns the builder. `map<bool, string> answers = 24;`"""
             _rt.remove(self._m.answers, _rt.boolean(key, "Tree.answers"))
             return self
 
         def clear_answers(self) -> Self:
-            """`map<bool, string> answers = 24;`"""
+            """Removes every entry. Returns the builder. `map<bool, string> answers = 24;`"""
             return _rt.cleared(self, "answers")
 
         def set_width(self, value: int) -> Self:
-            """`int32 width = 25;`"""
+            """Sets the field. Returns the builder. `int32 width = 25;`"""
             self._m.width = _rt.int32(value, "Tree.width")
             return self
 
         def clear_width(self) -> Self:
-            """`int32 width = 25;`"""
+            """Unsets the field. Returns the builder. `int32 width = 25;`"""
             return _rt.cleared(self, "width")
 
         def set_shape(self, value: str) -> Self:
-            """`string shape = 26;`"""
+            """Sets the field. Returns the builder. `string shape = 26;`"""
             self._m.shape = _rt.string(value, "Tree.shape")
             return self
 
         def set_shape_bytes(self, value: bytes) -> Self:
-            """`string shape = 26;`"""
+            """Sets the field from UTF-8. Returns the builder. `string shape = 26;`"""
             self._m.shape = _rt.decoded(value, "Tree.shape")
             return self
 
         def clear_shape(self) -> Self:
-            """`string shape = 26;`"""
+            """Unsets the field. Returns the builder. `string shape = 26;`"""
             return _rt.cleared(self, "shape")
 
         def set_top(self, value: TreeOrBuilder) -> Self:
-            """`Tree top = 27;`"""
+            """Sets the field. Returns the builder. `Tree top = 27;`"""
             _rt.set_message(self._m, "top", value, "Tree.top", _rt.Recursive(Tree))
             return self
 
         def merge_top(self, value: TreeOrBuilder) -> Self:
-            """`Tree top = 27;`"""
+            """Merges a message into the field. Returns the builder. `Tree top = 27;`"""
             _rt.merge_message(self._m, "top", value, "Tree.top", Tree)
             return self
 
         def get_top_builder(self) -> Tree.Builder:
-            """`Tree top = 27;`"""
+            """Marks the field as set, and returns its sub-builder. `Tree top = 27;`"""
             return _rt.field_builder(self, "top", Tree.Builder)
 
         def clear_top(self) -> Self:
-            """`Tree top = 27;`"""
+            """Unsets the field. Returns the builder. `Tree top = 27;`"""
             return _rt.cleared(self, "top")
 
         def set_last_leaf(self, value: LeafOrBuilder) -> Self:
-            """`Leaf last_leaf = 28;`"""
+            """Sets the field. Returns the builder. `Leaf last_leaf = 28;`"""
             _rt.set_message(self._m, "last_leaf", value, "Tree.last_leaf", Leaf)
             return self
 
         def merge_last_leaf(self, value: LeafOrBuilder) -> Self:
-            """`Leaf last_leaf = 28;`"""
+            """Merges a message into the field. Returns the builder. `Leaf last_leaf = 28;`"""
             _rt.merge_message(self._m, "last_leaf", value, "Tree.last_leaf", Leaf)
             return self
 
         def get_last_leaf_builder(self) -> Leaf.Builder:
-            """`Leaf last_leaf = 28;`"""
+            """Marks the field as set, and returns its sub-builder. `Leaf last_leaf = 28;`"""
             return _rt.field_builder(self, "last_leaf", Leaf.Builder)
 
         def clear_last_leaf(self) -> Self:
-            """`Leaf last_leaf = 28;`"""
+            """Unsets the field. Returns the builder. `Leaf last_leaf = 28;`"""
             return _rt.cleared(self, "last_leaf")
 
         def set_bloom(self, value: Season) -> Self:
-            """`Season bloom = 29;`"""
+            """Sets the field. Returns the builder. `Season bloom = 29;`"""
             self._m.bloom = _rt.enum_number(value, "Tree.bloom", Season)
             return self
 
         def set_bloom_value(self, value: int) -> Self:
-            """`Season bloom = 29;`"""
+            """Sets the number, known or not. Returns the builder. `Season bloom = 29;`"""
             self._m.bloom = _rt.int32(value, "Tree.bloom")
             return self
 
         def clear_bloom(self) -> Self:
-            """`Season bloom = 29;`"""
+            """Unsets the field. Returns the builder. `Season bloom = 29;`"""
             return _rt.cleared(self, "bloom")
 
         def set_lifetime(self, value: _duration_proto.DurationOrBuilder) -> Self:
-            """`google.protobuf.Duration lifetime = 30;`"""
+            """Sets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
             _rt.set_message(self._m, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
             return self
 
         def merge_lifetime(self, value: _duration_proto.DurationOrBuilder) -> Self:
-            """`google.protobuf.Duration lifetime = 30;`"""
+            """Merges a message into the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
             _rt.merge_message(self._m, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
             return self
 
         def get_lifetime_builder(self) -> _duration_proto.Duration.Builder:
-            """`google.protobuf.Duration lifetime = 30;`"""
+            """Marks the field as set, and returns its sub-builder. `google.protobuf.Duration lifetime = 30;`"""
             return _rt.field_builder(self, "lifetime", _duration_proto.Duration.Builder)
 
         def clear_lifetime(self) -> Self:
-            """`google.protobuf.Duration lifetime = 30;`"""
+            """Unsets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
             return _rt.cleared(self, "lifetime")
 
         def set_notes(self, value: _struct_proto.StructOrBuilder) -> Self:
-            """`google.protobuf.Struct notes = 31;`"""
+            """Sets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
             _rt.set_message(self._m, "notes", value, "Tree.notes", _struct_proto.Struct)
             return self
 
         def merge_notes(self, value: _struct_proto.StructOrBuilder) -> Self:
-            """`google.protobuf.Struct notes = 31;`"""
+            """Merges a message into the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
             _rt.merge_message(self._m, "notes", value, "Tree.notes", _struct_proto.Struct)
             return self
 
         def get_notes_builder(self) -> _struct_proto.Struct.Builder:
-            """`google.protobuf.Struct notes = 31;`"""
+            """Marks the field as set, and returns its sub-builder. `google.protobuf.Struct notes = 31;`"""
             return _rt.field_builder(self, "notes", _struct_proto.Struct.Builder)
 
         def clear_notes(self) -> Self:
-            """`google.protobuf.Struct notes = 31;`"""
+            """Unsets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
             return _rt.cleared(self, "notes")
 
         def clear_crown(self) -> Self:
-            """`oneof crown`"""
+            """Unsets whichever field is set. Returns the builder. `oneof crown`"""
             return _rt.cleared(self, "crown")
 
 
@@ -1441,15 +1450,15 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "from", Awkward)
 
     def has_from(self) -> bool:
-        """`Awkward from = 1;`"""
+        """Returns whether the field is set. `Awkward from = 1;`"""
         return _rt.has(self._m, "from")
 
     def get_from(self) -> Awkward:
-        """`Awkward from = 1;`"""
+        """Returns the value or its default. `Awkward from = 1;`"""
         return _rt.get_message(self, "from", Awkward)
 
     def get_from_or_builder(self) -> AwkwardOrBuilder:
-        """`Awkward from = 1;`"""
+        """Returns the value's view. `Awkward from = 1;`"""
         return _rt.get_message(self, "from", Awkward)
 
     @property
@@ -1458,15 +1467,15 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")))
 
     def get_in(self, index: _builtins.int) -> _builtins.int:
-        """`repeated int32 in = 2;`"""
+        """Returns the item at the index. `repeated int32 in = 2;`"""
         return _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in"))[_rt.index(index)]
 
     def get_in_count(self) -> _builtins.int:
-        """`repeated int32 in = 2;`"""
+        """Returns the number of items. `repeated int32 in = 2;`"""
         return len(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")))
 
     def get_in_list(self) -> Sequence[_builtins.int]:
-        """`repeated int32 in = 2;`"""
+        """Returns the items as a read-only sequence. `repeated int32 in = 2;`"""
         return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")))
 
     @property
@@ -1475,7 +1484,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return self._m.int
 
     def get_int(self) -> _builtins.int:
-        """`int32 int = 3;`"""
+        """Returns the value or its default. `int32 int = 3;`"""
         return self._m.int
 
     @property
@@ -1484,11 +1493,11 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return self._m.build
 
     def get_build(self) -> str:
-        """`string build = 4;`"""
+        """Returns the value or its default. `string build = 4;`"""
         return self._m.build
 
     def get_build_bytes(self) -> bytes:
-        """`string build = 4;`"""
+        """Returns the text as UTF-8. `string build = 4;`"""
         return _rt.utf8(self._m.build)
 
     @property
@@ -1497,11 +1506,11 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return self._m.field
 
     def get_field_(self) -> str:
-        """`string field = 5;`"""
+        """Returns the value or its default. `string field = 5;`"""
         return self._m.field
 
     def get_field_bytes(self) -> bytes:
-        """`string field = 5;`"""
+        """Returns the text as UTF-8. `string field = 5;`"""
         return _rt.utf8(self._m.field)
 
     @property
@@ -1510,15 +1519,15 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "maker", Awkward.Builder_)
 
     def has_maker(self) -> bool:
-        """`Awkward.Builder maker = 6;`"""
+        """Returns whether the field is set. `Awkward.Builder maker = 6;`"""
         return _rt.has(self._m, "maker")
 
     def get_maker(self) -> Awkward.Builder_:
-        """`Awkward.Builder maker = 6;`"""
+        """Returns the value or its default. `Awkward.Builder maker = 6;`"""
         return _rt.get_message(self, "maker", Awkward.Builder_)
 
     def get_maker_or_builder(self) -> Awkward.Builder_OrBuilder:
-        """`Awkward.Builder maker = 6;`"""
+        """Returns the value's view. `Awkward.Builder maker = 6;`"""
         return _rt.get_message(self, "maker", Awkward.Builder_)
 
     @property
@@ -1527,15 +1536,15 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "Leaf", _Leaf)
 
     def has_leaf(self) -> bool:
-        """`Leaf Leaf = 7;`"""
+        """Returns whether the field is set. `Leaf Leaf = 7;`"""
         return _rt.has(self._m, "Leaf")
 
     def get_leaf(self) -> _Leaf:
-        """`Leaf Leaf = 7;`"""
+        """Returns the value or its default. `Leaf Leaf = 7;`"""
         return _rt.get_message(self, "Leaf", _Leaf)
 
     def get_leaf_or_builder(self) -> LeafOrBuilder:
-        """`Leaf Leaf = 7;`"""
+        """Returns the value's view. `Leaf Leaf = 7;`"""
         return _rt.get_message(self, "Leaf", _Leaf)
 
     @property
@@ -1544,7 +1553,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return self._m.HasField
 
     def get_has_field(self) -> bool:
-        """`bool HasField = 8;`"""
+        """Returns the value or its default. `bool HasField = 8;`"""
         return self._m.HasField
 
     @property
@@ -1553,11 +1562,11 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return self._m.DESCRIPTOR
 
     def get_descriptor_(self) -> str:
-        """`string DESCRIPTOR = 9;`"""
+        """Returns the value or its default. `string DESCRIPTOR = 9;`"""
         return self._m.DESCRIPTOR
 
     def get_descriptor_bytes(self) -> bytes:
-        """`string DESCRIPTOR = 9;`"""
+        """Returns the text as UTF-8. `string DESCRIPTOR = 9;`"""
         return _rt.utf8(self._m.DESCRIPTOR)
 
     @property
@@ -1566,23 +1575,23 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
 
     def get__m_count(self) -> _builtins.int:
-        """`map<string, int32> _m = 10;`"""
+        """Returns the number of entries. `map<string, int32> _m = 10;`"""
         return len(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
 
     def contains__m(self, key: str) -> bool:
-        """`map<string, int32> _m = 10;`"""
+        """Returns whether the key is there. `map<string, int32> _m = 10;`"""
         return key in _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
 
     def get__m_map(self) -> Mapping[str, _builtins.int]:
-        """`map<string, int32> _m = 10;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, int32> _m = 10;`"""
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
 
     def get__m_or_default(self, key: str, default: _rt.D) -> _builtins.int | _rt.D:
-        """`map<string, int32> _m = 10;`"""
+        """Returns the key's value, or the default if it has none. `map<string, int32> _m = 10;`"""
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m"))).get(key, default)
 
     def get__m_or_throw(self, key: str) -> _builtins.int:
-        """`map<string, int32> _m = 10;`"""
+        """Returns the key's value, or raises KeyError. `map<string, int32> _m = 10;`"""
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))[key]
 
 
@@ -1619,11 +1628,11 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             return self._m.self
 
         def get_self(self) -> str:
-            """`string self = 1;`"""
+            """Returns the value or its default. `string self = 1;`"""
             return self._m.self
 
         def get_self_bytes(self) -> bytes:
-            """`string self = 1;`"""
+            """Returns the text as UTF-8. `string self = 1;`"""
             return _rt.utf8(self._m.self)
 
     globals()["_Awkward_Builder_OrBuilder"] = Builder_OrBuilder
@@ -1648,12 +1657,15 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         @classmethod
         def new_builder(cls, prototype: Awkward.Builder_ | None = None) -> Awkward.Builder_.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> Awkward.Builder_.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> Awkward.Builder_.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_Awkward_Builder_OrBuilder, _rt.MessageBuilder["Awkward.Builder_", "Awkward.Builder_OrBuilder"]):
@@ -1662,17 +1674,17 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             __slots__ = ()
 
             def set_self(self, value: str) -> Self:
-                """`string self = 1;`"""
+                """Sets the field. Returns the builder. `string self = 1;`"""
                 self._m.self = _rt.string(value, "Awkward.Builder_.self")
                 return self
 
             def set_self_bytes(self, value: bytes) -> Self:
-                """`string self = 1;`"""
+                """Sets the field from UTF-8. Returns the builder. `string self = 1;`"""
                 self._m.self = _rt.decoded(value, "Awkward.Builder_.self")
                 return self
 
             def clear_self(self) -> Self:
-                """`string self = 1;`"""
+                """Unsets the field. Returns the builder. `string self = 1;`"""
                 return _rt.cleared(self, "self")
 
     def __new__(
@@ -1715,12 +1727,15 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Awkward | None = None) -> Awkward.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Awkward.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Awkward.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(AwkwardOrBuilder, _rt.MessageBuilder["Awkward", "AwkwardOrBuilder"]):
@@ -1729,155 +1744,155 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_from(self, value: AwkwardOrBuilder) -> Self:
-            """`Awkward from = 1;`"""
+            """Sets the field. Returns the builder. `Awkward from = 1;`"""
             _rt.set_message(self._m, "from", value, "Awkward.from", _rt.Recursive(Awkward))
             return self
 
         def merge_from_(self, value: AwkwardOrBuilder) -> Self:
-            """`Awkward from = 1;`"""
+            """Merges a message into the field. Returns the builder. `Awkward from = 1;`"""
             _rt.merge_message(self._m, "from", value, "Awkward.from", Awkward)
             return self
 
         def get_from_builder(self) -> Awkward.Builder:
-            """`Awkward from = 1;`"""
+            """Marks the field as set, and returns its sub-builder. `Awkward from = 1;`"""
             return _rt.field_builder(self, "from", Awkward.Builder)
 
         def clear_from(self) -> Self:
-            """`Awkward from = 1;`"""
+            """Unsets the field. Returns the builder. `Awkward from = 1;`"""
             return _rt.cleared(self, "from")
 
         def set_in(self, index: _builtins.int, value: _builtins.int) -> Self:
-            """`repeated int32 in = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 in = 2;`"""
             _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in"))[_rt.index(index)] = _rt.int32(value, "Awkward.in")
             return self
 
         def add_in(self, value: _builtins.int) -> Self:
-            """`repeated int32 in = 2;`"""
+            """Appends an item. Returns the builder. `repeated int32 in = 2;`"""
             _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")).append(_rt.int32(value, "Awkward.in"))
             return self
 
         def add_all_in(self, values: Iterable[_builtins.int]) -> Self:
-            """`repeated int32 in = 2;`"""
+            """Appends the items. Returns the builder. `repeated int32 in = 2;`"""
             _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")), values, "Awkward.in", _rt.int32)
             return self
 
         def clear_in(self) -> Self:
-            """`repeated int32 in = 2;`"""
+            """Removes every item. Returns the builder. `repeated int32 in = 2;`"""
             return _rt.cleared(self, "in")
 
         def set_int(self, value: _builtins.int) -> Self:
-            """`int32 int = 3;`"""
+            """Sets the field. Returns the builder. `int32 int = 3;`"""
             self._m.int = _rt.int32(value, "Awkward.int")
             return self
 
         def clear_int(self) -> Self:
-            """`int32 int = 3;`"""
+            """Unsets the field. Returns the builder. `int32 int = 3;`"""
             return _rt.cleared(self, "int")
 
         def set_build(self, value: str) -> Self:
-            """`string build = 4;`"""
+            """Sets the field. Returns the builder. `string build = 4;`"""
             self._m.build = _rt.string(value, "Awkward.build")
             return self
 
         def set_build_bytes(self, value: bytes) -> Self:
-            """`string build = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string build = 4;`"""
             self._m.build = _rt.decoded(value, "Awkward.build")
             return self
 
         def clear_build(self) -> Self:
-            """`string build = 4;`"""
+            """Unsets the field. Returns the builder. `string build = 4;`"""
             return _rt.cleared(self, "build")
 
         def set_field_(self, value: str) -> Self:
-            """`string field = 5;`"""
+            """Sets the field. Returns the builder. `string field = 5;`"""
             self._m.field = _rt.string(value, "Awkward.field")
             return self
 
         def set_field_bytes(self, value: bytes) -> Self:
-            """`string field = 5;`"""
+            """Sets the field from UTF-8. Returns the builder. `string field = 5;`"""
             self._m.field = _rt.decoded(value, "Awkward.field")
             return self
 
         def clear_field_(self) -> Self:
-            """`string field = 5;`"""
+            """Unsets the field. Returns the builder. `string field = 5;`"""
             return _rt.cleared(self, "field")
 
         def set_maker(self, value: Awkward.Builder_OrBuilder) -> Self:
-            """`Awkward.Builder maker = 6;`"""
+            """Sets the field. Returns the builder. `Awkward.Builder maker = 6;`"""
             _rt.set_message(self._m, "maker", value, "Awkward.maker", Awkward.Builder_)
             return self
 
         def merge_maker(self, value: Awkward.Builder_OrBuilder) -> Self:
-            """`Awkward.Builder maker = 6;`"""
+            """Merges a message into the field. Returns the builder. `Awkward.Builder maker = 6;`"""
             _rt.merge_message(self._m, "maker", value, "Awkward.maker", Awkward.Builder_)
             return self
 
         def get_maker_builder(self) -> Awkward.Builder_.Builder:
-            """`Awkward.Builder maker = 6;`"""
+            """Marks the field as set, and returns its sub-builder. `Awkward.Builder maker = 6;`"""
             return _rt.field_builder(self, "maker", Awkward.Builder_.Builder)
 
         def clear_maker(self) -> Self:
-            """`Awkward.Builder maker = 6;`"""
+            """Unsets the field. Returns the builder. `Awkward.Builder maker = 6;`"""
             return _rt.cleared(self, "maker")
 
         def set_leaf(self, value: LeafOrBuilder) -> Self:
-            """`Leaf Leaf = 7;`"""
+            """Sets the field. Returns the builder. `Leaf Leaf = 7;`"""
             _rt.set_message(self._m, "Leaf", value, "Awkward.Leaf", _Leaf)
             return self
 
         def merge_leaf(self, value: LeafOrBuilder) -> Self:
-            """`Leaf Leaf = 7;`"""
+            """Merges a message into the field. Returns the builder. `Leaf Leaf = 7;`"""
             _rt.merge_message(self._m, "Leaf", value, "Awkward.Leaf", _Leaf)
             return self
 
         def get_leaf_builder(self) -> _Leaf.Builder:
-            """`Leaf Leaf = 7;`"""
+            """Marks the field as set, and returns its sub-builder. `Leaf Leaf = 7;`"""
             return _rt.field_builder(self, "Leaf", _Leaf.Builder)
 
         def clear_leaf(self) -> Self:
-            """`Leaf Leaf = 7;`"""
+            """Unsets the field. Returns the builder. `Leaf Leaf = 7;`"""
             return _rt.cleared(self, "Leaf")
 
         def set_has_field(self, value: bool) -> Self:
-            """`bool HasField = 8;`"""
+            """Sets the field. Returns the builder. `bool HasField = 8;`"""
             self._m.HasField = _rt.boolean(value, "Awkward.HasField")
             return self
 
         def clear_has_field(self) -> Self:
-            """`bool HasField = 8;`"""
+            """Unsets the field. Returns the builder. `bool HasField = 8;`"""
             return _rt.cleared(self, "HasField")
 
         def set_descriptor(self, value: str) -> Self:
-            """`string DESCRIPTOR = 9;`"""
+            """Sets the field. Returns the builder. `string DESCRIPTOR = 9;`"""
             self._m.DESCRIPTOR = _rt.string(value, "Awkward.DESCRIPTOR")
             return self
 
         def set_descriptor_bytes(self, value: bytes) -> Self:
-            """`string DESCRIPTOR = 9;`"""
+            """Sets the field from UTF-8. Returns the builder. `string DESCRIPTOR = 9;`"""
             self._m.DESCRIPTOR = _rt.decoded(value, "Awkward.DESCRIPTOR")
             return self
 
         def clear_descriptor(self) -> Self:
-            """`string DESCRIPTOR = 9;`"""
+            """Unsets the field. Returns the builder. `string DESCRIPTOR = 9;`"""
             return _rt.cleared(self, "DESCRIPTOR")
 
         def put__m(self, key: str, value: _builtins.int) -> Self:
-            """`map<string, int32> _m = 10;`"""
+            """Sets the key's value. Returns the builder. `map<string, int32> _m = 10;`"""
             _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m"))[_rt.string(key, "Awkward._m")] = _rt.int32(value, "Awkward._m")
             return self
 
         def put_all__m(self, values: Mapping[str, _builtins.int]) -> Self:
-            """`map<string, int32> _m = 10;`"""
+            """Sets each key's value. Returns the builder. `map<string, int32> _m = 10;`"""
             _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), values, "Awkward._m", _rt.string, _rt.int32)
             return self
 
         def remove__m(self, key: str) -> Self:
-            """`map<string, int32> _m = 10;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, int32> _m = 10;`"""
             _rt.remove(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), _rt.string(key, "Awkward._m"))
             return self
 
         def clear__m(self) -> Self:
-            """`map<string, int32> _m = 10;`"""
+            """Removes every entry. Returns the builder. `map<string, int32> _m = 10;`"""
             return _rt.cleared(self, "_m")
 
 

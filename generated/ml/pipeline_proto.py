@@ -93,13 +93,13 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return self._m.enabled if _rt.has(self._m, "enabled") else None
 
     def has_enabled(self) -> bool:
-        """`bool enabled = 1;`"""
+        """Returns whether the field is set. `bool enabled = 1;`"""
         return _rt.has(self._m, "enabled")
 
     def get_enabled(self) -> bool:
         """Turns tuning on or off.
 
-        `bool enabled = 1;`
+        Returns the value or its default. `bool enabled = 1;`
         """
         return self._m.enabled
 
@@ -112,13 +112,13 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return self._m.cpu_budget if _rt.has(self._m, "cpu_budget") else None
 
     def has_cpu_budget(self) -> bool:
-        """`int32 cpu_budget = 2;`"""
+        """Returns whether the field is set. `int32 cpu_budget = 2;`"""
         return _rt.has(self._m, "cpu_budget")
 
     def get_cpu_budget(self) -> int:
         """How many cores tuning may plan for.
 
-        `int32 cpu_budget = 2;`
+        Returns the value or its default. `int32 cpu_budget = 2;`
         """
         return self._m.cpu_budget
 
@@ -131,13 +131,13 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return self._m.ram_budget if _rt.has(self._m, "ram_budget") else None
 
     def has_ram_budget(self) -> bool:
-        """`int64 ram_budget = 3;`"""
+        """Returns whether the field is set. `int64 ram_budget = 3;`"""
         return _rt.has(self._m, "ram_budget")
 
     def get_ram_budget(self) -> int:
         """How many bytes its buffers may hold.
 
-        `int64 ram_budget = 3;`
+        Returns the value or its default. `int64 ram_budget = 3;`
         """
         return self._m.ram_budget
 
@@ -147,15 +147,15 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return _AutotuneAlgorithm_members[self._m.autotune_algorithm] if _rt.has(self._m, "autotune_algorithm") else None
 
     def has_autotune_algorithm(self) -> bool:
-        """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+        """Returns whether the field is set. `AutotuneAlgorithm autotune_algorithm = 4;`"""
         return _rt.has(self._m, "autotune_algorithm")
 
     def get_autotune_algorithm(self) -> AutotuneAlgorithm:
-        """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+        """Returns the value or its default. `AutotuneAlgorithm autotune_algorithm = 4;`"""
         return _AutotuneAlgorithm_members[self._m.autotune_algorithm]
 
     def get_autotune_algorithm_value(self) -> int:
-        """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+        """Returns the number, known or not. `AutotuneAlgorithm autotune_algorithm = 4;`"""
         return self._m.autotune_algorithm
 
     @property
@@ -167,13 +167,13 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return self._m.initial_parallelism if _rt.has(self._m, "initial_parallelism") else None
 
     def has_initial_parallelism(self) -> bool:
-        """`int64 initial_parallelism = 5;`"""
+        """Returns whether the field is set. `int64 initial_parallelism = 5;`"""
         return _rt.has(self._m, "initial_parallelism")
 
     def get_initial_parallelism(self) -> int:
         """Where the search starts.
 
-        `int64 initial_parallelism = 5;`
+        Returns the value or its default. `int64 initial_parallelism = 5;`
         """
         return self._m.initial_parallelism
 
@@ -186,7 +186,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_optional_enabled_case(self) -> AutotuneOptions.OptionalEnabledCase:
-        """`oneof optional_enabled`"""
+        """Returns which field is set. `oneof optional_enabled`"""
         return _rt.case_of(self._m, "optional_enabled", AutotuneOptions.OptionalEnabledCase)
 
     @property
@@ -198,7 +198,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_optional_cpu_budget_case(self) -> AutotuneOptions.OptionalCpuBudgetCase:
-        """`oneof optional_cpu_budget`"""
+        """Returns which field is set. `oneof optional_cpu_budget`"""
         return _rt.case_of(self._m, "optional_cpu_budget", AutotuneOptions.OptionalCpuBudgetCase)
 
     @property
@@ -210,7 +210,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_optional_ram_budget_case(self) -> AutotuneOptions.OptionalRamBudgetCase:
-        """`oneof optional_ram_budget`"""
+        """Returns which field is set. `oneof optional_ram_budget`"""
         return _rt.case_of(self._m, "optional_ram_budget", AutotuneOptions.OptionalRamBudgetCase)
 
     @property
@@ -222,7 +222,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_optional_autotune_algorithm_case(self) -> AutotuneOptions.OptionalAutotuneAlgorithmCase:
-        """`oneof optional_autotune_algorithm`"""
+        """Returns which field is set. `oneof optional_autotune_algorithm`"""
         return _rt.case_of(self._m, "optional_autotune_algorithm", AutotuneOptions.OptionalAutotuneAlgorithmCase)
 
     @property
@@ -234,7 +234,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_optional_initial_parallelism_case(self) -> AutotuneOptions.OptionalInitialParallelismCase:
-        """`oneof optional_initial_parallelism`"""
+        """Returns which field is set. `oneof optional_initial_parallelism`"""
         return _rt.case_of(self._m, "optional_initial_parallelism", AutotuneOptions.OptionalInitialParallelismCase)
 
 
@@ -311,12 +311,15 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: AutotuneOptions | None = None) -> AutotuneOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> AutotuneOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> AutotuneOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(AutotuneOptionsOrBuilder, _rt.MessageBuilder["AutotuneOptions", "AutotuneOptionsOrBuilder"]):
@@ -325,73 +328,73 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_enabled(self, value: bool) -> Self:
-            """`bool enabled = 1;`"""
+            """Sets the field. Returns the builder. `bool enabled = 1;`"""
             self._m.enabled = _rt.boolean(value, "AutotuneOptions.enabled")
             return self
 
         def clear_enabled(self) -> Self:
-            """`bool enabled = 1;`"""
+            """Unsets the field. Returns the builder. `bool enabled = 1;`"""
             return _rt.cleared(self, "enabled")
 
         def set_cpu_budget(self, value: int) -> Self:
-            """`int32 cpu_budget = 2;`"""
+            """Sets the field. Returns the builder. `int32 cpu_budget = 2;`"""
             self._m.cpu_budget = _rt.int32(value, "AutotuneOptions.cpu_budget")
             return self
 
         def clear_cpu_budget(self) -> Self:
-            """`int32 cpu_budget = 2;`"""
+            """Unsets the field. Returns the builder. `int32 cpu_budget = 2;`"""
             return _rt.cleared(self, "cpu_budget")
 
         def set_ram_budget(self, value: int) -> Self:
-            """`int64 ram_budget = 3;`"""
+            """Sets the field. Returns the builder. `int64 ram_budget = 3;`"""
             self._m.ram_budget = _rt.int64(value, "AutotuneOptions.ram_budget")
             return self
 
         def clear_ram_budget(self) -> Self:
-            """`int64 ram_budget = 3;`"""
+            """Unsets the field. Returns the builder. `int64 ram_budget = 3;`"""
             return _rt.cleared(self, "ram_budget")
 
         def set_autotune_algorithm(self, value: AutotuneAlgorithm) -> Self:
-            """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+            """Sets the field. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
             self._m.autotune_algorithm = _rt.enum_number(value, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
             return self
 
         def set_autotune_algorithm_value(self, value: int) -> Self:
-            """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+            """Sets the number, known or not. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
             self._m.autotune_algorithm = _rt.int32(value, "AutotuneOptions.autotune_algorithm")
             return self
 
         def clear_autotune_algorithm(self) -> Self:
-            """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+            """Unsets the field. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
             return _rt.cleared(self, "autotune_algorithm")
 
         def set_initial_parallelism(self, value: int) -> Self:
-            """`int64 initial_parallelism = 5;`"""
+            """Sets the field. Returns the builder. `int64 initial_parallelism = 5;`"""
             self._m.initial_parallelism = _rt.int64(value, "AutotuneOptions.initial_parallelism")
             return self
 
         def clear_initial_parallelism(self) -> Self:
-            """`int64 initial_parallelism = 5;`"""
+            """Unsets the field. Returns the builder. `int64 initial_parallelism = 5;`"""
             return _rt.cleared(self, "initial_parallelism")
 
         def clear_optional_enabled(self) -> Self:
-            """`oneof optional_enabled`"""
+            """Unsets whichever field is set. Returns the builder. `oneof optional_enabled`"""
             return _rt.cleared(self, "optional_enabled")
 
         def clear_optional_cpu_budget(self) -> Self:
-            """`oneof optional_cpu_budget`"""
+            """Unsets whichever field is set. Returns the builder. `oneof optional_cpu_budget`"""
             return _rt.cleared(self, "optional_cpu_budget")
 
         def clear_optional_ram_budget(self) -> Self:
-            """`oneof optional_ram_budget`"""
+            """Unsets whichever field is set. Returns the builder. `oneof optional_ram_budget`"""
             return _rt.cleared(self, "optional_ram_budget")
 
         def clear_optional_autotune_algorithm(self) -> Self:
-            """`oneof optional_autotune_algorithm`"""
+            """Unsets whichever field is set. Returns the builder. `oneof optional_autotune_algorithm`"""
             return _rt.cleared(self, "optional_autotune_algorithm")
 
         def clear_optional_initial_parallelism(self) -> Self:
-            """`oneof optional_initial_parallelism`"""
+            """Unsets whichever field is set. Returns the builder. `oneof optional_initial_parallelism`"""
             return _rt.cleared(self, "optional_initial_parallelism")
 
 
@@ -413,11 +416,11 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
         return _AutoShardPolicy_members[self._m.auto_shard_policy]
 
     def get_auto_shard_policy(self) -> AutoShardPolicy:
-        """`AutoShardPolicy auto_shard_policy = 1;`"""
+        """Returns the value or its default. `AutoShardPolicy auto_shard_policy = 1;`"""
         return _AutoShardPolicy_members[self._m.auto_shard_policy]
 
     def get_auto_shard_policy_value(self) -> int:
-        """`AutoShardPolicy auto_shard_policy = 1;`"""
+        """Returns the number, known or not. `AutoShardPolicy auto_shard_policy = 1;`"""
         return self._m.auto_shard_policy
 
     @property
@@ -429,13 +432,13 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
         return self._m.num_devices if _rt.has(self._m, "num_devices") else None
 
     def has_num_devices(self) -> bool:
-        """`int32 num_devices = 2;`"""
+        """Returns whether the field is set. `int32 num_devices = 2;`"""
         return _rt.has(self._m, "num_devices")
 
     def get_num_devices(self) -> int:
         """How many devices the pipeline feeds.
 
-        `int32 num_devices = 2;`
+        Returns the value or its default. `int32 num_devices = 2;`
         """
         return self._m.num_devices
 
@@ -448,7 +451,7 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
         return None
 
     def get_optional_num_devices_case(self) -> DistributeOptions.OptionalNumDevicesCase:
-        """`oneof optional_num_devices`"""
+        """Returns which field is set. `oneof optional_num_devices`"""
         return _rt.case_of(self._m, "optional_num_devices", DistributeOptions.OptionalNumDevicesCase)
 
 
@@ -483,12 +486,15 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: DistributeOptions | None = None) -> DistributeOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> DistributeOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> DistributeOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(DistributeOptionsOrBuilder, _rt.MessageBuilder["DistributeOptions", "DistributeOptionsOrBuilder"]):
@@ -497,30 +503,30 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_auto_shard_policy(self, value: AutoShardPolicy) -> Self:
-            """`AutoShardPolicy auto_shard_policy = 1;`"""
+            """Sets the field. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
             self._m.auto_shard_policy = _rt.enum_number(value, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
             return self
 
         def set_auto_shard_policy_value(self, value: int) -> Self:
-            """`AutoShardPolicy auto_shard_policy = 1;`"""
+            """Sets the number, known or not. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
             self._m.auto_shard_policy = _rt.int32(value, "DistributeOptions.auto_shard_policy")
             return self
 
         def clear_auto_shard_policy(self) -> Self:
-            """`AutoShardPolicy auto_shard_policy = 1;`"""
+            """Unsets the field. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
             return _rt.cleared(self, "auto_shard_policy")
 
         def set_num_devices(self, value: int) -> Self:
-            """`int32 num_devices = 2;`"""
+            """Sets the field. Returns the builder. `int32 num_devices = 2;`"""
             self._m.num_devices = _rt.int32(value, "DistributeOptions.num_devices")
             return self
 
         def clear_num_devices(self) -> Self:
-            """`int32 num_devices = 2;`"""
+            """Unsets the field. Returns the builder. `int32 num_devices = 2;`"""
             return _rt.cleared(self, "num_devices")
 
         def clear_optional_num_devices(self) -> Self:
-            """`oneof optional_num_devices`"""
+            """Unsets whichever field is set. Returns the builder. `oneof optional_num_devices`"""
             return _rt.cleared(self, "optional_num_devices")
 
 

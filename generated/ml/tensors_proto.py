@@ -25,9 +25,12 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    # Names by which builders reach their views while the classes around them are being defined.
-    _TensorShapeProto_DimOrBuilder: TypeAlias = "TensorShapeProto.DimOrBuilder"
-    _ResourceHandleProto_DtypeAndShapeOrBuilder: TypeAlias = "ResourceHandleProto.DtypeAndShapeOrBuilder"
+    # A nested view is a base of its builder, which cannot name the classes around it while they
+    # are being defined. So it gets a module-level name: here for type checkers, below for Python.
+    from . import tensors_proto as _this_module
+
+    _TensorShapeProto_DimOrBuilder: TypeAlias = _this_module.TensorShapeProto.DimOrBuilder
+    _ResourceHandleProto_DtypeAndShapeOrBuilder: TypeAlias = _this_module.ResourceHandleProto.DtypeAndShapeOrBuilder
 
 _FILE = _rt.File(
     __name__,
@@ -174,23 +177,23 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
 
     def get_dim(self, index: int) -> TensorShapeProto.Dim:
-        """`repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns the item at the index. `repeated TensorShapeProto.Dim dim = 2;`"""
         return _rt.view(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim)
 
     def get_dim_count(self) -> int:
-        """`repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns the number of items. `repeated TensorShapeProto.Dim dim = 2;`"""
         return len(self._m.dim)
 
     def get_dim_list(self) -> Sequence[TensorShapeProto.Dim]:
-        """`repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns the items as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
         return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
 
     def get_dim_or_builder(self, index: int) -> TensorShapeProto.DimOrBuilder:
-        """`repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns an item's view. `repeated TensorShapeProto.Dim dim = 2;`"""
         return _rt.view(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim)
 
     def get_dim_or_builder_list(self) -> Sequence[TensorShapeProto.DimOrBuilder]:
-        """`repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
         return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
 
     @property
@@ -204,7 +207,7 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
     def get_unknown_rank(self) -> bool:
         """Not even the number of axes is known.
 
-        `bool unknown_rank = 3;`
+        Returns the value or its default. `bool unknown_rank = 3;`
         """
         return self._m.unknown_rank
 
@@ -240,7 +243,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         def get_size(self) -> int:
             """-1 if it is not known.
 
-            `int64 size = 1;`
+            Returns the value or its default. `int64 size = 1;`
             """
             return self._m.size
 
@@ -250,11 +253,11 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             return self._m.name
 
         def get_name(self) -> str:
-            """`string name = 2;`"""
+            """Returns the value or its default. `string name = 2;`"""
             return self._m.name
 
         def get_name_bytes(self) -> bytes:
-            """`string name = 2;`"""
+            """Returns the text as UTF-8. `string name = 2;`"""
             return _rt.utf8(self._m.name)
 
     globals()["_TensorShapeProto_DimOrBuilder"] = DimOrBuilder
@@ -283,12 +286,15 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
         @classmethod
         def new_builder(cls, prototype: TensorShapeProto.Dim | None = None) -> TensorShapeProto.Dim.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> TensorShapeProto.Dim.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> TensorShapeProto.Dim.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_TensorShapeProto_DimOrBuilder, _rt.MessageBuilder["TensorShapeProto.Dim", "TensorShapeProto.DimOrBuilder"]):
@@ -297,26 +303,26 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             __slots__ = ()
 
             def set_size(self, value: int) -> Self:
-                """`int64 size = 1;`"""
+                """Sets the field. Returns the builder. `int64 size = 1;`"""
                 self._m.size = _rt.int64(value, "TensorShapeProto.Dim.size")
                 return self
 
             def clear_size(self) -> Self:
-                """`int64 size = 1;`"""
+                """Unsets the field. Returns the builder. `int64 size = 1;`"""
                 return _rt.cleared(self, "size")
 
             def set_name(self, value: str) -> Self:
-                """`string name = 2;`"""
+                """Sets the field. Returns the builder. `string name = 2;`"""
                 self._m.name = _rt.string(value, "TensorShapeProto.Dim.name")
                 return self
 
             def set_name_bytes(self, value: bytes) -> Self:
-                """`string name = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `string name = 2;`"""
                 self._m.name = _rt.decoded(value, "TensorShapeProto.Dim.name")
                 return self
 
             def clear_name(self) -> Self:
-                """`string name = 2;`"""
+                """Unsets the field. Returns the builder. `string name = 2;`"""
                 return _rt.cleared(self, "name")
 
     def __new__(
@@ -335,12 +341,15 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: TensorShapeProto | None = None) -> TensorShapeProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> TensorShapeProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> TensorShapeProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(TensorShapeProtoOrBuilder, _rt.MessageBuilder["TensorShapeProto", "TensorShapeProtoOrBuilder"]):
@@ -349,7 +358,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_dim(self, index: int, value: TensorShapeProto.DimOrBuilder) -> Self:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             _rt.replace_message(self._m.dim, index, value, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
@@ -358,43 +367,43 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         @overload
         def add_dim(self, index: int, value: TensorShapeProto.DimOrBuilder, /) -> Self: ...
         def add_dim(self, *arguments: object) -> Self:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             _rt.add_message(self._m.dim, arguments, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
         def add_all_dim(self, values: Iterable[TensorShapeProto.DimOrBuilder]) -> Self:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Appends the items. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             _rt.extend_messages(self._m.dim, values, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
         def remove_dim(self, index: int) -> Self:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             del self._m.dim[_rt.index(index)]
             return self
 
         def get_dim_builder(self, index: int) -> TensorShapeProto.Dim.Builder:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Returns an item's sub-builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.sub_builder(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim.Builder)
 
         def add_dim_builder(self, index: int | None = None) -> TensorShapeProto.Dim.Builder:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.add_builder(self, self._m.dim, index, TensorShapeProto.Dim.Builder)
 
         def get_dim_builder_list(self) -> Sequence[TensorShapeProto.Dim.Builder]:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.builder_list(self, "dim", TensorShapeProto.Dim.Builder)
 
         def clear_dim(self) -> Self:
-            """`repeated TensorShapeProto.Dim dim = 2;`"""
+            """Removes every item. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.cleared(self, "dim")
 
         def set_unknown_rank(self, value: bool) -> Self:
-            """`bool unknown_rank = 3;`"""
+            """Sets the field. Returns the builder. `bool unknown_rank = 3;`"""
             self._m.unknown_rank = _rt.boolean(value, "TensorShapeProto.unknown_rank")
             return self
 
         def clear_unknown_rank(self) -> Self:
-            """`bool unknown_rank = 3;`"""
+            """Unsets the field. Returns the builder. `bool unknown_rank = 3;`"""
             return _rt.cleared(self, "unknown_rank")
 
 
@@ -420,11 +429,11 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.device
 
     def get_device(self) -> str:
-        """`string device = 1;`"""
+        """Returns the value or its default. `string device = 1;`"""
         return self._m.device
 
     def get_device_bytes(self) -> bytes:
-        """`string device = 1;`"""
+        """Returns the text as UTF-8. `string device = 1;`"""
         return _rt.utf8(self._m.device)
 
     @property
@@ -433,11 +442,11 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.container
 
     def get_container(self) -> str:
-        """`string container = 2;`"""
+        """Returns the value or its default. `string container = 2;`"""
         return self._m.container
 
     def get_container_bytes(self) -> bytes:
-        """`string container = 2;`"""
+        """Returns the text as UTF-8. `string container = 2;`"""
         return _rt.utf8(self._m.container)
 
     @property
@@ -446,11 +455,11 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 3;`"""
+        """Returns the value or its default. `string name = 3;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 3;`"""
+        """Returns the text as UTF-8. `string name = 3;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -459,7 +468,7 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.hash_code
 
     def get_hash_code(self) -> int:
-        """`uint64 hash_code = 4;`"""
+        """Returns the value or its default. `uint64 hash_code = 4;`"""
         return self._m.hash_code
 
     @property
@@ -468,11 +477,11 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.maybe_type_name
 
     def get_maybe_type_name(self) -> str:
-        """`string maybe_type_name = 5;`"""
+        """Returns the value or its default. `string maybe_type_name = 5;`"""
         return self._m.maybe_type_name
 
     def get_maybe_type_name_bytes(self) -> bytes:
-        """`string maybe_type_name = 5;`"""
+        """Returns the text as UTF-8. `string maybe_type_name = 5;`"""
         return _rt.utf8(self._m.maybe_type_name)
 
     @property
@@ -481,23 +490,23 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes(self, index: int) -> ResourceHandleProto.DtypeAndShape:
-        """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns the item at the index. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return _rt.view(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_count(self) -> int:
-        """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns the number of items. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return len(self._m.dtypes_and_shapes)
 
     def get_dtypes_and_shapes_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape]:
-        """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns the items as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_or_builder(self, index: int) -> ResourceHandleProto.DtypeAndShapeOrBuilder:
-        """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns an item's view. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return _rt.view(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_or_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShapeOrBuilder]:
-        """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
 
@@ -530,11 +539,11 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             return _DataType_members[self._m.dtype]
 
         def get_dtype(self) -> DataType:
-            """`DataType dtype = 1;`"""
+            """Returns the value or its default. `DataType dtype = 1;`"""
             return _DataType_members[self._m.dtype]
 
         def get_dtype_value(self) -> int:
-            """`DataType dtype = 1;`"""
+            """Returns the number, known or not. `DataType dtype = 1;`"""
             return self._m.dtype
 
         @property
@@ -543,15 +552,15 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             return _rt.find_message(self, "shape", TensorShapeProto)
 
         def has_shape(self) -> bool:
-            """`TensorShapeProto shape = 2;`"""
+            """Returns whether the field is set. `TensorShapeProto shape = 2;`"""
             return _rt.has(self._m, "shape")
 
         def get_shape(self) -> TensorShapeProto:
-            """`TensorShapeProto shape = 2;`"""
+            """Returns the value or its default. `TensorShapeProto shape = 2;`"""
             return _rt.get_message(self, "shape", TensorShapeProto)
 
         def get_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-            """`TensorShapeProto shape = 2;`"""
+            """Returns the value's view. `TensorShapeProto shape = 2;`"""
             return _rt.get_message(self, "shape", TensorShapeProto)
 
     globals()["_ResourceHandleProto_DtypeAndShapeOrBuilder"] = DtypeAndShapeOrBuilder
@@ -580,12 +589,15 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         @classmethod
         def new_builder(cls, prototype: ResourceHandleProto.DtypeAndShape | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> ResourceHandleProto.DtypeAndShape.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> ResourceHandleProto.DtypeAndShape.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_ResourceHandleProto_DtypeAndShapeOrBuilder, _rt.MessageBuilder["ResourceHandleProto.DtypeAndShape", "ResourceHandleProto.DtypeAndShapeOrBuilder"]):
@@ -594,35 +606,35 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             __slots__ = ()
 
             def set_dtype(self, value: DataType) -> Self:
-                """`DataType dtype = 1;`"""
+                """Sets the field. Returns the builder. `DataType dtype = 1;`"""
                 self._m.dtype = _rt.enum_number(value, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
                 return self
 
             def set_dtype_value(self, value: int) -> Self:
-                """`DataType dtype = 1;`"""
+                """Sets the number, known or not. Returns the builder. `DataType dtype = 1;`"""
                 self._m.dtype = _rt.int32(value, "ResourceHandleProto.DtypeAndShape.dtype")
                 return self
 
             def clear_dtype(self) -> Self:
-                """`DataType dtype = 1;`"""
+                """Unsets the field. Returns the builder. `DataType dtype = 1;`"""
                 return _rt.cleared(self, "dtype")
 
             def set_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
-                """`TensorShapeProto shape = 2;`"""
+                """Sets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
                 _rt.set_message(self._m, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
                 return self
 
             def merge_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
-                """`TensorShapeProto shape = 2;`"""
+                """Merges a message into the field. Returns the builder. `TensorShapeProto shape = 2;`"""
                 _rt.merge_message(self._m, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
                 return self
 
             def get_shape_builder(self) -> TensorShapeProto.Builder:
-                """`TensorShapeProto shape = 2;`"""
+                """Marks the field as set, and returns its sub-builder. `TensorShapeProto shape = 2;`"""
                 return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
 
             def clear_shape(self) -> Self:
-                """`TensorShapeProto shape = 2;`"""
+                """Unsets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
                 return _rt.cleared(self, "shape")
 
     def __new__(
@@ -653,12 +665,15 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: ResourceHandleProto | None = None) -> ResourceHandleProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> ResourceHandleProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> ResourceHandleProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ResourceHandleProtoOrBuilder, _rt.MessageBuilder["ResourceHandleProto", "ResourceHandleProtoOrBuilder"]):
@@ -667,72 +682,72 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_device(self, value: str) -> Self:
-            """`string device = 1;`"""
+            """Sets the field. Returns the builder. `string device = 1;`"""
             self._m.device = _rt.string(value, "ResourceHandleProto.device")
             return self
 
         def set_device_bytes(self, value: bytes) -> Self:
-            """`string device = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string device = 1;`"""
             self._m.device = _rt.decoded(value, "ResourceHandleProto.device")
             return self
 
         def clear_device(self) -> Self:
-            """`string device = 1;`"""
+            """Unsets the field. Returns the builder. `string device = 1;`"""
             return _rt.cleared(self, "device")
 
         def set_container(self, value: str) -> Self:
-            """`string container = 2;`"""
+            """Sets the field. Returns the builder. `string container = 2;`"""
             self._m.container = _rt.string(value, "ResourceHandleProto.container")
             return self
 
         def set_container_bytes(self, value: bytes) -> Self:
-            """`string container = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string container = 2;`"""
             self._m.container = _rt.decoded(value, "ResourceHandleProto.container")
             return self
 
         def clear_container(self) -> Self:
-            """`string container = 2;`"""
+            """Unsets the field. Returns the builder. `string container = 2;`"""
             return _rt.cleared(self, "container")
 
         def set_name(self, value: str) -> Self:
-            """`string name = 3;`"""
+            """Sets the field. Returns the builder. `string name = 3;`"""
             self._m.name = _rt.string(value, "ResourceHandleProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 3;`"""
             self._m.name = _rt.decoded(value, "ResourceHandleProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 3;`"""
+            """Unsets the field. Returns the builder. `string name = 3;`"""
             return _rt.cleared(self, "name")
 
         def set_hash_code(self, value: int) -> Self:
-            """`uint64 hash_code = 4;`"""
+            """Sets the field. Returns the builder. `uint64 hash_code = 4;`"""
             self._m.hash_code = _rt.uint64(value, "ResourceHandleProto.hash_code")
             return self
 
         def clear_hash_code(self) -> Self:
-            """`uint64 hash_code = 4;`"""
+            """Unsets the field. Returns the builder. `uint64 hash_code = 4;`"""
             return _rt.cleared(self, "hash_code")
 
         def set_maybe_type_name(self, value: str) -> Self:
-            """`string maybe_type_name = 5;`"""
+            """Sets the field. Returns the builder. `string maybe_type_name = 5;`"""
             self._m.maybe_type_name = _rt.string(value, "ResourceHandleProto.maybe_type_name")
             return self
 
         def set_maybe_type_name_bytes(self, value: bytes) -> Self:
-            """`string maybe_type_name = 5;`"""
+            """Sets the field from UTF-8. Returns the builder. `string maybe_type_name = 5;`"""
             self._m.maybe_type_name = _rt.decoded(value, "ResourceHandleProto.maybe_type_name")
             return self
 
         def clear_maybe_type_name(self) -> Self:
-            """`string maybe_type_name = 5;`"""
+            """Unsets the field. Returns the builder. `string maybe_type_name = 5;`"""
             return _rt.cleared(self, "maybe_type_name")
 
         def set_dtypes_and_shapes(self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder) -> Self:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             _rt.replace_message(self._m.dtypes_and_shapes, index, value, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
@@ -741,34 +756,34 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         @overload
         def add_dtypes_and_shapes(self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /) -> Self: ...
         def add_dtypes_and_shapes(self, *arguments: object) -> Self:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             _rt.add_message(self._m.dtypes_and_shapes, arguments, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
         def add_all_dtypes_and_shapes(self, values: Iterable[ResourceHandleProto.DtypeAndShapeOrBuilder]) -> Self:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Appends the items. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             _rt.extend_messages(self._m.dtypes_and_shapes, values, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
         def remove_dtypes_and_shapes(self, index: int) -> Self:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             del self._m.dtypes_and_shapes[_rt.index(index)]
             return self
 
         def get_dtypes_and_shapes_builder(self, index: int) -> ResourceHandleProto.DtypeAndShape.Builder:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Returns an item's sub-builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.sub_builder(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape.Builder)
 
         def add_dtypes_and_shapes_builder(self, index: int | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.add_builder(self, self._m.dtypes_and_shapes, index, ResourceHandleProto.DtypeAndShape.Builder)
 
         def get_dtypes_and_shapes_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape.Builder]:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.builder_list(self, "dtypes_and_shapes", ResourceHandleProto.DtypeAndShape.Builder)
 
         def clear_dtypes_and_shapes(self) -> Self:
-            """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Removes every item. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.cleared(self, "dtypes_and_shapes")
 
 
@@ -805,11 +820,11 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _DataType_members[self._m.dtype]
 
     def get_dtype(self) -> DataType:
-        """`DataType dtype = 1;`"""
+        """Returns the value or its default. `DataType dtype = 1;`"""
         return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
-        """`DataType dtype = 1;`"""
+        """Returns the number, known or not. `DataType dtype = 1;`"""
         return self._m.dtype
 
     @property
@@ -818,15 +833,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "tensor_shape", TensorShapeProto)
 
     def has_tensor_shape(self) -> bool:
-        """`TensorShapeProto tensor_shape = 2;`"""
+        """Returns whether the field is set. `TensorShapeProto tensor_shape = 2;`"""
         return _rt.has(self._m, "tensor_shape")
 
     def get_tensor_shape(self) -> TensorShapeProto:
-        """`TensorShapeProto tensor_shape = 2;`"""
+        """Returns the value or its default. `TensorShapeProto tensor_shape = 2;`"""
         return _rt.get_message(self, "tensor_shape", TensorShapeProto)
 
     def get_tensor_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-        """`TensorShapeProto tensor_shape = 2;`"""
+        """Returns the value's view. `TensorShapeProto tensor_shape = 2;`"""
         return _rt.get_message(self, "tensor_shape", TensorShapeProto)
 
     @property
@@ -835,7 +850,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.version_number
 
     def get_version_number(self) -> int:
-        """`int32 version_number = 3;`"""
+        """Returns the value or its default. `int32 version_number = 3;`"""
         return self._m.version_number
 
     @property
@@ -844,7 +859,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.tensor_content
 
     def get_tensor_content(self) -> bytes:
-        """`bytes tensor_content = 4;`"""
+        """Returns the value or its default. `bytes tensor_content = 4;`"""
         return self._m.tensor_content
 
     @property
@@ -853,15 +868,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "float_val", self._m.float_val)
 
     def get_float_val(self, index: int) -> float:
-        """`repeated float float_val = 5;`"""
+        """Returns the item at the index. `repeated float float_val = 5;`"""
         return self._m.float_val[_rt.index(index)]
 
     def get_float_val_count(self) -> int:
-        """`repeated float float_val = 5;`"""
+        """Returns the number of items. `repeated float float_val = 5;`"""
         return len(self._m.float_val)
 
     def get_float_val_list(self) -> Sequence[float]:
-        """`repeated float float_val = 5;`"""
+        """Returns the items as a read-only sequence. `repeated float float_val = 5;`"""
         return _rt.scalar_list(self, "float_val", self._m.float_val)
 
     @property
@@ -870,15 +885,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "double_val", self._m.double_val)
 
     def get_double_val(self, index: int) -> float:
-        """`repeated double double_val = 6;`"""
+        """Returns the item at the index. `repeated double double_val = 6;`"""
         return self._m.double_val[_rt.index(index)]
 
     def get_double_val_count(self) -> int:
-        """`repeated double double_val = 6;`"""
+        """Returns the number of items. `repeated double double_val = 6;`"""
         return len(self._m.double_val)
 
     def get_double_val_list(self) -> Sequence[float]:
-        """`repeated double double_val = 6;`"""
+        """Returns the items as a read-only sequence. `repeated double double_val = 6;`"""
         return _rt.scalar_list(self, "double_val", self._m.double_val)
 
     @property
@@ -887,15 +902,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "int_val", self._m.int_val)
 
     def get_int_val(self, index: int) -> int:
-        """`repeated int32 int_val = 7;`"""
+        """Returns the item at the index. `repeated int32 int_val = 7;`"""
         return self._m.int_val[_rt.index(index)]
 
     def get_int_val_count(self) -> int:
-        """`repeated int32 int_val = 7;`"""
+        """Returns the number of items. `repeated int32 int_val = 7;`"""
         return len(self._m.int_val)
 
     def get_int_val_list(self) -> Sequence[int]:
-        """`repeated int32 int_val = 7;`"""
+        """Returns the items as a read-only sequence. `repeated int32 int_val = 7;`"""
         return _rt.scalar_list(self, "int_val", self._m.int_val)
 
     @property
@@ -904,15 +919,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "string_val", self._m.string_val)
 
     def get_string_val(self, index: int) -> bytes:
-        """`repeated bytes string_val = 8;`"""
+        """Returns the item at the index. `repeated bytes string_val = 8;`"""
         return self._m.string_val[_rt.index(index)]
 
     def get_string_val_count(self) -> int:
-        """`repeated bytes string_val = 8;`"""
+        """Returns the number of items. `repeated bytes string_val = 8;`"""
         return len(self._m.string_val)
 
     def get_string_val_list(self) -> Sequence[bytes]:
-        """`repeated bytes string_val = 8;`"""
+        """Returns the items as a read-only sequence. `repeated bytes string_val = 8;`"""
         return _rt.scalar_list(self, "string_val", self._m.string_val)
 
     @property
@@ -921,15 +936,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "scomplex_val", self._m.scomplex_val)
 
     def get_scomplex_val(self, index: int) -> float:
-        """`repeated float scomplex_val = 9;`"""
+        """Returns the item at the index. `repeated float scomplex_val = 9;`"""
         return self._m.scomplex_val[_rt.index(index)]
 
     def get_scomplex_val_count(self) -> int:
-        """`repeated float scomplex_val = 9;`"""
+        """Returns the number of items. `repeated float scomplex_val = 9;`"""
         return len(self._m.scomplex_val)
 
     def get_scomplex_val_list(self) -> Sequence[float]:
-        """`repeated float scomplex_val = 9;`"""
+        """Returns the items as a read-only sequence. `repeated float scomplex_val = 9;`"""
         return _rt.scalar_list(self, "scomplex_val", self._m.scomplex_val)
 
     @property
@@ -938,15 +953,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "int64_val", self._m.int64_val)
 
     def get_int64_val(self, index: int) -> int:
-        """`repeated int64 int64_val = 10;`"""
+        """Returns the item at the index. `repeated int64 int64_val = 10;`"""
         return self._m.int64_val[_rt.index(index)]
 
     def get_int64_val_count(self) -> int:
-        """`repeated int64 int64_val = 10;`"""
+        """Returns the number of items. `repeated int64 int64_val = 10;`"""
         return len(self._m.int64_val)
 
     def get_int64_val_list(self) -> Sequence[int]:
-        """`repeated int64 int64_val = 10;`"""
+        """Returns the items as a read-only sequence. `repeated int64 int64_val = 10;`"""
         return _rt.scalar_list(self, "int64_val", self._m.int64_val)
 
     @property
@@ -955,15 +970,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "bool_val", self._m.bool_val)
 
     def get_bool_val(self, index: int) -> bool:
-        """`repeated bool bool_val = 11;`"""
+        """Returns the item at the index. `repeated bool bool_val = 11;`"""
         return self._m.bool_val[_rt.index(index)]
 
     def get_bool_val_count(self) -> int:
-        """`repeated bool bool_val = 11;`"""
+        """Returns the number of items. `repeated bool bool_val = 11;`"""
         return len(self._m.bool_val)
 
     def get_bool_val_list(self) -> Sequence[bool]:
-        """`repeated bool bool_val = 11;`"""
+        """Returns the items as a read-only sequence. `repeated bool bool_val = 11;`"""
         return _rt.scalar_list(self, "bool_val", self._m.bool_val)
 
     @property
@@ -972,15 +987,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "dcomplex_val", self._m.dcomplex_val)
 
     def get_dcomplex_val(self, index: int) -> float:
-        """`repeated double dcomplex_val = 12;`"""
+        """Returns the item at the index. `repeated double dcomplex_val = 12;`"""
         return self._m.dcomplex_val[_rt.index(index)]
 
     def get_dcomplex_val_count(self) -> int:
-        """`repeated double dcomplex_val = 12;`"""
+        """Returns the number of items. `repeated double dcomplex_val = 12;`"""
         return len(self._m.dcomplex_val)
 
     def get_dcomplex_val_list(self) -> Sequence[float]:
-        """`repeated double dcomplex_val = 12;`"""
+        """Returns the items as a read-only sequence. `repeated double dcomplex_val = 12;`"""
         return _rt.scalar_list(self, "dcomplex_val", self._m.dcomplex_val)
 
     @property
@@ -989,15 +1004,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "half_val", self._m.half_val)
 
     def get_half_val(self, index: int) -> int:
-        """`repeated int32 half_val = 13;`"""
+        """Returns the item at the index. `repeated int32 half_val = 13;`"""
         return self._m.half_val[_rt.index(index)]
 
     def get_half_val_count(self) -> int:
-        """`repeated int32 half_val = 13;`"""
+        """Returns the number of items. `repeated int32 half_val = 13;`"""
         return len(self._m.half_val)
 
     def get_half_val_list(self) -> Sequence[int]:
-        """`repeated int32 half_val = 13;`"""
+        """Returns the items as a read-only sequence. `repeated int32 half_val = 13;`"""
         return _rt.scalar_list(self, "half_val", self._m.half_val)
 
     @property
@@ -1006,23 +1021,23 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
 
     def get_resource_handle_val(self, index: int) -> ResourceHandleProto:
-        """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns the item at the index. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return _rt.view(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto)
 
     def get_resource_handle_val_count(self) -> int:
-        """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns the number of items. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return len(self._m.resource_handle_val)
 
     def get_resource_handle_val_list(self) -> Sequence[ResourceHandleProto]:
-        """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns the items as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
 
     def get_resource_handle_val_or_builder(self, index: int) -> ResourceHandleProtoOrBuilder:
-        """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns an item's view. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return _rt.view(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto)
 
     def get_resource_handle_val_or_builder_list(self) -> Sequence[ResourceHandleProtoOrBuilder]:
-        """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns the items' views as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
 
     @property
@@ -1031,23 +1046,23 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
 
     def get_variant_val(self, index: int) -> VariantTensorDataProto:
-        """`repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns the item at the index. `repeated VariantTensorDataProto variant_val = 15;`"""
         return _rt.view(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto)
 
     def get_variant_val_count(self) -> int:
-        """`repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns the number of items. `repeated VariantTensorDataProto variant_val = 15;`"""
         return len(self._m.variant_val)
 
     def get_variant_val_list(self) -> Sequence[VariantTensorDataProto]:
-        """`repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns the items as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
         return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
 
     def get_variant_val_or_builder(self, index: int) -> VariantTensorDataProtoOrBuilder:
-        """`repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns an item's view. `repeated VariantTensorDataProto variant_val = 15;`"""
         return _rt.view(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto)
 
     def get_variant_val_or_builder_list(self) -> Sequence[VariantTensorDataProtoOrBuilder]:
-        """`repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns the items' views as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
         return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
 
     @property
@@ -1056,15 +1071,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "uint32_val", self._m.uint32_val)
 
     def get_uint32_val(self, index: int) -> int:
-        """`repeated uint32 uint32_val = 16;`"""
+        """Returns the item at the index. `repeated uint32 uint32_val = 16;`"""
         return self._m.uint32_val[_rt.index(index)]
 
     def get_uint32_val_count(self) -> int:
-        """`repeated uint32 uint32_val = 16;`"""
+        """Returns the number of items. `repeated uint32 uint32_val = 16;`"""
         return len(self._m.uint32_val)
 
     def get_uint32_val_list(self) -> Sequence[int]:
-        """`repeated uint32 uint32_val = 16;`"""
+        """Returns the items as a read-only sequence. `repeated uint32 uint32_val = 16;`"""
         return _rt.scalar_list(self, "uint32_val", self._m.uint32_val)
 
     @property
@@ -1073,15 +1088,15 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "uint64_val", self._m.uint64_val)
 
     def get_uint64_val(self, index: int) -> int:
-        """`repeated uint64 uint64_val = 17;`"""
+        """Returns the item at the index. `repeated uint64 uint64_val = 17;`"""
         return self._m.uint64_val[_rt.index(index)]
 
     def get_uint64_val_count(self) -> int:
-        """`repeated uint64 uint64_val = 17;`"""
+        """Returns the number of items. `repeated uint64 uint64_val = 17;`"""
         return len(self._m.uint64_val)
 
     def get_uint64_val_list(self) -> Sequence[int]:
-        """`repeated uint64 uint64_val = 17;`"""
+        """Returns the items as a read-only sequence. `repeated uint64 uint64_val = 17;`"""
         return _rt.scalar_list(self, "uint64_val", self._m.uint64_val)
 
     @property
@@ -1090,7 +1105,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.float8_val
 
     def get_float8_val(self) -> bytes:
-        """`bytes float8_val = 18;`"""
+        """Returns the value or its default. `bytes float8_val = 18;`"""
         return self._m.float8_val
 
 
@@ -1182,12 +1197,15 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: TensorProto | None = None) -> TensorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> TensorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> TensorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(TensorProtoOrBuilder, _rt.MessageBuilder["TensorProto", "TensorProtoOrBuilder"]):
@@ -1196,228 +1214,228 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_dtype(self, value: DataType) -> Self:
-            """`DataType dtype = 1;`"""
+            """Sets the field. Returns the builder. `DataType dtype = 1;`"""
             self._m.dtype = _rt.enum_number(value, "TensorProto.dtype", DataType)
             return self
 
         def set_dtype_value(self, value: int) -> Self:
-            """`DataType dtype = 1;`"""
+            """Sets the number, known or not. Returns the builder. `DataType dtype = 1;`"""
             self._m.dtype = _rt.int32(value, "TensorProto.dtype")
             return self
 
         def clear_dtype(self) -> Self:
-            """`DataType dtype = 1;`"""
+            """Unsets the field. Returns the builder. `DataType dtype = 1;`"""
             return _rt.cleared(self, "dtype")
 
         def set_tensor_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
-            """`TensorShapeProto tensor_shape = 2;`"""
+            """Sets the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
             _rt.set_message(self._m, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
             return self
 
         def merge_tensor_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
-            """`TensorShapeProto tensor_shape = 2;`"""
+            """Merges a message into the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
             _rt.merge_message(self._m, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
             return self
 
         def get_tensor_shape_builder(self) -> TensorShapeProto.Builder:
-            """`TensorShapeProto tensor_shape = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `TensorShapeProto tensor_shape = 2;`"""
             return _rt.field_builder(self, "tensor_shape", TensorShapeProto.Builder)
 
         def clear_tensor_shape(self) -> Self:
-            """`TensorShapeProto tensor_shape = 2;`"""
+            """Unsets the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
             return _rt.cleared(self, "tensor_shape")
 
         def set_version_number(self, value: int) -> Self:
-            """`int32 version_number = 3;`"""
+            """Sets the field. Returns the builder. `int32 version_number = 3;`"""
             self._m.version_number = _rt.int32(value, "TensorProto.version_number")
             return self
 
         def clear_version_number(self) -> Self:
-            """`int32 version_number = 3;`"""
+            """Unsets the field. Returns the builder. `int32 version_number = 3;`"""
             return _rt.cleared(self, "version_number")
 
         def set_tensor_content(self, value: bytes) -> Self:
-            """`bytes tensor_content = 4;`"""
+            """Sets the field. Returns the builder. `bytes tensor_content = 4;`"""
             self._m.tensor_content = _rt.binary(value, "TensorProto.tensor_content")
             return self
 
         def clear_tensor_content(self) -> Self:
-            """`bytes tensor_content = 4;`"""
+            """Unsets the field. Returns the builder. `bytes tensor_content = 4;`"""
             return _rt.cleared(self, "tensor_content")
 
         def set_float_val(self, index: int, value: float) -> Self:
-            """`repeated float float_val = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated float float_val = 5;`"""
             self._m.float_val[_rt.index(index)] = _rt.real(value, "TensorProto.float_val")
             return self
 
         def add_float_val(self, value: float) -> Self:
-            """`repeated float float_val = 5;`"""
+            """Appends an item. Returns the builder. `repeated float float_val = 5;`"""
             self._m.float_val.append(_rt.real(value, "TensorProto.float_val"))
             return self
 
         def add_all_float_val(self, values: Iterable[float]) -> Self:
-            """`repeated float float_val = 5;`"""
+            """Appends the items. Returns the builder. `repeated float float_val = 5;`"""
             _rt.extend_numbers(self._m.float_val, values, "TensorProto.float_val", _rt.real)
             return self
 
         def clear_float_val(self) -> Self:
-            """`repeated float float_val = 5;`"""
+            """Removes every item. Returns the builder. `repeated float float_val = 5;`"""
             return _rt.cleared(self, "float_val")
 
         def set_double_val(self, index: int, value: float) -> Self:
-            """`repeated double double_val = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated double double_val = 6;`"""
             self._m.double_val[_rt.index(index)] = _rt.real(value, "TensorProto.double_val")
             return self
 
         def add_double_val(self, value: float) -> Self:
-            """`repeated double double_val = 6;`"""
+            """Appends an item. Returns the builder. `repeated double double_val = 6;`"""
             self._m.double_val.append(_rt.real(value, "TensorProto.double_val"))
             return self
 
         def add_all_double_val(self, values: Iterable[float]) -> Self:
-            """`repeated double double_val = 6;`"""
+            """Appends the items. Returns the builder. `repeated double double_val = 6;`"""
             _rt.extend_numbers(self._m.double_val, values, "TensorProto.double_val", _rt.real)
             return self
 
         def clear_double_val(self) -> Self:
-            """`repeated double double_val = 6;`"""
+            """Removes every item. Returns the builder. `repeated double double_val = 6;`"""
             return _rt.cleared(self, "double_val")
 
         def set_int_val(self, index: int, value: int) -> Self:
-            """`repeated int32 int_val = 7;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 int_val = 7;`"""
             self._m.int_val[_rt.index(index)] = _rt.int32(value, "TensorProto.int_val")
             return self
 
         def add_int_val(self, value: int) -> Self:
-            """`repeated int32 int_val = 7;`"""
+            """Appends an item. Returns the builder. `repeated int32 int_val = 7;`"""
             self._m.int_val.append(_rt.int32(value, "TensorProto.int_val"))
             return self
 
         def add_all_int_val(self, values: Iterable[int]) -> Self:
-            """`repeated int32 int_val = 7;`"""
+            """Appends the items. Returns the builder. `repeated int32 int_val = 7;`"""
             _rt.extend_numbers(self._m.int_val, values, "TensorProto.int_val", _rt.int32)
             return self
 
         def clear_int_val(self) -> Self:
-            """`repeated int32 int_val = 7;`"""
+            """Removes every item. Returns the builder. `repeated int32 int_val = 7;`"""
             return _rt.cleared(self, "int_val")
 
         def set_string_val(self, index: int, value: bytes) -> Self:
-            """`repeated bytes string_val = 8;`"""
+            """Replaces the item at the index. Returns the builder. `repeated bytes string_val = 8;`"""
             self._m.string_val[_rt.index(index)] = _rt.binary(value, "TensorProto.string_val")
             return self
 
         def add_string_val(self, value: bytes) -> Self:
-            """`repeated bytes string_val = 8;`"""
+            """Appends an item. Returns the builder. `repeated bytes string_val = 8;`"""
             self._m.string_val.append(_rt.binary(value, "TensorProto.string_val"))
             return self
 
         def add_all_string_val(self, values: Iterable[bytes]) -> Self:
-            """`repeated bytes string_val = 8;`"""
+            """Appends the items. Returns the builder. `repeated bytes string_val = 8;`"""
             _rt.extend(self._m.string_val, values, "TensorProto.string_val", _rt.binary)
             return self
 
         def clear_string_val(self) -> Self:
-            """`repeated bytes string_val = 8;`"""
+            """Removes every item. Returns the builder. `repeated bytes string_val = 8;`"""
             return _rt.cleared(self, "string_val")
 
         def set_scomplex_val(self, index: int, value: float) -> Self:
-            """`repeated float scomplex_val = 9;`"""
+            """Replaces the item at the index. Returns the builder. `repeated float scomplex_val = 9;`"""
             self._m.scomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.scomplex_val")
             return self
 
         def add_scomplex_val(self, value: float) -> Self:
-            """`repeated float scomplex_val = 9;`"""
+            """Appends an item. Returns the builder. `repeated float scomplex_val = 9;`"""
             self._m.scomplex_val.append(_rt.real(value, "TensorProto.scomplex_val"))
             return self
 
         def add_all_scomplex_val(self, values: Iterable[float]) -> Self:
-            """`repeated float scomplex_val = 9;`"""
+            """Appends the items. Returns the builder. `repeated float scomplex_val = 9;`"""
             _rt.extend_numbers(self._m.scomplex_val, values, "TensorProto.scomplex_val", _rt.real)
             return self
 
         def clear_scomplex_val(self) -> Self:
-            """`repeated float scomplex_val = 9;`"""
+            """Removes every item. Returns the builder. `repeated float scomplex_val = 9;`"""
             return _rt.cleared(self, "scomplex_val")
 
         def set_int64_val(self, index: int, value: int) -> Self:
-            """`repeated int64 int64_val = 10;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int64 int64_val = 10;`"""
             self._m.int64_val[_rt.index(index)] = _rt.int64(value, "TensorProto.int64_val")
             return self
 
         def add_int64_val(self, value: int) -> Self:
-            """`repeated int64 int64_val = 10;`"""
+            """Appends an item. Returns the builder. `repeated int64 int64_val = 10;`"""
             self._m.int64_val.append(_rt.int64(value, "TensorProto.int64_val"))
             return self
 
         def add_all_int64_val(self, values: Iterable[int]) -> Self:
-            """`repeated int64 int64_val = 10;`"""
+            """Appends the items. Returns the builder. `repeated int64 int64_val = 10;`"""
             _rt.extend_numbers(self._m.int64_val, values, "TensorProto.int64_val", _rt.int64)
             return self
 
         def clear_int64_val(self) -> Self:
-            """`repeated int64 int64_val = 10;`"""
+            """Removes every item. Returns the builder. `repeated int64 int64_val = 10;`"""
             return _rt.cleared(self, "int64_val")
 
         def set_bool_val(self, index: int, value: bool) -> Self:
-            """`repeated bool bool_val = 11;`"""
+            """Replaces the item at the index. Returns the builder. `repeated bool bool_val = 11;`"""
             self._m.bool_val[_rt.index(index)] = _rt.boolean(value, "TensorProto.bool_val")
             return self
 
         def add_bool_val(self, value: bool) -> Self:
-            """`repeated bool bool_val = 11;`"""
+            """Appends an item. Returns the builder. `repeated bool bool_val = 11;`"""
             self._m.bool_val.append(_rt.boolean(value, "TensorProto.bool_val"))
             return self
 
         def add_all_bool_val(self, values: Iterable[bool]) -> Self:
-            """`repeated bool bool_val = 11;`"""
+            """Appends the items. Returns the builder. `repeated bool bool_val = 11;`"""
             _rt.extend(self._m.bool_val, values, "TensorProto.bool_val", _rt.boolean)
             return self
 
         def clear_bool_val(self) -> Self:
-            """`repeated bool bool_val = 11;`"""
+            """Removes every item. Returns the builder. `repeated bool bool_val = 11;`"""
             return _rt.cleared(self, "bool_val")
 
         def set_dcomplex_val(self, index: int, value: float) -> Self:
-            """`repeated double dcomplex_val = 12;`"""
+            """Replaces the item at the index. Returns the builder. `repeated double dcomplex_val = 12;`"""
             self._m.dcomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.dcomplex_val")
             return self
 
         def add_dcomplex_val(self, value: float) -> Self:
-            """`repeated double dcomplex_val = 12;`"""
+            """Appends an item. Returns the builder. `repeated double dcomplex_val = 12;`"""
             self._m.dcomplex_val.append(_rt.real(value, "TensorProto.dcomplex_val"))
             return self
 
         def add_all_dcomplex_val(self, values: Iterable[float]) -> Self:
-            """`repeated double dcomplex_val = 12;`"""
+            """Appends the items. Returns the builder. `repeated double dcomplex_val = 12;`"""
             _rt.extend_numbers(self._m.dcomplex_val, values, "TensorProto.dcomplex_val", _rt.real)
             return self
 
         def clear_dcomplex_val(self) -> Self:
-            """`repeated double dcomplex_val = 12;`"""
+            """Removes every item. Returns the builder. `repeated double dcomplex_val = 12;`"""
             return _rt.cleared(self, "dcomplex_val")
 
         def set_half_val(self, index: int, value: int) -> Self:
-            """`repeated int32 half_val = 13;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 half_val = 13;`"""
             self._m.half_val[_rt.index(index)] = _rt.int32(value, "TensorProto.half_val")
             return self
 
         def add_half_val(self, value: int) -> Self:
-            """`repeated int32 half_val = 13;`"""
+            """Appends an item. Returns the builder. `repeated int32 half_val = 13;`"""
             self._m.half_val.append(_rt.int32(value, "TensorProto.half_val"))
             return self
 
         def add_all_half_val(self, values: Iterable[int]) -> Self:
-            """`repeated int32 half_val = 13;`"""
+            """Appends the items. Returns the builder. `repeated int32 half_val = 13;`"""
             _rt.extend_numbers(self._m.half_val, values, "TensorProto.half_val", _rt.int32)
             return self
 
         def clear_half_val(self) -> Self:
-            """`repeated int32 half_val = 13;`"""
+            """Removes every item. Returns the builder. `repeated int32 half_val = 13;`"""
             return _rt.cleared(self, "half_val")
 
         def set_resource_handle_val(self, index: int, value: ResourceHandleProtoOrBuilder) -> Self:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Replaces the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             _rt.replace_message(self._m.resource_handle_val, index, value, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
@@ -1426,38 +1444,38 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         @overload
         def add_resource_handle_val(self, index: int, value: ResourceHandleProtoOrBuilder, /) -> Self: ...
         def add_resource_handle_val(self, *arguments: object) -> Self:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             _rt.add_message(self._m.resource_handle_val, arguments, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
         def add_all_resource_handle_val(self, values: Iterable[ResourceHandleProtoOrBuilder]) -> Self:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Appends the items. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             _rt.extend_messages(self._m.resource_handle_val, values, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
         def remove_resource_handle_val(self, index: int) -> Self:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             del self._m.resource_handle_val[_rt.index(index)]
             return self
 
         def get_resource_handle_val_builder(self, index: int) -> ResourceHandleProto.Builder:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Returns an item's sub-builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.sub_builder(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto.Builder)
 
         def add_resource_handle_val_builder(self, index: int | None = None) -> ResourceHandleProto.Builder:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.add_builder(self, self._m.resource_handle_val, index, ResourceHandleProto.Builder)
 
         def get_resource_handle_val_builder_list(self) -> Sequence[ResourceHandleProto.Builder]:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.builder_list(self, "resource_handle_val", ResourceHandleProto.Builder)
 
         def clear_resource_handle_val(self) -> Self:
-            """`repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Removes every item. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.cleared(self, "resource_handle_val")
 
         def set_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder) -> Self:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             _rt.replace_message(self._m.variant_val, index, value, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
@@ -1466,81 +1484,81 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         @overload
         def add_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder, /) -> Self: ...
         def add_variant_val(self, *arguments: object) -> Self:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             _rt.add_message(self._m.variant_val, arguments, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         def add_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Appends the items. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             _rt.extend_messages(self._m.variant_val, values, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         def remove_variant_val(self, index: int) -> Self:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Removes the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             del self._m.variant_val[_rt.index(index)]
             return self
 
         def get_variant_val_builder(self, index: int) -> VariantTensorDataProto.Builder:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Returns an item's sub-builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.sub_builder(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto.Builder)
 
         def add_variant_val_builder(self, index: int | None = None) -> VariantTensorDataProto.Builder:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.add_builder(self, self._m.variant_val, index, VariantTensorDataProto.Builder)
 
         def get_variant_val_builder_list(self) -> Sequence[VariantTensorDataProto.Builder]:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.builder_list(self, "variant_val", VariantTensorDataProto.Builder)
 
         def clear_variant_val(self) -> Self:
-            """`repeated VariantTensorDataProto variant_val = 15;`"""
+            """Removes every item. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.cleared(self, "variant_val")
 
         def set_uint32_val(self, index: int, value: int) -> Self:
-            """`repeated uint32 uint32_val = 16;`"""
+            """Replaces the item at the index. Returns the builder. `repeated uint32 uint32_val = 16;`"""
             self._m.uint32_val[_rt.index(index)] = _rt.uint32(value, "TensorProto.uint32_val")
             return self
 
         def add_uint32_val(self, value: int) -> Self:
-            """`repeated uint32 uint32_val = 16;`"""
+            """Appends an item. Returns the builder. `repeated uint32 uint32_val = 16;`"""
             self._m.uint32_val.append(_rt.uint32(value, "TensorProto.uint32_val"))
             return self
 
         def add_all_uint32_val(self, values: Iterable[int]) -> Self:
-            """`repeated uint32 uint32_val = 16;`"""
+            """Appends the items. Returns the builder. `repeated uint32 uint32_val = 16;`"""
             _rt.extend_numbers(self._m.uint32_val, values, "TensorProto.uint32_val", _rt.uint32)
             return self
 
         def clear_uint32_val(self) -> Self:
-            """`repeated uint32 uint32_val = 16;`"""
+            """Removes every item. Returns the builder. `repeated uint32 uint32_val = 16;`"""
             return _rt.cleared(self, "uint32_val")
 
         def set_uint64_val(self, index: int, value: int) -> Self:
-            """`repeated uint64 uint64_val = 17;`"""
+            """Replaces the item at the index. Returns the builder. `repeated uint64 uint64_val = 17;`"""
             self._m.uint64_val[_rt.index(index)] = _rt.uint64(value, "TensorProto.uint64_val")
             return self
 
         def add_uint64_val(self, value: int) -> Self:
-            """`repeated uint64 uint64_val = 17;`"""
+            """Appends an item. Returns the builder. `repeated uint64 uint64_val = 17;`"""
             self._m.uint64_val.append(_rt.uint64(value, "TensorProto.uint64_val"))
             return self
 
         def add_all_uint64_val(self, values: Iterable[int]) -> Self:
-            """`repeated uint64 uint64_val = 17;`"""
+            """Appends the items. Returns the builder. `repeated uint64 uint64_val = 17;`"""
             _rt.extend_numbers(self._m.uint64_val, values, "TensorProto.uint64_val", _rt.uint64)
             return self
 
         def clear_uint64_val(self) -> Self:
-            """`repeated uint64 uint64_val = 17;`"""
+            """Removes every item. Returns the builder. `repeated uint64 uint64_val = 17;`"""
             return _rt.cleared(self, "uint64_val")
 
         def set_float8_val(self, value: bytes) -> Self:
-            """`bytes float8_val = 18;`"""
+            """Sets the field. Returns the builder. `bytes float8_val = 18;`"""
             self._m.float8_val = _rt.binary(value, "TensorProto.float8_val")
             return self
 
         def clear_float8_val(self) -> Self:
-            """`bytes float8_val = 18;`"""
+            """Unsets the field. Returns the builder. `bytes float8_val = 18;`"""
             return _rt.cleared(self, "float8_val")
 
 
@@ -1563,11 +1581,11 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.type_name
 
     def get_type_name(self) -> str:
-        """`string type_name = 1;`"""
+        """Returns the value or its default. `string type_name = 1;`"""
         return self._m.type_name
 
     def get_type_name_bytes(self) -> bytes:
-        """`string type_name = 1;`"""
+        """Returns the text as UTF-8. `string type_name = 1;`"""
         return _rt.utf8(self._m.type_name)
 
     @property
@@ -1576,7 +1594,7 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.metadata
 
     def get_metadata(self) -> bytes:
-        """`bytes metadata = 2;`"""
+        """Returns the value or its default. `bytes metadata = 2;`"""
         return self._m.metadata
 
     @property
@@ -1585,23 +1603,23 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
 
     def get_tensors(self, index: int) -> TensorProto:
-        """`repeated TensorProto tensors = 3;`"""
+        """Returns the item at the index. `repeated TensorProto tensors = 3;`"""
         return _rt.view(self, self._m.tensors[_rt.index(index)], TensorProto)
 
     def get_tensors_count(self) -> int:
-        """`repeated TensorProto tensors = 3;`"""
+        """Returns the number of items. `repeated TensorProto tensors = 3;`"""
         return len(self._m.tensors)
 
     def get_tensors_list(self) -> Sequence[TensorProto]:
-        """`repeated TensorProto tensors = 3;`"""
+        """Returns the items as a read-only sequence. `repeated TensorProto tensors = 3;`"""
         return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
 
     def get_tensors_or_builder(self, index: int) -> TensorProtoOrBuilder:
-        """`repeated TensorProto tensors = 3;`"""
+        """Returns an item's view. `repeated TensorProto tensors = 3;`"""
         return _rt.view(self, self._m.tensors[_rt.index(index)], TensorProto)
 
     def get_tensors_or_builder_list(self) -> Sequence[TensorProtoOrBuilder]:
-        """`repeated TensorProto tensors = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated TensorProto tensors = 3;`"""
         return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
 
 
@@ -1633,12 +1651,15 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: VariantTensorDataProto | None = None) -> VariantTensorDataProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> VariantTensorDataProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> VariantTensorDataProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(VariantTensorDataProtoOrBuilder, _rt.MessageBuilder["VariantTensorDataProto", "VariantTensorDataProtoOrBuilder"]):
@@ -1647,30 +1668,30 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_type_name(self, value: str) -> Self:
-            """`string type_name = 1;`"""
+            """Sets the field. Returns the builder. `string type_name = 1;`"""
             self._m.type_name = _rt.string(value, "VariantTensorDataProto.type_name")
             return self
 
         def set_type_name_bytes(self, value: bytes) -> Self:
-            """`string type_name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string type_name = 1;`"""
             self._m.type_name = _rt.decoded(value, "VariantTensorDataProto.type_name")
             return self
 
         def clear_type_name(self) -> Self:
-            """`string type_name = 1;`"""
+            """Unsets the field. Returns the builder. `string type_name = 1;`"""
             return _rt.cleared(self, "type_name")
 
         def set_metadata(self, value: bytes) -> Self:
-            """`bytes metadata = 2;`"""
+            """Sets the field. Returns the builder. `bytes metadata = 2;`"""
             self._m.metadata = _rt.binary(value, "VariantTensorDataProto.metadata")
             return self
 
         def clear_metadata(self) -> Self:
-            """`bytes metadata = 2;`"""
+            """Unsets the field. Returns the builder. `bytes metadata = 2;`"""
             return _rt.cleared(self, "metadata")
 
         def set_tensors(self, index: int, value: TensorProtoOrBuilder) -> Self:
-            """`repeated TensorProto tensors = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
             _rt.replace_message(self._m.tensors, index, value, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
@@ -1679,34 +1700,34 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         @overload
         def add_tensors(self, index: int, value: TensorProtoOrBuilder, /) -> Self: ...
         def add_tensors(self, *arguments: object) -> Self:
-            """`repeated TensorProto tensors = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
             _rt.add_message(self._m.tensors, arguments, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         def add_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
-            """`repeated TensorProto tensors = 3;`"""
+            """Appends the items. Returns the builder. `repeated TensorProto tensors = 3;`"""
             _rt.extend_messages(self._m.tensors, values, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         def remove_tensors(self, index: int) -> Self:
-            """`repeated TensorProto tensors = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
             del self._m.tensors[_rt.index(index)]
             return self
 
         def get_tensors_builder(self, index: int) -> TensorProto.Builder:
-            """`repeated TensorProto tensors = 3;`"""
+            """Returns an item's sub-builder. `repeated TensorProto tensors = 3;`"""
             return _rt.sub_builder(self, self._m.tensors[_rt.index(index)], TensorProto.Builder)
 
         def add_tensors_builder(self, index: int | None = None) -> TensorProto.Builder:
-            """`repeated TensorProto tensors = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated TensorProto tensors = 3;`"""
             return _rt.add_builder(self, self._m.tensors, index, TensorProto.Builder)
 
         def get_tensors_builder_list(self) -> Sequence[TensorProto.Builder]:
-            """`repeated TensorProto tensors = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated TensorProto tensors = 3;`"""
             return _rt.builder_list(self, "tensors", TensorProto.Builder)
 
         def clear_tensors(self) -> Self:
-            """`repeated TensorProto tensors = 3;`"""
+            """Removes every item. Returns the builder. `repeated TensorProto tensors = 3;`"""
             return _rt.cleared(self, "tensors")
 
 
@@ -1728,11 +1749,11 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -1741,15 +1762,15 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "shape", TensorShapeProto)
 
     def has_shape(self) -> bool:
-        """`TensorShapeProto shape = 2;`"""
+        """Returns whether the field is set. `TensorShapeProto shape = 2;`"""
         return _rt.has(self._m, "shape")
 
     def get_shape(self) -> TensorShapeProto:
-        """`TensorShapeProto shape = 2;`"""
+        """Returns the value or its default. `TensorShapeProto shape = 2;`"""
         return _rt.get_message(self, "shape", TensorShapeProto)
 
     def get_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-        """`TensorShapeProto shape = 2;`"""
+        """Returns the value's view. `TensorShapeProto shape = 2;`"""
         return _rt.get_message(self, "shape", TensorShapeProto)
 
     @property
@@ -1758,11 +1779,11 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _DataType_members[self._m.dtype]
 
     def get_dtype(self) -> DataType:
-        """`DataType dtype = 3;`"""
+        """Returns the value or its default. `DataType dtype = 3;`"""
         return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
-        """`DataType dtype = 3;`"""
+        """Returns the number, known or not. `DataType dtype = 3;`"""
         return self._m.dtype
 
     @property
@@ -1771,15 +1792,15 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "minimum", TensorProto)
 
     def has_minimum(self) -> bool:
-        """`TensorProto minimum = 4;`"""
+        """Returns whether the field is set. `TensorProto minimum = 4;`"""
         return _rt.has(self._m, "minimum")
 
     def get_minimum(self) -> TensorProto:
-        """`TensorProto minimum = 4;`"""
+        """Returns the value or its default. `TensorProto minimum = 4;`"""
         return _rt.get_message(self, "minimum", TensorProto)
 
     def get_minimum_or_builder(self) -> TensorProtoOrBuilder:
-        """`TensorProto minimum = 4;`"""
+        """Returns the value's view. `TensorProto minimum = 4;`"""
         return _rt.get_message(self, "minimum", TensorProto)
 
     @property
@@ -1788,15 +1809,15 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "maximum", TensorProto)
 
     def has_maximum(self) -> bool:
-        """`TensorProto maximum = 5;`"""
+        """Returns whether the field is set. `TensorProto maximum = 5;`"""
         return _rt.has(self._m, "maximum")
 
     def get_maximum(self) -> TensorProto:
-        """`TensorProto maximum = 5;`"""
+        """Returns the value or its default. `TensorProto maximum = 5;`"""
         return _rt.get_message(self, "maximum", TensorProto)
 
     def get_maximum_or_builder(self) -> TensorProtoOrBuilder:
-        """`TensorProto maximum = 5;`"""
+        """Returns the value's view. `TensorProto maximum = 5;`"""
         return _rt.get_message(self, "maximum", TensorProto)
 
 
@@ -1836,12 +1857,15 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: BoundedTensorSpecProto | None = None) -> BoundedTensorSpecProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> BoundedTensorSpecProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> BoundedTensorSpecProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(BoundedTensorSpecProtoOrBuilder, _rt.MessageBuilder["BoundedTensorSpecProto", "BoundedTensorSpecProtoOrBuilder"]):
@@ -1850,85 +1874,85 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "BoundedTensorSpecProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "BoundedTensorSpecProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
-            """`TensorShapeProto shape = 2;`"""
+            """Sets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
             _rt.set_message(self._m, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
             return self
 
         def merge_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
-            """`TensorShapeProto shape = 2;`"""
+            """Merges a message into the field. Returns the builder. `TensorShapeProto shape = 2;`"""
             _rt.merge_message(self._m, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
             return self
 
         def get_shape_builder(self) -> TensorShapeProto.Builder:
-            """`TensorShapeProto shape = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `TensorShapeProto shape = 2;`"""
             return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
 
         def clear_shape(self) -> Self:
-            """`TensorShapeProto shape = 2;`"""
+            """Unsets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
             return _rt.cleared(self, "shape")
 
         def set_dtype(self, value: DataType) -> Self:
-            """`DataType dtype = 3;`"""
+            """Sets the field. Returns the builder. `DataType dtype = 3;`"""
             self._m.dtype = _rt.enum_number(value, "BoundedTensorSpecProto.dtype", DataType)
             return self
 
         def set_dtype_value(self, value: int) -> Self:
-            """`DataType dtype = 3;`"""
+            """Sets the number, known or not. Returns the builder. `DataType dtype = 3;`"""
             self._m.dtype = _rt.int32(value, "BoundedTensorSpecProto.dtype")
             return self
 
         def clear_dtype(self) -> Self:
-            """`DataType dtype = 3;`"""
+            """Unsets the field. Returns the builder. `DataType dtype = 3;`"""
             return _rt.cleared(self, "dtype")
 
         def set_minimum(self, value: TensorProtoOrBuilder) -> Self:
-            """`TensorProto minimum = 4;`"""
+            """Sets the field. Returns the builder. `TensorProto minimum = 4;`"""
             _rt.set_message(self._m, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
             return self
 
         def merge_minimum(self, value: TensorProtoOrBuilder) -> Self:
-            """`TensorProto minimum = 4;`"""
+            """Merges a message into the field. Returns the builder. `TensorProto minimum = 4;`"""
             _rt.merge_message(self._m, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
             return self
 
         def get_minimum_builder(self) -> TensorProto.Builder:
-            """`TensorProto minimum = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `TensorProto minimum = 4;`"""
             return _rt.field_builder(self, "minimum", TensorProto.Builder)
 
         def clear_minimum(self) -> Self:
-            """`TensorProto minimum = 4;`"""
+            """Unsets the field. Returns the builder. `TensorProto minimum = 4;`"""
             return _rt.cleared(self, "minimum")
 
         def set_maximum(self, value: TensorProtoOrBuilder) -> Self:
-            """`TensorProto maximum = 5;`"""
+            """Sets the field. Returns the builder. `TensorProto maximum = 5;`"""
             _rt.set_message(self._m, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
             return self
 
         def merge_maximum(self, value: TensorProtoOrBuilder) -> Self:
-            """`TensorProto maximum = 5;`"""
+            """Merges a message into the field. Returns the builder. `TensorProto maximum = 5;`"""
             _rt.merge_message(self._m, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
             return self
 
         def get_maximum_builder(self) -> TensorProto.Builder:
-            """`TensorProto maximum = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `TensorProto maximum = 5;`"""
             return _rt.field_builder(self, "maximum", TensorProto.Builder)
 
         def clear_maximum(self) -> Self:
-            """`TensorProto maximum = 5;`"""
+            """Unsets the field. Returns the builder. `TensorProto maximum = 5;`"""
             return _rt.cleared(self, "maximum")
 
 

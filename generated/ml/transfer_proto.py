@@ -48,7 +48,7 @@ class GraphTransferNodeInputOrBuilder(_rt.MessageOrBuilder):
         return self._m.node_id
 
     def get_node_id(self) -> int:
-        """`int32 node_id = 1;`"""
+        """Returns the value or its default. `int32 node_id = 1;`"""
         return self._m.node_id
 
     @property
@@ -57,7 +57,7 @@ class GraphTransferNodeInputOrBuilder(_rt.MessageOrBuilder):
         return self._m.output_port
 
     def get_output_port(self) -> int:
-        """`int32 output_port = 2;`"""
+        """Returns the value or its default. `int32 output_port = 2;`"""
         return self._m.output_port
 
 
@@ -85,12 +85,15 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferNodeInput | None = None) -> GraphTransferNodeInput.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> GraphTransferNodeInput.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> GraphTransferNodeInput.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(GraphTransferNodeInputOrBuilder, _rt.MessageBuilder["GraphTransferNodeInput", "GraphTransferNodeInputOrBuilder"]):
@@ -99,21 +102,21 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_node_id(self, value: int) -> Self:
-            """`int32 node_id = 1;`"""
+            """Sets the field. Returns the builder. `int32 node_id = 1;`"""
             self._m.node_id = _rt.int32(value, "GraphTransferNodeInput.node_id")
             return self
 
         def clear_node_id(self) -> Self:
-            """`int32 node_id = 1;`"""
+            """Unsets the field. Returns the builder. `int32 node_id = 1;`"""
             return _rt.cleared(self, "node_id")
 
         def set_output_port(self, value: int) -> Self:
-            """`int32 output_port = 2;`"""
+            """Sets the field. Returns the builder. `int32 output_port = 2;`"""
             self._m.output_port = _rt.int32(value, "GraphTransferNodeInput.output_port")
             return self
 
         def clear_output_port(self) -> Self:
-            """`int32 output_port = 2;`"""
+            """Unsets the field. Returns the builder. `int32 output_port = 2;`"""
             return _rt.cleared(self, "output_port")
 
 
@@ -135,7 +138,7 @@ class GraphTransferNodeInputInfoOrBuilder(_rt.MessageOrBuilder):
         return self._m.node_id
 
     def get_node_id(self) -> int:
-        """`int32 node_id = 1;`"""
+        """Returns the value or its default. `int32 node_id = 1;`"""
         return self._m.node_id
 
     @property
@@ -144,23 +147,23 @@ class GraphTransferNodeInputInfoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
 
     def get_node_input(self, index: int) -> GraphTransferNodeInput:
-        """`repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns the item at the index. `repeated GraphTransferNodeInput node_input = 2;`"""
         return _rt.view(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput)
 
     def get_node_input_count(self) -> int:
-        """`repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns the number of items. `repeated GraphTransferNodeInput node_input = 2;`"""
         return len(self._m.node_input)
 
     def get_node_input_list(self) -> Sequence[GraphTransferNodeInput]:
-        """`repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns the items as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
         return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
 
     def get_node_input_or_builder(self, index: int) -> GraphTransferNodeInputOrBuilder:
-        """`repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns an item's view. `repeated GraphTransferNodeInput node_input = 2;`"""
         return _rt.view(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput)
 
     def get_node_input_or_builder_list(self) -> Sequence[GraphTransferNodeInputOrBuilder]:
-        """`repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
         return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
 
 
@@ -188,12 +191,15 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferNodeInputInfo | None = None) -> GraphTransferNodeInputInfo.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> GraphTransferNodeInputInfo.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> GraphTransferNodeInputInfo.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(GraphTransferNodeInputInfoOrBuilder, _rt.MessageBuilder["GraphTransferNodeInputInfo", "GraphTransferNodeInputInfoOrBuilder"]):
@@ -202,16 +208,16 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
         __slots__ = ()
 
         def set_node_id(self, value: int) -> Self:
-            """`int32 node_id = 1;`"""
+            """Sets the field. Returns the builder. `int32 node_id = 1;`"""
             self._m.node_id = _rt.int32(value, "GraphTransferNodeInputInfo.node_id")
             return self
 
         def clear_node_id(self) -> Self:
-            """`int32 node_id = 1;`"""
+            """Unsets the field. Returns the builder. `int32 node_id = 1;`"""
             return _rt.cleared(self, "node_id")
 
         def set_node_input(self, index: int, value: GraphTransferNodeInputOrBuilder) -> Self:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             _rt.replace_message(self._m.node_input, index, value, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
@@ -220,34 +226,34 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
         @overload
         def add_node_input(self, index: int, value: GraphTransferNodeInputOrBuilder, /) -> Self: ...
         def add_node_input(self, *arguments: object) -> Self:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             _rt.add_message(self._m.node_input, arguments, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
         def add_all_node_input(self, values: Iterable[GraphTransferNodeInputOrBuilder]) -> Self:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Appends the items. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             _rt.extend_messages(self._m.node_input, values, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
         def remove_node_input(self, index: int) -> Self:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             del self._m.node_input[_rt.index(index)]
             return self
 
         def get_node_input_builder(self, index: int) -> GraphTransferNodeInput.Builder:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Returns an item's sub-builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.sub_builder(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput.Builder)
 
         def add_node_input_builder(self, index: int | None = None) -> GraphTransferNodeInput.Builder:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.add_builder(self, self._m.node_input, index, GraphTransferNodeInput.Builder)
 
         def get_node_input_builder_list(self) -> Sequence[GraphTransferNodeInput.Builder]:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.builder_list(self, "node_input", GraphTransferNodeInput.Builder)
 
         def clear_node_input(self) -> Self:
-            """`repeated GraphTransferNodeInput node_input = 2;`"""
+            """Removes every item. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.cleared(self, "node_input")
 
 
@@ -272,11 +278,11 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -285,7 +291,7 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return self._m.node_id
 
     def get_node_id(self) -> int:
-        """`int32 node_id = 2;`"""
+        """Returns the value or its default. `int32 node_id = 2;`"""
         return self._m.node_id
 
     @property
@@ -294,15 +300,15 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "shape", self._m.shape)
 
     def get_shape(self, index: int) -> int:
-        """`repeated int64 shape = 3;`"""
+        """Returns the item at the index. `repeated int64 shape = 3;`"""
         return self._m.shape[_rt.index(index)]
 
     def get_shape_count(self) -> int:
-        """`repeated int64 shape = 3;`"""
+        """Returns the number of items. `repeated int64 shape = 3;`"""
         return len(self._m.shape)
 
     def get_shape_list(self) -> Sequence[int]:
-        """`repeated int64 shape = 3;`"""
+        """Returns the items as a read-only sequence. `repeated int64 shape = 3;`"""
         return _rt.scalar_list(self, "shape", self._m.shape)
 
     @property
@@ -311,7 +317,7 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return self._m.data
 
     def get_data(self) -> bytes:
-        """`bytes data = 4;`"""
+        """Returns the value or its default. `bytes data = 4;`"""
         return self._m.data
 
     @property
@@ -320,11 +326,11 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return _DataType_members[self._m.dtype]
 
     def get_dtype(self) -> _tensors_proto.DataType:
-        """`DataType dtype = 5;`"""
+        """Returns the value or its default. `DataType dtype = 5;`"""
         return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
-        """`DataType dtype = 5;`"""
+        """Returns the number, known or not. `DataType dtype = 5;`"""
         return self._m.dtype
 
 
@@ -364,12 +370,15 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferConstNodeInfo | None = None) -> GraphTransferConstNodeInfo.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> GraphTransferConstNodeInfo.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> GraphTransferConstNodeInfo.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(GraphTransferConstNodeInfoOrBuilder, _rt.MessageBuilder["GraphTransferConstNodeInfo", "GraphTransferConstNodeInfoOrBuilder"]):
@@ -378,68 +387,68 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "GraphTransferConstNodeInfo.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "GraphTransferConstNodeInfo.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_node_id(self, value: int) -> Self:
-            """`int32 node_id = 2;`"""
+            """Sets the field. Returns the builder. `int32 node_id = 2;`"""
             self._m.node_id = _rt.int32(value, "GraphTransferConstNodeInfo.node_id")
             return self
 
         def clear_node_id(self) -> Self:
-            """`int32 node_id = 2;`"""
+            """Unsets the field. Returns the builder. `int32 node_id = 2;`"""
             return _rt.cleared(self, "node_id")
 
         def set_shape(self, index: int, value: int) -> Self:
-            """`repeated int64 shape = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int64 shape = 3;`"""
             self._m.shape[_rt.index(index)] = _rt.int64(value, "GraphTransferConstNodeInfo.shape")
             return self
 
         def add_shape(self, value: int) -> Self:
-            """`repeated int64 shape = 3;`"""
+            """Appends an item. Returns the builder. `repeated int64 shape = 3;`"""
             self._m.shape.append(_rt.int64(value, "GraphTransferConstNodeInfo.shape"))
             return self
 
         def add_all_shape(self, values: Iterable[int]) -> Self:
-            """`repeated int64 shape = 3;`"""
+            """Appends the items. Returns the builder. `repeated int64 shape = 3;`"""
             _rt.extend_numbers(self._m.shape, values, "GraphTransferConstNodeInfo.shape", _rt.int64)
             return self
 
         def clear_shape(self) -> Self:
-            """`repeated int64 shape = 3;`"""
+            """Removes every item. Returns the builder. `repeated int64 shape = 3;`"""
             return _rt.cleared(self, "shape")
 
         def set_data(self, value: bytes) -> Self:
-            """`bytes data = 4;`"""
+            """Sets the field. Returns the builder. `bytes data = 4;`"""
             self._m.data = _rt.binary(value, "GraphTransferConstNodeInfo.data")
             return self
 
         def clear_data(self) -> Self:
-            """`bytes data = 4;`"""
+            """Unsets the field. Returns the builder. `bytes data = 4;`"""
             return _rt.cleared(self, "data")
 
         def set_dtype(self, value: _tensors_proto.DataType) -> Self:
-            """`DataType dtype = 5;`"""
+            """Sets the field. Returns the builder. `DataType dtype = 5;`"""
             self._m.dtype = _rt.enum_number(value, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
             return self
 
         def set_dtype_value(self, value: int) -> Self:
-            """`DataType dtype = 5;`"""
+            """Sets the number, known or not. Returns the builder. `DataType dtype = 5;`"""
             self._m.dtype = _rt.int32(value, "GraphTransferConstNodeInfo.dtype")
             return self
 
         def clear_dtype(self) -> Self:
-            """`DataType dtype = 5;`"""
+            """Unsets the field. Returns the builder. `DataType dtype = 5;`"""
             return _rt.cleared(self, "dtype")
 
 

@@ -26,8 +26,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    # Names by which builders reach their views while the classes around them are being defined.
-    _Order_ItemOrBuilder: TypeAlias = "Order.ItemOrBuilder"
+    # A nested view is a base of its builder, which cannot name the classes around it while they
+    # are being defined. So it gets a module-level name: here for type checkers, below for Python.
+    from . import order_proto as _this_module
+
+    _Order_ItemOrBuilder: TypeAlias = _this_module.Order.ItemOrBuilder
 
 _FILE = _rt.File(
     __name__,
@@ -86,11 +89,11 @@ class AddressOrBuilder(_rt.MessageOrBuilder):
         return self._m.city
 
     def get_city(self) -> str:
-        """`string city = 1;`"""
+        """Returns the value or its default. `string city = 1;`"""
         return self._m.city
 
     def get_city_bytes(self) -> bytes:
-        """`string city = 1;`"""
+        """Returns the text as UTF-8. `string city = 1;`"""
         return _rt.utf8(self._m.city)
 
     @property
@@ -99,11 +102,11 @@ class AddressOrBuilder(_rt.MessageOrBuilder):
         return self._m.postcode
 
     def get_postcode(self) -> str:
-        """`string postcode = 2;`"""
+        """Returns the value or its default. `string postcode = 2;`"""
         return self._m.postcode
 
     def get_postcode_bytes(self) -> bytes:
-        """`string postcode = 2;`"""
+        """Returns the text as UTF-8. `string postcode = 2;`"""
         return _rt.utf8(self._m.postcode)
 
 
@@ -131,12 +134,15 @@ class Address(AddressOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Address | None = None) -> Address.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Address.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Address.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(AddressOrBuilder, _rt.MessageBuilder["Address", "AddressOrBuilder"]):
@@ -145,31 +151,31 @@ class Address(AddressOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_city(self, value: str) -> Self:
-            """`string city = 1;`"""
+            """Sets the field. Returns the builder. `string city = 1;`"""
             self._m.city = _rt.string(value, "Address.city")
             return self
 
         def set_city_bytes(self, value: bytes) -> Self:
-            """`string city = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string city = 1;`"""
             self._m.city = _rt.decoded(value, "Address.city")
             return self
 
         def clear_city(self) -> Self:
-            """`string city = 1;`"""
+            """Unsets the field. Returns the builder. `string city = 1;`"""
             return _rt.cleared(self, "city")
 
         def set_postcode(self, value: str) -> Self:
-            """`string postcode = 2;`"""
+            """Sets the field. Returns the builder. `string postcode = 2;`"""
             self._m.postcode = _rt.string(value, "Address.postcode")
             return self
 
         def set_postcode_bytes(self, value: bytes) -> Self:
-            """`string postcode = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string postcode = 2;`"""
             self._m.postcode = _rt.decoded(value, "Address.postcode")
             return self
 
         def clear_postcode(self) -> Self:
-            """`string postcode = 2;`"""
+            """Unsets the field. Returns the builder. `string postcode = 2;`"""
             return _rt.cleared(self, "postcode")
 
 
@@ -191,11 +197,11 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -204,15 +210,15 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "address", Address)
 
     def has_address(self) -> bool:
-        """`Address address = 2;`"""
+        """Returns whether the field is set. `Address address = 2;`"""
         return _rt.has(self._m, "address")
 
     def get_address(self) -> Address:
-        """`Address address = 2;`"""
+        """Returns the value or its default. `Address address = 2;`"""
         return _rt.get_message(self, "address", Address)
 
     def get_address_or_builder(self) -> AddressOrBuilder:
-        """`Address address = 2;`"""
+        """Returns the value's view. `Address address = 2;`"""
         return _rt.get_message(self, "address", Address)
 
     @property
@@ -228,13 +234,13 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
     def get_fax(self) -> str:
         """Nobody answers it any more.
 
-        `string fax = 3 [deprecated = true];`
+        Returns the value or its default. `string fax = 3 [deprecated = true];`
         """
         return self._m.fax
 
     @_rt.deprecated("the schema marks Customer.fax as deprecated")
     def get_fax_bytes(self) -> bytes:
-        """`string fax = 3 [deprecated = true];`"""
+        """Returns the text as UTF-8. `string fax = 3 [deprecated = true];`"""
         return _rt.utf8(self._m.fax)
 
 
@@ -266,12 +272,15 @@ class Customer(CustomerOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Customer | None = None) -> Customer.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Customer.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Customer.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(CustomerOrBuilder, _rt.MessageBuilder["Customer", "CustomerOrBuilder"]):
@@ -280,52 +289,52 @@ class Customer(CustomerOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Customer.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Customer.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_address(self, value: AddressOrBuilder) -> Self:
-            """`Address address = 2;`"""
+            """Sets the field. Returns the builder. `Address address = 2;`"""
             _rt.set_message(self._m, "address", value, "Customer.address", Address)
             return self
 
         def merge_address(self, value: AddressOrBuilder) -> Self:
-            """`Address address = 2;`"""
+            """Merges a message into the field. Returns the builder. `Address address = 2;`"""
             _rt.merge_message(self._m, "address", value, "Customer.address", Address)
             return self
 
         def get_address_builder(self) -> Address.Builder:
-            """`Address address = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `Address address = 2;`"""
             return _rt.field_builder(self, "address", Address.Builder)
 
         def clear_address(self) -> Self:
-            """`Address address = 2;`"""
+            """Unsets the field. Returns the builder. `Address address = 2;`"""
             return _rt.cleared(self, "address")
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def set_fax(self, value: str) -> Self:
-            """`string fax = 3 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `string fax = 3 [deprecated = true];`"""
             self._m.fax = _rt.string(value, "Customer.fax")
             return self
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def set_fax_bytes(self, value: bytes) -> Self:
-            """`string fax = 3 [deprecated = true];`"""
+            """Sets the field from UTF-8. Returns the builder. `string fax = 3 [deprecated = true];`"""
             self._m.fax = _rt.decoded(value, "Customer.fax")
             return self
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def clear_fax(self) -> Self:
-            """`string fax = 3 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `string fax = 3 [deprecated = true];`"""
             return _rt.cleared(self, "fax")
 
 
@@ -346,11 +355,11 @@ class CardOrBuilder(_rt.MessageOrBuilder):
         return self._m.last_four
 
     def get_last_four(self) -> str:
-        """`string last_four = 1;`"""
+        """Returns the value or its default. `string last_four = 1;`"""
         return self._m.last_four
 
     def get_last_four_bytes(self) -> bytes:
-        """`string last_four = 1;`"""
+        """Returns the text as UTF-8. `string last_four = 1;`"""
         return _rt.utf8(self._m.last_four)
 
 
@@ -374,12 +383,15 @@ class Card(CardOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Card | None = None) -> Card.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Card.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Card.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(CardOrBuilder, _rt.MessageBuilder["Card", "CardOrBuilder"]):
@@ -388,17 +400,17 @@ class Card(CardOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_last_four(self, value: str) -> Self:
-            """`string last_four = 1;`"""
+            """Sets the field. Returns the builder. `string last_four = 1;`"""
             self._m.last_four = _rt.string(value, "Card.last_four")
             return self
 
         def set_last_four_bytes(self, value: bytes) -> Self:
-            """`string last_four = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string last_four = 1;`"""
             self._m.last_four = _rt.decoded(value, "Card.last_four")
             return self
 
         def clear_last_four(self) -> Self:
-            """`string last_four = 1;`"""
+            """Unsets the field. Returns the builder. `string last_four = 1;`"""
             return _rt.cleared(self, "last_four")
 
 
@@ -435,12 +447,12 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     def get_id(self) -> str:
         """Unique within the shop.
 
-        `string id = 1;`
+        Returns the value or its default. `string id = 1;`
         """
         return self._m.id
 
     def get_id_bytes(self) -> bytes:
-        """`string id = 1;`"""
+        """Returns the text as UTF-8. `string id = 1;`"""
         return _rt.utf8(self._m.id)
 
     @property
@@ -449,11 +461,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _Status_members[self._m.status]
 
     def get_status(self) -> Status:
-        """`Status status = 2;`"""
+        """Returns the value or its default. `Status status = 2;`"""
         return _Status_members[self._m.status]
 
     def get_status_value(self) -> int:
-        """`Status status = 2;`"""
+        """Returns the number, known or not. `Status status = 2;`"""
         return self._m.status
 
     @property
@@ -462,11 +474,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _Speed_members[self._m.speed]
 
     def get_speed(self) -> Speed:
-        """`Speed speed = 3;`"""
+        """Returns the value or its default. `Speed speed = 3;`"""
         return _Speed_members[self._m.speed]
 
     def get_speed_value(self) -> int:
-        """`Speed speed = 3;`"""
+        """Returns the number, known or not. `Speed speed = 3;`"""
         return self._m.speed
 
     @property
@@ -475,15 +487,15 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "customer", Customer)
 
     def has_customer(self) -> bool:
-        """`Customer customer = 4;`"""
+        """Returns whether the field is set. `Customer customer = 4;`"""
         return _rt.has(self._m, "customer")
 
     def get_customer(self) -> Customer:
-        """`Customer customer = 4;`"""
+        """Returns the value or its default. `Customer customer = 4;`"""
         return _rt.get_message(self, "customer", Customer)
 
     def get_customer_or_builder(self) -> CustomerOrBuilder:
-        """`Customer customer = 4;`"""
+        """Returns the value's view. `Customer customer = 4;`"""
         return _rt.get_message(self, "customer", Customer)
 
     @property
@@ -492,23 +504,23 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "items", self._m.items, Order.Item)
 
     def get_items(self, index: int) -> Order.Item:
-        """`repeated Order.Item items = 5;`"""
+        """Returns the item at the index. `repeated Order.Item items = 5;`"""
         return _rt.view(self, self._m.items[_rt.index(index)], Order.Item)
 
     def get_items_count(self) -> int:
-        """`repeated Order.Item items = 5;`"""
+        """Returns the number of items. `repeated Order.Item items = 5;`"""
         return len(self._m.items)
 
     def get_items_list(self) -> Sequence[Order.Item]:
-        """`repeated Order.Item items = 5;`"""
+        """Returns the items as a read-only sequence. `repeated Order.Item items = 5;`"""
         return _rt.message_list(self, "items", self._m.items, Order.Item)
 
     def get_items_or_builder(self, index: int) -> Order.ItemOrBuilder:
-        """`repeated Order.Item items = 5;`"""
+        """Returns an item's view. `repeated Order.Item items = 5;`"""
         return _rt.view(self, self._m.items[_rt.index(index)], Order.Item)
 
     def get_items_or_builder_list(self) -> Sequence[Order.ItemOrBuilder]:
-        """`repeated Order.Item items = 5;`"""
+        """Returns the items' views as a read-only sequence. `repeated Order.Item items = 5;`"""
         return _rt.message_list(self, "items", self._m.items, Order.Item)
 
     @property
@@ -522,7 +534,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     def get_total_cents(self) -> int:
         """The price of all items, in the smallest unit of the currency.
 
-        `int64 total_cents = 6;`
+        Returns the value or its default. `int64 total_cents = 6;`
         """
         return self._m.total_cents
 
@@ -535,13 +547,13 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return self._m.discount_percent if _rt.has(self._m, "discount_percent") else None
 
     def has_discount_percent(self) -> bool:
-        """`optional int32 discount_percent = 7;`"""
+        """Returns whether the field is set. `optional int32 discount_percent = 7;`"""
         return _rt.has(self._m, "discount_percent")
 
     def get_discount_percent(self) -> int:
         """Unset when no offer applied, which is not the same as an offer of **0%**.
 
-        `optional int32 discount_percent = 7;`
+        Returns the value or its default. `optional int32 discount_percent = 7;`
         """
         return self._m.discount_percent
 
@@ -551,19 +563,19 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_list(self, "tags", self._m.tags)
 
     def get_tags(self, index: int) -> str:
-        """`repeated string tags = 8;`"""
+        """Returns the item at the index. `repeated string tags = 8;`"""
         return self._m.tags[_rt.index(index)]
 
     def get_tags_count(self) -> int:
-        """`repeated string tags = 8;`"""
+        """Returns the number of items. `repeated string tags = 8;`"""
         return len(self._m.tags)
 
     def get_tags_list(self) -> Sequence[str]:
-        """`repeated string tags = 8;`"""
+        """Returns the items as a read-only sequence. `repeated string tags = 8;`"""
         return _rt.scalar_list(self, "tags", self._m.tags)
 
     def get_tags_bytes(self, index: int) -> bytes:
-        """`repeated string tags = 8;`"""
+        """Returns an item as UTF-8. `repeated string tags = 8;`"""
         return _rt.utf8(self._m.tags[_rt.index(index)])
 
     @property
@@ -572,23 +584,23 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "labels", self._m.labels)
 
     def get_labels_count(self) -> int:
-        """`map<string, string> labels = 9;`"""
+        """Returns the number of entries. `map<string, string> labels = 9;`"""
         return len(self._m.labels)
 
     def contains_labels(self, key: str) -> bool:
-        """`map<string, string> labels = 9;`"""
+        """Returns whether the key is there. `map<string, string> labels = 9;`"""
         return key in _rt.scalar_map(self, "labels", self._m.labels)
 
     def get_labels_map(self) -> Mapping[str, str]:
-        """`map<string, string> labels = 9;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, string> labels = 9;`"""
         return _rt.scalar_map(self, "labels", self._m.labels)
 
     def get_labels_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
-        """`map<string, string> labels = 9;`"""
+        """Returns the key's value, or the default if it has none. `map<string, string> labels = 9;`"""
         return _rt.scalar_map(self, "labels", self._m.labels).get(key, default)
 
     def get_labels_or_throw(self, key: str) -> str:
-        """`map<string, string> labels = 9;`"""
+        """Returns the key's value, or raises KeyError. `map<string, string> labels = 9;`"""
         return _rt.scalar_map(self, "labels", self._m.labels)[key]
 
     @property
@@ -600,26 +612,26 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_map(self, "returns", self._m.returns, Order.Item)
 
     def get_returns_count(self) -> int:
-        """`map<int32, Order.Item> returns = 10;`"""
+        """Returns the number of entries. `map<int32, Order.Item> returns = 10;`"""
         return len(self._m.returns)
 
     def contains_returns(self, key: int) -> bool:
-        """`map<int32, Order.Item> returns = 10;`"""
+        """Returns whether the key is there. `map<int32, Order.Item> returns = 10;`"""
         return key in _rt.scalar_map(self, "returns", self._m.returns)
 
     def get_returns_map(self) -> Mapping[int, Order.Item]:
         """What the customer sent back, by line of the invoice.
 
-        `map<int32, Order.Item> returns = 10;`
+        Returns the keys and values as a read-only mapping. `map<int32, Order.Item> returns = 10;`
         """
         return _rt.message_map(self, "returns", self._m.returns, Order.Item)
 
     def get_returns_or_default(self, key: int, default: _rt.D) -> Order.Item | _rt.D:
-        """`map<int32, Order.Item> returns = 10;`"""
+        """Returns the key's value, or the default if it has none. `map<int32, Order.Item> returns = 10;`"""
         return _rt.message_map(self, "returns", self._m.returns, Order.Item).get(key, default)
 
     def get_returns_or_throw(self, key: int) -> Order.Item:
-        """`map<int32, Order.Item> returns = 10;`"""
+        """Returns the key's value, or raises KeyError. `map<int32, Order.Item> returns = 10;`"""
         return _rt.message_map(self, "returns", self._m.returns, Order.Item)[key]
 
     @property
@@ -628,15 +640,15 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "card", Card)
 
     def has_card(self) -> bool:
-        """`Card card = 11;`"""
+        """Returns whether the field is set. `Card card = 11;`"""
         return _rt.has(self._m, "card")
 
     def get_card(self) -> Card:
-        """`Card card = 11;`"""
+        """Returns the value or its default. `Card card = 11;`"""
         return _rt.get_message(self, "card", Card)
 
     def get_card_or_builder(self) -> CardOrBuilder:
-        """`Card card = 11;`"""
+        """Returns the value's view. `Card card = 11;`"""
         return _rt.get_message(self, "card", Card)
 
     @property
@@ -645,15 +657,15 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return self._m.voucher if _rt.has(self._m, "voucher") else None
 
     def has_voucher(self) -> bool:
-        """`string voucher = 12;`"""
+        """Returns whether the field is set. `string voucher = 12;`"""
         return _rt.has(self._m, "voucher")
 
     def get_voucher(self) -> str:
-        """`string voucher = 12;`"""
+        """Returns the value or its default. `string voucher = 12;`"""
         return self._m.voucher
 
     def get_voucher_bytes(self) -> bytes:
-        """`string voucher = 12;`"""
+        """Returns the text as UTF-8. `string voucher = 12;`"""
         return _rt.utf8(self._m.voucher)
 
     @property
@@ -662,11 +674,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return self._m.points if _rt.has(self._m, "points") else None
 
     def has_points(self) -> bool:
-        """`int64 points = 13;`"""
+        """Returns whether the field is set. `int64 points = 13;`"""
         return _rt.has(self._m, "points")
 
     def get_points(self) -> int:
-        """`int64 points = 13;`"""
+        """Returns the value or its default. `int64 points = 13;`"""
         return self._m.points
 
     @property
@@ -675,7 +687,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return self._m.signature
 
     def get_signature(self) -> bytes:
-        """`bytes signature = 14;`"""
+        """Returns the value or its default. `bytes signature = 14;`"""
         return self._m.signature
 
     @property
@@ -684,15 +696,15 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "created_at", _timestamp_proto.Timestamp)
 
     def has_created_at(self) -> bool:
-        """`google.protobuf.Timestamp created_at = 15;`"""
+        """Returns whether the field is set. `google.protobuf.Timestamp created_at = 15;`"""
         return _rt.has(self._m, "created_at")
 
     def get_created_at(self) -> _timestamp_proto.Timestamp:
-        """`google.protobuf.Timestamp created_at = 15;`"""
+        """Returns the value or its default. `google.protobuf.Timestamp created_at = 15;`"""
         return _rt.get_message(self, "created_at", _timestamp_proto.Timestamp)
 
     def get_created_at_or_builder(self) -> _timestamp_proto.TimestampOrBuilder:
-        """`google.protobuf.Timestamp created_at = 15;`"""
+        """Returns the value's view. `google.protobuf.Timestamp created_at = 15;`"""
         return _rt.get_message(self, "created_at", _timestamp_proto.Timestamp)
 
     @property
@@ -704,18 +716,18 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.find_message(self, "details", _any_proto.Any)
 
     def has_details(self) -> bool:
-        """`google.protobuf.Any details = 16;`"""
+        """Returns whether the field is set. `google.protobuf.Any details = 16;`"""
         return _rt.has(self._m, "details")
 
     def get_details(self) -> _any_proto.Any:
         """Whatever the sales channel wants to attach.
 
-        `google.protobuf.Any details = 16;`
+        Returns the value or its default. `google.protobuf.Any details = 16;`
         """
         return _rt.get_message(self, "details", _any_proto.Any)
 
     def get_details_or_builder(self) -> _any_proto.AnyOrBuilder:
-        """`google.protobuf.Any details = 16;`"""
+        """Returns the value's view. `google.protobuf.Any details = 16;`"""
         return _rt.get_message(self, "details", _any_proto.Any)
 
     @property
@@ -736,7 +748,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     def get_payment_case(self) -> Order.PaymentCase:
         """An order is paid in exactly one way.
 
-        `oneof payment`
+        Returns which field is set. `oneof payment`
         """
         return _rt.case_of(self._m, "payment", Order.PaymentCase)
 
@@ -795,12 +807,12 @@ class Order(OrderOrBuilder, _rt.Message):
         def get_sku(self) -> str:
             """The product's code in the catalogue.
 
-            `string sku = 1;`
+            Returns the value or its default. `string sku = 1;`
             """
             return self._m.sku
 
         def get_sku_bytes(self) -> bytes:
-            """`string sku = 1;`"""
+            """Returns the text as UTF-8. `string sku = 1;`"""
             return _rt.utf8(self._m.sku)
 
         @property
@@ -809,7 +821,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return self._m.quantity
 
         def get_quantity(self) -> int:
-            """`int32 quantity = 2;`"""
+            """Returns the value or its default. `int32 quantity = 2;`"""
             return self._m.quantity
 
     globals()["_Order_ItemOrBuilder"] = ItemOrBuilder
@@ -838,12 +850,15 @@ class Order(OrderOrBuilder, _rt.Message):
 
         @classmethod
         def new_builder(cls, prototype: Order.Item | None = None) -> Order.Item.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> Order.Item.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> Order.Item.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_Order_ItemOrBuilder, _rt.MessageBuilder["Order.Item", "Order.ItemOrBuilder"]):
@@ -852,26 +867,26 @@ class Order(OrderOrBuilder, _rt.Message):
             __slots__ = ()
 
             def set_sku(self, value: str) -> Self:
-                """`string sku = 1;`"""
+                """Sets the field. Returns the builder. `string sku = 1;`"""
                 self._m.sku = _rt.string(value, "Order.Item.sku")
                 return self
 
             def set_sku_bytes(self, value: bytes) -> Self:
-                """`string sku = 1;`"""
+                """Sets the field from UTF-8. Returns the builder. `string sku = 1;`"""
                 self._m.sku = _rt.decoded(value, "Order.Item.sku")
                 return self
 
             def clear_sku(self) -> Self:
-                """`string sku = 1;`"""
+                """Unsets the field. Returns the builder. `string sku = 1;`"""
                 return _rt.cleared(self, "sku")
 
             def set_quantity(self, value: int) -> Self:
-                """`int32 quantity = 2;`"""
+                """Sets the field. Returns the builder. `int32 quantity = 2;`"""
                 self._m.quantity = _rt.int32(value, "Order.Item.quantity")
                 return self
 
             def clear_quantity(self) -> Self:
-                """`int32 quantity = 2;`"""
+                """Unsets the field. Returns the builder. `int32 quantity = 2;`"""
                 return _rt.cleared(self, "quantity")
 
     def __new__(
@@ -938,12 +953,15 @@ class Order(OrderOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Order | None = None) -> Order.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Order.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Order.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(OrderOrBuilder, _rt.MessageBuilder["Order", "OrderOrBuilder"]):
@@ -952,67 +970,67 @@ class Order(OrderOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_id(self, value: str) -> Self:
-            """`string id = 1;`"""
+            """Sets the field. Returns the builder. `string id = 1;`"""
             self._m.id = _rt.string(value, "Order.id")
             return self
 
         def set_id_bytes(self, value: bytes) -> Self:
-            """`string id = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string id = 1;`"""
             self._m.id = _rt.decoded(value, "Order.id")
             return self
 
         def clear_id(self) -> Self:
-            """`string id = 1;`"""
+            """Unsets the field. Returns the builder. `string id = 1;`"""
             return _rt.cleared(self, "id")
 
         def set_status(self, value: Status) -> Self:
-            """`Status status = 2;`"""
+            """Sets the field. Returns the builder. `Status status = 2;`"""
             self._m.status = _rt.enum_number(value, "Order.status", Status)
             return self
 
         def set_status_value(self, value: int) -> Self:
-            """`Status status = 2;`"""
+            """Sets the number, known or not. Returns the builder. `Status status = 2;`"""
             self._m.status = _rt.int32(value, "Order.status")
             return self
 
         def clear_status(self) -> Self:
-            """`Status status = 2;`"""
+            """Unsets the field. Returns the builder. `Status status = 2;`"""
             return _rt.cleared(self, "status")
 
         def set_speed(self, value: Speed) -> Self:
-            """`Speed speed = 3;`"""
+            """Sets the field. Returns the builder. `Speed speed = 3;`"""
             self._m.speed = _rt.enum_number(value, "Order.speed", Speed)
             return self
 
         def set_speed_value(self, value: int) -> Self:
-            """`Speed speed = 3;`"""
+            """Sets the number, known or not. Returns the builder. `Speed speed = 3;`"""
             self._m.speed = _rt.int32(value, "Order.speed")
             return self
 
         def clear_speed(self) -> Self:
-            """`Speed speed = 3;`"""
+            """Unsets the field. Returns the builder. `Speed speed = 3;`"""
             return _rt.cleared(self, "speed")
 
         def set_customer(self, value: CustomerOrBuilder) -> Self:
-            """`Customer customer = 4;`"""
+            """Sets the field. Returns the builder. `Customer customer = 4;`"""
             _rt.set_message(self._m, "customer", value, "Order.customer", Customer)
             return self
 
         def merge_customer(self, value: CustomerOrBuilder) -> Self:
-            """`Customer customer = 4;`"""
+            """Merges a message into the field. Returns the builder. `Customer customer = 4;`"""
             _rt.merge_message(self._m, "customer", value, "Order.customer", Customer)
             return self
 
         def get_customer_builder(self) -> Customer.Builder:
-            """`Customer customer = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `Customer customer = 4;`"""
             return _rt.field_builder(self, "customer", Customer.Builder)
 
         def clear_customer(self) -> Self:
-            """`Customer customer = 4;`"""
+            """Unsets the field. Returns the builder. `Customer customer = 4;`"""
             return _rt.cleared(self, "customer")
 
         def set_items(self, index: int, value: Order.ItemOrBuilder) -> Self:
-            """`repeated Order.Item items = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
             _rt.replace_message(self._m.items, index, value, "Order.items", Order.Item)
             return self
 
@@ -1021,208 +1039,208 @@ class Order(OrderOrBuilder, _rt.Message):
         @overload
         def add_items(self, index: int, value: Order.ItemOrBuilder, /) -> Self: ...
         def add_items(self, *arguments: object) -> Self:
-            """`repeated Order.Item items = 5;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
             _rt.add_message(self._m.items, arguments, "Order.items", Order.Item)
             return self
 
         def add_all_items(self, values: Iterable[Order.ItemOrBuilder]) -> Self:
-            """`repeated Order.Item items = 5;`"""
+            """Appends the items. Returns the builder. `repeated Order.Item items = 5;`"""
             _rt.extend_messages(self._m.items, values, "Order.items", Order.Item)
             return self
 
         def remove_items(self, index: int) -> Self:
-            """`repeated Order.Item items = 5;`"""
+            """Removes the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
             del self._m.items[_rt.index(index)]
             return self
 
         def get_items_builder(self, index: int) -> Order.Item.Builder:
-            """`repeated Order.Item items = 5;`"""
+            """Returns an item's sub-builder. `repeated Order.Item items = 5;`"""
             return _rt.sub_builder(self, self._m.items[_rt.index(index)], Order.Item.Builder)
 
         def add_items_builder(self, index: int | None = None) -> Order.Item.Builder:
-            """`repeated Order.Item items = 5;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Order.Item items = 5;`"""
             return _rt.add_builder(self, self._m.items, index, Order.Item.Builder)
 
         def get_items_builder_list(self) -> Sequence[Order.Item.Builder]:
-            """`repeated Order.Item items = 5;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Order.Item items = 5;`"""
             return _rt.builder_list(self, "items", Order.Item.Builder)
 
         def clear_items(self) -> Self:
-            """`repeated Order.Item items = 5;`"""
+            """Removes every item. Returns the builder. `repeated Order.Item items = 5;`"""
             return _rt.cleared(self, "items")
 
         def set_total_cents(self, value: int) -> Self:
-            """`int64 total_cents = 6;`"""
+            """Sets the field. Returns the builder. `int64 total_cents = 6;`"""
             self._m.total_cents = _rt.int64(value, "Order.total_cents")
             return self
 
         def clear_total_cents(self) -> Self:
-            """`int64 total_cents = 6;`"""
+            """Unsets the field. Returns the builder. `int64 total_cents = 6;`"""
             return _rt.cleared(self, "total_cents")
 
         def set_discount_percent(self, value: int) -> Self:
-            """`optional int32 discount_percent = 7;`"""
+            """Sets the field. Returns the builder. `optional int32 discount_percent = 7;`"""
             self._m.discount_percent = _rt.int32(value, "Order.discount_percent")
             return self
 
         def clear_discount_percent(self) -> Self:
-            """`optional int32 discount_percent = 7;`"""
+            """Unsets the field. Returns the builder. `optional int32 discount_percent = 7;`"""
             return _rt.cleared(self, "discount_percent")
 
         def set_tags(self, index: int, value: str) -> Self:
-            """`repeated string tags = 8;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string tags = 8;`"""
             self._m.tags[_rt.index(index)] = _rt.string(value, "Order.tags")
             return self
 
         def add_tags(self, value: str) -> Self:
-            """`repeated string tags = 8;`"""
+            """Appends an item. Returns the builder. `repeated string tags = 8;`"""
             self._m.tags.append(_rt.string(value, "Order.tags"))
             return self
 
         def add_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string tags = 8;`"""
+            """Appends the items. Returns the builder. `repeated string tags = 8;`"""
             _rt.extend_strings(self._m.tags, values, "Order.tags", _rt.string)
             return self
 
         def add_tags_bytes(self, value: bytes) -> Self:
-            """`repeated string tags = 8;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string tags = 8;`"""
             self._m.tags.append(_rt.decoded(value, "Order.tags"))
             return self
 
         def clear_tags(self) -> Self:
-            """`repeated string tags = 8;`"""
+            """Removes every item. Returns the builder. `repeated string tags = 8;`"""
             return _rt.cleared(self, "tags")
 
         def put_labels(self, key: str, value: str) -> Self:
-            """`map<string, string> labels = 9;`"""
+            """Sets the key's value. Returns the builder. `map<string, string> labels = 9;`"""
             self._m.labels[_rt.string(key, "Order.labels")] = _rt.string(value, "Order.labels")
             return self
 
         def put_all_labels(self, values: Mapping[str, str]) -> Self:
-            """`map<string, string> labels = 9;`"""
+            """Sets each key's value. Returns the builder. `map<string, string> labels = 9;`"""
             _rt.update(self._m.labels, values, "Order.labels", _rt.string, _rt.string)
             return self
 
         def remove_labels(self, key: str) -> Self:
-            """`map<string, string> labels = 9;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, string> labels = 9;`"""
             _rt.remove(self._m.labels, _rt.string(key, "Order.labels"))
             return self
 
         def clear_labels(self) -> Self:
-            """`map<string, string> labels = 9;`"""
+            """Removes every entry. Returns the builder. `map<string, string> labels = 9;`"""
             return _rt.cleared(self, "labels")
 
         def put_returns(self, key: int, value: Order.ItemOrBuilder) -> Self:
-            """`map<int32, Order.Item> returns = 10;`"""
+            """Sets the key's value. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             _rt.put_message(self._m.returns, _rt.int32(key, "Order.returns"), value, "Order.returns", Order.Item)
             return self
 
         def put_all_returns(self, values: Mapping[int, Order.ItemOrBuilder]) -> Self:
-            """`map<int32, Order.Item> returns = 10;`"""
+            """Sets each key's value. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             _rt.update_messages(self._m.returns, values, "Order.returns", _rt.int32, Order.Item)
             return self
 
         def put_returns_builder_if_absent(self, key: int) -> Order.Item.Builder:
-            """`map<int32, Order.Item> returns = 10;`"""
+            """Returns the sub-builder of the key's value, which is added if it is missing. `map<int32, Order.Item> returns = 10;`"""
             return _rt.entry_builder(self, self._m.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
 
         def remove_returns(self, key: int) -> Self:
-            """`map<int32, Order.Item> returns = 10;`"""
+            """Removes the key, if it is there. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             _rt.remove(self._m.returns, _rt.int32(key, "Order.returns"))
             return self
 
         def clear_returns(self) -> Self:
-            """`map<int32, Order.Item> returns = 10;`"""
+            """Removes every entry. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             return _rt.cleared(self, "returns")
 
         def set_card(self, value: CardOrBuilder) -> Self:
-            """`Card card = 11;`"""
+            """Sets the field. Returns the builder. `Card card = 11;`"""
             _rt.set_message(self._m, "card", value, "Order.card", Card)
             return self
 
         def merge_card(self, value: CardOrBuilder) -> Self:
-            """`Card card = 11;`"""
+            """Merges a message into the field. Returns the builder. `Card card = 11;`"""
             _rt.merge_message(self._m, "card", value, "Order.card", Card)
             return self
 
         def get_card_builder(self) -> Card.Builder:
-            """`Card card = 11;`"""
+            """Marks the field as set, and returns its sub-builder. `Card card = 11;`"""
             return _rt.field_builder(self, "card", Card.Builder)
 
         def clear_card(self) -> Self:
-            """`Card card = 11;`"""
+            """Unsets the field. Returns the builder. `Card card = 11;`"""
             return _rt.cleared(self, "card")
 
         def set_voucher(self, value: str) -> Self:
-            """`string voucher = 12;`"""
+            """Sets the field. Returns the builder. `string voucher = 12;`"""
             self._m.voucher = _rt.string(value, "Order.voucher")
             return self
 
         def set_voucher_bytes(self, value: bytes) -> Self:
-            """`string voucher = 12;`"""
+            """Sets the field from UTF-8. Returns the builder. `string voucher = 12;`"""
             self._m.voucher = _rt.decoded(value, "Order.voucher")
             return self
 
         def clear_voucher(self) -> Self:
-            """`string voucher = 12;`"""
+            """Unsets the field. Returns the builder. `string voucher = 12;`"""
             return _rt.cleared(self, "voucher")
 
         def set_points(self, value: int) -> Self:
-            """`int64 points = 13;`"""
+            """Sets the field. Returns the builder. `int64 points = 13;`"""
             self._m.points = _rt.int64(value, "Order.points")
             return self
 
         def clear_points(self) -> Self:
-            """`int64 points = 13;`"""
+            """Unsets the field. Returns the builder. `int64 points = 13;`"""
             return _rt.cleared(self, "points")
 
         def set_signature(self, value: bytes) -> Self:
-            """`bytes signature = 14;`"""
+            """Sets the field. Returns the builder. `bytes signature = 14;`"""
             self._m.signature = _rt.binary(value, "Order.signature")
             return self
 
         def clear_signature(self) -> Self:
-            """`bytes signature = 14;`"""
+            """Unsets the field. Returns the builder. `bytes signature = 14;`"""
             return _rt.cleared(self, "signature")
 
         def set_created_at(self, value: _timestamp_proto.TimestampOrBuilder) -> Self:
-            """`google.protobuf.Timestamp created_at = 15;`"""
+            """Sets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
             _rt.set_message(self._m, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
             return self
 
         def merge_created_at(self, value: _timestamp_proto.TimestampOrBuilder) -> Self:
-            """`google.protobuf.Timestamp created_at = 15;`"""
+            """Merges a message into the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
             _rt.merge_message(self._m, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
             return self
 
         def get_created_at_builder(self) -> _timestamp_proto.Timestamp.Builder:
-            """`google.protobuf.Timestamp created_at = 15;`"""
+            """Marks the field as set, and returns its sub-builder. `google.protobuf.Timestamp created_at = 15;`"""
             return _rt.field_builder(self, "created_at", _timestamp_proto.Timestamp.Builder)
 
         def clear_created_at(self) -> Self:
-            """`google.protobuf.Timestamp created_at = 15;`"""
+            """Unsets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
             return _rt.cleared(self, "created_at")
 
         def set_details(self, value: _any_proto.AnyOrBuilder) -> Self:
-            """`google.protobuf.Any details = 16;`"""
+            """Sets the field. Returns the builder. `google.protobuf.Any details = 16;`"""
             _rt.set_message(self._m, "details", value, "Order.details", _any_proto.Any)
             return self
 
         def merge_details(self, value: _any_proto.AnyOrBuilder) -> Self:
-            """`google.protobuf.Any details = 16;`"""
+            """Merges a message into the field. Returns the builder. `google.protobuf.Any details = 16;`"""
             _rt.merge_message(self._m, "details", value, "Order.details", _any_proto.Any)
             return self
 
         def get_details_builder(self) -> _any_proto.Any.Builder:
-            """`google.protobuf.Any details = 16;`"""
+            """Marks the field as set, and returns its sub-builder. `google.protobuf.Any details = 16;`"""
             return _rt.field_builder(self, "details", _any_proto.Any.Builder)
 
         def clear_details(self) -> Self:
-            """`google.protobuf.Any details = 16;`"""
+            """Unsets the field. Returns the builder. `google.protobuf.Any details = 16;`"""
             return _rt.cleared(self, "details")
 
         def clear_payment(self) -> Self:
-            """`oneof payment`"""
+            """Unsets whichever field is set. Returns the builder. `oneof payment`"""
             return _rt.cleared(self, "payment")
 
 

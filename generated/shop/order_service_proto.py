@@ -44,11 +44,11 @@ class OrderQueryOrBuilder(_rt.MessageOrBuilder):
         return self._m.id
 
     def get_id(self) -> str:
-        """`string id = 1;`"""
+        """Returns the value or its default. `string id = 1;`"""
         return self._m.id
 
     def get_id_bytes(self) -> bytes:
-        """`string id = 1;`"""
+        """Returns the text as UTF-8. `string id = 1;`"""
         return _rt.utf8(self._m.id)
 
 
@@ -72,12 +72,15 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: OrderQuery | None = None) -> OrderQuery.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> OrderQuery.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> OrderQuery.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(OrderQueryOrBuilder, _rt.MessageBuilder["OrderQuery", "OrderQueryOrBuilder"]):
@@ -86,17 +89,17 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_id(self, value: str) -> Self:
-            """`string id = 1;`"""
+            """Sets the field. Returns the builder. `string id = 1;`"""
             self._m.id = _rt.string(value, "OrderQuery.id")
             return self
 
         def set_id_bytes(self, value: bytes) -> Self:
-            """`string id = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string id = 1;`"""
             self._m.id = _rt.decoded(value, "OrderQuery.id")
             return self
 
         def clear_id(self) -> Self:
-            """`string id = 1;`"""
+            """Unsets the field. Returns the builder. `string id = 1;`"""
             return _rt.cleared(self, "id")
 
 
@@ -118,7 +121,7 @@ class SummaryOrBuilder(_rt.MessageOrBuilder):
         return self._m.orders
 
     def get_orders(self) -> int:
-        """`int32 orders = 1;`"""
+        """Returns the value or its default. `int32 orders = 1;`"""
         return self._m.orders
 
     @property
@@ -127,7 +130,7 @@ class SummaryOrBuilder(_rt.MessageOrBuilder):
         return self._m.total_cents
 
     def get_total_cents(self) -> int:
-        """`int64 total_cents = 2;`"""
+        """Returns the value or its default. `int64 total_cents = 2;`"""
         return self._m.total_cents
 
 
@@ -155,12 +158,15 @@ class Summary(SummaryOrBuilder, _rt.Message):
 
     @classmethod
     def new_builder(cls, prototype: Summary | None = None) -> Summary.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Summary.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Summary.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(SummaryOrBuilder, _rt.MessageBuilder["Summary", "SummaryOrBuilder"]):
@@ -169,19 +175,19 @@ class Summary(SummaryOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_orders(self, value: int) -> Self:
-            """`int32 orders = 1;`"""
+            """Sets the field. Returns the builder. `int32 orders = 1;`"""
             self._m.orders = _rt.int32(value, "Summary.orders")
             return self
 
         def clear_orders(self) -> Self:
-            """`int32 orders = 1;`"""
+            """Unsets the field. Returns the builder. `int32 orders = 1;`"""
             return _rt.cleared(self, "orders")
 
         def set_total_cents(self, value: int) -> Self:
-            """`int64 total_cents = 2;`"""
+            """Sets the field. Returns the builder. `int64 total_cents = 2;`"""
             self._m.total_cents = _rt.int64(value, "Summary.total_cents")
             return self
 
         def clear_total_cents(self) -> Self:
-            """`int64 total_cents = 2;`"""
+            """Unsets the field. Returns the builder. `int64 total_cents = 2;`"""
             return _rt.cleared(self, "total_cents")

@@ -11,18 +11,23 @@ from tests.support.shared import ROOT
 AWKWARD = ["TYPE_CHECKING", "typing", "int", "A", "AB", "Ab", "ab", "a10", "a9", "Aa", "AC", "_x"]
 
 
+def files_around(exports, standalone=False):
+    steps = {tuple(path.removesuffix(".py").split("/")): names for path, names in exports.items()}
+    return package_files(steps, {}, standalone=standalone)
+
+
 def make(exports, standalone=False):
     modules = {
         path: "".join(f"class {name}: ...\n" for name in names) for path, names in exports.items()
     }
-    files = package_files(exports, standalone=standalone)
+    files = files_around(exports, standalone)
     write(modules | files, "gen")
     return files
 
 
 def test_every_folder_is_a_package():
-    files = make({"a/b/x_proto.py": ["X"], "a/b/x_proto_parts/part_1.py": []})
-    assert set(files) == {"py.typed", "__init__.py", "a/__init__.py", "a/b/__init__.py"}
+    files = make({"a/b/x_proto.py": ["X"]})
+    assert set(files) == {"py.typed", "__any_types__.py", "__init__.py", "a/__init__.py", "a/b/__init__.py"}
     assert python("import gen; print(gen.a.b.X.__module__)") == "gen.a.b.x_proto"
 
 
@@ -46,7 +51,7 @@ def test_an_ambiguous_name_is_left_out():
 def test_the_order_of_modules_and_names_does_not_matter():
     exports = {"x_proto.py": ["a1", "a01", *AWKWARD], "X_proto.py": ["Z"], "d/y_proto.py": ["Y"]}
     backwards = {path: names[::-1] for path, names in reversed(exports.items())}
-    assert package_files(exports, standalone=False) == package_files(backwards, standalone=False)
+    assert files_around(exports) == files_around(backwards)
 
 
 @pytest.mark.parametrize("standalone", [False, True])

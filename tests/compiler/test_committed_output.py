@@ -2,8 +2,8 @@
 
 import ast
 
+import update_wkt
 from orbuilder.cli.main import main
-from orbuilder.compiler import wkt
 from tests.support.shared import ROOT
 
 COMMAND = ["generate", "protos", "--out", "generated", "--grpc", "--clean"]
@@ -15,8 +15,10 @@ def test_the_examples_are_not_stale(monkeypatch):
 
 
 def test_the_well_known_types_are_not_stale():
-    committed = {path.name: path.read_text(encoding="utf-8") for path in wkt.FOLDER.glob("*.py")}
-    assert committed == wkt.render_well_known(), "run `make generate`"
+    committed = {
+        path.name: path.read_text(encoding="utf-8") for path in update_wkt.FOLDER.glob("*.py")
+    }
+    assert committed == update_wkt.render_well_known(), "run `make generate`"
 
 
 def test_no_signature_has_any():

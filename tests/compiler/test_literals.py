@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from orbuilder.compiler.errors import OrbuilderError
 from orbuilder.compiler.python import literals
-from orbuilder.compiler.python.templating import render_python
 
 PIECES = ['"', "'", "\\", "\n", "\r", "\0", "\x0c", "\u2028", "\u202e", "#", " ", "a", "é", "{"]
 PIECES += ["type:", "ignore", "mypy:", "noqa"]
@@ -26,16 +25,3 @@ def test_text_stays_text(text):
         assert source.replace("\n", "").isprintable()
         assert "type: ignore" not in source
         assert "# mypy:" not in source
-
-
-def test_a_module_that_does_not_parse_is_never_returned():
-    with pytest.raises(OrbuilderError, match=r"a/b.py:\d+:\d+: .* fault in orbuilder"):
-        render_python(
-            "python/module.py.j2",
-            "a/b.py",
-            summary="",
-            import_groups=[],
-            needed="0.1",
-            exports=None,
-            body="def f():\n    return 1 +\n",
-        )

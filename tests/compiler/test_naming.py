@@ -5,9 +5,9 @@ import unicodedata
 
 import pytest
 
-from orbuilder.compiler.model import naming, reserved
+from orbuilder.compiler.model import module_names, naming, reserved
 from orbuilder.runtime import Enum, Message, MessageBuilder, java
-from orbuilder.runtime._spelling import camel, snake
+from orbuilder.runtime.spelling import camel, snake
 
 
 @pytest.mark.parametrize(
@@ -40,16 +40,16 @@ def test_a_name_inside_a_method(name, in_python, in_java):
     }.items(),
 )
 def test_module_paths(file, module):
-    assert ".".join(naming.module_path(file)) == module
+    assert ".".join(module_names.module_path(file)) == module
 
 
 def test_no_two_paths_share_a_module_or_hide_each_other():
     pieces = ["_", "-", ".", "a", "3", "in", "dot", "_proto", "\ufb01", "fi"]
     names = {"".join(p) for size in range(5) for p in itertools.product(pieces, repeat=size)}
-    results = [naming.module_path(f"{name}/x.proto")[0] for name in names]
+    results = [module_names.module_path(f"{name}/x.proto")[0] for name in names]
     for file in {*names, *(f"{name}.proto" for name in names)}:
-        (module,) = naming.module_path(file)
-        results += [module, naming.grpc_module(module), module + naming.PARTS_SUFFIX]
+        (module,) = module_names.module_path(file)
+        results += [module, module_names.grpc_module(module), module + module_names.PARTS_SUFFIX]
     assert len(set(results)) == len(results)
     for result in results:
         assert result.isidentifier()

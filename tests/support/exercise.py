@@ -14,7 +14,7 @@ from google.protobuf.empty_pb2 import Empty
 
 from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
 from orbuilder.compiler.model.build import build_model
-from orbuilder.compiler.model.naming import module_path
+from orbuilder.compiler.model.module_names import module_path
 from orbuilder.compiler.options import Naming, Options
 from orbuilder.compiler.sources.load import load_sources
 from orbuilder.runtime import Enum, MessageOrBuilder

@@ -1,5 +1,6 @@
 """Generate packages from whole folders of schemas, and check them in other processes."""
 
+import ast
 import importlib
 import os
 import re
@@ -17,7 +18,14 @@ _SUPPRESSION = re.compile(r"type:\s*ignore|#\s*mypy:|#\s*noqa|no_type_check")
 def generate(source, out, *flags):
     words = ["generate", source, "--out", out, *flags]
     assert main([str(word) for word in words]) == 0
+    assert_parses(out)
     return out
+
+
+def assert_parses(package):
+    """The generator does not parse what it writes, so the tests do."""
+    for path in Path(package).rglob("*.py"):
+        ast.parse(path.read_bytes(), path)
 
 
 def run(folder, code, **env):

@@ -84,31 +84,25 @@ def _package_of(settings: Settings) -> str:
 
 
 def _write_site(settings: Settings, out: Path, package: str, *, clean: bool, check: bool) -> int:
-    from ..compiler.model.build import build_model
+    from ..compiler import pipeline
+    from ..compiler.output.spool import Spool
     from ..compiler.output.writer import apply_changes, generated_files, plan_changes
     from ..reference.addresses import INDEX
     from ..reference.site import SUFFIXES, Site
-    from .regenerate import list_changes
+    from .regenerate import count_changes, list_changes
 
     loaded = settings.load_sources()
     console.warn(loaded.notices)
-    model = build_model(loaded.schema, settings.options)
-    console.warn(model.warnings)
+    model = pipeline.model_of(loaded.schema, settings.options, console)
     code = settings.out if package == _package_of(settings) else None
     pages = Site(loaded.schema, model, settings.options, package, code).pages()
-    files = {page.path: page.render() for page in console.progress(pages, "Documenting", "page")}
+    files = Spool((p.path, p.render()) for p in console.progress(pages, "Documenting", "page"))
 
     changes = plan_changes(out, files, remove=generated_files(out, SUFFIXES) if clean else ())
     if check:
         console.say(list_changes(changes))
         return int(bool(changes))
     apply_changes(changes)
-    counts = {
-        "written": len(changes.create) + len(changes.update),
-        "unchanged": len(changes.unchanged),
-        "removed": len(changes.remove),
-    }
-    outcome = ", ".join(f"{number:,} {what}" for what, number in counts.items() if number)
     schemas = console.count(len(model.files), ".proto file")
-    console.say(f"Documented {schemas}: {outcome}. Open {out / INDEX}")
+    console.say(f"Documented {schemas}: {count_changes(changes)}. Open {out / INDEX}")
     return 0

@@ -1,7 +1,7 @@
 """`protoc-gen-orbuilder`, the plugin for protoc and buf."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,11 @@ from google.protobuf import descriptor_pb2
 from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGeneratorResponse
 from google.protobuf.message import DecodeError
 
+from ..compiler import pipeline
 from ..compiler.descriptors.load import load_schema
 from ..compiler.errors import OrbuilderError, UsageError
-from ..compiler.model.build import build_model
+from ..compiler.model.build import files_to_generate
 from ..compiler.options import Options
-from ..compiler.python.modules import render_file
-from ..compiler.python.package import package_files
 from . import console
 from .settings import DECLARATIONS, OPTION_KEYS, suggestion
 from .values import Form
@@ -47,6 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
+    """The generated files, or the error that stopped them."""
     response = CodeGeneratorResponse(
         supported_features=CodeGeneratorResponse.FEATURE_PROTO3_OPTIONAL
         | CodeGeneratorResponse.FEATURE_SUPPORTS_EDITIONS,
@@ -63,16 +63,11 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
     return response
 
 
-def _generate(request: CodeGeneratorRequest) -> dict[str, str]:
-    options = _read_options(request.parameter)
-    model = build_model(load_schema(request.proto_file), options)
-    if left_out := sorted({file.name for file in model.files} - set(request.file_to_generate)):
-        raise OrbuilderError(_explain_left_out(left_out))
-    console.warn(model.warnings)
-    modules = [module for file in model.files for module in render_file(file, options)]
-    exports = {module.path: module.exports for module in modules}
-    files = {module.path: module.text for module in modules}
-    return files | package_files(exports, standalone=options.standalone)
+def _generate(request: CodeGeneratorRequest) -> Mapping[str, str]:
+    options, schema = _read_options(request.parameter), load_schema(request.proto_file)
+    if left_out := set(files_to_generate(schema, options)) - set(request.file_to_generate):
+        raise OrbuilderError(_explain_left_out(sorted(left_out)))
+    return pipeline.generate(schema, options, console).files
 
 
 def _explain_left_out(names: Sequence[str]) -> str:

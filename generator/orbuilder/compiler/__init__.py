@@ -1,1 +1,4 @@
-"""From descriptors, through a frozen model, to Python source."""
+"""From .proto sources to a Python package, in stages. `pipeline` runs them in order.
+
+sources -> descriptors -> model -> python -> output
+"""

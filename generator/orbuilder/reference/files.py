@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..compiler.descriptors.comments import read_comments
 from ..compiler.descriptors.load import Schema
-from ..compiler.model.naming import grpc_module
+from ..compiler.model.module_names import grpc_module
 from .contents import Package
 from .import_lines import ImportLines
 

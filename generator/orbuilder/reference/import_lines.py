@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
 from ..compiler.model.annotations import RUNTIME
-from ..compiler.model.naming import STANDALONE_RUNTIME, grpc_module
+from ..compiler.model.module_names import STANDALONE_RUNTIME, grpc_module
 from ..compiler.model.nodes import File
 from ..compiler.options import Options
 from .reexports import Reexports

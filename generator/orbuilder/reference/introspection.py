@@ -17,7 +17,7 @@ from ..compiler.model.annotations import RUNTIME, SELF
 from ..compiler.model.nodes import Parameter, Ref, Signature, Symbol, Type
 from ..compiler.options import Naming
 from ..runtime import _typing, conversions, java
-from ..runtime._spelling import snake
+from ..runtime.spelling import snake
 
 KEYWORDS_ONLY = Parameter("*", ())
 POSITIONS_ONLY = Parameter("/", ())

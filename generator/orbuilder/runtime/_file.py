@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeVar
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FileDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from . import _pool
+from . import _lookup, _pool
 from ._builder import MessageBuilder
 from ._checks import UNRECOGNIZED
 from ._enums import Enum, index_members
@@ -56,6 +56,9 @@ class File:
         if register and not self._is_well_known:
             self._raw_classes = _pool.register_classes(self.descriptor)
         self.first_loaded.setdefault(name, self)
+        package = ".".join(module.split(".")[: -1 - name.count("/")])
+        if package and not self._is_well_known:
+            _lookup.packages[package] = None
 
     def _find(self, find: Callable[[str], Any], full_name: str) -> Any:
         try:

@@ -36,7 +36,7 @@ def _declaring_modules(name: str) -> list[str]:
     for package in (f"{__package__}.wkt", *packages):
         try:
             index = import_module(f"{package}.{INDEX_MODULE}")
-        except ModuleNotFoundError:  # release 0.1 and the protoc plugin write none
+        except ModuleNotFoundError:  # release 0.1 wrote none
             packages.pop(package, None)
             continue
         if module := index.MODULES.get(name):

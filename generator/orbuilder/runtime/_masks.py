@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from google.protobuf.descriptor import FieldDescriptor
 
 from . import _checks, _paths, _raw
-from ._spelling import plain_getters
+from .spelling import plain_getters
 from .wkt.field_mask_proto import FieldMask
 
 

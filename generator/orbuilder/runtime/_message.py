@@ -160,7 +160,7 @@ class Message(MessageOrBuilder):
         name = cls._descriptor.full_name
         found = getattr(getattr(pb2_class, "DESCRIPTOR", None), "full_name", None)
         if found != name or not isinstance(pb2_class, type):
-            raise TypeError(f"expected the _pb2 class of {name}, or one of it; got {pb2_class!r}")
+            raise TypeError(f"expected a _pb2 {name} message or class, got {pb2_class!r}")
 
     @overload
     @classmethod

@@ -41,43 +41,56 @@ class MessageOrBuilder(_view.MessageOrBuilder):
     __slots__ = ()
 
     def getDefaultInstanceForType(self) -> Message:
+        """The message of this type in which nothing is set."""
         default: Message = self._message_class.get_default_instance()
         return default
 
     def getDescriptorForType(self) -> Descriptor:
+        """The descriptor of this type."""
         return self.get_descriptor_for_type()
 
     def isInitialized(self) -> bool:
+        """Whether every required field is set, at any depth."""
         return self.is_initialized()
 
     def findInitializationErrors(self) -> list[str]:
+        """The path of each required field that is missing."""
         return self.find_initialization_errors()
 
     def getInitializationErrorString(self) -> str:
+        """The paths of the missing required fields, separated by commas."""
         return self.get_initialization_error_string()
 
     def getAllFields(self) -> Mapping[FieldDescriptor, object]:
+        """The fields and extensions that are set, with their values, in order of number."""
         return self.get_all_fields()
 
     def getField(self, field: FieldDescriptor | str) -> object:
+        """What the field's own getter gives: a value, a list or a map."""
         return self.get_field(field)
 
     def hasField(self, field: FieldDescriptor | str) -> bool:
+        """Whether a singular field is set. Without presence: whether it is not the default."""
         return self.has_field(field)
 
     def getRepeatedField(self, field: FieldDescriptor | str, index: int) -> object:
+        """One item of a repeated field."""
         return self.get_repeated_field(field, index)
 
     def getRepeatedFieldCount(self, field: FieldDescriptor | str) -> int:
+        """The size of a repeated or map field."""
         return self.get_repeated_field_count(field)
 
     def hasOneof(self, oneof: OneofDescriptor | str) -> bool:
+        """Whether any field of the oneof is set."""
         return self.has_oneof(oneof)
 
     def getOneofFieldDescriptor(self, oneof: OneofDescriptor | str) -> FieldDescriptor | None:
+        """The field of the oneof that is set, or `None`."""
         return self.get_oneof_field_descriptor(oneof)
 
     def getUnknownFields(self) -> UnknownFields:
+        """The fields that were parsed but that this schema does not declare."""
         return self.get_unknown_fields()
 
     @overload
@@ -87,12 +100,15 @@ class MessageOrBuilder(_view.MessageOrBuilder):
     @overload
     def getExtension(self, extension: RepeatedExtension[Self, T], index: int) -> T: ...
     def getExtension(self, extension: Any, index: Any = None) -> Any:
+        """An extension's value or default, or one item of a repeated extension."""
         return self.get_extension(extension, index)
 
     def hasExtension(self, extension: Extension[Self, T]) -> bool:
+        """Whether a singular extension is set."""
         return self.has_extension(extension)
 
     def getExtensionCount(self, extension: RepeatedExtension[Self, T]) -> int:
+        """The size of a repeated extension."""
         return self.get_extension_count(extension)
 
     def toString(self) -> str:
@@ -107,25 +123,31 @@ class Message(MessageOrBuilder, _message.Message):
 
     @classmethod
     def newBuilder(cls, prototype: Self | None = None) -> MessageBuilder[Self, Any]:
+        """A builder that starts empty, or as a copy of `prototype`."""
         builder: Any = cls.new_builder(prototype)
         typed: MessageBuilder[Self, Any] = builder
         return typed
 
     def toBuilder(self) -> MessageBuilder[Self, Any]:
+        """A builder that starts as a copy of this message."""
         return self.newBuilder(self)
 
     def newBuilderForType(self) -> MessageBuilder[Self, Any]:
+        """An empty builder of this type."""
         return self.newBuilder()
 
     @classmethod
     def getDefaultInstance(cls) -> Self:
+        """The message in which nothing is set."""
         return cls.get_default_instance()
 
     def getDefaultInstanceForType(self) -> Self:
+        """The message of this type in which nothing is set."""
         return self.get_default_instance_for_type()
 
     @classmethod
     def getDescriptor(cls) -> Descriptor:
+        """The message's descriptor."""
         return cls.get_descriptor()
 
     @classmethod
@@ -139,30 +161,37 @@ class Message(MessageOrBuilder, _message.Message):
 
     @classmethod
     def parseFrom(cls, source: BytesLike | Reader) -> Self:
+        """Parse the wire format, from bytes or from the rest of a binary stream."""
         return cls.parse_from(source)
 
     @classmethod
     def parseDelimitedFrom(cls, stream: Reader, max_size: int = MAX_SIZE) -> Self | None:
+        """The stream's next length-prefixed message, or `None` at a clean end."""
         return cls.parse_delimited_from(stream, max_size)
 
     @classmethod
     def iterDelimited(cls, stream: Reader, max_size: int = MAX_SIZE) -> Iterator[Self]:
+        """The stream's length-prefixed messages, read one at a time."""
         return cls.iter_delimited(stream, max_size)
 
     @classmethod
     def fromJson(cls, text: str | bytes, ignore_unknown_fields: bool = False) -> Self:
+        """Parse protobuf's JSON format."""
         return cls.from_json(text, ignore_unknown_fields)
 
     @classmethod
     def fromDict(cls, data: Mapping[str, object], ignore_unknown_fields: bool = False) -> Self:
+        """Parse protobuf's JSON format from what `json.loads` gives."""
         return cls.from_dict(data, ignore_unknown_fields)
 
     @classmethod
-    def fromText(cls, text: str) -> Self:
-        return cls.from_text(text)
+    def fromText(cls, text: str, ignore_unknown_fields: bool = False) -> Self:
+        """Parse protobuf's text format."""
+        return cls.from_text(text, ignore_unknown_fields)
 
     @classmethod
     def fromPb2(cls, message: pb2.Message) -> Self:
+        """A copy of a `_pb2` message of the same type."""
         return cls.from_pb2(message)
 
     @overload
@@ -173,6 +202,7 @@ class Message(MessageOrBuilder, _message.Message):
     def maskOf(cls, *paths: str) -> FieldMask: ...
     @classmethod
     def maskOf(cls, *paths: Any) -> FieldMask:
+        """A `FieldMask` of the fields that a function lists, or of dotted paths."""
         return cls.mask_of(*paths)
 
     toByteArray = _message.Message.to_bytes
@@ -183,9 +213,11 @@ class Message(MessageOrBuilder, _message.Message):
     toText = _message.Message.to_text
 
     def writeTo(self, stream: Writer) -> None:
+        """Write the wire format to a binary stream."""
         self.write_to(stream)
 
     def writeDelimitedTo(self, stream: Writer) -> None:
+        """Write the length, then the wire format, so that a stream can hold many messages."""
         self.write_delimited_to(stream)
 
     @overload
@@ -193,6 +225,7 @@ class Message(MessageOrBuilder, _message.Message):
     @overload
     def toPb2(self, pb2_class: type[Pb2]) -> Pb2: ...
     def toPb2(self, pb2_class: Any = None) -> Any:
+        """A mutable `_pb2` copy. Name its class to have the result typed as that class."""
         return self.to_pb2(pb2_class)
 
     def equals(self, other: object) -> bool:
@@ -213,12 +246,15 @@ class MessageBuilder(
 
     @classmethod
     def getDescriptor(cls) -> Descriptor:
+        """The message's descriptor."""
         return cls.get_descriptor()
 
     def getDefaultInstanceForType(self) -> M_co:
+        """The message of this type in which nothing is set."""
         return self.get_default_instance_for_type()
 
     def buildPartial(self) -> M_co:
+        """An immutable copy, even if required fields are missing."""
         return self.build_partial()
 
     def mergeFrom(
@@ -228,6 +264,7 @@ class MessageBuilder(
         mask: FieldMaskOrBuilder | None = None,
         replace: bool = False,
     ) -> Self:
+        """Merge a message, a builder or the wire format: lists grow, and set values win."""
         return self.merge_from(other, mask=mask, replace=replace)
 
     def mergeDelimitedFrom(self, stream: Reader, max_size: int = MAX_SIZE) -> bool:
@@ -238,18 +275,23 @@ class MessageBuilder(
         return data is not None
 
     def setField(self, field: FieldDescriptor | str, value: object) -> Self:
+        """Set a field to what its getter would give: a value, a list or a map."""
         return self.set_field(field, value)
 
     def clearField(self, field: FieldDescriptor | str) -> Self:
+        """Unset a field."""
         return self.clear_field(field)
 
     def clearOneof(self, oneof: OneofDescriptor | str) -> Self:
+        """Unset whichever field of the oneof is set."""
         return self.clear_oneof(oneof)
 
     def addRepeatedField(self, field: FieldDescriptor | str, value: object) -> Self:
+        """Append an item to a repeated field."""
         return self.add_repeated_field(field, value)
 
     def setRepeatedField(self, field: FieldDescriptor | str, index: int, value: object) -> Self:
+        """Replace one item of a repeated field."""
         return self.set_repeated_field(field, index, value)
 
     def getFieldBuilder(self, field: FieldDescriptor | str) -> MessageBuilder:
@@ -289,12 +331,15 @@ class MessageBuilder(
         self, extension: RepeatedExtension[Self, T], index: int, value: T, /
     ) -> Self: ...
     def setExtension(self, extension: Any, /, *arguments: Any) -> Self:
+        """Set an extension, or one item of a repeated extension."""
         return self.set_extension(extension, *arguments)
 
     def addExtension(self, extension: RepeatedExtension[Self, T], value: T) -> Self:
+        """Append an item to a repeated extension."""
         return self.add_extension(extension, value)
 
     def clearExtension(self, extension: ExtensionBase[Self, T]) -> Self:
+        """Unset an extension."""
         return self.clear_extension(extension)
 
 
@@ -307,9 +352,11 @@ def _unknown_bytes(fields: UnknownFields) -> bytes:
 class _Numbered(_enums._Numbered):
     @classmethod
     def forNumber(cls, number: int) -> Self | None:
+        """The member with that number, or `None`."""
         return cls.for_number(number)
 
     def getNumber(self) -> int:
+        """The member's number. Raises `ValueError` for `UNRECOGNIZED`."""
         return self.get_number()
 
     def ordinal(self) -> int:
@@ -330,20 +377,25 @@ class Enum(_Numbered, _enums.Enum):
 
     @classmethod
     def valueOf(cls, key: str | int | EnumValueDescriptor) -> Self:
+        """The member with that name, number or descriptor. Raises `ValueError` if there is none."""
         return cls.value_of(key)
 
     @classmethod
     def internalGetValueMap(cls) -> Mapping[int, Self]:
+        """A read-only mapping from number to member."""
         return cls.internal_get_value_map()
 
     @classmethod
     def getDescriptor(cls) -> EnumDescriptor:
+        """The enum's descriptor."""
         return cls.get_descriptor()
 
     def getDescriptorForType(self) -> EnumDescriptor:
+        """The descriptor of this member's enum."""
         return self.get_descriptor_for_type()
 
     def getValueDescriptor(self) -> EnumValueDescriptor:
+        """The member's descriptor. Raises `ValueError` for `UNRECOGNIZED`."""
         return self.get_value_descriptor()
 
 
@@ -352,4 +404,5 @@ class OneofCase(_Numbered, _enums.OneofCase):
 
     @classmethod
     def valueOf(cls, key: str | int) -> Self:
+        """The member with that name or number. Raises `ValueError` if there is none."""
         return cls.value_of(key)

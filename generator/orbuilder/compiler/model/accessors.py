@@ -47,7 +47,7 @@ def _value(piece: Piece) -> Parameter:
 
 
 def collection_of(value: Value, item: Piece) -> Type:
-    """What may be given for a repeated field. A bare `str` iterates, so it takes care to refuse."""
+    """What may be given for a repeated field. For strings, the type excludes a bare `str`."""
     if value.sort is Sort.STRING:
         return union(generic(ITEMS, item), generic(ITERATOR, item))
     return generic(ITERABLE, item)
@@ -156,12 +156,14 @@ def _map(key_value: Value, value: Value) -> Iterator[Accessor]:
 def field_accessors(
     shape: Shape, value: Value, key: Value | None, has_presence: bool
 ) -> tuple[Accessor, ...]:
+    """The methods of a field of this type, in the order in which they are written."""
     if key is not None:
         return tuple(_map(key, value))
     return tuple(_list(value) if shape is Shape.LIST else _single(value, has_presence))
 
 
 def oneof_accessors(case: Ref) -> tuple[Accessor, ...]:
+    """The methods of a oneof whose case enum is `case`."""
     return (
         _reader("get_case", "get_X_case", (case,), "Returns which field is set.", main=True),
         _mutator("clear", "clear_X", "Unsets whichever field is set."),

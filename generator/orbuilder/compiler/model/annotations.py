@@ -42,6 +42,7 @@ METADATA = Symbol(RUNTIME, "Metadata")
 RAW = Symbol(RUNTIME, "Raw")
 RAW_LIST = Symbol(RUNTIME, "RawList")
 RAW_MAP = Symbol(RUNTIME, "RawMap")
+RECURSIVE = Symbol(RUNTIME, "Recursive")
 REPEATED_EXTENSION = Symbol(RUNTIME, "RepeatedExtension")
 RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
 
@@ -56,8 +57,10 @@ def _joined(separator: str, parts: tuple[Piece | Type, ...]) -> Type:
 
 
 def generic(base: Symbol, *arguments: Piece | Type) -> Type:
+    """The annotation `base[arguments]`."""
     return (base, "[", *_joined(", ", arguments), "]")
 
 
 def union(*members: Piece | Type) -> Type:
+    """The annotation `a | b`."""
     return _joined(" | ", members)

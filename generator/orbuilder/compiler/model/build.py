@@ -9,16 +9,16 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorProto,
 )
 
-from ...runtime._spelling import plain_getters
+from ...runtime.spelling import plain_getters
 from ..descriptors.comments import Path, field_declaration, read_comments
 from ..descriptors.load import Schema, SchemaFile
 from ..descriptors.well_known import WELL_KNOWN_FILES
 from ..errors import Problem
 from ..options import Naming, Options
-from . import accessors, naming, reserved
-from . import annotations as symbols
+from . import accessors, annotations, naming, reserved
 from .annotations import generic, union
 from .fields import FieldType, checks_utf8, is_plain, value_of
+from .module_names import module_path
 from .naming import Namespace, Owner
 from .nodes import (
     Accessor,
@@ -32,6 +32,8 @@ from .nodes import (
     Model,
     Oneof,
     Ref,
+    Type,
+    Value,
 )
 from .services import build_services
 from .type_names import Catalog, Declared, qualified, real_oneofs
@@ -40,30 +42,35 @@ Methods = Mapping[str, list[Method]]
 """By the name of a field or oneof."""
 
 
-def build_model(schema: Schema, options: Options) -> Model:
-    wanted = [
+def files_to_generate(schema: Schema, options: Options) -> list[str]:
+    """The names of the schema's files, without the well-known and the extern ones."""
+    return [
         name
         for name in schema.files
         if name not in WELL_KNOWN_FILES and options.extern_package(name) is None
     ]
-    return build_files(schema, wanted, (options.naming,))
+
+
+def build_model(schema: Schema, options: Options) -> Model:
+    """Model each file that a run generates code for."""
+    return build_files(schema, files_to_generate(schema, options), (options.naming,))
 
 
 def build_files(schema: Schema, names: Iterable[str], namings: Sequence[Naming]) -> Model:
     """Model these files. With two namings, every method is there in both."""
     catalog = Catalog(schema)
     warnings = list(schema.warnings)
-    files = [_Analyst(schema.files[name], catalog, namings, warnings).file() for name in names]
+    files = [_FileModeler(schema.files[name], catalog, namings, warnings).file() for name in names]
     return Model(tuple(files), tuple(sorted(warnings)))
 
 
-def _split(methods: list[Method]) -> tuple[tuple[Method, ...], tuple[Method, ...]]:
+def _readers_and_mutators(methods: list[Method]) -> tuple[tuple[Method, ...], tuple[Method, ...]]:
     readers = tuple(method for method in methods if not method.accessor.on_builder)
     return readers, tuple(method for method in methods if method.accessor.on_builder)
 
 
-class _Analyst:
-    """Models one file."""
+class _FileModeler:
+    """Builds the model of one file."""
 
     def __init__(
         self,
@@ -82,6 +89,7 @@ class _Analyst:
         self._has_pb2_classes = True
 
     def file(self) -> File:
+        """The file's model. Warnings go to the list that was given."""
         proto, declared = self._proto, self._catalog.files[self._proto.name]
         constants = self._constants(declared, proto.extension)
         messages = self._messages(
@@ -90,7 +98,7 @@ class _Analyst:
         return File(
             name=proto.name,
             package=proto.package,
-            module=naming.module_path(proto.name),
+            module=module_path(proto.name),
             naming=self._namings[-1],
             embedded=self._source.embedded,
             imports=tuple(proto.dependency),
@@ -162,7 +170,7 @@ class _Analyst:
             field = self._pool.FindExtensionByName(qualified(scope, proto.name))
             value = value_of(field, self._catalog, checks_utf8(proto, self._proto))
             extended = proto.extendee[1:]
-            base = symbols.REPEATED_EXTENSION if field.is_repeated else symbols.EXTENSION
+            base = annotations.REPEATED_EXTENSION if field.is_repeated else annotations.EXTENSION
             extensions.append(
                 Extension(
                     full_name=field.full_name,
@@ -307,7 +315,7 @@ class _Analyst:
             name, own = proto.name, types[proto.name]
             entry = tuple(entries[proto.type_name.rpartition(".")[2]].field) if own.key else ()
             before, oneof, after = in_oneof[index : index + 3]
-            readers, mutators = _split(methods[name])
+            readers, mutators = _readers_and_mutators(methods[name])
             fields.append(
                 Field(
                     name=name,
@@ -329,8 +337,8 @@ class _Analyst:
                     keyword=own.keyword(attributes[name]),
                     raw_type=own.raw_type,
                     is_plain=is_plain(name),
-                    closes_cycle=isinstance(held := own.value.type, Ref)
-                    and self._catalog.graph.closes_cycle(ref.full_name, held.full_name),
+                    check=self._check(ref, own.value),
+                    functions=own.functions,
                     constant=constants[name],
                     kind=own.kind,
                     readers=readers,
@@ -338,6 +346,13 @@ class _Analyst:
                 )
             )
         return tuple(fields)
+
+    def _check(self, holder: Ref, value: Value) -> Type:
+        """Where a message can come to hold its own type, the runtime checks the depth too."""
+        graph, held = self._catalog.graph, value.type
+        if isinstance(held, Ref) and graph.closes_cycle(holder.full_name, held.full_name):
+            return (annotations.RECURSIVE, "(", held, ")")
+        return (value.check,)
 
     def _oneof(
         self,
@@ -352,10 +367,12 @@ class _Analyst:
         not_set = namespace.claim_one(naming.not_set_name(name, self._namings[0]))
         members = namespace.claim({field.name: field.name.upper() for field in fields})
         pairs = [
-            generic(symbols.TUPLE, generic(symbols.LITERAL, f'"{field.name}"'), field.value.type)
+            generic(
+                annotations.TUPLE, generic(annotations.LITERAL, f'"{field.name}"'), field.value.type
+            )
             for field in fields
         ]
-        readers, mutators = _split(methods)
+        readers, mutators = _readers_and_mutators(methods)
         return Oneof(
             name=name,
             declaration=f"oneof {name}",

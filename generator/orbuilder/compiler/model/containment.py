@@ -1,4 +1,7 @@
-"""What follows from which messages hold which. Only the types that need a check pay for it."""
+"""Find the recursive messages, and those that contain required fields.
+
+Only these need checks of depth and of initialization, so the others do not pay for them.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,6 +12,8 @@ Edges = Mapping[str, set[str]]
 
 
 class Graph:
+    """Which message types contain which others, directly or not."""
+
     def __init__(self, schema: Schema) -> None:
         holds: defaultdict[str, set[str]] = defaultdict(set)
         holders: defaultdict[str, set[str]] = defaultdict(set)
@@ -58,7 +63,7 @@ def _reachable(starts: Iterable[str], edges: Edges) -> set[str]:
 
 
 def _above_cycles(holds: Edges, holders: Edges) -> set[str]:
-    """What is left after taking away, again and again, the messages that hold no others."""
+    """The messages that lead to a cycle: those left when leaves are removed until none remain."""
     left = {name: len(held) for name, held in holds.items()}
     gone = [name for name in holders if name not in left]
     for name in gone:

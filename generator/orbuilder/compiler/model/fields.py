@@ -7,21 +7,35 @@ from dataclasses import dataclass
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.descriptor_pb2 import FeatureSet, FieldDescriptorProto, FileDescriptorProto
 
-from . import annotations as symbols
 from .accessors import collection_of
-from .annotations import BOOL, BYTES, FLOAT, INT, MAPPING, SEQUENCE, STR, generic, union
-from .nodes import Parameter, Shape, Sort, Type, Value
+from .annotations import (
+    BOOL,
+    BYTES,
+    FLOAT,
+    INT,
+    MAPPING,
+    RAW,
+    RAW_LIST,
+    RAW_MAP,
+    RUNTIME,
+    SEQUENCE,
+    STR,
+    generic,
+    union,
+)
+from .nodes import Functions, Parameter, Shape, Sort, Symbol, Type, Value
 from .type_names import Catalog
 
 _SCALARS = {
-    FieldDescriptor.CPPTYPE_BOOL: Value(Sort.BOOL, BOOL, "boolean"),
-    FieldDescriptor.CPPTYPE_DOUBLE: Value(Sort.NUMBER, FLOAT, "real"),
-    FieldDescriptor.CPPTYPE_FLOAT: Value(Sort.NUMBER, FLOAT, "real"),
-    FieldDescriptor.CPPTYPE_INT32: Value(Sort.NUMBER, INT, "int32"),
-    FieldDescriptor.CPPTYPE_INT64: Value(Sort.NUMBER, INT, "int64"),
-    FieldDescriptor.CPPTYPE_UINT32: Value(Sort.NUMBER, INT, "uint32"),
-    FieldDescriptor.CPPTYPE_UINT64: Value(Sort.NUMBER, INT, "uint64"),
+    FieldDescriptor.CPPTYPE_BOOL: Value(Sort.BOOL, BOOL, Symbol(RUNTIME, "boolean")),
+    FieldDescriptor.CPPTYPE_DOUBLE: Value(Sort.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
+    FieldDescriptor.CPPTYPE_FLOAT: Value(Sort.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
+    FieldDescriptor.CPPTYPE_INT32: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "int32")),
+    FieldDescriptor.CPPTYPE_INT64: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "int64")),
+    FieldDescriptor.CPPTYPE_UINT32: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "uint32")),
+    FieldDescriptor.CPPTYPE_UINT64: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "uint64")),
 }
+_EXTEND = {Sort.ENUM: "extend_enums", Sort.NUMBER: "extend_numbers", Sort.STRING: "extend_strings"}
 
 
 def checks_utf8(field: FieldDescriptorProto, file: FileDescriptorProto) -> bool:
@@ -33,16 +47,17 @@ def checks_utf8(field: FieldDescriptorProto, file: FileDescriptorProto) -> bool:
 
 
 def value_of(field: FieldDescriptor, catalog: Catalog, checked: bool) -> Value:
+    """The type of one value of the field. `checked` says that parsers validate its UTF-8."""
     if field.message_type is not None:
         name = field.message_type.full_name
-        return Value(Sort.MESSAGE, catalog.refs[name], view=catalog.views[name])
+        return Value(Sort.MESSAGE, catalog.refs[name], catalog.refs[name], view=catalog.views[name])
     if field.enum_type is not None:
-        enum = field.enum_type
-        return Value(Sort.ENUM, catalog.refs[enum.full_name], is_open=not enum.is_closed)
+        enum = catalog.refs[field.enum_type.full_name]
+        return Value(Sort.ENUM, enum, enum, is_open=not field.enum_type.is_closed)
     if field.type == FieldDescriptor.TYPE_STRING:
-        return Value(Sort.STRING, STR, "string", is_unchecked=not checked)
+        return Value(Sort.STRING, STR, Symbol(RUNTIME, "string"), is_unchecked=not checked)
     if field.type == FieldDescriptor.TYPE_BYTES:
-        return Value(Sort.BYTES, BYTES, "binary")
+        return Value(Sort.BYTES, BYTES, Symbol(RUNTIME, "binary"))
     return _SCALARS[field.cpp_type]
 
 
@@ -62,6 +77,8 @@ def _group_name(field: FieldDescriptor) -> str | None:
 
 @dataclass(frozen=True)
 class FieldType:
+    """All that follows from a field's type and label, whatever its name."""
+
     shape: Shape
     value: Value
     key: Value | None
@@ -72,8 +89,9 @@ class FieldType:
 
     @classmethod
     def of(cls, field: FieldDescriptor, catalog: Catalog, checked: bool) -> "FieldType":
+        """Classify a field. `checked` says that parsers validate its UTF-8."""
         entry = field.message_type
-        if entry is not None and entry.full_name not in catalog.refs:  # only map entries are not
+        if entry is not None and entry.full_name not in catalog.refs:  # a map entry has no class
             key, value = (value_of(part, catalog, checked) for part in entry.fields)
             return _shared(cls(Shape.MAP, value, key, False, False))
         shape = Shape.LIST if field.is_repeated else Shape.SINGLE
@@ -84,6 +102,7 @@ class FieldType:
 
     @functools.cached_property
     def kind(self) -> str:
+        """The name of the template in `templates/python/fields/` that has its methods' bodies."""
         is_message = self.value.sort is Sort.MESSAGE
         if self.shape is Shape.SINGLE:
             return "message" if is_message else "scalar"
@@ -92,7 +111,28 @@ class FieldType:
         return "map"
 
     @functools.cached_property
+    def functions(self) -> Functions:
+        """The runtime's functions for this type of field. A singular scalar needs none."""
+        sort = self.value.sort
+        read = "converted" if sort is Sort.ENUM or self.value.is_unchecked else "scalar"
+        match self.shape, sort:
+            case Shape.SINGLE, Sort.MESSAGE:
+                return Functions("get_message" if self.required else "find_message", "init_message")
+            case Shape.LIST, Sort.MESSAGE:
+                return Functions("message_list", "init_messages", "extend_messages")
+            case Shape.MAP, Sort.MESSAGE:
+                return Functions("message_map", "init_entries", "update_messages")
+            case Shape.LIST, _:
+                extend = _EXTEND.get(sort, "extend")
+                return Functions(f"{read}_list", extend, extend)
+            case Shape.MAP, _:
+                update = "update_enums" if sort is Sort.ENUM else "update"
+                return Functions(f"{read}_map", update, update)
+        return Functions()
+
+    @functools.cached_property
     def property_type(self) -> Type:
+        """The type of the field's read-only property."""
         value = self.value.type
         if self.key is not None:
             return generic(MAPPING, self.key.type, value)
@@ -101,6 +141,7 @@ class FieldType:
         return union(value, "None") if self.has_presence and not self.required else (value,)
 
     def keyword(self, name: str) -> Parameter:
+        """The field's parameter in the constructor."""
         if self.shape is Shape.LIST:
             return Parameter(name, collection_of(self.value, self.value.type), "UNSET")
         default = None if self.required else "None" if self.has_presence else "UNSET"
@@ -108,16 +149,17 @@ class FieldType:
 
     @functools.cached_property
     def raw_type(self) -> Type:
+        """The type that protobuf's own message has under the field's name."""
         value: Type = (self.value.type,)
         if self.value.sort is Sort.MESSAGE:
-            value = (symbols.RAW,)
+            value = (RAW,)
         elif self.value.sort is Sort.ENUM:
             value = (INT,)
         elif self.value.is_unchecked:
             value = union(STR, BYTES)
         if self.key is not None:
-            return generic(symbols.RAW_MAP, self.key.type, value)
-        return generic(symbols.RAW_LIST, value) if self.shape is Shape.LIST else value
+            return generic(RAW_MAP, self.key.type, value)
+        return generic(RAW_LIST, value) if self.shape is Shape.LIST else value
 
 
 @functools.lru_cache(maxsize=4096)

@@ -1,30 +1,23 @@
-"""Every rule that turns a schema's name into a Python name. docs/names.md is their manual.
+"""The rules that turn a name in a schema into a Python name. docs/names.md is their manual.
 
 A name depends only on the names in its scope, never on their order, and no two map to one.
 """
 
-import functools
-import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from ...runtime._spelling import camel, snake
+from ...runtime.spelling import camel, snake
 from ..options import Naming
-from . import reserved
 from .nodes import Accessor
 
 K = TypeVar("K", str, tuple[str, str])
 
-PARTS_SUFFIX = "_parts"
-STANDALONE_RUNTIME = "orbuilder_runtime"
 ADD_TO_SERVER = {Naming.PYTHON: "add_to_server", Naming.JAVA: "addToServer"}
 
 
 class Namespace:
-    """Hands out the names of one scope. Whatever is claimed first has the right of way."""
+    """Hands out the names of one scope. A name that is claimed first is never changed."""
 
     def __init__(self, reserved: frozenset[str], *, is_enum: bool = False) -> None:
         self._reserved = reserved
@@ -53,7 +46,7 @@ class Namespace:
             and names.isdisjoint(self._reserved)
             and names.isdisjoint(self.claimed)
             and all(name[:1].isalpha() for name in names)
-        ):  # as nearly always
+        ):  # the usual case: no name needs a change
             self.claimed |= names
             return dict(wanted)
         given, waiting = {}, []
@@ -73,27 +66,32 @@ class Namespace:
         return given
 
     def claim_declared(self, names: Iterable[str]) -> dict[str, str]:
+        """`claim`, for names that each want to stay as they are."""
         return self.claim({name: name for name in names})
 
     def claim_one(self, name: str) -> str:
+        """`claim`, for a single name."""
         return self.claim({name: name})[name]
 
 
 def view_name(message: str) -> str:
+    """The name of a message's read-only view."""
     return f"{message}OrBuilder"
 
 
 def case_enum_name(oneof: str) -> str:
+    """The name of the enum that says which field of a oneof is set."""
     return f"{camel(oneof)}Case"
 
 
 def not_set_name(oneof: str, naming: Naming) -> str:
+    """The member of a case enum for a oneof in which no field is set."""
     stem = oneof.replace("_", "") if naming is Naming.JAVA else oneof
     return f"{stem.upper()}_NOT_SET"
 
 
 def builtin_method(name: str, naming: Naming) -> str:
-    """A method that every message has, given its Python name."""
+    """Spell a method that every message has, given its name in the Python naming."""
     if naming is Naming.PYTHON:
         return name
     first, _, rest = name.partition("_")
@@ -101,6 +99,7 @@ def builtin_method(name: str, naming: Naming) -> str:
 
 
 def rpc_name(name: str, naming: Naming) -> str:
+    """The method of a client or servicer for an RPC."""
     if naming is Naming.PYTHON:
         return snake(name)
     first, *rest = name.split("_")
@@ -176,51 +175,3 @@ def method_names(
                     clashes.setdefault(owner.name, Clash(owner.name, min(others), role, method))
         if len(clashes) == known:
             return wanted, list(clashes.values())
-
-
-_SEPARATOR_NAMES = {".": "dot", " ": "space", "-": "dash", "+": "plus"}
-_FOLDER_RESERVED = reserved.KEYWORDS | {STANDALONE_RUNTIME, "_rt", "_typing"}
-_MODULE_ENDING = re.compile(f"_(proto|grpc|proto{PARTS_SUFFIX})$")
-
-
-def _identifier(segment: str) -> str:
-    """Spell a file's or folder's name as an identifier, so that no other name gives the same.
-
-    Between letters and digits, `_` stays, `-` becomes `__`, and any other run of characters
-    becomes `___`, its name or its bytes in hex, and `_`.
-    """
-    # Python normalises identifiers in source, but not the names of files.
-    stable = unicodedata.is_normalized("NFKC", segment)
-
-    def is_letter(char: str) -> bool:
-        return char != "_" and (stable or char.isascii()) and f"a{char}".isidentifier()
-
-    runs = [(letters, "".join(run)) for letters, run in groupby(segment, is_letter)]
-    # A name that cannot start as it is gains `_`, so a real `_` there has to be spelled out.
-    pieces = ["_"] if runs and runs[0][0] and not runs[0][1].isidentifier() else []
-    for i, (letters, run) in enumerate(runs):
-        if letters or (run == "_" and (i > 0 or (runs[1:] and runs[1][1].isidentifier()))):
-            pieces.append(run)
-        elif run == "-" and 0 < i < len(runs) - 1:
-            pieces.append("__")
-        else:
-            pieces.append(f"___{_SEPARATOR_NAMES.get(run) or run.encode().hex()}_")
-    return "".join(pieces) or "____"
-
-
-def _folder_name(segment: str) -> str:
-    name = _identifier(segment)
-    bare = name.rstrip("_")
-    return name + "_" if bare in _FOLDER_RESERVED or _MODULE_ENDING.search(bare) else name
-
-
-@functools.lru_cache(maxsize=4096)
-def module_path(file_name: str) -> tuple[str, ...]:
-    """A file's module inside the output. It depends on that file's name alone."""
-    *folders, name = file_name.split("/")
-    stem = name.removesuffix(".proto") if name.endswith(".proto") else name + "/"
-    return (*map(_folder_name, folders), f"{_identifier(stem)}_proto")
-
-
-def grpc_module(proto_module: str) -> str:
-    return proto_module.removesuffix("_proto") + "_grpc"

@@ -32,6 +32,7 @@ class Ref(NamedTuple):
     """The message, enum or service that it belongs to."""
 
     def child(self, name: str) -> Ref:
+        """The class of that name that is nested in this one."""
         return Ref(self.file, (*self.path, name), self.full_name)
 
 
@@ -40,6 +41,8 @@ Type: TypeAlias = tuple[str | Symbol | Ref, ...]
 
 
 class Parameter(NamedTuple):
+    """One parameter of a generated method."""
+
     name: str
     type: Type
     default: str | None = None
@@ -47,6 +50,8 @@ class Parameter(NamedTuple):
 
 
 class Signature(NamedTuple):
+    """The parameters and the result of a generated method."""
+
     parameters: tuple[Parameter, ...]
     """Without `self`."""
     returns: Type
@@ -70,17 +75,23 @@ class Accessor:
 
 
 class Method(NamedTuple):
+    """An accessor under the name that it has for one field."""
+
     name: str
     accessor: Accessor
 
 
 class Shape(enum.StrEnum):
+    """How many values a field holds."""
+
     SINGLE = "single"
     LIST = "list"
     MAP = "map"
 
 
 class Sort(enum.StrEnum):
+    """The broad type of a value, which decides how it is checked and converted."""
+
     NUMBER = "number"
     BOOL = "bool"
     STRING = "string"
@@ -95,8 +106,8 @@ class Value:
 
     sort: Sort
     type: Symbol | Ref
-    check: str = ""
-    """For a scalar, the runtime's function that accepts or refuses one."""
+    check: Symbol | Ref
+    """What the runtime checks a value with: a function for a scalar, or else the class."""
     view: Ref | None = None
     """For a message, its `OrBuilder`."""
     is_open: bool = False
@@ -106,12 +117,26 @@ class Value:
 
     @property
     def builder(self) -> Ref:
+        """For a message, its `Builder` class."""
         assert isinstance(self.type, Ref)
         return self.type.child("Builder")
 
 
+class Functions(NamedTuple):
+    """The names, in the runtime's `door`, of the functions that a field's methods call."""
+
+    read: str = ""
+    """Gives the field's property: a message, or a view of a list or map."""
+    init: str = ""
+    """Stores the constructor's argument."""
+    add_all: str = ""
+    """Adds many items or entries."""
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Field:
+    """A field of a message, with all the members that it gives the message's classes."""
+
     name: str
     """As declared."""
     number: int
@@ -127,9 +152,9 @@ class Field:
     required: bool
     oneof: str | None
     follows_in_oneof: bool
-    """Whether an earlier field is in the same oneof, which a constructor must check for."""
+    """True if an earlier field shares this oneof. A constructor must then check for both."""
     precedes_in_oneof: bool
-    """Whether a later one is."""
+    """True if a later field shares this oneof."""
     attribute: str
     """The name of its property and of its constructor keyword."""
     property_type: Type
@@ -138,9 +163,11 @@ class Field:
     """What the raw message has under the field's name."""
     is_plain: bool
     """Whether Python's syntax can name it as an attribute of the raw message."""
-    closes_cycle: bool
-    """Whether a message can come to hold its own type through it."""
+    check: Type
+    """The expression with which the runtime checks a value before it is stored."""
+    functions: Functions
     constant: str
+    """The name of its `X_FIELD_NUMBER`."""
     kind: str
     """The template that has its methods' bodies."""
     readers: tuple[Method, ...]
@@ -149,6 +176,8 @@ class Field:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Oneof:
+    """A declared oneof, with its property, its methods and its case enum."""
+
     name: str
     declaration: str
     comment: str
@@ -164,6 +193,8 @@ class Oneof:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EnumValue:
+    """One value of an enum."""
+
     name: str
     """As declared."""
     member: str
@@ -177,6 +208,8 @@ class EnumValue:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Enum:
+    """An enum and its class."""
+
     ref: Ref
     comment: str
     deprecated: bool
@@ -188,6 +221,8 @@ class Enum:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Extension:
+    """An extension, which becomes a typed constant."""
+
     full_name: str
     attribute: str
     number: int
@@ -202,6 +237,8 @@ class Extension:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Message:
+    """A message and its three classes."""
+
     ref: Ref
     view: Ref
     comment: str
@@ -226,7 +263,13 @@ class Message:
 
     @property
     def builder(self) -> Ref:
+        """The message's `Builder` class."""
         return self.ref.child("Builder")
+
+    @property
+    def raw_fields(self) -> list[Field]:
+        """The fields that methods reach as attributes of the raw message, declared for mypy."""
+        return [field for field in self.fields if field.is_plain and field.kind != "message"]
 
     def walk(self) -> Iterator[Message]:
         """This message and those nested in it, at any depth."""
@@ -271,6 +314,8 @@ class Service:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class File:
+    """A `.proto` file and its module."""
+
     name: str
     package: str
     module: tuple[str, ...]
@@ -287,10 +332,12 @@ class File:
     """False if a nested type is named like a special method, which a `_pb2` class cannot hold."""
 
     def all_messages(self) -> Iterator[Message]:
+        """The file's messages, nested ones included."""
         for message in self.messages:
             yield from message.walk()
 
     def all_enums(self) -> Iterator[Enum]:
+        """The file's enums, nested ones included."""
         yield from self.enums
         for message in self.all_messages():
             yield from message.enums
@@ -298,6 +345,8 @@ class File:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    """All that a run generates code for."""
+
     files: tuple[File, ...]
     """The files to generate: neither well-known nor extern."""
     warnings: tuple[Problem, ...]

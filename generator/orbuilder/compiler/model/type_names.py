@@ -20,6 +20,7 @@ class Declared:
 
 
 def qualified(scope: str, name: str) -> str:
+    """The full name of `name` in a package or message, which may be empty."""
     return f"{scope}.{name}" if scope else name
 
 
@@ -30,6 +31,8 @@ def real_oneofs(message: DescriptorProto) -> list[int]:
 
 
 class Catalog:
+    """The classes and names of every type in a schema, by its full name or its file's name."""
+
     def __init__(self, schema: Schema) -> None:
         self.refs: dict[str, Ref] = {}
         self.views: dict[str, Ref] = {}

@@ -26,8 +26,10 @@ class Changes:
     """What it takes to bring `out` up to date."""
 
     out: Path
-    create: Mapping[str, bytes]
-    update: Mapping[str, bytes]
+    files: Mapping[str, str]
+    """The text of each file. It is read one file at a time, so it need not be in memory."""
+    create: tuple[str, ...]
+    update: tuple[str, ...]
     remove: tuple[str, ...]
     unchanged: tuple[str, ...]
     kept: tuple[str, ...]
@@ -58,8 +60,8 @@ def plan_changes(
     unwanted = sorted(set(remove) - set(files))
     for path in (*files, *unwanted):
         _check_relative(path)
-    create: dict[str, bytes] = {}
-    update: dict[str, bytes] = {}
+    create: list[str] = []
+    update: list[str] = []
     unchanged: list[str] = []
     kept: list[str] = []
     with reporting("read", out):
@@ -72,16 +74,17 @@ def plan_changes(
             if is_generated(out / path) and not any(_blocked_folders(out, [path]))
         ]
         # Where case is ignored, removing `Foo.py` takes `foo.py` with it.
-        doomed = {path.casefold() for path in removals}
+        removed = {path.casefold() for path in removals}
         for path in sorted(files):
-            target, content = out / path, files[path].encode()
+            target = out / path
             if not os.path.lexists(target):
-                create[path] = content
+                create.append(path)
             elif is_generated(target):
-                if _same_text(target.read_bytes(), content) and path.casefold() not in doomed:
+                is_same = _same_text(target.read_bytes(), files[path].encode())
+                if is_same and path.casefold() not in removed:
                     unchanged.append(path)
                 else:
-                    update[path] = content
+                    update.append(path)
             elif target.name in defer_to_user and target.is_file():
                 kept.append(path)
             else:
@@ -89,7 +92,9 @@ def plan_changes(
         if obstacles:
             raise OrbuilderError("\n".join(obstacles))
         removals += (path for path in _walk(out) if _DRAFT.fullmatch(PurePosixPath(path).name))
-    return Changes(out, create, update, tuple(removals), tuple(unchanged), tuple(kept))
+    return Changes(
+        out, files, tuple(create), tuple(update), tuple(removals), tuple(unchanged), tuple(kept)
+    )
 
 
 def apply_changes(changes: Changes) -> None:
@@ -97,13 +102,13 @@ def apply_changes(changes: Changes) -> None:
     out = changes.out
     drafts: dict[Path, Path] = {}
     with contextlib.ExitStack() as undo:
-        for path, content in {**changes.create, **changes.update}.items():
+        for path in (*changes.create, *changes.update):
             target = out / path
             draft = drafts[target] = target.with_name(f".orbuilder-{uuid.uuid4().hex}.tmp")
             with reporting("write", target):
                 _make_folder(target.parent, undo)
                 undo.callback(_discard, draft)
-                draft.write_bytes(content)
+                draft.write_bytes(changes.files[path].encode())
         for path in changes.remove:
             with reporting("remove", out / path):
                 (out / path).unlink(missing_ok=True)
@@ -147,6 +152,7 @@ def _walk(out: Path) -> Iterator[str]:
 
 
 def is_generated(file: Path) -> bool:
+    """Whether this is a regular file with orbuilder's notice on its first line."""
     if file.is_symlink() or not file.is_file():
         return False
     with file.open("rb") as stream:

@@ -1,5 +1,6 @@
 """Spelling types in one module, and deriving its imports from the ones that were spelled."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ _QUALIFIERS = {
     RUNTIME: "_rt",
 }
 
-# What the parameters and variables of generated methods hide.
+# The parameters and variables of generated methods. Each hides a class of the same name.
 _LOCALS = frozenset(
     {"arguments", "cls", "default", "index", "key", "prototype", "self", "value", "values"}
 )
@@ -47,9 +48,11 @@ class Imports:
         """
         self.folder = folder
         self.lazy: frozenset[Import] = frozenset()
+        """In a part of a split file, the parts, which load on first use."""
         self.hidden = frozenset(hidden)
         self.locate = locate
         self.hideable = self.hidden | {*STANDARD, "cls", "self"}
+        """The names that generated code uses and that a member of a class could hide."""
         self.scopes: dict[frozenset[str], Scope] = {}
         self._private = naming.Namespace(reserved.MESSAGE.union(taken))
         self._symbols: defaultdict[str, set[str]] = defaultdict(set)
@@ -65,7 +68,13 @@ class Imports:
     def _private_name(self, name: str) -> str:
         return self._private.claim_one("_" + name.lstrip("_"))
 
+    @functools.cached_property
+    def this_module(self) -> str:
+        """The name under which the module imports itself, for type checkers alone."""
+        return self._private_name("this_module")
+
     def symbol(self, symbol: Symbol, is_hidden: bool) -> str:
+        """Spell a standard name: plain if nothing hides it, and otherwise through its module."""
         if is_hidden or symbol.name in self.hidden or symbol.module in (RUNTIME, "grpc"):
             self._qualified.add(symbol.module)
             return f"{_QUALIFIERS[symbol.module]}.{symbol.name}"
@@ -74,21 +83,25 @@ class Imports:
         return symbol.name
 
     def module(self, module: Import) -> str:
+        """The private name under which a module is imported."""
         if module not in self.modules:
             self.modules[module] = self._private_name(module.module)
         return self.modules[module]
 
     def alias(self, name: str) -> str:
+        """A second, private name for one of this module's classes."""
         if name not in self.aliases:
             self.aliases[name] = self._private_name(name)
         return self.aliases[name]
 
     def table(self, enum: Ref) -> str:
+        """The module-level name of an enum's table from number to member."""
         if enum not in self.tables:
             self.tables[enum] = self._private_name(f"{enum.path[-1]}_members")
         return self.tables[enum]
 
     def view(self, view: Ref) -> str:
+        """The module-level name of a nested view."""
         if view not in self.views:
             self.views[view] = self._private_name("_".join(view.path[-2:]))
         return self.views[view]
@@ -133,7 +146,7 @@ class Scope:
         self._signatures: dict[Accessor, list[str]] = {}
 
     def inner(self, members: Iterable[str]) -> "Scope":
-        """The scope of a class. Most hide nothing that matters, and share what they spell."""
+        """The scope of a class. Classes that hide the same names share one, and its cache."""
         imports = self._imports
         hiding = imports.hideable.intersection(members)
         if hiding not in imports.scopes:
@@ -152,10 +165,12 @@ class Scope:
         return spelled
 
     def grpc(self, name: str) -> str:
+        """A name from the grpc package."""
         return self(Symbol("grpc", name))
 
     def table(self, enum: Ref) -> str:
-        return self._imports.table(enum)
+        """An enum's table of members. A part looks it up when needed, so as to load no other."""
+        return f"_rt.members({self(enum)})" if self._imports.lazy else self._imports.table(enum)
 
     def base(self, view: Ref) -> str:
         """A view, as the base of its builder."""
@@ -184,6 +199,7 @@ class Scope:
         return ".".join((top, *rest))
 
     def parameter(self, parameter: Parameter) -> str:
+        """`name: type = default`."""
         text = f"{parameter.name}: {self(parameter.type)}"
         if parameter.default is None:
             return text
@@ -195,6 +211,7 @@ class Scope:
         return f"({', '.join(parameters)}) -> {self(signature.returns)}"
 
     def signatures(self, accessor: Accessor) -> list[str]:
+        """A method's signature, or one for each of its overloads."""
         if accessor not in self._signatures:
             last = "/" if accessor.signatures[1:] else ""
             self._signatures[accessor] = [self.signature(s, last=last) for s in accessor.signatures]

@@ -1,13 +1,14 @@
 """Make a whole package of rendered modules: each `__init__.py`, `py.typed` and the runtime."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from ..model.module_names import PARTS_SUFFIX, STANDALONE_RUNTIME, door_import, holds_parts
-from .templating import MARKER, natural_key, render_python, sorted_names
+from ..model.exports import Exports, Steps, reexports
+from ..model.module_names import STANDALONE_RUNTIME, door_import
+from .templating import MARKER, natural_key, render, sorted_names
 
+ANY_TYPES = "__any_types__.py"
 INIT = "__init__.py"
 PY_TYPED = "py.typed"
 
@@ -27,58 +28,28 @@ class _Source:
         return self.module.endswith("_grpc")
 
 
-def package_files(exports: Mapping[str, Iterable[str]], *, standalone: bool) -> dict[str, str]:
-    """The files that surround some modules, given each module's path and its `__all__`."""
-    members: dict[PurePosixPath, dict[str, Iterable[str]]] = {PurePosixPath(): {}}
-    for path in map(PurePosixPath, filter(is_public, exports)):
-        module = members.setdefault(path.parent, {})
-        if path.name != INIT:
-            module[path.stem] = exports[path.as_posix()]
-        for folder in path.parents[:-1]:
-            members.setdefault(folder.parent, {}).setdefault(folder.name, ())
-
-    files = {PY_TYPED: MARKER + "\n"}
-    for folder, modules in members.items():
-        init = (folder / INIT).as_posix()
-        files[init] = _render_init(folder, modules, standalone)
+def package_files(
+    exports: Exports, message_modules: Mapping[str, Steps], *, standalone: bool
+) -> dict[str, str]:
+    """The files that surround some modules. `message_modules` is by a message's full name."""
+    dotted = {name: ".".join(module) for name, module in message_modules.items()}
+    files = {PY_TYPED: MARKER + "\n", ANY_TYPES: render("any_types", modules=dotted)}
+    for folder, modules in reexports(exports).items():
+        files["/".join((*folder, INIT))] = _render_init(folder, modules, standalone)
     if standalone:
         files.update(_runtime_copy())
     return files
 
 
-def is_public(path: str) -> bool:
-    """Whether users import this module: it is neither a part of another nor the runtime."""
-    *folders, name = path.split("/")
-    return (
-        name.endswith(".py")
-        and all(step.isidentifier() for step in (*folders, name.removesuffix(".py")))
-        and folders[:1] != [STANDALONE_RUNTIME]
-        and not any(map(holds_parts, folders))
-    )
-
-
-def _render_init(
-    folder: PurePosixPath, modules: Mapping[str, Iterable[str]], standalone: bool
-) -> str:
-    owners = Counter(name for names in modules.values() for name in names)
-    exported = {
-        name
-        for name, count in owners.items()
-        if count == 1
-        and name not in modules
-        and not (name == STANDALONE_RUNTIME and not folder.parts)
-        and not (holds_parts(name) and name.removesuffix(PARTS_SUFFIX) in modules)
-    }
+def _render_init(folder: Steps, modules: Mapping[str, list[str]], standalone: bool) -> str:
     sources = [
-        _Source(module, sorted(names, key=_member_order))
+        _Source(module, sorted(modules[module], key=_member_order))
         for module in sorted(modules, key=_module_order)
-        if (names := exported.intersection(modules[module]))
     ]
-    return render_python(
-        "python/package.py.j2",
-        (folder / INIT).as_posix(),
-        door_import=door_import(len(folder.parts), standalone),
-        holds_runtime=standalone and not folder.parts,
+    return render(
+        "package",
+        door_import=door_import(len(folder), standalone),
+        holds_runtime=standalone and not folder,
         sources=sources,
         exported=sorted_names(
             sorted(name for source in sources if not source.is_grpc for name in source.names)

@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from ..model.exports import type_names
 from ..model.nodes import Enum, Extension, File, Message, Ref
 
 # Sizes count fields, which take about 45 lines each. Python compiles a part in about a tenth
@@ -26,11 +27,8 @@ class Part:
 
     @property
     def exports(self) -> list[str]:
-        return [
-            *(enum.ref.path[0] for enum in self.enums),
-            *(ref.path[0] for message in self.messages for ref in (message.ref, message.view)),
-            *(name for ext in self.extensions for name in (ext.attribute, ext.constant)),
-        ]
+        """The names that the part defines."""
+        return type_names(self.enums, self.messages, self.extensions)
 
 
 def _size(unit: Message | Enum) -> int:
@@ -72,21 +70,21 @@ def split(file: File) -> list[Part]:
     return parts
 
 
-def _lot(name: str) -> int:
-    """A number that is as good as random, and the same in every run."""
+def _name_hash(name: str) -> int:
+    """A hash that, unlike Python's own, is the same in every process."""
     return int.from_bytes(hashlib.blake2s(name.encode(), digest_size=4).digest())
 
 
 def _cut(units: list[Message | Enum]) -> Iterator[list[Message | Enum]]:
-    """Cut a run that is too large before the type with the lowest lot, until all are small."""
-    sizes, lots = list(map(_size, units)), [_lot(unit.ref.path[0]) for unit in units]
+    """Cut each run of types that is too large in two, before the name with the lowest hash."""
+    sizes, hashes = list(map(_size, units)), [_name_hash(unit.ref.path[0]) for unit in units]
     runs = [(0, len(units))]
     while runs:
         start, end = runs.pop()
         if end - start == 1 or sum(sizes[start:end]) <= PART_SIZE:
             yield units[start:end]
         else:
-            cut = min(range(start + 1, end), key=lots.__getitem__)
+            cut = min(range(start + 1, end), key=hashes.__getitem__)
             runs += [(cut, end), (start, cut)]
 
 
@@ -94,7 +92,7 @@ def name_parts(parts: list[Part]) -> dict[str, Part]:
     """Each part under its module's name, in the order of those names."""
     numbered: dict[int, Part] = {}
     for part in parts:
-        number = 0 if part.extensions else min(map(_lot, part.exports)) % 10_000
+        number = 0 if part.extensions else min(map(_name_hash, part.exports)) % 10_000
         while number in numbered:
             number += 1
         numbered[number] = part

@@ -67,6 +67,7 @@ class _Time(java.Message):
 
     @classmethod
     def fromNanoseconds(cls, nanoseconds: int) -> Self:
+        """From a whole number of nanoseconds; for a `Timestamp`, since 1970 began in UTC."""
         return cls.from_nanoseconds(nanoseconds)
 
     toNanoseconds = to_nanoseconds
@@ -97,6 +98,7 @@ class TimestampMethods(_Time):
 
     @classmethod
     def fromDatetime(cls, moment: datetime) -> Self:
+        """From an aware `datetime`. A naive one is a `ValueError`, since it names no moment."""
         return cls.from_datetime(moment)
 
     toDatetime = to_datetime
@@ -128,6 +130,7 @@ class DurationMethods(_Time):
 
     @classmethod
     def fromTimedelta(cls, delta: timedelta) -> Self:
+        """From a `timedelta`."""
         return cls.from_timedelta(delta)
 
     toTimedelta = to_timedelta

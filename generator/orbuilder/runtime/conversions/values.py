@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 from .. import _checks, _raw, java
+from .._depth import READ_DEPTH
 from .._raw import Raw
 
-# Messages parse to 100 levels, and each dict is three: a Struct, a map entry and a Value.
-_MAX_DEPTH = 100
 
 
 def _is_list(value: object) -> bool:
@@ -29,8 +28,8 @@ def _fill_list(raw: Raw, data: Any, label: str, depth: int) -> None:
 
 def _fill_value(raw: Raw, value: Any, label: str, depth: int) -> None:
     nests = isinstance(value, Mapping) or _is_list(value)
-    if depth + nests > _MAX_DEPTH:
-        raise ValueError(f"{label}: nested more than {_MAX_DEPTH} messages deep")
+    if depth + nests > READ_DEPTH:  # a dict is three levels: a Struct, a map entry and a Value
+        raise ValueError(f"{label}: nested more than {READ_DEPTH} messages deep")
     if value is None:
         raw.null_value = 0
     elif isinstance(value, bool):
@@ -87,6 +86,7 @@ class StructMethods(java.Message):
 
     @classmethod
     def fromPython(cls, data: Mapping[str, object]) -> Self:
+        """From a mapping of the values that JSON has."""
         return cls.from_python(data)
 
     toPython = to_python
@@ -108,6 +108,7 @@ class ListValueMethods(java.Message):
 
     @classmethod
     def fromPython(cls, data: Sequence[object]) -> Self:
+        """From a list of the values that JSON has."""
         return cls.from_python(data)
 
     toPython = to_python
@@ -132,6 +133,7 @@ class ValueMethods(java.Message):
 
     @classmethod
     def fromPython(cls, data: Json) -> Self:
+        """From any value that JSON has."""
         return cls.from_python(data)
 
     toPython = to_python

@@ -45,19 +45,19 @@ class AnyOrBuilder(_java.MessageOrBuilder):
         return self._m.type_url
 
     def get_type_url(self) -> str:
-        """`string type_url = 1;`"""
+        """Returns the value or its default. `string type_url = 1;`"""
         return self._m.type_url
 
     def get_type_url_bytes(self) -> bytes:
-        """`string type_url = 1;`"""
+        """Returns the text as UTF-8. `string type_url = 1;`"""
         return _rt.utf8(self._m.type_url)
 
     def getTypeUrl(self) -> str:
-        """`string type_url = 1;`"""
+        """Returns the value or its default. `string type_url = 1;`"""
         return self._m.type_url
 
     def getTypeUrlBytes(self) -> bytes:
-        """`string type_url = 1;`"""
+        """Returns the text as UTF-8. `string type_url = 1;`"""
         return _rt.utf8(self._m.type_url)
 
     @property
@@ -66,11 +66,11 @@ class AnyOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> bytes:
-        """`bytes value = 2;`"""
+        """Returns the value or its default. `bytes value = 2;`"""
         return self._m.value
 
     def getValue(self) -> bytes:
-        """`bytes value = 2;`"""
+        """Returns the value or its default. `bytes value = 2;`"""
         return self._m.value
 
 
@@ -98,22 +98,28 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
 
     @classmethod
     def new_builder(cls, prototype: Any | None = None) -> Any.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Any.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Any.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Any | None = None) -> Any.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Any.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Any.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(AnyOrBuilder, _java.MessageBuilder["Any", "AnyOrBuilder"]):
@@ -122,47 +128,47 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
         __slots__ = ()
 
         def set_type_url(self, value: str) -> Self:
-            """`string type_url = 1;`"""
+            """Sets the field. Returns the builder. `string type_url = 1;`"""
             self._m.type_url = _rt.string(value, "Any.type_url")
             return self
 
         def set_type_url_bytes(self, value: bytes) -> Self:
-            """`string type_url = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string type_url = 1;`"""
             self._m.type_url = _rt.decoded(value, "Any.type_url")
             return self
 
         def clear_type_url(self) -> Self:
-            """`string type_url = 1;`"""
+            """Unsets the field. Returns the builder. `string type_url = 1;`"""
             return _rt.cleared(self, "type_url")
 
         def setTypeUrl(self, value: str) -> Self:
-            """`string type_url = 1;`"""
+            """Sets the field. Returns the builder. `string type_url = 1;`"""
             self._m.type_url = _rt.string(value, "Any.type_url")
             return self
 
         def setTypeUrlBytes(self, value: bytes) -> Self:
-            """`string type_url = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string type_url = 1;`"""
             self._m.type_url = _rt.decoded(value, "Any.type_url")
             return self
 
         def clearTypeUrl(self) -> Self:
-            """`string type_url = 1;`"""
+            """Unsets the field. Returns the builder. `string type_url = 1;`"""
             return _rt.cleared(self, "type_url")
 
         def set_value(self, value: bytes) -> Self:
-            """`bytes value = 2;`"""
+            """Sets the field. Returns the builder. `bytes value = 2;`"""
             self._m.value = _rt.binary(value, "Any.value")
             return self
 
         def clear_value(self) -> Self:
-            """`bytes value = 2;`"""
+            """Unsets the field. Returns the builder. `bytes value = 2;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: bytes) -> Self:
-            """`bytes value = 2;`"""
+            """Sets the field. Returns the builder. `bytes value = 2;`"""
             self._m.value = _rt.binary(value, "Any.value")
             return self
 
         def clearValue(self) -> Self:
-            """`bytes value = 2;`"""
+            """Unsets the field. Returns the builder. `bytes value = 2;`"""
             return _rt.cleared(self, "value")

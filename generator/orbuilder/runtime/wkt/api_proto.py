@@ -56,19 +56,19 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -77,43 +77,43 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def get_methods(self, index: int) -> Method:
-        """`repeated Method methods = 2;`"""
+        """Returns the item at the index. `repeated Method methods = 2;`"""
         return _rt.view(self, self._m.methods[_rt.index(index)], Method)
 
     def get_methods_count(self) -> int:
-        """`repeated Method methods = 2;`"""
+        """Returns the number of items. `repeated Method methods = 2;`"""
         return len(self._m.methods)
 
     def get_methods_list(self) -> Sequence[Method]:
-        """`repeated Method methods = 2;`"""
+        """Returns the items as a read-only sequence. `repeated Method methods = 2;`"""
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def get_methods_or_builder(self, index: int) -> MethodOrBuilder:
-        """`repeated Method methods = 2;`"""
+        """Returns an item's view. `repeated Method methods = 2;`"""
         return _rt.view(self, self._m.methods[_rt.index(index)], Method)
 
     def get_methods_or_builder_list(self) -> Sequence[MethodOrBuilder]:
-        """`repeated Method methods = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated Method methods = 2;`"""
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def getMethods(self, index: int) -> Method:
-        """`repeated Method methods = 2;`"""
+        """Returns the item at the index. `repeated Method methods = 2;`"""
         return _rt.view(self, self._m.methods[_rt.index(index)], Method)
 
     def getMethodsCount(self) -> int:
-        """`repeated Method methods = 2;`"""
+        """Returns the number of items. `repeated Method methods = 2;`"""
         return len(self._m.methods)
 
     def getMethodsList(self) -> Sequence[Method]:
-        """`repeated Method methods = 2;`"""
+        """Returns the items as a read-only sequence. `repeated Method methods = 2;`"""
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def getMethodsOrBuilder(self, index: int) -> MethodOrBuilder:
-        """`repeated Method methods = 2;`"""
+        """Returns an item's view. `repeated Method methods = 2;`"""
         return _rt.view(self, self._m.methods[_rt.index(index)], Method)
 
     def getMethodsOrBuilderList(self) -> Sequence[MethodOrBuilder]:
-        """`repeated Method methods = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated Method methods = 2;`"""
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     @property
@@ -122,43 +122,43 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def get_options(self, index: int) -> _type_proto.Option:
-        """`repeated Option options = 3;`"""
+        """Returns the item at the index. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_count(self) -> int:
-        """`repeated Option options = 3;`"""
+        """Returns the number of items. `repeated Option options = 3;`"""
         return len(self._m.options)
 
     def get_options_list(self) -> Sequence[_type_proto.Option]:
-        """`repeated Option options = 3;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """`repeated Option options = 3;`"""
+        """Returns an item's view. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """`repeated Option options = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptions(self, index: int) -> _type_proto.Option:
-        """`repeated Option options = 3;`"""
+        """Returns the item at the index. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsCount(self) -> int:
-        """`repeated Option options = 3;`"""
+        """Returns the number of items. `repeated Option options = 3;`"""
         return len(self._m.options)
 
     def getOptionsList(self) -> Sequence[_type_proto.Option]:
-        """`repeated Option options = 3;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """`repeated Option options = 3;`"""
+        """Returns an item's view. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """`repeated Option options = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     @property
@@ -167,19 +167,19 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return self._m.version
 
     def get_version(self) -> str:
-        """`string version = 4;`"""
+        """Returns the value or its default. `string version = 4;`"""
         return self._m.version
 
     def get_version_bytes(self) -> bytes:
-        """`string version = 4;`"""
+        """Returns the text as UTF-8. `string version = 4;`"""
         return _rt.utf8(self._m.version)
 
     def getVersion(self) -> str:
-        """`string version = 4;`"""
+        """Returns the value or its default. `string version = 4;`"""
         return self._m.version
 
     def getVersionBytes(self) -> bytes:
-        """`string version = 4;`"""
+        """Returns the text as UTF-8. `string version = 4;`"""
         return _rt.utf8(self._m.version)
 
     @property
@@ -188,27 +188,27 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
 
     def has_source_context(self) -> bool:
-        """`SourceContext source_context = 5;`"""
+        """Returns whether the field is set. `SourceContext source_context = 5;`"""
         return _rt.has(self._m, "source_context")
 
     def get_source_context(self) -> _source_context_proto.SourceContext:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value or its default. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value's view. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def hasSourceContext(self) -> bool:
-        """`SourceContext source_context = 5;`"""
+        """Returns whether the field is set. `SourceContext source_context = 5;`"""
         return _rt.has(self._m, "source_context")
 
     def getSourceContext(self) -> _source_context_proto.SourceContext:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value or its default. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value's view. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     @property
@@ -217,43 +217,43 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def get_mixins(self, index: int) -> Mixin:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the item at the index. `repeated Mixin mixins = 6;`"""
         return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
 
     def get_mixins_count(self) -> int:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the number of items. `repeated Mixin mixins = 6;`"""
         return len(self._m.mixins)
 
     def get_mixins_list(self) -> Sequence[Mixin]:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the items as a read-only sequence. `repeated Mixin mixins = 6;`"""
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def get_mixins_or_builder(self, index: int) -> MixinOrBuilder:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns an item's view. `repeated Mixin mixins = 6;`"""
         return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
 
     def get_mixins_or_builder_list(self) -> Sequence[MixinOrBuilder]:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated Mixin mixins = 6;`"""
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def getMixins(self, index: int) -> Mixin:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the item at the index. `repeated Mixin mixins = 6;`"""
         return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
 
     def getMixinsCount(self) -> int:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the number of items. `repeated Mixin mixins = 6;`"""
         return len(self._m.mixins)
 
     def getMixinsList(self) -> Sequence[Mixin]:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the items as a read-only sequence. `repeated Mixin mixins = 6;`"""
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def getMixinsOrBuilder(self, index: int) -> MixinOrBuilder:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns an item's view. `repeated Mixin mixins = 6;`"""
         return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
 
     def getMixinsOrBuilderList(self) -> Sequence[MixinOrBuilder]:
-        """`repeated Mixin mixins = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated Mixin mixins = 6;`"""
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     @property
@@ -262,19 +262,19 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def get_syntax(self) -> _type_proto.Syntax:
-        """`Syntax syntax = 7;`"""
+        """Returns the value or its default. `Syntax syntax = 7;`"""
         return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
-        """`Syntax syntax = 7;`"""
+        """Returns the number, known or not. `Syntax syntax = 7;`"""
         return self._m.syntax
 
     def getSyntax(self) -> _type_proto.Syntax:
-        """`Syntax syntax = 7;`"""
+        """Returns the value or its default. `Syntax syntax = 7;`"""
         return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
-        """`Syntax syntax = 7;`"""
+        """Returns the number, known or not. `Syntax syntax = 7;`"""
         return self._m.syntax
 
     @property
@@ -283,19 +283,19 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return self._m.edition
 
     def get_edition(self) -> str:
-        """`string edition = 8;`"""
+        """Returns the value or its default. `string edition = 8;`"""
         return self._m.edition
 
     def get_edition_bytes(self) -> bytes:
-        """`string edition = 8;`"""
+        """Returns the text as UTF-8. `string edition = 8;`"""
         return _rt.utf8(self._m.edition)
 
     def getEdition(self) -> str:
-        """`string edition = 8;`"""
+        """Returns the value or its default. `string edition = 8;`"""
         return self._m.edition
 
     def getEditionBytes(self) -> bytes:
-        """`string edition = 8;`"""
+        """Returns the text as UTF-8. `string edition = 8;`"""
         return _rt.utf8(self._m.edition)
 
 
@@ -347,22 +347,28 @@ class Api(ApiOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Api | None = None) -> Api.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Api.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Api.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Api | None = None) -> Api.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Api.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Api.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ApiOrBuilder, _java.MessageBuilder["Api", "ApiOrBuilder"]):
@@ -371,35 +377,35 @@ class Api(ApiOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Api.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Api.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Api.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Api.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_methods(self, index: int, value: MethodOrBuilder) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Method methods = 2;`"""
             _rt.replace_message(self._m.methods, index, value, "Api.methods", Method)
             return self
 
@@ -408,38 +414,38 @@ class Api(ApiOrBuilder, _java.Message):
         @overload
         def add_methods(self, index: int, value: MethodOrBuilder, /) -> Self: ...
         def add_methods(self, *arguments: object) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
             _rt.add_message(self._m.methods, arguments, "Api.methods", Method)
             return self
 
         def add_all_methods(self, values: Iterable[MethodOrBuilder]) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Appends the items. Returns the builder. `repeated Method methods = 2;`"""
             _rt.extend_messages(self._m.methods, values, "Api.methods", Method)
             return self
 
         def remove_methods(self, index: int) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
             del self._m.methods[_rt.index(index)]
             return self
 
         def get_methods_builder(self, index: int) -> Method.Builder:
-            """`repeated Method methods = 2;`"""
+            """Returns an item's sub-builder. `repeated Method methods = 2;`"""
             return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
 
         def add_methods_builder(self, index: int | None = None) -> Method.Builder:
-            """`repeated Method methods = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Method methods = 2;`"""
             return _rt.add_builder(self, self._m.methods, index, Method.Builder)
 
         def get_methods_builder_list(self) -> Sequence[Method.Builder]:
-            """`repeated Method methods = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Method methods = 2;`"""
             return _rt.builder_list(self, "methods", Method.Builder)
 
         def clear_methods(self) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Removes every item. Returns the builder. `repeated Method methods = 2;`"""
             return _rt.cleared(self, "methods")
 
         def setMethods(self, index: int, value: MethodOrBuilder) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Method methods = 2;`"""
             _rt.replace_message(self._m.methods, index, value, "Api.methods", Method)
             return self
 
@@ -448,38 +454,38 @@ class Api(ApiOrBuilder, _java.Message):
         @overload
         def addMethods(self, index: int, value: MethodOrBuilder, /) -> Self: ...
         def addMethods(self, *arguments: object) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
             _rt.add_message(self._m.methods, arguments, "Api.methods", Method)
             return self
 
         def addAllMethods(self, values: Iterable[MethodOrBuilder]) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Appends the items. Returns the builder. `repeated Method methods = 2;`"""
             _rt.extend_messages(self._m.methods, values, "Api.methods", Method)
             return self
 
         def removeMethods(self, index: int) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
             del self._m.methods[_rt.index(index)]
             return self
 
         def getMethodsBuilder(self, index: int) -> Method.Builder:
-            """`repeated Method methods = 2;`"""
+            """Returns an item's sub-builder. `repeated Method methods = 2;`"""
             return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
 
         def addMethodsBuilder(self, index: int | None = None) -> Method.Builder:
-            """`repeated Method methods = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Method methods = 2;`"""
             return _rt.add_builder(self, self._m.methods, index, Method.Builder)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
-            """`repeated Method methods = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Method methods = 2;`"""
             return _rt.builder_list(self, "methods", Method.Builder)
 
         def clearMethods(self) -> Self:
-            """`repeated Method methods = 2;`"""
+            """Removes every item. Returns the builder. `repeated Method methods = 2;`"""
             return _rt.cleared(self, "methods")
 
         def set_options(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """`repeated Option options = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.replace_message(self._m.options, index, value, "Api.options", _type_proto.Option)
             return self
 
@@ -488,38 +494,38 @@ class Api(ApiOrBuilder, _java.Message):
         @overload
         def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
         def add_options(self, *arguments: object) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Api.options", _type_proto.Option)
             return self
 
         def add_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 3;`"""
             _rt.extend_messages(self._m.options, values, "Api.options", _type_proto.Option)
             return self
 
         def remove_options(self, index: int) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
-            """`repeated Option options = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clear_options(self) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """`repeated Option options = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.replace_message(self._m.options, index, value, "Api.options", _type_proto.Option)
             return self
 
@@ -528,102 +534,102 @@ class Api(ApiOrBuilder, _java.Message):
         @overload
         def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
         def addOptions(self, *arguments: object) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Api.options", _type_proto.Option)
             return self
 
         def addAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 3;`"""
             _rt.extend_messages(self._m.options, values, "Api.options", _type_proto.Option)
             return self
 
         def removeOptions(self, index: int) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
-            """`repeated Option options = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clearOptions(self) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.cleared(self, "options")
 
         def set_version(self, value: str) -> Self:
-            """`string version = 4;`"""
+            """Sets the field. Returns the builder. `string version = 4;`"""
             self._m.version = _rt.string(value, "Api.version")
             return self
 
         def set_version_bytes(self, value: bytes) -> Self:
-            """`string version = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string version = 4;`"""
             self._m.version = _rt.decoded(value, "Api.version")
             return self
 
         def clear_version(self) -> Self:
-            """`string version = 4;`"""
+            """Unsets the field. Returns the builder. `string version = 4;`"""
             return _rt.cleared(self, "version")
 
         def setVersion(self, value: str) -> Self:
-            """`string version = 4;`"""
+            """Sets the field. Returns the builder. `string version = 4;`"""
             self._m.version = _rt.string(value, "Api.version")
             return self
 
         def setVersionBytes(self, value: bytes) -> Self:
-            """`string version = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string version = 4;`"""
             self._m.version = _rt.decoded(value, "Api.version")
             return self
 
         def clearVersion(self) -> Self:
-            """`string version = 4;`"""
+            """Unsets the field. Returns the builder. `string version = 4;`"""
             return _rt.cleared(self, "version")
 
         def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.set_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.merge_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
-            """`SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def clear_source_context(self) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.cleared(self, "source_context")
 
         def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.set_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.merge_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
-            """`SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def clearSourceContext(self) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.cleared(self, "source_context")
 
         def set_mixins(self, index: int, value: MixinOrBuilder) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.replace_message(self._m.mixins, index, value, "Api.mixins", Mixin)
             return self
 
@@ -632,38 +638,38 @@ class Api(ApiOrBuilder, _java.Message):
         @overload
         def add_mixins(self, index: int, value: MixinOrBuilder, /) -> Self: ...
         def add_mixins(self, *arguments: object) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.add_message(self._m.mixins, arguments, "Api.mixins", Mixin)
             return self
 
         def add_all_mixins(self, values: Iterable[MixinOrBuilder]) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Appends the items. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.extend_messages(self._m.mixins, values, "Api.mixins", Mixin)
             return self
 
         def remove_mixins(self, index: int) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             del self._m.mixins[_rt.index(index)]
             return self
 
         def get_mixins_builder(self, index: int) -> Mixin.Builder:
-            """`repeated Mixin mixins = 6;`"""
+            """Returns an item's sub-builder. `repeated Mixin mixins = 6;`"""
             return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
 
         def add_mixins_builder(self, index: int | None = None) -> Mixin.Builder:
-            """`repeated Mixin mixins = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Mixin mixins = 6;`"""
             return _rt.add_builder(self, self._m.mixins, index, Mixin.Builder)
 
         def get_mixins_builder_list(self) -> Sequence[Mixin.Builder]:
-            """`repeated Mixin mixins = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Mixin mixins = 6;`"""
             return _rt.builder_list(self, "mixins", Mixin.Builder)
 
         def clear_mixins(self) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Removes every item. Returns the builder. `repeated Mixin mixins = 6;`"""
             return _rt.cleared(self, "mixins")
 
         def setMixins(self, index: int, value: MixinOrBuilder) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.replace_message(self._m.mixins, index, value, "Api.mixins", Mixin)
             return self
 
@@ -672,90 +678,90 @@ class Api(ApiOrBuilder, _java.Message):
         @overload
         def addMixins(self, index: int, value: MixinOrBuilder, /) -> Self: ...
         def addMixins(self, *arguments: object) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.add_message(self._m.mixins, arguments, "Api.mixins", Mixin)
             return self
 
         def addAllMixins(self, values: Iterable[MixinOrBuilder]) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Appends the items. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.extend_messages(self._m.mixins, values, "Api.mixins", Mixin)
             return self
 
         def removeMixins(self, index: int) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             del self._m.mixins[_rt.index(index)]
             return self
 
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
-            """`repeated Mixin mixins = 6;`"""
+            """Returns an item's sub-builder. `repeated Mixin mixins = 6;`"""
             return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
 
         def addMixinsBuilder(self, index: int | None = None) -> Mixin.Builder:
-            """`repeated Mixin mixins = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Mixin mixins = 6;`"""
             return _rt.add_builder(self, self._m.mixins, index, Mixin.Builder)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
-            """`repeated Mixin mixins = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Mixin mixins = 6;`"""
             return _rt.builder_list(self, "mixins", Mixin.Builder)
 
         def clearMixins(self) -> Self:
-            """`repeated Mixin mixins = 6;`"""
+            """Removes every item. Returns the builder. `repeated Mixin mixins = 6;`"""
             return _rt.cleared(self, "mixins")
 
         def set_syntax(self, value: _type_proto.Syntax) -> Self:
-            """`Syntax syntax = 7;`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 7;`"""
             self._m.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
             return self
 
         def set_syntax_value(self, value: int) -> Self:
-            """`Syntax syntax = 7;`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7;`"""
             self._m.syntax = _rt.int32(value, "Api.syntax")
             return self
 
         def clear_syntax(self) -> Self:
-            """`Syntax syntax = 7;`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 7;`"""
             return _rt.cleared(self, "syntax")
 
         def setSyntax(self, value: _type_proto.Syntax) -> Self:
-            """`Syntax syntax = 7;`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 7;`"""
             self._m.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
-            """`Syntax syntax = 7;`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7;`"""
             self._m.syntax = _rt.int32(value, "Api.syntax")
             return self
 
         def clearSyntax(self) -> Self:
-            """`Syntax syntax = 7;`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 7;`"""
             return _rt.cleared(self, "syntax")
 
         def set_edition(self, value: str) -> Self:
-            """`string edition = 8;`"""
+            """Sets the field. Returns the builder. `string edition = 8;`"""
             self._m.edition = _rt.string(value, "Api.edition")
             return self
 
         def set_edition_bytes(self, value: bytes) -> Self:
-            """`string edition = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 8;`"""
             self._m.edition = _rt.decoded(value, "Api.edition")
             return self
 
         def clear_edition(self) -> Self:
-            """`string edition = 8;`"""
+            """Unsets the field. Returns the builder. `string edition = 8;`"""
             return _rt.cleared(self, "edition")
 
         def setEdition(self, value: str) -> Self:
-            """`string edition = 8;`"""
+            """Sets the field. Returns the builder. `string edition = 8;`"""
             self._m.edition = _rt.string(value, "Api.edition")
             return self
 
         def setEditionBytes(self, value: bytes) -> Self:
-            """`string edition = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 8;`"""
             self._m.edition = _rt.decoded(value, "Api.edition")
             return self
 
         def clearEdition(self) -> Self:
-            """`string edition = 8;`"""
+            """Unsets the field. Returns the builder. `string edition = 8;`"""
             return _rt.cleared(self, "edition")
 
 
@@ -783,19 +789,19 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -804,19 +810,19 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return self._m.request_type_url
 
     def get_request_type_url(self) -> str:
-        """`string request_type_url = 2;`"""
+        """Returns the value or its default. `string request_type_url = 2;`"""
         return self._m.request_type_url
 
     def get_request_type_url_bytes(self) -> bytes:
-        """`string request_type_url = 2;`"""
+        """Returns the text as UTF-8. `string request_type_url = 2;`"""
         return _rt.utf8(self._m.request_type_url)
 
     def getRequestTypeUrl(self) -> str:
-        """`string request_type_url = 2;`"""
+        """Returns the value or its default. `string request_type_url = 2;`"""
         return self._m.request_type_url
 
     def getRequestTypeUrlBytes(self) -> bytes:
-        """`string request_type_url = 2;`"""
+        """Returns the text as UTF-8. `string request_type_url = 2;`"""
         return _rt.utf8(self._m.request_type_url)
 
     @property
@@ -825,11 +831,11 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return self._m.request_streaming
 
     def get_request_streaming(self) -> bool:
-        """`bool request_streaming = 3;`"""
+        """Returns the value or its default. `bool request_streaming = 3;`"""
         return self._m.request_streaming
 
     def getRequestStreaming(self) -> bool:
-        """`bool request_streaming = 3;`"""
+        """Returns the value or its default. `bool request_streaming = 3;`"""
         return self._m.request_streaming
 
     @property
@@ -838,19 +844,19 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return self._m.response_type_url
 
     def get_response_type_url(self) -> str:
-        """`string response_type_url = 4;`"""
+        """Returns the value or its default. `string response_type_url = 4;`"""
         return self._m.response_type_url
 
     def get_response_type_url_bytes(self) -> bytes:
-        """`string response_type_url = 4;`"""
+        """Returns the text as UTF-8. `string response_type_url = 4;`"""
         return _rt.utf8(self._m.response_type_url)
 
     def getResponseTypeUrl(self) -> str:
-        """`string response_type_url = 4;`"""
+        """Returns the value or its default. `string response_type_url = 4;`"""
         return self._m.response_type_url
 
     def getResponseTypeUrlBytes(self) -> bytes:
-        """`string response_type_url = 4;`"""
+        """Returns the text as UTF-8. `string response_type_url = 4;`"""
         return _rt.utf8(self._m.response_type_url)
 
     @property
@@ -859,11 +865,11 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return self._m.response_streaming
 
     def get_response_streaming(self) -> bool:
-        """`bool response_streaming = 5;`"""
+        """Returns the value or its default. `bool response_streaming = 5;`"""
         return self._m.response_streaming
 
     def getResponseStreaming(self) -> bool:
-        """`bool response_streaming = 5;`"""
+        """Returns the value or its default. `bool response_streaming = 5;`"""
         return self._m.response_streaming
 
     @property
@@ -872,43 +878,43 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def get_options(self, index: int) -> _type_proto.Option:
-        """`repeated Option options = 6;`"""
+        """Returns the item at the index. `repeated Option options = 6;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_count(self) -> int:
-        """`repeated Option options = 6;`"""
+        """Returns the number of items. `repeated Option options = 6;`"""
         return len(self._m.options)
 
     def get_options_list(self) -> Sequence[_type_proto.Option]:
-        """`repeated Option options = 6;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 6;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """`repeated Option options = 6;`"""
+        """Returns an item's view. `repeated Option options = 6;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """`repeated Option options = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 6;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptions(self, index: int) -> _type_proto.Option:
-        """`repeated Option options = 6;`"""
+        """Returns the item at the index. `repeated Option options = 6;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsCount(self) -> int:
-        """`repeated Option options = 6;`"""
+        """Returns the number of items. `repeated Option options = 6;`"""
         return len(self._m.options)
 
     def getOptionsList(self) -> Sequence[_type_proto.Option]:
-        """`repeated Option options = 6;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 6;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """`repeated Option options = 6;`"""
+        """Returns an item's view. `repeated Option options = 6;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """`repeated Option options = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 6;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     @property
@@ -919,22 +925,22 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax(self) -> _type_proto.Syntax:
-        """`Syntax syntax = 7 [deprecated = true];`"""
+        """Returns the value or its default. `Syntax syntax = 7 [deprecated = true];`"""
         return _Syntax_members[self._m.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax_value(self) -> int:
-        """`Syntax syntax = 7 [deprecated = true];`"""
+        """Returns the number, known or not. `Syntax syntax = 7 [deprecated = true];`"""
         return self._m.syntax
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntax(self) -> _type_proto.Syntax:
-        """`Syntax syntax = 7 [deprecated = true];`"""
+        """Returns the value or its default. `Syntax syntax = 7 [deprecated = true];`"""
         return _Syntax_members[self._m.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntaxValue(self) -> int:
-        """`Syntax syntax = 7 [deprecated = true];`"""
+        """Returns the number, known or not. `Syntax syntax = 7 [deprecated = true];`"""
         return self._m.syntax
 
     @property
@@ -945,22 +951,22 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def get_edition(self) -> str:
-        """`string edition = 8 [deprecated = true];`"""
+        """Returns the value or its default. `string edition = 8 [deprecated = true];`"""
         return self._m.edition
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def get_edition_bytes(self) -> bytes:
-        """`string edition = 8 [deprecated = true];`"""
+        """Returns the text as UTF-8. `string edition = 8 [deprecated = true];`"""
         return _rt.utf8(self._m.edition)
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def getEdition(self) -> str:
-        """`string edition = 8 [deprecated = true];`"""
+        """Returns the value or its default. `string edition = 8 [deprecated = true];`"""
         return self._m.edition
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def getEditionBytes(self) -> bytes:
-        """`string edition = 8 [deprecated = true];`"""
+        """Returns the text as UTF-8. `string edition = 8 [deprecated = true];`"""
         return _rt.utf8(self._m.edition)
 
 
@@ -1012,22 +1018,28 @@ class Method(MethodOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Method | None = None) -> Method.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Method.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Method.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Method | None = None) -> Method.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Method.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Method.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(MethodOrBuilder, _java.MessageBuilder["Method", "MethodOrBuilder"]):
@@ -1036,127 +1048,127 @@ class Method(MethodOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Method.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Method.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Method.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Method.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_request_type_url(self, value: str) -> Self:
-            """`string request_type_url = 2;`"""
+            """Sets the field. Returns the builder. `string request_type_url = 2;`"""
             self._m.request_type_url = _rt.string(value, "Method.request_type_url")
             return self
 
         def set_request_type_url_bytes(self, value: bytes) -> Self:
-            """`string request_type_url = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string request_type_url = 2;`"""
             self._m.request_type_url = _rt.decoded(value, "Method.request_type_url")
             return self
 
         def clear_request_type_url(self) -> Self:
-            """`string request_type_url = 2;`"""
+            """Unsets the field. Returns the builder. `string request_type_url = 2;`"""
             return _rt.cleared(self, "request_type_url")
 
         def setRequestTypeUrl(self, value: str) -> Self:
-            """`string request_type_url = 2;`"""
+            """Sets the field. Returns the builder. `string request_type_url = 2;`"""
             self._m.request_type_url = _rt.string(value, "Method.request_type_url")
             return self
 
         def setRequestTypeUrlBytes(self, value: bytes) -> Self:
-            """`string request_type_url = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string request_type_url = 2;`"""
             self._m.request_type_url = _rt.decoded(value, "Method.request_type_url")
             return self
 
         def clearRequestTypeUrl(self) -> Self:
-            """`string request_type_url = 2;`"""
+            """Unsets the field. Returns the builder. `string request_type_url = 2;`"""
             return _rt.cleared(self, "request_type_url")
 
         def set_request_streaming(self, value: bool) -> Self:
-            """`bool request_streaming = 3;`"""
+            """Sets the field. Returns the builder. `bool request_streaming = 3;`"""
             self._m.request_streaming = _rt.boolean(value, "Method.request_streaming")
             return self
 
         def clear_request_streaming(self) -> Self:
-            """`bool request_streaming = 3;`"""
+            """Unsets the field. Returns the builder. `bool request_streaming = 3;`"""
             return _rt.cleared(self, "request_streaming")
 
         def setRequestStreaming(self, value: bool) -> Self:
-            """`bool request_streaming = 3;`"""
+            """Sets the field. Returns the builder. `bool request_streaming = 3;`"""
             self._m.request_streaming = _rt.boolean(value, "Method.request_streaming")
             return self
 
         def clearRequestStreaming(self) -> Self:
-            """`bool request_streaming = 3;`"""
+            """Unsets the field. Returns the builder. `bool request_streaming = 3;`"""
             return _rt.cleared(self, "request_streaming")
 
         def set_response_type_url(self, value: str) -> Self:
-            """`string response_type_url = 4;`"""
+            """Sets the field. Returns the builder. `string response_type_url = 4;`"""
             self._m.response_type_url = _rt.string(value, "Method.response_type_url")
             return self
 
         def set_response_type_url_bytes(self, value: bytes) -> Self:
-            """`string response_type_url = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string response_type_url = 4;`"""
             self._m.response_type_url = _rt.decoded(value, "Method.response_type_url")
             return self
 
         def clear_response_type_url(self) -> Self:
-            """`string response_type_url = 4;`"""
+            """Unsets the field. Returns the builder. `string response_type_url = 4;`"""
             return _rt.cleared(self, "response_type_url")
 
         def setResponseTypeUrl(self, value: str) -> Self:
-            """`string response_type_url = 4;`"""
+            """Sets the field. Returns the builder. `string response_type_url = 4;`"""
             self._m.response_type_url = _rt.string(value, "Method.response_type_url")
             return self
 
         def setResponseTypeUrlBytes(self, value: bytes) -> Self:
-            """`string response_type_url = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string response_type_url = 4;`"""
             self._m.response_type_url = _rt.decoded(value, "Method.response_type_url")
             return self
 
         def clearResponseTypeUrl(self) -> Self:
-            """`string response_type_url = 4;`"""
+            """Unsets the field. Returns the builder. `string response_type_url = 4;`"""
             return _rt.cleared(self, "response_type_url")
 
         def set_response_streaming(self, value: bool) -> Self:
-            """`bool response_streaming = 5;`"""
+            """Sets the field. Returns the builder. `bool response_streaming = 5;`"""
             self._m.response_streaming = _rt.boolean(value, "Method.response_streaming")
             return self
 
         def clear_response_streaming(self) -> Self:
-            """`bool response_streaming = 5;`"""
+            """Unsets the field. Returns the builder. `bool response_streaming = 5;`"""
             return _rt.cleared(self, "response_streaming")
 
         def setResponseStreaming(self, value: bool) -> Self:
-            """`bool response_streaming = 5;`"""
+            """Sets the field. Returns the builder. `bool response_streaming = 5;`"""
             self._m.response_streaming = _rt.boolean(value, "Method.response_streaming")
             return self
 
         def clearResponseStreaming(self) -> Self:
-            """`bool response_streaming = 5;`"""
+            """Unsets the field. Returns the builder. `bool response_streaming = 5;`"""
             return _rt.cleared(self, "response_streaming")
 
         def set_options(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """`repeated Option options = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 6;`"""
             _rt.replace_message(self._m.options, index, value, "Method.options", _type_proto.Option)
             return self
 
@@ -1165,38 +1177,38 @@ class Method(MethodOrBuilder, _java.Message):
         @overload
         def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
         def add_options(self, *arguments: object) -> Self:
-            """`repeated Option options = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
             _rt.add_message(self._m.options, arguments, "Method.options", _type_proto.Option)
             return self
 
         def add_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
-            """`repeated Option options = 6;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 6;`"""
             _rt.extend_messages(self._m.options, values, "Method.options", _type_proto.Option)
             return self
 
         def remove_options(self, index: int) -> Self:
-            """`repeated Option options = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
-            """`repeated Option options = 6;`"""
+            """Returns an item's sub-builder. `repeated Option options = 6;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """`repeated Option options = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 6;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
-            """`repeated Option options = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 6;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clear_options(self) -> Self:
-            """`repeated Option options = 6;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 6;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """`repeated Option options = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 6;`"""
             _rt.replace_message(self._m.options, index, value, "Method.options", _type_proto.Option)
             return self
 
@@ -1205,102 +1217,102 @@ class Method(MethodOrBuilder, _java.Message):
         @overload
         def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
         def addOptions(self, *arguments: object) -> Self:
-            """`repeated Option options = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
             _rt.add_message(self._m.options, arguments, "Method.options", _type_proto.Option)
             return self
 
         def addAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
-            """`repeated Option options = 6;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 6;`"""
             _rt.extend_messages(self._m.options, values, "Method.options", _type_proto.Option)
             return self
 
         def removeOptions(self, index: int) -> Self:
-            """`repeated Option options = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
-            """`repeated Option options = 6;`"""
+            """Returns an item's sub-builder. `repeated Option options = 6;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """`repeated Option options = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 6;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
-            """`repeated Option options = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 6;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clearOptions(self) -> Self:
-            """`repeated Option options = 6;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 6;`"""
             return _rt.cleared(self, "options")
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def set_syntax(self, value: _type_proto.Syntax) -> Self:
-            """`Syntax syntax = 7 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             self._m.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def set_syntax_value(self, value: int) -> Self:
-            """`Syntax syntax = 7 [deprecated = true];`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             self._m.syntax = _rt.int32(value, "Method.syntax")
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def clear_syntax(self) -> Self:
-            """`Syntax syntax = 7 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             return _rt.cleared(self, "syntax")
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def setSyntax(self, value: _type_proto.Syntax) -> Self:
-            """`Syntax syntax = 7 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             self._m.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def setSyntaxValue(self, value: int) -> Self:
-            """`Syntax syntax = 7 [deprecated = true];`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             self._m.syntax = _rt.int32(value, "Method.syntax")
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def clearSyntax(self) -> Self:
-            """`Syntax syntax = 7 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             return _rt.cleared(self, "syntax")
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def set_edition(self, value: str) -> Self:
-            """`string edition = 8 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
             self._m.edition = _rt.string(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def set_edition_bytes(self, value: bytes) -> Self:
-            """`string edition = 8 [deprecated = true];`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 8 [deprecated = true];`"""
             self._m.edition = _rt.decoded(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def clear_edition(self) -> Self:
-            """`string edition = 8 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
             return _rt.cleared(self, "edition")
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def setEdition(self, value: str) -> Self:
-            """`string edition = 8 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
             self._m.edition = _rt.string(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def setEditionBytes(self, value: bytes) -> Self:
-            """`string edition = 8 [deprecated = true];`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 8 [deprecated = true];`"""
             self._m.edition = _rt.decoded(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def clearEdition(self) -> Self:
-            """`string edition = 8 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
             return _rt.cleared(self, "edition")
 
 
@@ -1322,19 +1334,19 @@ class MixinOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -1343,19 +1355,19 @@ class MixinOrBuilder(_java.MessageOrBuilder):
         return self._m.root
 
     def get_root(self) -> str:
-        """`string root = 2;`"""
+        """Returns the value or its default. `string root = 2;`"""
         return self._m.root
 
     def get_root_bytes(self) -> bytes:
-        """`string root = 2;`"""
+        """Returns the text as UTF-8. `string root = 2;`"""
         return _rt.utf8(self._m.root)
 
     def getRoot(self) -> str:
-        """`string root = 2;`"""
+        """Returns the value or its default. `string root = 2;`"""
         return self._m.root
 
     def getRootBytes(self) -> bytes:
-        """`string root = 2;`"""
+        """Returns the text as UTF-8. `string root = 2;`"""
         return _rt.utf8(self._m.root)
 
 
@@ -1383,22 +1395,28 @@ class Mixin(MixinOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Mixin | None = None) -> Mixin.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Mixin.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Mixin.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Mixin | None = None) -> Mixin.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Mixin.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Mixin.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(MixinOrBuilder, _java.MessageBuilder["Mixin", "MixinOrBuilder"]):
@@ -1407,59 +1425,59 @@ class Mixin(MixinOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Mixin.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Mixin.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Mixin.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Mixin.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_root(self, value: str) -> Self:
-            """`string root = 2;`"""
+            """Sets the field. Returns the builder. `string root = 2;`"""
             self._m.root = _rt.string(value, "Mixin.root")
             return self
 
         def set_root_bytes(self, value: bytes) -> Self:
-            """`string root = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string root = 2;`"""
             self._m.root = _rt.decoded(value, "Mixin.root")
             return self
 
         def clear_root(self) -> Self:
-            """`string root = 2;`"""
+            """Unsets the field. Returns the builder. `string root = 2;`"""
             return _rt.cleared(self, "root")
 
         def setRoot(self, value: str) -> Self:
-            """`string root = 2;`"""
+            """Sets the field. Returns the builder. `string root = 2;`"""
             self._m.root = _rt.string(value, "Mixin.root")
             return self
 
         def setRootBytes(self, value: bytes) -> Self:
-            """`string root = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `string root = 2;`"""
             self._m.root = _rt.decoded(value, "Mixin.root")
             return self
 
         def clearRoot(self) -> Self:
-            """`string root = 2;`"""
+            """Unsets the field. Returns the builder. `string root = 2;`"""
             return _rt.cleared(self, "root")
 
 

@@ -65,19 +65,22 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    # Names by which builders reach their views while the classes around them are being defined.
-    _DescriptorProto_ExtensionRangeOrBuilder: TypeAlias = "DescriptorProto.ExtensionRangeOrBuilder"
-    _DescriptorProto_ReservedRangeOrBuilder: TypeAlias = "DescriptorProto.ReservedRangeOrBuilder"
-    _ExtensionRangeOptions_DeclarationOrBuilder: TypeAlias = "ExtensionRangeOptions.DeclarationOrBuilder"
-    _EnumDescriptorProto_EnumReservedRangeOrBuilder: TypeAlias = "EnumDescriptorProto.EnumReservedRangeOrBuilder"
-    _FieldOptions_EditionDefaultOrBuilder: TypeAlias = "FieldOptions.EditionDefaultOrBuilder"
-    _FieldOptions_FeatureSupportOrBuilder: TypeAlias = "FieldOptions.FeatureSupportOrBuilder"
-    _UninterpretedOption_NamePartOrBuilder: TypeAlias = "UninterpretedOption.NamePartOrBuilder"
-    _FeatureSet_VisibilityFeatureOrBuilder: TypeAlias = "FeatureSet.VisibilityFeatureOrBuilder"
-    _FeatureSet_ProtoLimitsFeatureOrBuilder: TypeAlias = "FeatureSet.ProtoLimitsFeatureOrBuilder"
-    _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder: TypeAlias = "FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder"
-    _SourceCodeInfo_LocationOrBuilder: TypeAlias = "SourceCodeInfo.LocationOrBuilder"
-    _GeneratedCodeInfo_AnnotationOrBuilder: TypeAlias = "GeneratedCodeInfo.AnnotationOrBuilder"
+    # A nested view is a base of its builder, which cannot name the classes around it while they
+    # are being defined. So it gets a module-level name: here for type checkers, below for Python.
+    from . import descriptor_proto as _this_module
+
+    _DescriptorProto_ExtensionRangeOrBuilder: TypeAlias = _this_module.DescriptorProto.ExtensionRangeOrBuilder
+    _DescriptorProto_ReservedRangeOrBuilder: TypeAlias = _this_module.DescriptorProto.ReservedRangeOrBuilder
+    _ExtensionRangeOptions_DeclarationOrBuilder: TypeAlias = _this_module.ExtensionRangeOptions.DeclarationOrBuilder
+    _EnumDescriptorProto_EnumReservedRangeOrBuilder: TypeAlias = _this_module.EnumDescriptorProto.EnumReservedRangeOrBuilder
+    _FieldOptions_EditionDefaultOrBuilder: TypeAlias = _this_module.FieldOptions.EditionDefaultOrBuilder
+    _FieldOptions_FeatureSupportOrBuilder: TypeAlias = _this_module.FieldOptions.FeatureSupportOrBuilder
+    _UninterpretedOption_NamePartOrBuilder: TypeAlias = _this_module.UninterpretedOption.NamePartOrBuilder
+    _FeatureSet_VisibilityFeatureOrBuilder: TypeAlias = _this_module.FeatureSet.VisibilityFeatureOrBuilder
+    _FeatureSet_ProtoLimitsFeatureOrBuilder: TypeAlias = _this_module.FeatureSet.ProtoLimitsFeatureOrBuilder
+    _FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder: TypeAlias = _this_module.FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder
+    _SourceCodeInfo_LocationOrBuilder: TypeAlias = _this_module.SourceCodeInfo.LocationOrBuilder
+    _GeneratedCodeInfo_AnnotationOrBuilder: TypeAlias = _this_module.GeneratedCodeInfo.AnnotationOrBuilder
 
 _FILE = _rt.File(
     __name__,
@@ -153,43 +156,43 @@ class FileDescriptorSetOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def get_file(self, index: int) -> FileDescriptorProto:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the item at the index. `repeated FileDescriptorProto file = 1;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
 
     def get_file_count(self) -> int:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the number of items. `repeated FileDescriptorProto file = 1;`"""
         return len(self._m.file)
 
     def get_file_list(self) -> Sequence[FileDescriptorProto]:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the items as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def get_file_or_builder(self, index: int) -> FileDescriptorProtoOrBuilder:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns an item's view. `repeated FileDescriptorProto file = 1;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
 
     def get_file_or_builder_list(self) -> Sequence[FileDescriptorProtoOrBuilder]:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def getFile(self, index: int) -> FileDescriptorProto:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the item at the index. `repeated FileDescriptorProto file = 1;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
 
     def getFileCount(self) -> int:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the number of items. `repeated FileDescriptorProto file = 1;`"""
         return len(self._m.file)
 
     def getFileList(self) -> Sequence[FileDescriptorProto]:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the items as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def getFileOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns an item's view. `repeated FileDescriptorProto file = 1;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
 
     def getFileOrBuilderList(self) -> Sequence[FileDescriptorProtoOrBuilder]:
-        """`repeated FileDescriptorProto file = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
 
@@ -214,22 +217,28 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FileDescriptorSet | None = None) -> FileDescriptorSet.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FileDescriptorSet.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FileDescriptorSet.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FileDescriptorSet | None = None) -> FileDescriptorSet.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FileDescriptorSet.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FileDescriptorSet.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FileDescriptorSetOrBuilder, _java.MessageBuilder["FileDescriptorSet", "FileDescriptorSetOrBuilder"]):
@@ -238,7 +247,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_file(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.replace_message(self._m.file, index, value, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
@@ -247,38 +256,38 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         @overload
         def add_file(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self: ...
         def add_file(self, *arguments: object) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.add_message(self._m.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def add_all_file(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Appends the items. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.extend_messages(self._m.file, values, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def remove_file(self, index: int) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             del self._m.file[_rt.index(index)]
             return self
 
         def get_file_builder(self, index: int) -> FileDescriptorProto.Builder:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Returns an item's sub-builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
 
         def add_file_builder(self, index: int | None = None) -> FileDescriptorProto.Builder:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.add_builder(self, self._m.file, index, FileDescriptorProto.Builder)
 
         def get_file_builder_list(self) -> Sequence[FileDescriptorProto.Builder]:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
             return _rt.builder_list(self, "file", FileDescriptorProto.Builder)
 
         def clear_file(self) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Removes every item. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.cleared(self, "file")
 
         def setFile(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.replace_message(self._m.file, index, value, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
@@ -287,34 +296,34 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         @overload
         def addFile(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self: ...
         def addFile(self, *arguments: object) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.add_message(self._m.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def addAllFile(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Appends the items. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.extend_messages(self._m.file, values, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def removeFile(self, index: int) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             del self._m.file[_rt.index(index)]
             return self
 
         def getFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Returns an item's sub-builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
 
         def addFileBuilder(self, index: int | None = None) -> FileDescriptorProto.Builder:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.add_builder(self, self._m.file, index, FileDescriptorProto.Builder)
 
         def getFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
             return _rt.builder_list(self, "file", FileDescriptorProto.Builder)
 
         def clearFile(self) -> Self:
-            """`repeated FileDescriptorProto file = 1;`"""
+            """Removes every item. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.cleared(self, "file")
 
 
@@ -346,27 +355,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -375,27 +384,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.package) if _rt.has(self._m, "package") else None
 
     def has_package(self) -> bool:
-        """`optional string package = 2;`"""
+        """Returns whether the field is set. `optional string package = 2;`"""
         return _rt.has(self._m, "package")
 
     def get_package(self) -> str:
-        """`optional string package = 2;`"""
+        """Returns the value or its default. `optional string package = 2;`"""
         return _rt.text(self._m.package)
 
     def get_package_bytes(self) -> bytes:
-        """`optional string package = 2;`"""
+        """Returns the text as UTF-8. `optional string package = 2;`"""
         return _rt.utf8(self._m.package)
 
     def hasPackage(self) -> bool:
-        """`optional string package = 2;`"""
+        """Returns whether the field is set. `optional string package = 2;`"""
         return _rt.has(self._m, "package")
 
     def getPackage(self) -> str:
-        """`optional string package = 2;`"""
+        """Returns the value or its default. `optional string package = 2;`"""
         return _rt.text(self._m.package)
 
     def getPackageBytes(self) -> bytes:
-        """`optional string package = 2;`"""
+        """Returns the text as UTF-8. `optional string package = 2;`"""
         return _rt.utf8(self._m.package)
 
     @property
@@ -404,35 +413,35 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.converted_list(self, "dependency", self._m.dependency, _rt.text)
 
     def get_dependency(self, index: int) -> str:
-        """`repeated string dependency = 3;`"""
+        """Returns the item at the index. `repeated string dependency = 3;`"""
         return _rt.text(self._m.dependency[_rt.index(index)])
 
     def get_dependency_count(self) -> int:
-        """`repeated string dependency = 3;`"""
+        """Returns the number of items. `repeated string dependency = 3;`"""
         return len(self._m.dependency)
 
     def get_dependency_list(self) -> Sequence[str]:
-        """`repeated string dependency = 3;`"""
+        """Returns the items as a read-only sequence. `repeated string dependency = 3;`"""
         return _rt.converted_list(self, "dependency", self._m.dependency, _rt.text)
 
     def get_dependency_bytes(self, index: int) -> bytes:
-        """`repeated string dependency = 3;`"""
+        """Returns an item as UTF-8. `repeated string dependency = 3;`"""
         return _rt.utf8(self._m.dependency[_rt.index(index)])
 
     def getDependency(self, index: int) -> str:
-        """`repeated string dependency = 3;`"""
+        """Returns the item at the index. `repeated string dependency = 3;`"""
         return _rt.text(self._m.dependency[_rt.index(index)])
 
     def getDependencyCount(self) -> int:
-        """`repeated string dependency = 3;`"""
+        """Returns the number of items. `repeated string dependency = 3;`"""
         return len(self._m.dependency)
 
     def getDependencyList(self) -> Sequence[str]:
-        """`repeated string dependency = 3;`"""
+        """Returns the items as a read-only sequence. `repeated string dependency = 3;`"""
         return _rt.converted_list(self, "dependency", self._m.dependency, _rt.text)
 
     def getDependencyBytes(self, index: int) -> bytes:
-        """`repeated string dependency = 3;`"""
+        """Returns an item as UTF-8. `repeated string dependency = 3;`"""
         return _rt.utf8(self._m.dependency[_rt.index(index)])
 
     @property
@@ -441,27 +450,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.scalar_list(self, "public_dependency", self._m.public_dependency)
 
     def get_public_dependency(self, index: int) -> int:
-        """`repeated int32 public_dependency = 10;`"""
+        """Returns the item at the index. `repeated int32 public_dependency = 10;`"""
         return self._m.public_dependency[_rt.index(index)]
 
     def get_public_dependency_count(self) -> int:
-        """`repeated int32 public_dependency = 10;`"""
+        """Returns the number of items. `repeated int32 public_dependency = 10;`"""
         return len(self._m.public_dependency)
 
     def get_public_dependency_list(self) -> Sequence[int]:
-        """`repeated int32 public_dependency = 10;`"""
+        """Returns the items as a read-only sequence. `repeated int32 public_dependency = 10;`"""
         return _rt.scalar_list(self, "public_dependency", self._m.public_dependency)
 
     def getPublicDependency(self, index: int) -> int:
-        """`repeated int32 public_dependency = 10;`"""
+        """Returns the item at the index. `repeated int32 public_dependency = 10;`"""
         return self._m.public_dependency[_rt.index(index)]
 
     def getPublicDependencyCount(self) -> int:
-        """`repeated int32 public_dependency = 10;`"""
+        """Returns the number of items. `repeated int32 public_dependency = 10;`"""
         return len(self._m.public_dependency)
 
     def getPublicDependencyList(self) -> Sequence[int]:
-        """`repeated int32 public_dependency = 10;`"""
+        """Returns the items as a read-only sequence. `repeated int32 public_dependency = 10;`"""
         return _rt.scalar_list(self, "public_dependency", self._m.public_dependency)
 
     @property
@@ -470,27 +479,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.scalar_list(self, "weak_dependency", self._m.weak_dependency)
 
     def get_weak_dependency(self, index: int) -> int:
-        """`repeated int32 weak_dependency = 11;`"""
+        """Returns the item at the index. `repeated int32 weak_dependency = 11;`"""
         return self._m.weak_dependency[_rt.index(index)]
 
     def get_weak_dependency_count(self) -> int:
-        """`repeated int32 weak_dependency = 11;`"""
+        """Returns the number of items. `repeated int32 weak_dependency = 11;`"""
         return len(self._m.weak_dependency)
 
     def get_weak_dependency_list(self) -> Sequence[int]:
-        """`repeated int32 weak_dependency = 11;`"""
+        """Returns the items as a read-only sequence. `repeated int32 weak_dependency = 11;`"""
         return _rt.scalar_list(self, "weak_dependency", self._m.weak_dependency)
 
     def getWeakDependency(self, index: int) -> int:
-        """`repeated int32 weak_dependency = 11;`"""
+        """Returns the item at the index. `repeated int32 weak_dependency = 11;`"""
         return self._m.weak_dependency[_rt.index(index)]
 
     def getWeakDependencyCount(self) -> int:
-        """`repeated int32 weak_dependency = 11;`"""
+        """Returns the number of items. `repeated int32 weak_dependency = 11;`"""
         return len(self._m.weak_dependency)
 
     def getWeakDependencyList(self) -> Sequence[int]:
-        """`repeated int32 weak_dependency = 11;`"""
+        """Returns the items as a read-only sequence. `repeated int32 weak_dependency = 11;`"""
         return _rt.scalar_list(self, "weak_dependency", self._m.weak_dependency)
 
     @property
@@ -499,35 +508,35 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.converted_list(self, "option_dependency", self._m.option_dependency, _rt.text)
 
     def get_option_dependency(self, index: int) -> str:
-        """`repeated string option_dependency = 15;`"""
+        """Returns the item at the index. `repeated string option_dependency = 15;`"""
         return _rt.text(self._m.option_dependency[_rt.index(index)])
 
     def get_option_dependency_count(self) -> int:
-        """`repeated string option_dependency = 15;`"""
+        """Returns the number of items. `repeated string option_dependency = 15;`"""
         return len(self._m.option_dependency)
 
     def get_option_dependency_list(self) -> Sequence[str]:
-        """`repeated string option_dependency = 15;`"""
+        """Returns the items as a read-only sequence. `repeated string option_dependency = 15;`"""
         return _rt.converted_list(self, "option_dependency", self._m.option_dependency, _rt.text)
 
     def get_option_dependency_bytes(self, index: int) -> bytes:
-        """`repeated string option_dependency = 15;`"""
+        """Returns an item as UTF-8. `repeated string option_dependency = 15;`"""
         return _rt.utf8(self._m.option_dependency[_rt.index(index)])
 
     def getOptionDependency(self, index: int) -> str:
-        """`repeated string option_dependency = 15;`"""
+        """Returns the item at the index. `repeated string option_dependency = 15;`"""
         return _rt.text(self._m.option_dependency[_rt.index(index)])
 
     def getOptionDependencyCount(self) -> int:
-        """`repeated string option_dependency = 15;`"""
+        """Returns the number of items. `repeated string option_dependency = 15;`"""
         return len(self._m.option_dependency)
 
     def getOptionDependencyList(self) -> Sequence[str]:
-        """`repeated string option_dependency = 15;`"""
+        """Returns the items as a read-only sequence. `repeated string option_dependency = 15;`"""
         return _rt.converted_list(self, "option_dependency", self._m.option_dependency, _rt.text)
 
     def getOptionDependencyBytes(self, index: int) -> bytes:
-        """`repeated string option_dependency = 15;`"""
+        """Returns an item as UTF-8. `repeated string option_dependency = 15;`"""
         return _rt.utf8(self._m.option_dependency[_rt.index(index)])
 
     @property
@@ -536,43 +545,43 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def get_message_type(self, index: int) -> DescriptorProto:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the item at the index. `repeated DescriptorProto message_type = 4;`"""
         return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
 
     def get_message_type_count(self) -> int:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the number of items. `repeated DescriptorProto message_type = 4;`"""
         return len(self._m.message_type)
 
     def get_message_type_list(self) -> Sequence[DescriptorProto]:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def get_message_type_or_builder(self, index: int) -> DescriptorProtoOrBuilder:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns an item's view. `repeated DescriptorProto message_type = 4;`"""
         return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
 
     def get_message_type_or_builder_list(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def getMessageType(self, index: int) -> DescriptorProto:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the item at the index. `repeated DescriptorProto message_type = 4;`"""
         return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
 
     def getMessageTypeCount(self) -> int:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the number of items. `repeated DescriptorProto message_type = 4;`"""
         return len(self._m.message_type)
 
     def getMessageTypeList(self) -> Sequence[DescriptorProto]:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def getMessageTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns an item's view. `repeated DescriptorProto message_type = 4;`"""
         return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
 
     def getMessageTypeOrBuilderList(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """`repeated DescriptorProto message_type = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     @property
@@ -581,43 +590,43 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def get_enum_type(self, index: int) -> EnumDescriptorProto:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_count(self) -> int:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the number of items. `repeated EnumDescriptorProto enum_type = 5;`"""
         return len(self._m.enum_type)
 
     def get_enum_type_list(self) -> Sequence[EnumDescriptorProto]:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def get_enum_type_or_builder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_or_builder_list(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeCount(self) -> int:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the number of items. `repeated EnumDescriptorProto enum_type = 5;`"""
         return len(self._m.enum_type)
 
     def getEnumTypeList(self) -> Sequence[EnumDescriptorProto]:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeOrBuilderList(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """`repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     @property
@@ -626,43 +635,43 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def get_service(self, index: int) -> ServiceDescriptorProto:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the item at the index. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
 
     def get_service_count(self) -> int:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the number of items. `repeated ServiceDescriptorProto service = 6;`"""
         return len(self._m.service)
 
     def get_service_list(self) -> Sequence[ServiceDescriptorProto]:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the items as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def get_service_or_builder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns an item's view. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
 
     def get_service_or_builder_list(self) -> Sequence[ServiceDescriptorProtoOrBuilder]:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def getService(self, index: int) -> ServiceDescriptorProto:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the item at the index. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
 
     def getServiceCount(self) -> int:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the number of items. `repeated ServiceDescriptorProto service = 6;`"""
         return len(self._m.service)
 
     def getServiceList(self) -> Sequence[ServiceDescriptorProto]:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the items as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def getServiceOrBuilder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns an item's view. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
 
     def getServiceOrBuilderList(self) -> Sequence[ServiceDescriptorProtoOrBuilder]:
-        """`repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     @property
@@ -671,43 +680,43 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def get_extension_(self, index: int) -> FieldDescriptorProto:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the item at the index. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_count_(self) -> int:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the number of items. `repeated FieldDescriptorProto extension = 7;`"""
         return len(self._m.extension)
 
     def get_extension_list(self) -> Sequence[FieldDescriptorProto]:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def get_extension_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns an item's view. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtension_(self, index: int) -> FieldDescriptorProto:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the item at the index. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionCount_(self) -> int:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the number of items. `repeated FieldDescriptorProto extension = 7;`"""
         return len(self._m.extension)
 
     def getExtensionList(self) -> Sequence[FieldDescriptorProto]:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns an item's view. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """`repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     @property
@@ -716,27 +725,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", FileOptions)
 
     def has_options(self) -> bool:
-        """`optional FileOptions options = 8;`"""
+        """Returns whether the field is set. `optional FileOptions options = 8;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> FileOptions:
-        """`optional FileOptions options = 8;`"""
+        """Returns the value or its default. `optional FileOptions options = 8;`"""
         return _rt.get_message(self, "options", FileOptions)
 
     def get_options_or_builder(self) -> FileOptionsOrBuilder:
-        """`optional FileOptions options = 8;`"""
+        """Returns the value's view. `optional FileOptions options = 8;`"""
         return _rt.get_message(self, "options", FileOptions)
 
     def hasOptions(self) -> bool:
-        """`optional FileOptions options = 8;`"""
+        """Returns whether the field is set. `optional FileOptions options = 8;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> FileOptions:
-        """`optional FileOptions options = 8;`"""
+        """Returns the value or its default. `optional FileOptions options = 8;`"""
         return _rt.get_message(self, "options", FileOptions)
 
     def getOptionsOrBuilder(self) -> FileOptionsOrBuilder:
-        """`optional FileOptions options = 8;`"""
+        """Returns the value's view. `optional FileOptions options = 8;`"""
         return _rt.get_message(self, "options", FileOptions)
 
     @property
@@ -745,27 +754,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "source_code_info", SourceCodeInfo)
 
     def has_source_code_info(self) -> bool:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns whether the field is set. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.has(self._m, "source_code_info")
 
     def get_source_code_info(self) -> SourceCodeInfo:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns the value or its default. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     def get_source_code_info_or_builder(self) -> SourceCodeInfoOrBuilder:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns the value's view. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     def hasSourceCodeInfo(self) -> bool:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns whether the field is set. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.has(self._m, "source_code_info")
 
     def getSourceCodeInfo(self) -> SourceCodeInfo:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns the value or its default. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     def getSourceCodeInfoOrBuilder(self) -> SourceCodeInfoOrBuilder:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns the value's view. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     @property
@@ -774,27 +783,27 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.syntax) if _rt.has(self._m, "syntax") else None
 
     def has_syntax(self) -> bool:
-        """`optional string syntax = 12;`"""
+        """Returns whether the field is set. `optional string syntax = 12;`"""
         return _rt.has(self._m, "syntax")
 
     def get_syntax(self) -> str:
-        """`optional string syntax = 12;`"""
+        """Returns the value or its default. `optional string syntax = 12;`"""
         return _rt.text(self._m.syntax)
 
     def get_syntax_bytes(self) -> bytes:
-        """`optional string syntax = 12;`"""
+        """Returns the text as UTF-8. `optional string syntax = 12;`"""
         return _rt.utf8(self._m.syntax)
 
     def hasSyntax(self) -> bool:
-        """`optional string syntax = 12;`"""
+        """Returns whether the field is set. `optional string syntax = 12;`"""
         return _rt.has(self._m, "syntax")
 
     def getSyntax(self) -> str:
-        """`optional string syntax = 12;`"""
+        """Returns the value or its default. `optional string syntax = 12;`"""
         return _rt.text(self._m.syntax)
 
     def getSyntaxBytes(self) -> bytes:
-        """`optional string syntax = 12;`"""
+        """Returns the text as UTF-8. `optional string syntax = 12;`"""
         return _rt.utf8(self._m.syntax)
 
     @property
@@ -803,19 +812,19 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
     def has_edition(self) -> bool:
-        """`optional Edition edition = 14;`"""
+        """Returns whether the field is set. `optional Edition edition = 14;`"""
         return _rt.has(self._m, "edition")
 
     def get_edition(self) -> Edition:
-        """`optional Edition edition = 14;`"""
+        """Returns the value or its default. `optional Edition edition = 14;`"""
         return _Edition_members[self._m.edition]
 
     def hasEdition(self) -> bool:
-        """`optional Edition edition = 14;`"""
+        """Returns whether the field is set. `optional Edition edition = 14;`"""
         return _rt.has(self._m, "edition")
 
     def getEdition(self) -> Edition:
-        """`optional Edition edition = 14;`"""
+        """Returns the value or its default. `optional Edition edition = 14;`"""
         return _Edition_members[self._m.edition]
 
 
@@ -892,22 +901,28 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FileDescriptorProto | None = None) -> FileDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FileDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FileDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FileDescriptorProto | None = None) -> FileDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FileDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FileDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FileDescriptorProtoOrBuilder, _java.MessageBuilder["FileDescriptorProto", "FileDescriptorProtoOrBuilder"]):
@@ -916,235 +931,235 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "FileDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "FileDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "FileDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "FileDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_package(self, value: str) -> Self:
-            """`optional string package = 2;`"""
+            """Sets the field. Returns the builder. `optional string package = 2;`"""
             self._m.package = _rt.string(value, "FileDescriptorProto.package")
             return self
 
         def set_package_bytes(self, value: bytes) -> Self:
-            """`optional string package = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string package = 2;`"""
             self._m.package = _rt.decoded(value, "FileDescriptorProto.package")
             return self
 
         def clear_package(self) -> Self:
-            """`optional string package = 2;`"""
+            """Unsets the field. Returns the builder. `optional string package = 2;`"""
             return _rt.cleared(self, "package")
 
         def setPackage(self, value: str) -> Self:
-            """`optional string package = 2;`"""
+            """Sets the field. Returns the builder. `optional string package = 2;`"""
             self._m.package = _rt.string(value, "FileDescriptorProto.package")
             return self
 
         def setPackageBytes(self, value: bytes) -> Self:
-            """`optional string package = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string package = 2;`"""
             self._m.package = _rt.decoded(value, "FileDescriptorProto.package")
             return self
 
         def clearPackage(self) -> Self:
-            """`optional string package = 2;`"""
+            """Unsets the field. Returns the builder. `optional string package = 2;`"""
             return _rt.cleared(self, "package")
 
         def set_dependency(self, index: int, value: str) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.dependency")
             return self
 
         def add_dependency(self, value: str) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Appends an item. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency.append(_rt.string(value, "FileDescriptorProto.dependency"))
             return self
 
         def add_all_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Appends the items. Returns the builder. `repeated string dependency = 3;`"""
             _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
         def add_dependency_bytes(self, value: bytes) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
             return self
 
         def clear_dependency(self) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Removes every item. Returns the builder. `repeated string dependency = 3;`"""
             return _rt.cleared(self, "dependency")
 
         def setDependency(self, index: int, value: str) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.dependency")
             return self
 
         def addDependency(self, value: str) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Appends an item. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency.append(_rt.string(value, "FileDescriptorProto.dependency"))
             return self
 
         def addAllDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Appends the items. Returns the builder. `repeated string dependency = 3;`"""
             _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
         def addDependencyBytes(self, value: bytes) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
             return self
 
         def clearDependency(self) -> Self:
-            """`repeated string dependency = 3;`"""
+            """Removes every item. Returns the builder. `repeated string dependency = 3;`"""
             return _rt.cleared(self, "dependency")
 
         def set_public_dependency(self, index: int, value: int) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 public_dependency = 10;`"""
             self._m.public_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.public_dependency")
             return self
 
         def add_public_dependency(self, value: int) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Appends an item. Returns the builder. `repeated int32 public_dependency = 10;`"""
             self._m.public_dependency.append(_rt.int32(value, "FileDescriptorProto.public_dependency"))
             return self
 
         def add_all_public_dependency(self, values: Iterable[int]) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Appends the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
             _rt.extend_numbers(self._m.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
             return self
 
         def clear_public_dependency(self) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Removes every item. Returns the builder. `repeated int32 public_dependency = 10;`"""
             return _rt.cleared(self, "public_dependency")
 
         def setPublicDependency(self, index: int, value: int) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 public_dependency = 10;`"""
             self._m.public_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.public_dependency")
             return self
 
         def addPublicDependency(self, value: int) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Appends an item. Returns the builder. `repeated int32 public_dependency = 10;`"""
             self._m.public_dependency.append(_rt.int32(value, "FileDescriptorProto.public_dependency"))
             return self
 
         def addAllPublicDependency(self, values: Iterable[int]) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Appends the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
             _rt.extend_numbers(self._m.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
             return self
 
         def clearPublicDependency(self) -> Self:
-            """`repeated int32 public_dependency = 10;`"""
+            """Removes every item. Returns the builder. `repeated int32 public_dependency = 10;`"""
             return _rt.cleared(self, "public_dependency")
 
         def set_weak_dependency(self, index: int, value: int) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             self._m.weak_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.weak_dependency")
             return self
 
         def add_weak_dependency(self, value: int) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Appends an item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             self._m.weak_dependency.append(_rt.int32(value, "FileDescriptorProto.weak_dependency"))
             return self
 
         def add_all_weak_dependency(self, values: Iterable[int]) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Appends the items. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             _rt.extend_numbers(self._m.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
             return self
 
         def clear_weak_dependency(self) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Removes every item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             return _rt.cleared(self, "weak_dependency")
 
         def setWeakDependency(self, index: int, value: int) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Replaces the item at the index. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             self._m.weak_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.weak_dependency")
             return self
 
         def addWeakDependency(self, value: int) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Appends an item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             self._m.weak_dependency.append(_rt.int32(value, "FileDescriptorProto.weak_dependency"))
             return self
 
         def addAllWeakDependency(self, values: Iterable[int]) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Appends the items. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             _rt.extend_numbers(self._m.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
             return self
 
         def clearWeakDependency(self) -> Self:
-            """`repeated int32 weak_dependency = 11;`"""
+            """Removes every item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             return _rt.cleared(self, "weak_dependency")
 
         def set_option_dependency(self, index: int, value: str) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string option_dependency = 15;`"""
             self._m.option_dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.option_dependency")
             return self
 
         def add_option_dependency(self, value: str) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Appends an item. Returns the builder. `repeated string option_dependency = 15;`"""
             self._m.option_dependency.append(_rt.string(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def add_all_option_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Appends the items. Returns the builder. `repeated string option_dependency = 15;`"""
             _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
 
         def add_option_dependency_bytes(self, value: bytes) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string option_dependency = 15;`"""
             self._m.option_dependency.append(_rt.decoded(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def clear_option_dependency(self) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Removes every item. Returns the builder. `repeated string option_dependency = 15;`"""
             return _rt.cleared(self, "option_dependency")
 
         def setOptionDependency(self, index: int, value: str) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string option_dependency = 15;`"""
             self._m.option_dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.option_dependency")
             return self
 
         def addOptionDependency(self, value: str) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Appends an item. Returns the builder. `repeated string option_dependency = 15;`"""
             self._m.option_dependency.append(_rt.string(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def addAllOptionDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Appends the items. Returns the builder. `repeated string option_dependency = 15;`"""
             _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
 
         def addOptionDependencyBytes(self, value: bytes) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string option_dependency = 15;`"""
             self._m.option_dependency.append(_rt.decoded(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def clearOptionDependency(self) -> Self:
-            """`repeated string option_dependency = 15;`"""
+            """Removes every item. Returns the builder. `repeated string option_dependency = 15;`"""
             return _rt.cleared(self, "option_dependency")
 
         def set_message_type(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.replace_message(self._m.message_type, index, value, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
@@ -1153,38 +1168,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_message_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
         def add_message_type(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.add_message(self._m.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def add_all_message_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.extend_messages(self._m.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def remove_message_type(self, index: int) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             del self._m.message_type[_rt.index(index)]
             return self
 
         def get_message_type_builder(self, index: int) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
 
         def add_message_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.add_builder(self, self._m.message_type, index, DescriptorProto.Builder)
 
         def get_message_type_builder_list(self) -> Sequence[DescriptorProto.Builder]:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
             return _rt.builder_list(self, "message_type", DescriptorProto.Builder)
 
         def clear_message_type(self) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.cleared(self, "message_type")
 
         def setMessageType(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.replace_message(self._m.message_type, index, value, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
@@ -1193,38 +1208,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addMessageType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
         def addMessageType(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.add_message(self._m.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def addAllMessageType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.extend_messages(self._m.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def removeMessageType(self, index: int) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             del self._m.message_type[_rt.index(index)]
             return self
 
         def getMessageTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
 
         def addMessageTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.add_builder(self, self._m.message_type, index, DescriptorProto.Builder)
 
         def getMessageTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
             return _rt.builder_list(self, "message_type", DescriptorProto.Builder)
 
         def clearMessageType(self) -> Self:
-            """`repeated DescriptorProto message_type = 4;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.cleared(self, "message_type")
 
         def set_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.replace_message(self._m.enum_type, index, value, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
@@ -1233,38 +1248,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
         def add_enum_type(self, *arguments: object) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.add_message(self._m.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def add_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.extend_messages(self._m.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def remove_enum_type(self, index: int) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             del self._m.enum_type[_rt.index(index)]
             return self
 
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def get_enum_type_builder_list(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clear_enum_type(self) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Removes every item. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.cleared(self, "enum_type")
 
         def setEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.replace_message(self._m.enum_type, index, value, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
@@ -1273,38 +1288,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
         def addEnumType(self, *arguments: object) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.add_message(self._m.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def addAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.extend_messages(self._m.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def removeEnumType(self, index: int) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             del self._m.enum_type[_rt.index(index)]
             return self
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clearEnumType(self) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 5;`"""
+            """Removes every item. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.cleared(self, "enum_type")
 
         def set_service(self, index: int, value: ServiceDescriptorProtoOrBuilder) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.replace_message(self._m.service, index, value, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
@@ -1313,38 +1328,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_service(self, index: int, value: ServiceDescriptorProtoOrBuilder, /) -> Self: ...
         def add_service(self, *arguments: object) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.add_message(self._m.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def add_all_service(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Appends the items. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.extend_messages(self._m.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def remove_service(self, index: int) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             del self._m.service[_rt.index(index)]
             return self
 
         def get_service_builder(self, index: int) -> ServiceDescriptorProto.Builder:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Returns an item's sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
 
         def add_service_builder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.add_builder(self, self._m.service, index, ServiceDescriptorProto.Builder)
 
         def get_service_builder_list(self) -> Sequence[ServiceDescriptorProto.Builder]:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.builder_list(self, "service", ServiceDescriptorProto.Builder)
 
         def clear_service(self) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Removes every item. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.cleared(self, "service")
 
         def setService(self, index: int, value: ServiceDescriptorProtoOrBuilder) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.replace_message(self._m.service, index, value, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
@@ -1353,38 +1368,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addService(self, index: int, value: ServiceDescriptorProtoOrBuilder, /) -> Self: ...
         def addService(self, *arguments: object) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.add_message(self._m.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def addAllService(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Appends the items. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.extend_messages(self._m.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def removeService(self, index: int) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             del self._m.service[_rt.index(index)]
             return self
 
         def getServiceBuilder(self, index: int) -> ServiceDescriptorProto.Builder:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Returns an item's sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
 
         def addServiceBuilder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.add_builder(self, self._m.service, index, ServiceDescriptorProto.Builder)
 
         def getServiceBuilderList(self) -> Sequence[ServiceDescriptorProto.Builder]:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.builder_list(self, "service", ServiceDescriptorProto.Builder)
 
         def clearService(self) -> Self:
-            """`repeated ServiceDescriptorProto service = 6;`"""
+            """Removes every item. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.cleared(self, "service")
 
         def set_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.replace_message(self._m.extension, index, value, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
@@ -1393,38 +1408,38 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
         def add_extension_(self, *arguments: object) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.add_message(self._m.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def add_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.extend_messages(self._m.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def remove_extension(self, index: int) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             del self._m.extension[_rt.index(index)]
             return self
 
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def get_extension_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clear_extension_(self) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Removes every item. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.cleared(self, "extension")
 
         def setExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.replace_message(self._m.extension, index, value, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
@@ -1433,152 +1448,152 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
         def addExtension_(self, *arguments: object) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.add_message(self._m.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def addAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.extend_messages(self._m.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def removeExtension(self, index: int) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             del self._m.extension[_rt.index(index)]
             return self
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clearExtension_(self) -> Self:
-            """`repeated FieldDescriptorProto extension = 7;`"""
+            """Removes every item. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.cleared(self, "extension")
 
         def set_options(self, value: FileOptionsOrBuilder) -> Self:
-            """`optional FileOptions options = 8;`"""
+            """Sets the field. Returns the builder. `optional FileOptions options = 8;`"""
             _rt.set_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def merge_options(self, value: FileOptionsOrBuilder) -> Self:
-            """`optional FileOptions options = 8;`"""
+            """Merges a message into the field. Returns the builder. `optional FileOptions options = 8;`"""
             _rt.merge_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def get_options_builder(self) -> FileOptions.Builder:
-            """`optional FileOptions options = 8;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FileOptions options = 8;`"""
             return _rt.field_builder(self, "options", FileOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional FileOptions options = 8;`"""
+            """Unsets the field. Returns the builder. `optional FileOptions options = 8;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: FileOptionsOrBuilder) -> Self:
-            """`optional FileOptions options = 8;`"""
+            """Sets the field. Returns the builder. `optional FileOptions options = 8;`"""
             _rt.set_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def mergeOptions(self, value: FileOptionsOrBuilder) -> Self:
-            """`optional FileOptions options = 8;`"""
+            """Merges a message into the field. Returns the builder. `optional FileOptions options = 8;`"""
             _rt.merge_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def getOptionsBuilder(self) -> FileOptions.Builder:
-            """`optional FileOptions options = 8;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FileOptions options = 8;`"""
             return _rt.field_builder(self, "options", FileOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional FileOptions options = 8;`"""
+            """Unsets the field. Returns the builder. `optional FileOptions options = 8;`"""
             return _rt.cleared(self, "options")
 
         def set_source_code_info(self, value: SourceCodeInfoOrBuilder) -> Self:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Sets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             _rt.set_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def merge_source_code_info(self, value: SourceCodeInfoOrBuilder) -> Self:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Merges a message into the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             _rt.merge_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def get_source_code_info_builder(self) -> SourceCodeInfo.Builder:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Marks the field as set, and returns its sub-builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.field_builder(self, "source_code_info", SourceCodeInfo.Builder)
 
         def clear_source_code_info(self) -> Self:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Unsets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.cleared(self, "source_code_info")
 
         def setSourceCodeInfo(self, value: SourceCodeInfoOrBuilder) -> Self:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Sets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             _rt.set_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def mergeSourceCodeInfo(self, value: SourceCodeInfoOrBuilder) -> Self:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Merges a message into the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             _rt.merge_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Marks the field as set, and returns its sub-builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.field_builder(self, "source_code_info", SourceCodeInfo.Builder)
 
         def clearSourceCodeInfo(self) -> Self:
-            """`optional SourceCodeInfo source_code_info = 9;`"""
+            """Unsets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.cleared(self, "source_code_info")
 
         def set_syntax(self, value: str) -> Self:
-            """`optional string syntax = 12;`"""
+            """Sets the field. Returns the builder. `optional string syntax = 12;`"""
             self._m.syntax = _rt.string(value, "FileDescriptorProto.syntax")
             return self
 
         def set_syntax_bytes(self, value: bytes) -> Self:
-            """`optional string syntax = 12;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string syntax = 12;`"""
             self._m.syntax = _rt.decoded(value, "FileDescriptorProto.syntax")
             return self
 
         def clear_syntax(self) -> Self:
-            """`optional string syntax = 12;`"""
+            """Unsets the field. Returns the builder. `optional string syntax = 12;`"""
             return _rt.cleared(self, "syntax")
 
         def setSyntax(self, value: str) -> Self:
-            """`optional string syntax = 12;`"""
+            """Sets the field. Returns the builder. `optional string syntax = 12;`"""
             self._m.syntax = _rt.string(value, "FileDescriptorProto.syntax")
             return self
 
         def setSyntaxBytes(self, value: bytes) -> Self:
-            """`optional string syntax = 12;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string syntax = 12;`"""
             self._m.syntax = _rt.decoded(value, "FileDescriptorProto.syntax")
             return self
 
         def clearSyntax(self) -> Self:
-            """`optional string syntax = 12;`"""
+            """Unsets the field. Returns the builder. `optional string syntax = 12;`"""
             return _rt.cleared(self, "syntax")
 
         def set_edition(self, value: Edition) -> Self:
-            """`optional Edition edition = 14;`"""
+            """Sets the field. Returns the builder. `optional Edition edition = 14;`"""
             self._m.edition = _rt.enum_number(value, "FileDescriptorProto.edition", Edition)
             return self
 
         def clear_edition(self) -> Self:
-            """`optional Edition edition = 14;`"""
+            """Unsets the field. Returns the builder. `optional Edition edition = 14;`"""
             return _rt.cleared(self, "edition")
 
         def setEdition(self, value: Edition) -> Self:
-            """`optional Edition edition = 14;`"""
+            """Sets the field. Returns the builder. `optional Edition edition = 14;`"""
             self._m.edition = _rt.enum_number(value, "FileDescriptorProto.edition", Edition)
             return self
 
         def clearEdition(self) -> Self:
-            """`optional Edition edition = 14;`"""
+            """Unsets the field. Returns the builder. `optional Edition edition = 14;`"""
             return _rt.cleared(self, "edition")
 
 
@@ -1608,27 +1623,27 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -1637,43 +1652,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def get_field_(self, index: int) -> FieldDescriptorProto:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the item at the index. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
 
     def get_field_count(self) -> int:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the number of items. `repeated FieldDescriptorProto field = 2;`"""
         return len(self._m.field)
 
     def get_field_list(self) -> Sequence[FieldDescriptorProto]:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the items as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def get_field_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns an item's view. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
 
     def get_field_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def getField_(self, index: int) -> FieldDescriptorProto:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the item at the index. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
 
     def getFieldCount(self) -> int:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the number of items. `repeated FieldDescriptorProto field = 2;`"""
         return len(self._m.field)
 
     def getFieldList(self) -> Sequence[FieldDescriptorProto]:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the items as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def getFieldOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns an item's view. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
 
     def getFieldOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """`repeated FieldDescriptorProto field = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     @property
@@ -1682,43 +1697,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def get_extension_(self, index: int) -> FieldDescriptorProto:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the item at the index. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_count_(self) -> int:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the number of items. `repeated FieldDescriptorProto extension = 6;`"""
         return len(self._m.extension)
 
     def get_extension_list(self) -> Sequence[FieldDescriptorProto]:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def get_extension_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns an item's view. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtension_(self, index: int) -> FieldDescriptorProto:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the item at the index. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionCount_(self) -> int:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the number of items. `repeated FieldDescriptorProto extension = 6;`"""
         return len(self._m.extension)
 
     def getExtensionList(self) -> Sequence[FieldDescriptorProto]:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns an item's view. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """`repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     @property
@@ -1727,43 +1742,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def get_nested_type(self, index: int) -> DescriptorProto:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the item at the index. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
 
     def get_nested_type_count(self) -> int:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the number of items. `repeated DescriptorProto nested_type = 3;`"""
         return len(self._m.nested_type)
 
     def get_nested_type_list(self) -> Sequence[DescriptorProto]:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def get_nested_type_or_builder(self, index: int) -> DescriptorProtoOrBuilder:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns an item's view. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
 
     def get_nested_type_or_builder_list(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def getNestedType(self, index: int) -> DescriptorProto:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the item at the index. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
 
     def getNestedTypeCount(self) -> int:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the number of items. `repeated DescriptorProto nested_type = 3;`"""
         return len(self._m.nested_type)
 
     def getNestedTypeList(self) -> Sequence[DescriptorProto]:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def getNestedTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns an item's view. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
 
     def getNestedTypeOrBuilderList(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """`repeated DescriptorProto nested_type = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     @property
@@ -1772,43 +1787,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def get_enum_type(self, index: int) -> EnumDescriptorProto:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_count(self) -> int:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the number of items. `repeated EnumDescriptorProto enum_type = 4;`"""
         return len(self._m.enum_type)
 
     def get_enum_type_list(self) -> Sequence[EnumDescriptorProto]:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def get_enum_type_or_builder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_or_builder_list(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeCount(self) -> int:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the number of items. `repeated EnumDescriptorProto enum_type = 4;`"""
         return len(self._m.enum_type)
 
     def getEnumTypeList(self) -> Sequence[EnumDescriptorProto]:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeOrBuilderList(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """`repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     @property
@@ -1817,43 +1832,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def get_extension_range(self, index: int) -> DescriptorProto.ExtensionRange:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the item at the index. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def get_extension_range_count(self) -> int:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the number of items. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return len(self._m.extension_range)
 
     def get_extension_range_list(self) -> Sequence[DescriptorProto.ExtensionRange]:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def get_extension_range_or_builder(self, index: int) -> DescriptorProto.ExtensionRangeOrBuilder:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns an item's view. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def get_extension_range_or_builder_list(self) -> Sequence[DescriptorProto.ExtensionRangeOrBuilder]:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def getExtensionRange(self, index: int) -> DescriptorProto.ExtensionRange:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the item at the index. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def getExtensionRangeCount(self) -> int:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the number of items. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return len(self._m.extension_range)
 
     def getExtensionRangeList(self) -> Sequence[DescriptorProto.ExtensionRange]:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def getExtensionRangeOrBuilder(self, index: int) -> DescriptorProto.ExtensionRangeOrBuilder:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns an item's view. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def getExtensionRangeOrBuilderList(self) -> Sequence[DescriptorProto.ExtensionRangeOrBuilder]:
-        """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     @property
@@ -1862,43 +1877,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def get_oneof_decl(self, index: int) -> OneofDescriptorProto:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the item at the index. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def get_oneof_decl_count(self) -> int:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the number of items. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return len(self._m.oneof_decl)
 
     def get_oneof_decl_list(self) -> Sequence[OneofDescriptorProto]:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the items as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def get_oneof_decl_or_builder(self, index: int) -> OneofDescriptorProtoOrBuilder:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns an item's view. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def get_oneof_decl_or_builder_list(self) -> Sequence[OneofDescriptorProtoOrBuilder]:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the items' views as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def getOneofDecl(self, index: int) -> OneofDescriptorProto:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the item at the index. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def getOneofDeclCount(self) -> int:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the number of items. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return len(self._m.oneof_decl)
 
     def getOneofDeclList(self) -> Sequence[OneofDescriptorProto]:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the items as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def getOneofDeclOrBuilder(self, index: int) -> OneofDescriptorProtoOrBuilder:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns an item's view. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def getOneofDeclOrBuilderList(self) -> Sequence[OneofDescriptorProtoOrBuilder]:
-        """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the items' views as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     @property
@@ -1907,27 +1922,27 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", MessageOptions)
 
     def has_options(self) -> bool:
-        """`optional MessageOptions options = 7;`"""
+        """Returns whether the field is set. `optional MessageOptions options = 7;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> MessageOptions:
-        """`optional MessageOptions options = 7;`"""
+        """Returns the value or its default. `optional MessageOptions options = 7;`"""
         return _rt.get_message(self, "options", MessageOptions)
 
     def get_options_or_builder(self) -> MessageOptionsOrBuilder:
-        """`optional MessageOptions options = 7;`"""
+        """Returns the value's view. `optional MessageOptions options = 7;`"""
         return _rt.get_message(self, "options", MessageOptions)
 
     def hasOptions(self) -> bool:
-        """`optional MessageOptions options = 7;`"""
+        """Returns whether the field is set. `optional MessageOptions options = 7;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> MessageOptions:
-        """`optional MessageOptions options = 7;`"""
+        """Returns the value or its default. `optional MessageOptions options = 7;`"""
         return _rt.get_message(self, "options", MessageOptions)
 
     def getOptionsOrBuilder(self) -> MessageOptionsOrBuilder:
-        """`optional MessageOptions options = 7;`"""
+        """Returns the value's view. `optional MessageOptions options = 7;`"""
         return _rt.get_message(self, "options", MessageOptions)
 
     @property
@@ -1936,43 +1951,43 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def get_reserved_range(self, index: int) -> DescriptorProto.ReservedRange:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the item at the index. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def get_reserved_range_count(self) -> int:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the number of items. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return len(self._m.reserved_range)
 
     def get_reserved_range_list(self) -> Sequence[DescriptorProto.ReservedRange]:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def get_reserved_range_or_builder(self, index: int) -> DescriptorProto.ReservedRangeOrBuilder:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns an item's view. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def get_reserved_range_or_builder_list(self) -> Sequence[DescriptorProto.ReservedRangeOrBuilder]:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def getReservedRange(self, index: int) -> DescriptorProto.ReservedRange:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the item at the index. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def getReservedRangeCount(self) -> int:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the number of items. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return len(self._m.reserved_range)
 
     def getReservedRangeList(self) -> Sequence[DescriptorProto.ReservedRange]:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the items as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def getReservedRangeOrBuilder(self, index: int) -> DescriptorProto.ReservedRangeOrBuilder:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns an item's view. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def getReservedRangeOrBuilderList(self) -> Sequence[DescriptorProto.ReservedRangeOrBuilder]:
-        """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     @property
@@ -1981,35 +1996,35 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
 
     def get_reserved_name(self, index: int) -> str:
-        """`repeated string reserved_name = 10;`"""
+        """Returns the item at the index. `repeated string reserved_name = 10;`"""
         return _rt.text(self._m.reserved_name[_rt.index(index)])
 
     def get_reserved_name_count(self) -> int:
-        """`repeated string reserved_name = 10;`"""
+        """Returns the number of items. `repeated string reserved_name = 10;`"""
         return len(self._m.reserved_name)
 
     def get_reserved_name_list(self) -> Sequence[str]:
-        """`repeated string reserved_name = 10;`"""
+        """Returns the items as a read-only sequence. `repeated string reserved_name = 10;`"""
         return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
 
     def get_reserved_name_bytes(self, index: int) -> bytes:
-        """`repeated string reserved_name = 10;`"""
+        """Returns an item as UTF-8. `repeated string reserved_name = 10;`"""
         return _rt.utf8(self._m.reserved_name[_rt.index(index)])
 
     def getReservedName(self, index: int) -> str:
-        """`repeated string reserved_name = 10;`"""
+        """Returns the item at the index. `repeated string reserved_name = 10;`"""
         return _rt.text(self._m.reserved_name[_rt.index(index)])
 
     def getReservedNameCount(self) -> int:
-        """`repeated string reserved_name = 10;`"""
+        """Returns the number of items. `repeated string reserved_name = 10;`"""
         return len(self._m.reserved_name)
 
     def getReservedNameList(self) -> Sequence[str]:
-        """`repeated string reserved_name = 10;`"""
+        """Returns the items as a read-only sequence. `repeated string reserved_name = 10;`"""
         return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
 
     def getReservedNameBytes(self, index: int) -> bytes:
-        """`repeated string reserved_name = 10;`"""
+        """Returns an item as UTF-8. `repeated string reserved_name = 10;`"""
         return _rt.utf8(self._m.reserved_name[_rt.index(index)])
 
     @property
@@ -2018,19 +2033,19 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
 
     def has_visibility(self) -> bool:
-        """`optional SymbolVisibility visibility = 11;`"""
+        """Returns whether the field is set. `optional SymbolVisibility visibility = 11;`"""
         return _rt.has(self._m, "visibility")
 
     def get_visibility(self) -> SymbolVisibility:
-        """`optional SymbolVisibility visibility = 11;`"""
+        """Returns the value or its default. `optional SymbolVisibility visibility = 11;`"""
         return _SymbolVisibility_members[self._m.visibility]
 
     def hasVisibility(self) -> bool:
-        """`optional SymbolVisibility visibility = 11;`"""
+        """Returns whether the field is set. `optional SymbolVisibility visibility = 11;`"""
         return _rt.has(self._m, "visibility")
 
     def getVisibility(self) -> SymbolVisibility:
-        """`optional SymbolVisibility visibility = 11;`"""
+        """Returns the value or its default. `optional SymbolVisibility visibility = 11;`"""
         return _SymbolVisibility_members[self._m.visibility]
 
 
@@ -2069,19 +2084,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self._m.start if _rt.has(self._m, "start") else None
 
         def has_start(self) -> bool:
-            """`optional int32 start = 1;`"""
+            """Returns whether the field is set. `optional int32 start = 1;`"""
             return _rt.has(self._m, "start")
 
         def get_start(self) -> int:
-            """`optional int32 start = 1;`"""
+            """Returns the value or its default. `optional int32 start = 1;`"""
             return self._m.start
 
         def hasStart(self) -> bool:
-            """`optional int32 start = 1;`"""
+            """Returns whether the field is set. `optional int32 start = 1;`"""
             return _rt.has(self._m, "start")
 
         def getStart(self) -> int:
-            """`optional int32 start = 1;`"""
+            """Returns the value or its default. `optional int32 start = 1;`"""
             return self._m.start
 
         @property
@@ -2090,19 +2105,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
-            """`optional int32 end = 2;`"""
+            """Returns whether the field is set. `optional int32 end = 2;`"""
             return _rt.has(self._m, "end")
 
         def get_end(self) -> int:
-            """`optional int32 end = 2;`"""
+            """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
         def hasEnd(self) -> bool:
-            """`optional int32 end = 2;`"""
+            """Returns whether the field is set. `optional int32 end = 2;`"""
             return _rt.has(self._m, "end")
 
         def getEnd(self) -> int:
-            """`optional int32 end = 2;`"""
+            """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
         @property
@@ -2111,27 +2126,27 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return _rt.find_message(self, "options", ExtensionRangeOptions)
 
         def has_options(self) -> bool:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """Returns whether the field is set. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.has(self._m, "options")
 
         def get_options(self) -> ExtensionRangeOptions:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """Returns the value or its default. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
         def get_options_or_builder(self) -> ExtensionRangeOptionsOrBuilder:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """Returns the value's view. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
         def hasOptions(self) -> bool:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """Returns whether the field is set. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.has(self._m, "options")
 
         def getOptions(self) -> ExtensionRangeOptions:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """Returns the value or its default. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
         def getOptionsOrBuilder(self) -> ExtensionRangeOptionsOrBuilder:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """Returns the value's view. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
     globals()["_DescriptorProto_ExtensionRangeOrBuilder"] = ExtensionRangeOrBuilder
@@ -2165,22 +2180,28 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: DescriptorProto.ExtensionRange | None = None) -> DescriptorProto.ExtensionRange.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> DescriptorProto.ExtensionRange.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> DescriptorProto.ExtensionRange.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: DescriptorProto.ExtensionRange | None = None) -> DescriptorProto.ExtensionRange.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> DescriptorProto.ExtensionRange.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> DescriptorProto.ExtensionRange.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_DescriptorProto_ExtensionRangeOrBuilder, _java.MessageBuilder["DescriptorProto.ExtensionRange", "DescriptorProto.ExtensionRangeOrBuilder"]):
@@ -2189,75 +2210,75 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_start(self, value: int) -> Self:
-                """`optional int32 start = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 start = 1;`"""
                 self._m.start = _rt.int32(value, "DescriptorProto.ExtensionRange.start")
                 return self
 
             def clear_start(self) -> Self:
-                """`optional int32 start = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 start = 1;`"""
                 return _rt.cleared(self, "start")
 
             def setStart(self, value: int) -> Self:
-                """`optional int32 start = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 start = 1;`"""
                 self._m.start = _rt.int32(value, "DescriptorProto.ExtensionRange.start")
                 return self
 
             def clearStart(self) -> Self:
-                """`optional int32 start = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 start = 1;`"""
                 return _rt.cleared(self, "start")
 
             def set_end(self, value: int) -> Self:
-                """`optional int32 end = 2;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 2;`"""
                 self._m.end = _rt.int32(value, "DescriptorProto.ExtensionRange.end")
                 return self
 
             def clear_end(self) -> Self:
-                """`optional int32 end = 2;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 2;`"""
                 return _rt.cleared(self, "end")
 
             def setEnd(self, value: int) -> Self:
-                """`optional int32 end = 2;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 2;`"""
                 self._m.end = _rt.int32(value, "DescriptorProto.ExtensionRange.end")
                 return self
 
             def clearEnd(self) -> Self:
-                """`optional int32 end = 2;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 2;`"""
                 return _rt.cleared(self, "end")
 
             def set_options(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Sets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 _rt.set_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def merge_options(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Merges a message into the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 _rt.merge_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def get_options_builder(self) -> ExtensionRangeOptions.Builder:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Marks the field as set, and returns its sub-builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.field_builder(self, "options", ExtensionRangeOptions.Builder)
 
             def clear_options(self) -> Self:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Unsets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.cleared(self, "options")
 
             def setOptions(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Sets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 _rt.set_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def mergeOptions(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Merges a message into the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 _rt.merge_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Marks the field as set, and returns its sub-builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.field_builder(self, "options", ExtensionRangeOptions.Builder)
 
             def clearOptions(self) -> Self:
-                """`optional ExtensionRangeOptions options = 3;`"""
+                """Unsets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.cleared(self, "options")
 
     class ReservedRangeOrBuilder(_java.MessageOrBuilder):
@@ -2278,19 +2299,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self._m.start if _rt.has(self._m, "start") else None
 
         def has_start(self) -> bool:
-            """`optional int32 start = 1;`"""
+            """Returns whether the field is set. `optional int32 start = 1;`"""
             return _rt.has(self._m, "start")
 
         def get_start(self) -> int:
-            """`optional int32 start = 1;`"""
+            """Returns the value or its default. `optional int32 start = 1;`"""
             return self._m.start
 
         def hasStart(self) -> bool:
-            """`optional int32 start = 1;`"""
+            """Returns whether the field is set. `optional int32 start = 1;`"""
             return _rt.has(self._m, "start")
 
         def getStart(self) -> int:
-            """`optional int32 start = 1;`"""
+            """Returns the value or its default. `optional int32 start = 1;`"""
             return self._m.start
 
         @property
@@ -2299,19 +2320,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
-            """`optional int32 end = 2;`"""
+            """Returns whether the field is set. `optional int32 end = 2;`"""
             return _rt.has(self._m, "end")
 
         def get_end(self) -> int:
-            """`optional int32 end = 2;`"""
+            """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
         def hasEnd(self) -> bool:
-            """`optional int32 end = 2;`"""
+            """Returns whether the field is set. `optional int32 end = 2;`"""
             return _rt.has(self._m, "end")
 
         def getEnd(self) -> int:
-            """`optional int32 end = 2;`"""
+            """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
     globals()["_DescriptorProto_ReservedRangeOrBuilder"] = ReservedRangeOrBuilder
@@ -2340,22 +2361,28 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: DescriptorProto.ReservedRange | None = None) -> DescriptorProto.ReservedRange.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> DescriptorProto.ReservedRange.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> DescriptorProto.ReservedRange.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: DescriptorProto.ReservedRange | None = None) -> DescriptorProto.ReservedRange.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> DescriptorProto.ReservedRange.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> DescriptorProto.ReservedRange.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_DescriptorProto_ReservedRangeOrBuilder, _java.MessageBuilder["DescriptorProto.ReservedRange", "DescriptorProto.ReservedRangeOrBuilder"]):
@@ -2364,39 +2391,39 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_start(self, value: int) -> Self:
-                """`optional int32 start = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 start = 1;`"""
                 self._m.start = _rt.int32(value, "DescriptorProto.ReservedRange.start")
                 return self
 
             def clear_start(self) -> Self:
-                """`optional int32 start = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 start = 1;`"""
                 return _rt.cleared(self, "start")
 
             def setStart(self, value: int) -> Self:
-                """`optional int32 start = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 start = 1;`"""
                 self._m.start = _rt.int32(value, "DescriptorProto.ReservedRange.start")
                 return self
 
             def clearStart(self) -> Self:
-                """`optional int32 start = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 start = 1;`"""
                 return _rt.cleared(self, "start")
 
             def set_end(self, value: int) -> Self:
-                """`optional int32 end = 2;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 2;`"""
                 self._m.end = _rt.int32(value, "DescriptorProto.ReservedRange.end")
                 return self
 
             def clear_end(self) -> Self:
-                """`optional int32 end = 2;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 2;`"""
                 return _rt.cleared(self, "end")
 
             def setEnd(self, value: int) -> Self:
-                """`optional int32 end = 2;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 2;`"""
                 self._m.end = _rt.int32(value, "DescriptorProto.ReservedRange.end")
                 return self
 
             def clearEnd(self) -> Self:
-                """`optional int32 end = 2;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 2;`"""
                 return _rt.cleared(self, "end")
 
     def __new__(
@@ -2443,22 +2470,28 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: DescriptorProto | None = None) -> DescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> DescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> DescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: DescriptorProto | None = None) -> DescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> DescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> DescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(DescriptorProtoOrBuilder, _java.MessageBuilder["DescriptorProto", "DescriptorProtoOrBuilder"]):
@@ -2467,35 +2500,35 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "DescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "DescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "DescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "DescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_field_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.replace_message(self._m.field, index, value, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
@@ -2504,38 +2537,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_field(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
         def add_field(self, *arguments: object) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.add_message(self._m.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def add_all_field(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Appends the items. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.extend_messages(self._m.field, values, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def remove_field(self, index: int) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             del self._m.field[_rt.index(index)]
             return self
 
         def get_field_builder(self, index: int) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Returns an item's sub-builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def add_field_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.add_builder(self, self._m.field, index, FieldDescriptorProto.Builder)
 
         def get_field_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.builder_list(self, "field", FieldDescriptorProto.Builder)
 
         def clear_field_(self) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Removes every item. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.cleared(self, "field")
 
         def setField_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.replace_message(self._m.field, index, value, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
@@ -2544,38 +2577,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addField(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
         def addField(self, *arguments: object) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.add_message(self._m.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def addAllField(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Appends the items. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.extend_messages(self._m.field, values, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def removeField(self, index: int) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             del self._m.field[_rt.index(index)]
             return self
 
         def getFieldBuilder_(self, index: int) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Returns an item's sub-builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def addFieldBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.add_builder(self, self._m.field, index, FieldDescriptorProto.Builder)
 
         def getFieldBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.builder_list(self, "field", FieldDescriptorProto.Builder)
 
         def clearField_(self) -> Self:
-            """`repeated FieldDescriptorProto field = 2;`"""
+            """Removes every item. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.cleared(self, "field")
 
         def set_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.replace_message(self._m.extension, index, value, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
@@ -2584,38 +2617,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
         def add_extension_(self, *arguments: object) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.add_message(self._m.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def add_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.extend_messages(self._m.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def remove_extension(self, index: int) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             del self._m.extension[_rt.index(index)]
             return self
 
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def get_extension_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clear_extension_(self) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Removes every item. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.cleared(self, "extension")
 
         def setExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.replace_message(self._m.extension, index, value, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
@@ -2624,38 +2657,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
         def addExtension_(self, *arguments: object) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.add_message(self._m.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def addAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.extend_messages(self._m.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def removeExtension(self, index: int) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             del self._m.extension[_rt.index(index)]
             return self
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clearExtension_(self) -> Self:
-            """`repeated FieldDescriptorProto extension = 6;`"""
+            """Removes every item. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.cleared(self, "extension")
 
         def set_nested_type(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
@@ -2664,38 +2697,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_nested_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
         def add_nested_type(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def add_all_nested_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def remove_nested_type(self, index: int) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             del self._m.nested_type[_rt.index(index)]
             return self
 
         def get_nested_type_builder(self, index: int) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
 
         def add_nested_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.add_builder(self, self._m.nested_type, index, DescriptorProto.Builder)
 
         def get_nested_type_builder_list(self) -> Sequence[DescriptorProto.Builder]:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.builder_list(self, "nested_type", DescriptorProto.Builder)
 
         def clear_nested_type(self) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.cleared(self, "nested_type")
 
         def setNestedType(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
@@ -2704,38 +2737,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addNestedType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
         def addNestedType(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def addAllNestedType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def removeNestedType(self, index: int) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             del self._m.nested_type[_rt.index(index)]
             return self
 
         def getNestedTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
 
         def addNestedTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.add_builder(self, self._m.nested_type, index, DescriptorProto.Builder)
 
         def getNestedTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.builder_list(self, "nested_type", DescriptorProto.Builder)
 
         def clearNestedType(self) -> Self:
-            """`repeated DescriptorProto nested_type = 3;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.cleared(self, "nested_type")
 
         def set_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.replace_message(self._m.enum_type, index, value, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
@@ -2744,38 +2777,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
         def add_enum_type(self, *arguments: object) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.add_message(self._m.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def add_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.extend_messages(self._m.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def remove_enum_type(self, index: int) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             del self._m.enum_type[_rt.index(index)]
             return self
 
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def get_enum_type_builder_list(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clear_enum_type(self) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Removes every item. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.cleared(self, "enum_type")
 
         def setEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.replace_message(self._m.enum_type, index, value, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
@@ -2784,38 +2817,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
         def addEnumType(self, *arguments: object) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.add_message(self._m.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def addAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.extend_messages(self._m.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def removeEnumType(self, index: int) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             del self._m.enum_type[_rt.index(index)]
             return self
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clearEnumType(self) -> Self:
-            """`repeated EnumDescriptorProto enum_type = 4;`"""
+            """Removes every item. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.cleared(self, "enum_type")
 
         def set_extension_range(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.replace_message(self._m.extension_range, index, value, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
@@ -2824,38 +2857,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_extension_range(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self: ...
         def add_extension_range(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.add_message(self._m.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def add_all_extension_range(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.extend_messages(self._m.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def remove_extension_range(self, index: int) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             del self._m.extension_range[_rt.index(index)]
             return self
 
         def get_extension_range_builder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
 
         def add_extension_range_builder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.add_builder(self, self._m.extension_range, index, DescriptorProto.ExtensionRange.Builder)
 
         def get_extension_range_builder_list(self) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.builder_list(self, "extension_range", DescriptorProto.ExtensionRange.Builder)
 
         def clear_extension_range(self) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.cleared(self, "extension_range")
 
         def setExtensionRange(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.replace_message(self._m.extension_range, index, value, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
@@ -2864,38 +2897,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addExtensionRange(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self: ...
         def addExtensionRange(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.add_message(self._m.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def addAllExtensionRange(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.extend_messages(self._m.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def removeExtensionRange(self, index: int) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             del self._m.extension_range[_rt.index(index)]
             return self
 
         def getExtensionRangeBuilder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
 
         def addExtensionRangeBuilder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.add_builder(self, self._m.extension_range, index, DescriptorProto.ExtensionRange.Builder)
 
         def getExtensionRangeBuilderList(self) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.builder_list(self, "extension_range", DescriptorProto.ExtensionRange.Builder)
 
         def clearExtensionRange(self) -> Self:
-            """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.cleared(self, "extension_range")
 
         def set_oneof_decl(self, index: int, value: OneofDescriptorProtoOrBuilder) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Replaces the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.replace_message(self._m.oneof_decl, index, value, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
@@ -2904,38 +2937,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_oneof_decl(self, index: int, value: OneofDescriptorProtoOrBuilder, /) -> Self: ...
         def add_oneof_decl(self, *arguments: object) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.add_message(self._m.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def add_all_oneof_decl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Appends the items. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.extend_messages(self._m.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def remove_oneof_decl(self, index: int) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Removes the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             del self._m.oneof_decl[_rt.index(index)]
             return self
 
         def get_oneof_decl_builder(self, index: int) -> OneofDescriptorProto.Builder:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns an item's sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
 
         def add_oneof_decl_builder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.add_builder(self, self._m.oneof_decl, index, OneofDescriptorProto.Builder)
 
         def get_oneof_decl_builder_list(self) -> Sequence[OneofDescriptorProto.Builder]:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.builder_list(self, "oneof_decl", OneofDescriptorProto.Builder)
 
         def clear_oneof_decl(self) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Removes every item. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.cleared(self, "oneof_decl")
 
         def setOneofDecl(self, index: int, value: OneofDescriptorProtoOrBuilder) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Replaces the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.replace_message(self._m.oneof_decl, index, value, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
@@ -2944,74 +2977,74 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addOneofDecl(self, index: int, value: OneofDescriptorProtoOrBuilder, /) -> Self: ...
         def addOneofDecl(self, *arguments: object) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.add_message(self._m.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def addAllOneofDecl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Appends the items. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.extend_messages(self._m.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def removeOneofDecl(self, index: int) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Removes the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             del self._m.oneof_decl[_rt.index(index)]
             return self
 
         def getOneofDeclBuilder(self, index: int) -> OneofDescriptorProto.Builder:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns an item's sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
 
         def addOneofDeclBuilder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.add_builder(self, self._m.oneof_decl, index, OneofDescriptorProto.Builder)
 
         def getOneofDeclBuilderList(self) -> Sequence[OneofDescriptorProto.Builder]:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.builder_list(self, "oneof_decl", OneofDescriptorProto.Builder)
 
         def clearOneofDecl(self) -> Self:
-            """`repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Removes every item. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.cleared(self, "oneof_decl")
 
         def set_options(self, value: MessageOptionsOrBuilder) -> Self:
-            """`optional MessageOptions options = 7;`"""
+            """Sets the field. Returns the builder. `optional MessageOptions options = 7;`"""
             _rt.set_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def merge_options(self, value: MessageOptionsOrBuilder) -> Self:
-            """`optional MessageOptions options = 7;`"""
+            """Merges a message into the field. Returns the builder. `optional MessageOptions options = 7;`"""
             _rt.merge_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def get_options_builder(self) -> MessageOptions.Builder:
-            """`optional MessageOptions options = 7;`"""
+            """Marks the field as set, and returns its sub-builder. `optional MessageOptions options = 7;`"""
             return _rt.field_builder(self, "options", MessageOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional MessageOptions options = 7;`"""
+            """Unsets the field. Returns the builder. `optional MessageOptions options = 7;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: MessageOptionsOrBuilder) -> Self:
-            """`optional MessageOptions options = 7;`"""
+            """Sets the field. Returns the builder. `optional MessageOptions options = 7;`"""
             _rt.set_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def mergeOptions(self, value: MessageOptionsOrBuilder) -> Self:
-            """`optional MessageOptions options = 7;`"""
+            """Merges a message into the field. Returns the builder. `optional MessageOptions options = 7;`"""
             _rt.merge_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def getOptionsBuilder(self) -> MessageOptions.Builder:
-            """`optional MessageOptions options = 7;`"""
+            """Marks the field as set, and returns its sub-builder. `optional MessageOptions options = 7;`"""
             return _rt.field_builder(self, "options", MessageOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional MessageOptions options = 7;`"""
+            """Unsets the field. Returns the builder. `optional MessageOptions options = 7;`"""
             return _rt.cleared(self, "options")
 
         def set_reserved_range(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.replace_message(self._m.reserved_range, index, value, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
@@ -3020,38 +3053,38 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_reserved_range(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self: ...
         def add_reserved_range(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.add_message(self._m.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def add_all_reserved_range(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.extend_messages(self._m.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def remove_reserved_range(self, index: int) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             del self._m.reserved_range[_rt.index(index)]
             return self
 
         def get_reserved_range_builder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
 
         def add_reserved_range_builder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, DescriptorProto.ReservedRange.Builder)
 
         def get_reserved_range_builder_list(self) -> Sequence[DescriptorProto.ReservedRange.Builder]:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.builder_list(self, "reserved_range", DescriptorProto.ReservedRange.Builder)
 
         def clear_reserved_range(self) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.cleared(self, "reserved_range")
 
         def setReservedRange(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.replace_message(self._m.reserved_range, index, value, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
@@ -3060,100 +3093,100 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         @overload
         def addReservedRange(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self: ...
         def addReservedRange(self, *arguments: object) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.add_message(self._m.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def addAllReservedRange(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Appends the items. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.extend_messages(self._m.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def removeReservedRange(self, index: int) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             del self._m.reserved_range[_rt.index(index)]
             return self
 
         def getReservedRangeBuilder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns an item's sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
 
         def addReservedRangeBuilder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, DescriptorProto.ReservedRange.Builder)
 
         def getReservedRangeBuilderList(self) -> Sequence[DescriptorProto.ReservedRange.Builder]:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.builder_list(self, "reserved_range", DescriptorProto.ReservedRange.Builder)
 
         def clearReservedRange(self) -> Self:
-            """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Removes every item. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.cleared(self, "reserved_range")
 
         def set_reserved_name(self, index: int, value: str) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name[_rt.index(index)] = _rt.string(value, "DescriptorProto.reserved_name")
             return self
 
         def add_reserved_name(self, value: str) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Appends an item. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name.append(_rt.string(value, "DescriptorProto.reserved_name"))
             return self
 
         def add_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Appends the items. Returns the builder. `repeated string reserved_name = 10;`"""
             _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
         def add_reserved_name_bytes(self, value: bytes) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
             return self
 
         def clear_reserved_name(self) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Removes every item. Returns the builder. `repeated string reserved_name = 10;`"""
             return _rt.cleared(self, "reserved_name")
 
         def setReservedName(self, index: int, value: str) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name[_rt.index(index)] = _rt.string(value, "DescriptorProto.reserved_name")
             return self
 
         def addReservedName(self, value: str) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Appends an item. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name.append(_rt.string(value, "DescriptorProto.reserved_name"))
             return self
 
         def addAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Appends the items. Returns the builder. `repeated string reserved_name = 10;`"""
             _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
         def addReservedNameBytes(self, value: bytes) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
             return self
 
         def clearReservedName(self) -> Self:
-            """`repeated string reserved_name = 10;`"""
+            """Removes every item. Returns the builder. `repeated string reserved_name = 10;`"""
             return _rt.cleared(self, "reserved_name")
 
         def set_visibility(self, value: SymbolVisibility) -> Self:
-            """`optional SymbolVisibility visibility = 11;`"""
+            """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 11;`"""
             self._m.visibility = _rt.enum_number(value, "DescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clear_visibility(self) -> Self:
-            """`optional SymbolVisibility visibility = 11;`"""
+            """Unsets the field. Returns the builder. `optional SymbolVisibility visibility = 11;`"""
             return _rt.cleared(self, "visibility")
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
-            """`optional SymbolVisibility visibility = 11;`"""
+            """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 11;`"""
             self._m.visibility = _rt.enum_number(value, "DescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clearVisibility(self) -> Self:
-            """`optional SymbolVisibility visibility = 11;`"""
+            """Unsets the field. Returns the builder. `optional SymbolVisibility visibility = 11;`"""
             return _rt.cleared(self, "visibility")
 
 
@@ -3176,43 +3209,43 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     @property
@@ -3221,43 +3254,43 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def get_declaration(self, index: int) -> ExtensionRangeOptions.Declaration:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the item at the index. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def get_declaration_count(self) -> int:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the number of items. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return len(self._m.declaration)
 
     def get_declaration_list(self) -> Sequence[ExtensionRangeOptions.Declaration]:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the items as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def get_declaration_or_builder(self, index: int) -> ExtensionRangeOptions.DeclarationOrBuilder:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns an item's view. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def get_declaration_or_builder_list(self) -> Sequence[ExtensionRangeOptions.DeclarationOrBuilder]:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def getDeclaration(self, index: int) -> ExtensionRangeOptions.Declaration:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the item at the index. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def getDeclarationCount(self) -> int:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the number of items. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return len(self._m.declaration)
 
     def getDeclarationList(self) -> Sequence[ExtensionRangeOptions.Declaration]:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the items as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def getDeclarationOrBuilder(self, index: int) -> ExtensionRangeOptions.DeclarationOrBuilder:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns an item's view. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def getDeclarationOrBuilderList(self) -> Sequence[ExtensionRangeOptions.DeclarationOrBuilder]:
-        """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     @property
@@ -3266,27 +3299,27 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 50;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 50;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value or its default. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value's view. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 50;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 50;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value or its default. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value's view. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -3295,19 +3328,19 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _VerificationState_members[self._m.verification] if _rt.has(self._m, "verification") else None
 
     def has_verification(self) -> bool:
-        """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+        """Returns whether the field is set. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
         return _rt.has(self._m, "verification")
 
     def get_verification(self) -> ExtensionRangeOptions.VerificationState:
-        """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+        """Returns the value or its default. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
         return _VerificationState_members[self._m.verification]
 
     def hasVerification(self) -> bool:
-        """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+        """Returns whether the field is set. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
         return _rt.has(self._m, "verification")
 
     def getVerification(self) -> ExtensionRangeOptions.VerificationState:
-        """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+        """Returns the value or its default. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
         return _VerificationState_members[self._m.verification]
 
 
@@ -3352,19 +3385,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self._m.number if _rt.has(self._m, "number") else None
 
         def has_number(self) -> bool:
-            """`optional int32 number = 1;`"""
+            """Returns whether the field is set. `optional int32 number = 1;`"""
             return _rt.has(self._m, "number")
 
         def get_number(self) -> int:
-            """`optional int32 number = 1;`"""
+            """Returns the value or its default. `optional int32 number = 1;`"""
             return self._m.number
 
         def hasNumber(self) -> bool:
-            """`optional int32 number = 1;`"""
+            """Returns whether the field is set. `optional int32 number = 1;`"""
             return _rt.has(self._m, "number")
 
         def getNumber(self) -> int:
-            """`optional int32 number = 1;`"""
+            """Returns the value or its default. `optional int32 number = 1;`"""
             return self._m.number
 
         @property
@@ -3373,27 +3406,27 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return _rt.text(self._m.full_name) if _rt.has(self._m, "full_name") else None
 
         def has_full_name(self) -> bool:
-            """`optional string full_name = 2;`"""
+            """Returns whether the field is set. `optional string full_name = 2;`"""
             return _rt.has(self._m, "full_name")
 
         def get_full_name(self) -> str:
-            """`optional string full_name = 2;`"""
+            """Returns the value or its default. `optional string full_name = 2;`"""
             return _rt.text(self._m.full_name)
 
         def get_full_name_bytes(self) -> bytes:
-            """`optional string full_name = 2;`"""
+            """Returns the text as UTF-8. `optional string full_name = 2;`"""
             return _rt.utf8(self._m.full_name)
 
         def hasFullName(self) -> bool:
-            """`optional string full_name = 2;`"""
+            """Returns whether the field is set. `optional string full_name = 2;`"""
             return _rt.has(self._m, "full_name")
 
         def getFullName(self) -> str:
-            """`optional string full_name = 2;`"""
+            """Returns the value or its default. `optional string full_name = 2;`"""
             return _rt.text(self._m.full_name)
 
         def getFullNameBytes(self) -> bytes:
-            """`optional string full_name = 2;`"""
+            """Returns the text as UTF-8. `optional string full_name = 2;`"""
             return _rt.utf8(self._m.full_name)
 
         @property
@@ -3402,27 +3435,27 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return _rt.text(self._m.type) if _rt.has(self._m, "type") else None
 
         def has_type(self) -> bool:
-            """`optional string type = 3;`"""
+            """Returns whether the field is set. `optional string type = 3;`"""
             return _rt.has(self._m, "type")
 
         def get_type(self) -> str:
-            """`optional string type = 3;`"""
+            """Returns the value or its default. `optional string type = 3;`"""
             return _rt.text(self._m.type)
 
         def get_type_bytes(self) -> bytes:
-            """`optional string type = 3;`"""
+            """Returns the text as UTF-8. `optional string type = 3;`"""
             return _rt.utf8(self._m.type)
 
         def hasType(self) -> bool:
-            """`optional string type = 3;`"""
+            """Returns whether the field is set. `optional string type = 3;`"""
             return _rt.has(self._m, "type")
 
         def getType(self) -> str:
-            """`optional string type = 3;`"""
+            """Returns the value or its default. `optional string type = 3;`"""
             return _rt.text(self._m.type)
 
         def getTypeBytes(self) -> bytes:
-            """`optional string type = 3;`"""
+            """Returns the text as UTF-8. `optional string type = 3;`"""
             return _rt.utf8(self._m.type)
 
         @property
@@ -3431,19 +3464,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self._m.reserved if _rt.has(self._m, "reserved") else None
 
         def has_reserved(self) -> bool:
-            """`optional bool reserved = 5;`"""
+            """Returns whether the field is set. `optional bool reserved = 5;`"""
             return _rt.has(self._m, "reserved")
 
         def get_reserved(self) -> bool:
-            """`optional bool reserved = 5;`"""
+            """Returns the value or its default. `optional bool reserved = 5;`"""
             return self._m.reserved
 
         def hasReserved(self) -> bool:
-            """`optional bool reserved = 5;`"""
+            """Returns whether the field is set. `optional bool reserved = 5;`"""
             return _rt.has(self._m, "reserved")
 
         def getReserved(self) -> bool:
-            """`optional bool reserved = 5;`"""
+            """Returns the value or its default. `optional bool reserved = 5;`"""
             return self._m.reserved
 
         @property
@@ -3452,19 +3485,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self._m.repeated if _rt.has(self._m, "repeated") else None
 
         def has_repeated(self) -> bool:
-            """`optional bool repeated = 6;`"""
+            """Returns whether the field is set. `optional bool repeated = 6;`"""
             return _rt.has(self._m, "repeated")
 
         def get_repeated(self) -> bool:
-            """`optional bool repeated = 6;`"""
+            """Returns the value or its default. `optional bool repeated = 6;`"""
             return self._m.repeated
 
         def hasRepeated(self) -> bool:
-            """`optional bool repeated = 6;`"""
+            """Returns whether the field is set. `optional bool repeated = 6;`"""
             return _rt.has(self._m, "repeated")
 
         def getRepeated(self) -> bool:
-            """`optional bool repeated = 6;`"""
+            """Returns the value or its default. `optional bool repeated = 6;`"""
             return self._m.repeated
 
     globals()["_ExtensionRangeOptions_DeclarationOrBuilder"] = DeclarationOrBuilder
@@ -3505,22 +3538,28 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: ExtensionRangeOptions.Declaration | None = None) -> ExtensionRangeOptions.Declaration.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> ExtensionRangeOptions.Declaration.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> ExtensionRangeOptions.Declaration.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: ExtensionRangeOptions.Declaration | None = None) -> ExtensionRangeOptions.Declaration.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> ExtensionRangeOptions.Declaration.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> ExtensionRangeOptions.Declaration.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_ExtensionRangeOptions_DeclarationOrBuilder, _java.MessageBuilder["ExtensionRangeOptions.Declaration", "ExtensionRangeOptions.DeclarationOrBuilder"]):
@@ -3529,113 +3568,113 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_number(self, value: int) -> Self:
-                """`optional int32 number = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 number = 1;`"""
                 self._m.number = _rt.int32(value, "ExtensionRangeOptions.Declaration.number")
                 return self
 
             def clear_number(self) -> Self:
-                """`optional int32 number = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 number = 1;`"""
                 return _rt.cleared(self, "number")
 
             def setNumber(self, value: int) -> Self:
-                """`optional int32 number = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 number = 1;`"""
                 self._m.number = _rt.int32(value, "ExtensionRangeOptions.Declaration.number")
                 return self
 
             def clearNumber(self) -> Self:
-                """`optional int32 number = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 number = 1;`"""
                 return _rt.cleared(self, "number")
 
             def set_full_name(self, value: str) -> Self:
-                """`optional string full_name = 2;`"""
+                """Sets the field. Returns the builder. `optional string full_name = 2;`"""
                 self._m.full_name = _rt.string(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def set_full_name_bytes(self, value: bytes) -> Self:
-                """`optional string full_name = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string full_name = 2;`"""
                 self._m.full_name = _rt.decoded(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def clear_full_name(self) -> Self:
-                """`optional string full_name = 2;`"""
+                """Unsets the field. Returns the builder. `optional string full_name = 2;`"""
                 return _rt.cleared(self, "full_name")
 
             def setFullName(self, value: str) -> Self:
-                """`optional string full_name = 2;`"""
+                """Sets the field. Returns the builder. `optional string full_name = 2;`"""
                 self._m.full_name = _rt.string(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def setFullNameBytes(self, value: bytes) -> Self:
-                """`optional string full_name = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string full_name = 2;`"""
                 self._m.full_name = _rt.decoded(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def clearFullName(self) -> Self:
-                """`optional string full_name = 2;`"""
+                """Unsets the field. Returns the builder. `optional string full_name = 2;`"""
                 return _rt.cleared(self, "full_name")
 
             def set_type(self, value: str) -> Self:
-                """`optional string type = 3;`"""
+                """Sets the field. Returns the builder. `optional string type = 3;`"""
                 self._m.type = _rt.string(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def set_type_bytes(self, value: bytes) -> Self:
-                """`optional string type = 3;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string type = 3;`"""
                 self._m.type = _rt.decoded(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def clear_type(self) -> Self:
-                """`optional string type = 3;`"""
+                """Unsets the field. Returns the builder. `optional string type = 3;`"""
                 return _rt.cleared(self, "type")
 
             def setType(self, value: str) -> Self:
-                """`optional string type = 3;`"""
+                """Sets the field. Returns the builder. `optional string type = 3;`"""
                 self._m.type = _rt.string(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def setTypeBytes(self, value: bytes) -> Self:
-                """`optional string type = 3;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string type = 3;`"""
                 self._m.type = _rt.decoded(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def clearType(self) -> Self:
-                """`optional string type = 3;`"""
+                """Unsets the field. Returns the builder. `optional string type = 3;`"""
                 return _rt.cleared(self, "type")
 
             def set_reserved(self, value: bool) -> Self:
-                """`optional bool reserved = 5;`"""
+                """Sets the field. Returns the builder. `optional bool reserved = 5;`"""
                 self._m.reserved = _rt.boolean(value, "ExtensionRangeOptions.Declaration.reserved")
                 return self
 
             def clear_reserved(self) -> Self:
-                """`optional bool reserved = 5;`"""
+                """Unsets the field. Returns the builder. `optional bool reserved = 5;`"""
                 return _rt.cleared(self, "reserved")
 
             def setReserved(self, value: bool) -> Self:
-                """`optional bool reserved = 5;`"""
+                """Sets the field. Returns the builder. `optional bool reserved = 5;`"""
                 self._m.reserved = _rt.boolean(value, "ExtensionRangeOptions.Declaration.reserved")
                 return self
 
             def clearReserved(self) -> Self:
-                """`optional bool reserved = 5;`"""
+                """Unsets the field. Returns the builder. `optional bool reserved = 5;`"""
                 return _rt.cleared(self, "reserved")
 
             def set_repeated(self, value: bool) -> Self:
-                """`optional bool repeated = 6;`"""
+                """Sets the field. Returns the builder. `optional bool repeated = 6;`"""
                 self._m.repeated = _rt.boolean(value, "ExtensionRangeOptions.Declaration.repeated")
                 return self
 
             def clear_repeated(self) -> Self:
-                """`optional bool repeated = 6;`"""
+                """Unsets the field. Returns the builder. `optional bool repeated = 6;`"""
                 return _rt.cleared(self, "repeated")
 
             def setRepeated(self, value: bool) -> Self:
-                """`optional bool repeated = 6;`"""
+                """Sets the field. Returns the builder. `optional bool repeated = 6;`"""
                 self._m.repeated = _rt.boolean(value, "ExtensionRangeOptions.Declaration.repeated")
                 return self
 
             def clearRepeated(self) -> Self:
-                """`optional bool repeated = 6;`"""
+                """Unsets the field. Returns the builder. `optional bool repeated = 6;`"""
                 return _rt.cleared(self, "repeated")
 
     def __new__(
@@ -3661,22 +3700,28 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: ExtensionRangeOptions | None = None) -> ExtensionRangeOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> ExtensionRangeOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> ExtensionRangeOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: ExtensionRangeOptions | None = None) -> ExtensionRangeOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> ExtensionRangeOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> ExtensionRangeOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ExtensionRangeOptionsOrBuilder, _java.MessageBuilder["ExtensionRangeOptions", "ExtensionRangeOptionsOrBuilder"]):
@@ -3685,7 +3730,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -3694,38 +3739,38 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -3734,38 +3779,38 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def set_declaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.replace_message(self._m.declaration, index, value, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
@@ -3774,38 +3819,38 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         @overload
         def add_declaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self: ...
         def add_declaration(self, *arguments: object) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.add_message(self._m.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def add_all_declaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Appends the items. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.extend_messages(self._m.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def remove_declaration(self, index: int) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             del self._m.declaration[_rt.index(index)]
             return self
 
         def get_declaration_builder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns an item's sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
 
         def add_declaration_builder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.add_builder(self, self._m.declaration, index, ExtensionRangeOptions.Declaration.Builder)
 
         def get_declaration_builder_list(self) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.builder_list(self, "declaration", ExtensionRangeOptions.Declaration.Builder)
 
         def clear_declaration(self) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Removes every item. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.cleared(self, "declaration")
 
         def setDeclaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.replace_message(self._m.declaration, index, value, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
@@ -3814,88 +3859,88 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         @overload
         def addDeclaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self: ...
         def addDeclaration(self, *arguments: object) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.add_message(self._m.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def addAllDeclaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Appends the items. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.extend_messages(self._m.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def removeDeclaration(self, index: int) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             del self._m.declaration[_rt.index(index)]
             return self
 
         def getDeclarationBuilder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns an item's sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
 
         def addDeclarationBuilder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.add_builder(self, self._m.declaration, index, ExtensionRangeOptions.Declaration.Builder)
 
         def getDeclarationBuilderList(self) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.builder_list(self, "declaration", ExtensionRangeOptions.Declaration.Builder)
 
         def clearDeclaration(self) -> Self:
-            """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Removes every item. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.cleared(self, "declaration")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.set_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.merge_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.set_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.merge_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.cleared(self, "features")
 
         def set_verification(self, value: ExtensionRangeOptions.VerificationState) -> Self:
-            """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+            """Sets the field. Returns the builder. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
             self._m.verification = _rt.enum_number(value, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
             return self
 
         def clear_verification(self) -> Self:
-            """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+            """Unsets the field. Returns the builder. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
             return _rt.cleared(self, "verification")
 
         def setVerification(self, value: ExtensionRangeOptions.VerificationState) -> Self:
-            """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+            """Sets the field. Returns the builder. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
             self._m.verification = _rt.enum_number(value, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
             return self
 
         def clearVerification(self) -> Self:
-            """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+            """Unsets the field. Returns the builder. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
             return _rt.cleared(self, "verification")
 
 
@@ -3925,27 +3970,27 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -3954,19 +3999,19 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.number if _rt.has(self._m, "number") else None
 
     def has_number(self) -> bool:
-        """`optional int32 number = 3;`"""
+        """Returns whether the field is set. `optional int32 number = 3;`"""
         return _rt.has(self._m, "number")
 
     def get_number(self) -> int:
-        """`optional int32 number = 3;`"""
+        """Returns the value or its default. `optional int32 number = 3;`"""
         return self._m.number
 
     def hasNumber(self) -> bool:
-        """`optional int32 number = 3;`"""
+        """Returns whether the field is set. `optional int32 number = 3;`"""
         return _rt.has(self._m, "number")
 
     def getNumber(self) -> int:
-        """`optional int32 number = 3;`"""
+        """Returns the value or its default. `optional int32 number = 3;`"""
         return self._m.number
 
     @property
@@ -3975,19 +4020,19 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _Label_members[self._m.label] if _rt.has(self._m, "label") else None
 
     def has_label(self) -> bool:
-        """`optional FieldDescriptorProto.Label label = 4;`"""
+        """Returns whether the field is set. `optional FieldDescriptorProto.Label label = 4;`"""
         return _rt.has(self._m, "label")
 
     def get_label(self) -> FieldDescriptorProto.Label:
-        """`optional FieldDescriptorProto.Label label = 4;`"""
+        """Returns the value or its default. `optional FieldDescriptorProto.Label label = 4;`"""
         return _Label_members[self._m.label]
 
     def hasLabel(self) -> bool:
-        """`optional FieldDescriptorProto.Label label = 4;`"""
+        """Returns whether the field is set. `optional FieldDescriptorProto.Label label = 4;`"""
         return _rt.has(self._m, "label")
 
     def getLabel(self) -> FieldDescriptorProto.Label:
-        """`optional FieldDescriptorProto.Label label = 4;`"""
+        """Returns the value or its default. `optional FieldDescriptorProto.Label label = 4;`"""
         return _Label_members[self._m.label]
 
     @property
@@ -3996,19 +4041,19 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _Type_members[self._m.type] if _rt.has(self._m, "type") else None
 
     def has_type(self) -> bool:
-        """`optional FieldDescriptorProto.Type type = 5;`"""
+        """Returns whether the field is set. `optional FieldDescriptorProto.Type type = 5;`"""
         return _rt.has(self._m, "type")
 
     def get_type(self) -> FieldDescriptorProto.Type:
-        """`optional FieldDescriptorProto.Type type = 5;`"""
+        """Returns the value or its default. `optional FieldDescriptorProto.Type type = 5;`"""
         return _Type_members[self._m.type]
 
     def hasType(self) -> bool:
-        """`optional FieldDescriptorProto.Type type = 5;`"""
+        """Returns whether the field is set. `optional FieldDescriptorProto.Type type = 5;`"""
         return _rt.has(self._m, "type")
 
     def getType(self) -> FieldDescriptorProto.Type:
-        """`optional FieldDescriptorProto.Type type = 5;`"""
+        """Returns the value or its default. `optional FieldDescriptorProto.Type type = 5;`"""
         return _Type_members[self._m.type]
 
     @property
@@ -4017,27 +4062,27 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.type_name) if _rt.has(self._m, "type_name") else None
 
     def has_type_name(self) -> bool:
-        """`optional string type_name = 6;`"""
+        """Returns whether the field is set. `optional string type_name = 6;`"""
         return _rt.has(self._m, "type_name")
 
     def get_type_name(self) -> str:
-        """`optional string type_name = 6;`"""
+        """Returns the value or its default. `optional string type_name = 6;`"""
         return _rt.text(self._m.type_name)
 
     def get_type_name_bytes(self) -> bytes:
-        """`optional string type_name = 6;`"""
+        """Returns the text as UTF-8. `optional string type_name = 6;`"""
         return _rt.utf8(self._m.type_name)
 
     def hasTypeName(self) -> bool:
-        """`optional string type_name = 6;`"""
+        """Returns whether the field is set. `optional string type_name = 6;`"""
         return _rt.has(self._m, "type_name")
 
     def getTypeName(self) -> str:
-        """`optional string type_name = 6;`"""
+        """Returns the value or its default. `optional string type_name = 6;`"""
         return _rt.text(self._m.type_name)
 
     def getTypeNameBytes(self) -> bytes:
-        """`optional string type_name = 6;`"""
+        """Returns the text as UTF-8. `optional string type_name = 6;`"""
         return _rt.utf8(self._m.type_name)
 
     @property
@@ -4046,27 +4091,27 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.extendee) if _rt.has(self._m, "extendee") else None
 
     def has_extendee(self) -> bool:
-        """`optional string extendee = 2;`"""
+        """Returns whether the field is set. `optional string extendee = 2;`"""
         return _rt.has(self._m, "extendee")
 
     def get_extendee(self) -> str:
-        """`optional string extendee = 2;`"""
+        """Returns the value or its default. `optional string extendee = 2;`"""
         return _rt.text(self._m.extendee)
 
     def get_extendee_bytes(self) -> bytes:
-        """`optional string extendee = 2;`"""
+        """Returns the text as UTF-8. `optional string extendee = 2;`"""
         return _rt.utf8(self._m.extendee)
 
     def hasExtendee(self) -> bool:
-        """`optional string extendee = 2;`"""
+        """Returns whether the field is set. `optional string extendee = 2;`"""
         return _rt.has(self._m, "extendee")
 
     def getExtendee(self) -> str:
-        """`optional string extendee = 2;`"""
+        """Returns the value or its default. `optional string extendee = 2;`"""
         return _rt.text(self._m.extendee)
 
     def getExtendeeBytes(self) -> bytes:
-        """`optional string extendee = 2;`"""
+        """Returns the text as UTF-8. `optional string extendee = 2;`"""
         return _rt.utf8(self._m.extendee)
 
     @property
@@ -4075,27 +4120,27 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.default_value) if _rt.has(self._m, "default_value") else None
 
     def has_default_value(self) -> bool:
-        """`optional string default_value = 7;`"""
+        """Returns whether the field is set. `optional string default_value = 7;`"""
         return _rt.has(self._m, "default_value")
 
     def get_default_value(self) -> str:
-        """`optional string default_value = 7;`"""
+        """Returns the value or its default. `optional string default_value = 7;`"""
         return _rt.text(self._m.default_value)
 
     def get_default_value_bytes(self) -> bytes:
-        """`optional string default_value = 7;`"""
+        """Returns the text as UTF-8. `optional string default_value = 7;`"""
         return _rt.utf8(self._m.default_value)
 
     def hasDefaultValue(self) -> bool:
-        """`optional string default_value = 7;`"""
+        """Returns whether the field is set. `optional string default_value = 7;`"""
         return _rt.has(self._m, "default_value")
 
     def getDefaultValue(self) -> str:
-        """`optional string default_value = 7;`"""
+        """Returns the value or its default. `optional string default_value = 7;`"""
         return _rt.text(self._m.default_value)
 
     def getDefaultValueBytes(self) -> bytes:
-        """`optional string default_value = 7;`"""
+        """Returns the text as UTF-8. `optional string default_value = 7;`"""
         return _rt.utf8(self._m.default_value)
 
     @property
@@ -4104,19 +4149,19 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.oneof_index if _rt.has(self._m, "oneof_index") else None
 
     def has_oneof_index(self) -> bool:
-        """`optional int32 oneof_index = 9;`"""
+        """Returns whether the field is set. `optional int32 oneof_index = 9;`"""
         return _rt.has(self._m, "oneof_index")
 
     def get_oneof_index(self) -> int:
-        """`optional int32 oneof_index = 9;`"""
+        """Returns the value or its default. `optional int32 oneof_index = 9;`"""
         return self._m.oneof_index
 
     def hasOneofIndex(self) -> bool:
-        """`optional int32 oneof_index = 9;`"""
+        """Returns whether the field is set. `optional int32 oneof_index = 9;`"""
         return _rt.has(self._m, "oneof_index")
 
     def getOneofIndex(self) -> int:
-        """`optional int32 oneof_index = 9;`"""
+        """Returns the value or its default. `optional int32 oneof_index = 9;`"""
         return self._m.oneof_index
 
     @property
@@ -4125,27 +4170,27 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.json_name) if _rt.has(self._m, "json_name") else None
 
     def has_json_name(self) -> bool:
-        """`optional string json_name = 10;`"""
+        """Returns whether the field is set. `optional string json_name = 10;`"""
         return _rt.has(self._m, "json_name")
 
     def get_json_name(self) -> str:
-        """`optional string json_name = 10;`"""
+        """Returns the value or its default. `optional string json_name = 10;`"""
         return _rt.text(self._m.json_name)
 
     def get_json_name_bytes(self) -> bytes:
-        """`optional string json_name = 10;`"""
+        """Returns the text as UTF-8. `optional string json_name = 10;`"""
         return _rt.utf8(self._m.json_name)
 
     def hasJsonName(self) -> bool:
-        """`optional string json_name = 10;`"""
+        """Returns whether the field is set. `optional string json_name = 10;`"""
         return _rt.has(self._m, "json_name")
 
     def getJsonName(self) -> str:
-        """`optional string json_name = 10;`"""
+        """Returns the value or its default. `optional string json_name = 10;`"""
         return _rt.text(self._m.json_name)
 
     def getJsonNameBytes(self) -> bytes:
-        """`optional string json_name = 10;`"""
+        """Returns the text as UTF-8. `optional string json_name = 10;`"""
         return _rt.utf8(self._m.json_name)
 
     @property
@@ -4154,27 +4199,27 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", FieldOptions)
 
     def has_options(self) -> bool:
-        """`optional FieldOptions options = 8;`"""
+        """Returns whether the field is set. `optional FieldOptions options = 8;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> FieldOptions:
-        """`optional FieldOptions options = 8;`"""
+        """Returns the value or its default. `optional FieldOptions options = 8;`"""
         return _rt.get_message(self, "options", FieldOptions)
 
     def get_options_or_builder(self) -> FieldOptionsOrBuilder:
-        """`optional FieldOptions options = 8;`"""
+        """Returns the value's view. `optional FieldOptions options = 8;`"""
         return _rt.get_message(self, "options", FieldOptions)
 
     def hasOptions(self) -> bool:
-        """`optional FieldOptions options = 8;`"""
+        """Returns whether the field is set. `optional FieldOptions options = 8;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> FieldOptions:
-        """`optional FieldOptions options = 8;`"""
+        """Returns the value or its default. `optional FieldOptions options = 8;`"""
         return _rt.get_message(self, "options", FieldOptions)
 
     def getOptionsOrBuilder(self) -> FieldOptionsOrBuilder:
-        """`optional FieldOptions options = 8;`"""
+        """Returns the value's view. `optional FieldOptions options = 8;`"""
         return _rt.get_message(self, "options", FieldOptions)
 
     @property
@@ -4183,19 +4228,19 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.proto3_optional if _rt.has(self._m, "proto3_optional") else None
 
     def has_proto3_optional(self) -> bool:
-        """`optional bool proto3_optional = 17;`"""
+        """Returns whether the field is set. `optional bool proto3_optional = 17;`"""
         return _rt.has(self._m, "proto3_optional")
 
     def get_proto3_optional(self) -> bool:
-        """`optional bool proto3_optional = 17;`"""
+        """Returns the value or its default. `optional bool proto3_optional = 17;`"""
         return self._m.proto3_optional
 
     def hasProto3Optional(self) -> bool:
-        """`optional bool proto3_optional = 17;`"""
+        """Returns whether the field is set. `optional bool proto3_optional = 17;`"""
         return _rt.has(self._m, "proto3_optional")
 
     def getProto3Optional(self) -> bool:
-        """`optional bool proto3_optional = 17;`"""
+        """Returns the value or its default. `optional bool proto3_optional = 17;`"""
         return self._m.proto3_optional
 
 
@@ -4314,22 +4359,28 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FieldDescriptorProto | None = None) -> FieldDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FieldDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FieldDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FieldDescriptorProto | None = None) -> FieldDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FieldDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FieldDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FieldDescriptorProtoOrBuilder, _java.MessageBuilder["FieldDescriptorProto", "FieldDescriptorProtoOrBuilder"]):
@@ -4338,269 +4389,269 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "FieldDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "FieldDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "FieldDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "FieldDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_number(self, value: int) -> Self:
-            """`optional int32 number = 3;`"""
+            """Sets the field. Returns the builder. `optional int32 number = 3;`"""
             self._m.number = _rt.int32(value, "FieldDescriptorProto.number")
             return self
 
         def clear_number(self) -> Self:
-            """`optional int32 number = 3;`"""
+            """Unsets the field. Returns the builder. `optional int32 number = 3;`"""
             return _rt.cleared(self, "number")
 
         def setNumber(self, value: int) -> Self:
-            """`optional int32 number = 3;`"""
+            """Sets the field. Returns the builder. `optional int32 number = 3;`"""
             self._m.number = _rt.int32(value, "FieldDescriptorProto.number")
             return self
 
         def clearNumber(self) -> Self:
-            """`optional int32 number = 3;`"""
+            """Unsets the field. Returns the builder. `optional int32 number = 3;`"""
             return _rt.cleared(self, "number")
 
         def set_label(self, value: FieldDescriptorProto.Label) -> Self:
-            """`optional FieldDescriptorProto.Label label = 4;`"""
+            """Sets the field. Returns the builder. `optional FieldDescriptorProto.Label label = 4;`"""
             self._m.label = _rt.enum_number(value, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
             return self
 
         def clear_label(self) -> Self:
-            """`optional FieldDescriptorProto.Label label = 4;`"""
+            """Unsets the field. Returns the builder. `optional FieldDescriptorProto.Label label = 4;`"""
             return _rt.cleared(self, "label")
 
         def setLabel(self, value: FieldDescriptorProto.Label) -> Self:
-            """`optional FieldDescriptorProto.Label label = 4;`"""
+            """Sets the field. Returns the builder. `optional FieldDescriptorProto.Label label = 4;`"""
             self._m.label = _rt.enum_number(value, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
             return self
 
         def clearLabel(self) -> Self:
-            """`optional FieldDescriptorProto.Label label = 4;`"""
+            """Unsets the field. Returns the builder. `optional FieldDescriptorProto.Label label = 4;`"""
             return _rt.cleared(self, "label")
 
         def set_type(self, value: FieldDescriptorProto.Type) -> Self:
-            """`optional FieldDescriptorProto.Type type = 5;`"""
+            """Sets the field. Returns the builder. `optional FieldDescriptorProto.Type type = 5;`"""
             self._m.type = _rt.enum_number(value, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
             return self
 
         def clear_type(self) -> Self:
-            """`optional FieldDescriptorProto.Type type = 5;`"""
+            """Unsets the field. Returns the builder. `optional FieldDescriptorProto.Type type = 5;`"""
             return _rt.cleared(self, "type")
 
         def setType(self, value: FieldDescriptorProto.Type) -> Self:
-            """`optional FieldDescriptorProto.Type type = 5;`"""
+            """Sets the field. Returns the builder. `optional FieldDescriptorProto.Type type = 5;`"""
             self._m.type = _rt.enum_number(value, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
             return self
 
         def clearType(self) -> Self:
-            """`optional FieldDescriptorProto.Type type = 5;`"""
+            """Unsets the field. Returns the builder. `optional FieldDescriptorProto.Type type = 5;`"""
             return _rt.cleared(self, "type")
 
         def set_type_name(self, value: str) -> Self:
-            """`optional string type_name = 6;`"""
+            """Sets the field. Returns the builder. `optional string type_name = 6;`"""
             self._m.type_name = _rt.string(value, "FieldDescriptorProto.type_name")
             return self
 
         def set_type_name_bytes(self, value: bytes) -> Self:
-            """`optional string type_name = 6;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string type_name = 6;`"""
             self._m.type_name = _rt.decoded(value, "FieldDescriptorProto.type_name")
             return self
 
         def clear_type_name(self) -> Self:
-            """`optional string type_name = 6;`"""
+            """Unsets the field. Returns the builder. `optional string type_name = 6;`"""
             return _rt.cleared(self, "type_name")
 
         def setTypeName(self, value: str) -> Self:
-            """`optional string type_name = 6;`"""
+            """Sets the field. Returns the builder. `optional string type_name = 6;`"""
             self._m.type_name = _rt.string(value, "FieldDescriptorProto.type_name")
             return self
 
         def setTypeNameBytes(self, value: bytes) -> Self:
-            """`optional string type_name = 6;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string type_name = 6;`"""
             self._m.type_name = _rt.decoded(value, "FieldDescriptorProto.type_name")
             return self
 
         def clearTypeName(self) -> Self:
-            """`optional string type_name = 6;`"""
+            """Unsets the field. Returns the builder. `optional string type_name = 6;`"""
             return _rt.cleared(self, "type_name")
 
         def set_extendee(self, value: str) -> Self:
-            """`optional string extendee = 2;`"""
+            """Sets the field. Returns the builder. `optional string extendee = 2;`"""
             self._m.extendee = _rt.string(value, "FieldDescriptorProto.extendee")
             return self
 
         def set_extendee_bytes(self, value: bytes) -> Self:
-            """`optional string extendee = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string extendee = 2;`"""
             self._m.extendee = _rt.decoded(value, "FieldDescriptorProto.extendee")
             return self
 
         def clear_extendee(self) -> Self:
-            """`optional string extendee = 2;`"""
+            """Unsets the field. Returns the builder. `optional string extendee = 2;`"""
             return _rt.cleared(self, "extendee")
 
         def setExtendee(self, value: str) -> Self:
-            """`optional string extendee = 2;`"""
+            """Sets the field. Returns the builder. `optional string extendee = 2;`"""
             self._m.extendee = _rt.string(value, "FieldDescriptorProto.extendee")
             return self
 
         def setExtendeeBytes(self, value: bytes) -> Self:
-            """`optional string extendee = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string extendee = 2;`"""
             self._m.extendee = _rt.decoded(value, "FieldDescriptorProto.extendee")
             return self
 
         def clearExtendee(self) -> Self:
-            """`optional string extendee = 2;`"""
+            """Unsets the field. Returns the builder. `optional string extendee = 2;`"""
             return _rt.cleared(self, "extendee")
 
         def set_default_value(self, value: str) -> Self:
-            """`optional string default_value = 7;`"""
+            """Sets the field. Returns the builder. `optional string default_value = 7;`"""
             self._m.default_value = _rt.string(value, "FieldDescriptorProto.default_value")
             return self
 
         def set_default_value_bytes(self, value: bytes) -> Self:
-            """`optional string default_value = 7;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string default_value = 7;`"""
             self._m.default_value = _rt.decoded(value, "FieldDescriptorProto.default_value")
             return self
 
         def clear_default_value(self) -> Self:
-            """`optional string default_value = 7;`"""
+            """Unsets the field. Returns the builder. `optional string default_value = 7;`"""
             return _rt.cleared(self, "default_value")
 
         def setDefaultValue(self, value: str) -> Self:
-            """`optional string default_value = 7;`"""
+            """Sets the field. Returns the builder. `optional string default_value = 7;`"""
             self._m.default_value = _rt.string(value, "FieldDescriptorProto.default_value")
             return self
 
         def setDefaultValueBytes(self, value: bytes) -> Self:
-            """`optional string default_value = 7;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string default_value = 7;`"""
             self._m.default_value = _rt.decoded(value, "FieldDescriptorProto.default_value")
             return self
 
         def clearDefaultValue(self) -> Self:
-            """`optional string default_value = 7;`"""
+            """Unsets the field. Returns the builder. `optional string default_value = 7;`"""
             return _rt.cleared(self, "default_value")
 
         def set_oneof_index(self, value: int) -> Self:
-            """`optional int32 oneof_index = 9;`"""
+            """Sets the field. Returns the builder. `optional int32 oneof_index = 9;`"""
             self._m.oneof_index = _rt.int32(value, "FieldDescriptorProto.oneof_index")
             return self
 
         def clear_oneof_index(self) -> Self:
-            """`optional int32 oneof_index = 9;`"""
+            """Unsets the field. Returns the builder. `optional int32 oneof_index = 9;`"""
             return _rt.cleared(self, "oneof_index")
 
         def setOneofIndex(self, value: int) -> Self:
-            """`optional int32 oneof_index = 9;`"""
+            """Sets the field. Returns the builder. `optional int32 oneof_index = 9;`"""
             self._m.oneof_index = _rt.int32(value, "FieldDescriptorProto.oneof_index")
             return self
 
         def clearOneofIndex(self) -> Self:
-            """`optional int32 oneof_index = 9;`"""
+            """Unsets the field. Returns the builder. `optional int32 oneof_index = 9;`"""
             return _rt.cleared(self, "oneof_index")
 
         def set_json_name(self, value: str) -> Self:
-            """`optional string json_name = 10;`"""
+            """Sets the field. Returns the builder. `optional string json_name = 10;`"""
             self._m.json_name = _rt.string(value, "FieldDescriptorProto.json_name")
             return self
 
         def set_json_name_bytes(self, value: bytes) -> Self:
-            """`optional string json_name = 10;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string json_name = 10;`"""
             self._m.json_name = _rt.decoded(value, "FieldDescriptorProto.json_name")
             return self
 
         def clear_json_name(self) -> Self:
-            """`optional string json_name = 10;`"""
+            """Unsets the field. Returns the builder. `optional string json_name = 10;`"""
             return _rt.cleared(self, "json_name")
 
         def setJsonName(self, value: str) -> Self:
-            """`optional string json_name = 10;`"""
+            """Sets the field. Returns the builder. `optional string json_name = 10;`"""
             self._m.json_name = _rt.string(value, "FieldDescriptorProto.json_name")
             return self
 
         def setJsonNameBytes(self, value: bytes) -> Self:
-            """`optional string json_name = 10;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string json_name = 10;`"""
             self._m.json_name = _rt.decoded(value, "FieldDescriptorProto.json_name")
             return self
 
         def clearJsonName(self) -> Self:
-            """`optional string json_name = 10;`"""
+            """Unsets the field. Returns the builder. `optional string json_name = 10;`"""
             return _rt.cleared(self, "json_name")
 
         def set_options(self, value: FieldOptionsOrBuilder) -> Self:
-            """`optional FieldOptions options = 8;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions options = 8;`"""
             _rt.set_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def merge_options(self, value: FieldOptionsOrBuilder) -> Self:
-            """`optional FieldOptions options = 8;`"""
+            """Merges a message into the field. Returns the builder. `optional FieldOptions options = 8;`"""
             _rt.merge_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def get_options_builder(self) -> FieldOptions.Builder:
-            """`optional FieldOptions options = 8;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FieldOptions options = 8;`"""
             return _rt.field_builder(self, "options", FieldOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional FieldOptions options = 8;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions options = 8;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: FieldOptionsOrBuilder) -> Self:
-            """`optional FieldOptions options = 8;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions options = 8;`"""
             _rt.set_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def mergeOptions(self, value: FieldOptionsOrBuilder) -> Self:
-            """`optional FieldOptions options = 8;`"""
+            """Merges a message into the field. Returns the builder. `optional FieldOptions options = 8;`"""
             _rt.merge_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def getOptionsBuilder(self) -> FieldOptions.Builder:
-            """`optional FieldOptions options = 8;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FieldOptions options = 8;`"""
             return _rt.field_builder(self, "options", FieldOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional FieldOptions options = 8;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions options = 8;`"""
             return _rt.cleared(self, "options")
 
         def set_proto3_optional(self, value: bool) -> Self:
-            """`optional bool proto3_optional = 17;`"""
+            """Sets the field. Returns the builder. `optional bool proto3_optional = 17;`"""
             self._m.proto3_optional = _rt.boolean(value, "FieldDescriptorProto.proto3_optional")
             return self
 
         def clear_proto3_optional(self) -> Self:
-            """`optional bool proto3_optional = 17;`"""
+            """Unsets the field. Returns the builder. `optional bool proto3_optional = 17;`"""
             return _rt.cleared(self, "proto3_optional")
 
         def setProto3Optional(self, value: bool) -> Self:
-            """`optional bool proto3_optional = 17;`"""
+            """Sets the field. Returns the builder. `optional bool proto3_optional = 17;`"""
             self._m.proto3_optional = _rt.boolean(value, "FieldDescriptorProto.proto3_optional")
             return self
 
         def clearProto3Optional(self) -> Self:
-            """`optional bool proto3_optional = 17;`"""
+            """Unsets the field. Returns the builder. `optional bool proto3_optional = 17;`"""
             return _rt.cleared(self, "proto3_optional")
 
 
@@ -4621,27 +4672,27 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -4650,27 +4701,27 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", OneofOptions)
 
     def has_options(self) -> bool:
-        """`optional OneofOptions options = 2;`"""
+        """Returns whether the field is set. `optional OneofOptions options = 2;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> OneofOptions:
-        """`optional OneofOptions options = 2;`"""
+        """Returns the value or its default. `optional OneofOptions options = 2;`"""
         return _rt.get_message(self, "options", OneofOptions)
 
     def get_options_or_builder(self) -> OneofOptionsOrBuilder:
-        """`optional OneofOptions options = 2;`"""
+        """Returns the value's view. `optional OneofOptions options = 2;`"""
         return _rt.get_message(self, "options", OneofOptions)
 
     def hasOptions(self) -> bool:
-        """`optional OneofOptions options = 2;`"""
+        """Returns whether the field is set. `optional OneofOptions options = 2;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> OneofOptions:
-        """`optional OneofOptions options = 2;`"""
+        """Returns the value or its default. `optional OneofOptions options = 2;`"""
         return _rt.get_message(self, "options", OneofOptions)
 
     def getOptionsOrBuilder(self) -> OneofOptionsOrBuilder:
-        """`optional OneofOptions options = 2;`"""
+        """Returns the value's view. `optional OneofOptions options = 2;`"""
         return _rt.get_message(self, "options", OneofOptions)
 
 
@@ -4699,22 +4750,28 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: OneofDescriptorProto | None = None) -> OneofDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> OneofDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> OneofDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: OneofDescriptorProto | None = None) -> OneofDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> OneofDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> OneofDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(OneofDescriptorProtoOrBuilder, _java.MessageBuilder["OneofDescriptorProto", "OneofDescriptorProtoOrBuilder"]):
@@ -4723,67 +4780,67 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "OneofDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "OneofDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "OneofDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "OneofDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_options(self, value: OneofOptionsOrBuilder) -> Self:
-            """`optional OneofOptions options = 2;`"""
+            """Sets the field. Returns the builder. `optional OneofOptions options = 2;`"""
             _rt.set_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def merge_options(self, value: OneofOptionsOrBuilder) -> Self:
-            """`optional OneofOptions options = 2;`"""
+            """Merges a message into the field. Returns the builder. `optional OneofOptions options = 2;`"""
             _rt.merge_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def get_options_builder(self) -> OneofOptions.Builder:
-            """`optional OneofOptions options = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `optional OneofOptions options = 2;`"""
             return _rt.field_builder(self, "options", OneofOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional OneofOptions options = 2;`"""
+            """Unsets the field. Returns the builder. `optional OneofOptions options = 2;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: OneofOptionsOrBuilder) -> Self:
-            """`optional OneofOptions options = 2;`"""
+            """Sets the field. Returns the builder. `optional OneofOptions options = 2;`"""
             _rt.set_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def mergeOptions(self, value: OneofOptionsOrBuilder) -> Self:
-            """`optional OneofOptions options = 2;`"""
+            """Merges a message into the field. Returns the builder. `optional OneofOptions options = 2;`"""
             _rt.merge_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def getOptionsBuilder(self) -> OneofOptions.Builder:
-            """`optional OneofOptions options = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `optional OneofOptions options = 2;`"""
             return _rt.field_builder(self, "options", OneofOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional OneofOptions options = 2;`"""
+            """Unsets the field. Returns the builder. `optional OneofOptions options = 2;`"""
             return _rt.cleared(self, "options")
 
 
@@ -4808,27 +4865,27 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -4837,43 +4894,43 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def get_value(self, index: int) -> EnumValueDescriptorProto:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the item at the index. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def get_value_count(self) -> int:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the number of items. `repeated EnumValueDescriptorProto value = 2;`"""
         return len(self._m.value)
 
     def get_value_list(self) -> Sequence[EnumValueDescriptorProto]:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the items as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def get_value_or_builder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns an item's view. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def get_value_or_builder_list(self) -> Sequence[EnumValueDescriptorProtoOrBuilder]:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def getValue(self, index: int) -> EnumValueDescriptorProto:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the item at the index. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def getValueCount(self) -> int:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the number of items. `repeated EnumValueDescriptorProto value = 2;`"""
         return len(self._m.value)
 
     def getValueList(self) -> Sequence[EnumValueDescriptorProto]:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the items as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def getValueOrBuilder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns an item's view. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def getValueOrBuilderList(self) -> Sequence[EnumValueDescriptorProtoOrBuilder]:
-        """`repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     @property
@@ -4882,27 +4939,27 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", EnumOptions)
 
     def has_options(self) -> bool:
-        """`optional EnumOptions options = 3;`"""
+        """Returns whether the field is set. `optional EnumOptions options = 3;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> EnumOptions:
-        """`optional EnumOptions options = 3;`"""
+        """Returns the value or its default. `optional EnumOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumOptions)
 
     def get_options_or_builder(self) -> EnumOptionsOrBuilder:
-        """`optional EnumOptions options = 3;`"""
+        """Returns the value's view. `optional EnumOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumOptions)
 
     def hasOptions(self) -> bool:
-        """`optional EnumOptions options = 3;`"""
+        """Returns whether the field is set. `optional EnumOptions options = 3;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> EnumOptions:
-        """`optional EnumOptions options = 3;`"""
+        """Returns the value or its default. `optional EnumOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumOptions)
 
     def getOptionsOrBuilder(self) -> EnumOptionsOrBuilder:
-        """`optional EnumOptions options = 3;`"""
+        """Returns the value's view. `optional EnumOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumOptions)
 
     @property
@@ -4911,43 +4968,43 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the item at the index. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_count(self) -> int:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the number of items. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return len(self._m.reserved_range)
 
     def get_reserved_range_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRange]:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the items as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_or_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns an item's view. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_or_builder_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRangeOrBuilder]:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRange(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the item at the index. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeCount(self) -> int:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the number of items. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return len(self._m.reserved_range)
 
     def getReservedRangeList(self) -> Sequence[EnumDescriptorProto.EnumReservedRange]:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the items as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeOrBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns an item's view. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeOrBuilderList(self) -> Sequence[EnumDescriptorProto.EnumReservedRangeOrBuilder]:
-        """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     @property
@@ -4956,35 +5013,35 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
 
     def get_reserved_name(self, index: int) -> str:
-        """`repeated string reserved_name = 5;`"""
+        """Returns the item at the index. `repeated string reserved_name = 5;`"""
         return _rt.text(self._m.reserved_name[_rt.index(index)])
 
     def get_reserved_name_count(self) -> int:
-        """`repeated string reserved_name = 5;`"""
+        """Returns the number of items. `repeated string reserved_name = 5;`"""
         return len(self._m.reserved_name)
 
     def get_reserved_name_list(self) -> Sequence[str]:
-        """`repeated string reserved_name = 5;`"""
+        """Returns the items as a read-only sequence. `repeated string reserved_name = 5;`"""
         return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
 
     def get_reserved_name_bytes(self, index: int) -> bytes:
-        """`repeated string reserved_name = 5;`"""
+        """Returns an item as UTF-8. `repeated string reserved_name = 5;`"""
         return _rt.utf8(self._m.reserved_name[_rt.index(index)])
 
     def getReservedName(self, index: int) -> str:
-        """`repeated string reserved_name = 5;`"""
+        """Returns the item at the index. `repeated string reserved_name = 5;`"""
         return _rt.text(self._m.reserved_name[_rt.index(index)])
 
     def getReservedNameCount(self) -> int:
-        """`repeated string reserved_name = 5;`"""
+        """Returns the number of items. `repeated string reserved_name = 5;`"""
         return len(self._m.reserved_name)
 
     def getReservedNameList(self) -> Sequence[str]:
-        """`repeated string reserved_name = 5;`"""
+        """Returns the items as a read-only sequence. `repeated string reserved_name = 5;`"""
         return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
 
     def getReservedNameBytes(self, index: int) -> bytes:
-        """`repeated string reserved_name = 5;`"""
+        """Returns an item as UTF-8. `repeated string reserved_name = 5;`"""
         return _rt.utf8(self._m.reserved_name[_rt.index(index)])
 
     @property
@@ -4993,19 +5050,19 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
 
     def has_visibility(self) -> bool:
-        """`optional SymbolVisibility visibility = 6;`"""
+        """Returns whether the field is set. `optional SymbolVisibility visibility = 6;`"""
         return _rt.has(self._m, "visibility")
 
     def get_visibility(self) -> SymbolVisibility:
-        """`optional SymbolVisibility visibility = 6;`"""
+        """Returns the value or its default. `optional SymbolVisibility visibility = 6;`"""
         return _SymbolVisibility_members[self._m.visibility]
 
     def hasVisibility(self) -> bool:
-        """`optional SymbolVisibility visibility = 6;`"""
+        """Returns whether the field is set. `optional SymbolVisibility visibility = 6;`"""
         return _rt.has(self._m, "visibility")
 
     def getVisibility(self) -> SymbolVisibility:
-        """`optional SymbolVisibility visibility = 6;`"""
+        """Returns the value or its default. `optional SymbolVisibility visibility = 6;`"""
         return _SymbolVisibility_members[self._m.visibility]
 
 
@@ -5039,19 +5096,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self._m.start if _rt.has(self._m, "start") else None
 
         def has_start(self) -> bool:
-            """`optional int32 start = 1;`"""
+            """Returns whether the field is set. `optional int32 start = 1;`"""
             return _rt.has(self._m, "start")
 
         def get_start(self) -> int:
-            """`optional int32 start = 1;`"""
+            """Returns the value or its default. `optional int32 start = 1;`"""
             return self._m.start
 
         def hasStart(self) -> bool:
-            """`optional int32 start = 1;`"""
+            """Returns whether the field is set. `optional int32 start = 1;`"""
             return _rt.has(self._m, "start")
 
         def getStart(self) -> int:
-            """`optional int32 start = 1;`"""
+            """Returns the value or its default. `optional int32 start = 1;`"""
             return self._m.start
 
         @property
@@ -5060,19 +5117,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
-            """`optional int32 end = 2;`"""
+            """Returns whether the field is set. `optional int32 end = 2;`"""
             return _rt.has(self._m, "end")
 
         def get_end(self) -> int:
-            """`optional int32 end = 2;`"""
+            """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
         def hasEnd(self) -> bool:
-            """`optional int32 end = 2;`"""
+            """Returns whether the field is set. `optional int32 end = 2;`"""
             return _rt.has(self._m, "end")
 
         def getEnd(self) -> int:
-            """`optional int32 end = 2;`"""
+            """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
     globals()["_EnumDescriptorProto_EnumReservedRangeOrBuilder"] = EnumReservedRangeOrBuilder
@@ -5101,22 +5158,28 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: EnumDescriptorProto.EnumReservedRange | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: EnumDescriptorProto.EnumReservedRange | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> EnumDescriptorProto.EnumReservedRange.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_EnumDescriptorProto_EnumReservedRangeOrBuilder, _java.MessageBuilder["EnumDescriptorProto.EnumReservedRange", "EnumDescriptorProto.EnumReservedRangeOrBuilder"]):
@@ -5125,39 +5188,39 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_start(self, value: int) -> Self:
-                """`optional int32 start = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 start = 1;`"""
                 self._m.start = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.start")
                 return self
 
             def clear_start(self) -> Self:
-                """`optional int32 start = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 start = 1;`"""
                 return _rt.cleared(self, "start")
 
             def setStart(self, value: int) -> Self:
-                """`optional int32 start = 1;`"""
+                """Sets the field. Returns the builder. `optional int32 start = 1;`"""
                 self._m.start = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.start")
                 return self
 
             def clearStart(self) -> Self:
-                """`optional int32 start = 1;`"""
+                """Unsets the field. Returns the builder. `optional int32 start = 1;`"""
                 return _rt.cleared(self, "start")
 
             def set_end(self, value: int) -> Self:
-                """`optional int32 end = 2;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 2;`"""
                 self._m.end = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.end")
                 return self
 
             def clear_end(self) -> Self:
-                """`optional int32 end = 2;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 2;`"""
                 return _rt.cleared(self, "end")
 
             def setEnd(self, value: int) -> Self:
-                """`optional int32 end = 2;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 2;`"""
                 self._m.end = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.end")
                 return self
 
             def clearEnd(self) -> Self:
-                """`optional int32 end = 2;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 2;`"""
                 return _rt.cleared(self, "end")
 
     def __new__(
@@ -5189,22 +5252,28 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: EnumDescriptorProto | None = None) -> EnumDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> EnumDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> EnumDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: EnumDescriptorProto | None = None) -> EnumDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> EnumDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> EnumDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(EnumDescriptorProtoOrBuilder, _java.MessageBuilder["EnumDescriptorProto", "EnumDescriptorProtoOrBuilder"]):
@@ -5213,35 +5282,35 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "EnumDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "EnumDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "EnumDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "EnumDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_value(self, index: int, value: EnumValueDescriptorProtoOrBuilder) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.replace_message(self._m.value, index, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
@@ -5250,38 +5319,38 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_value(self, index: int, value: EnumValueDescriptorProtoOrBuilder, /) -> Self: ...
         def add_value(self, *arguments: object) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.add_message(self._m.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def add_all_value(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Appends the items. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.extend_messages(self._m.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def remove_value(self, index: int) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             del self._m.value[_rt.index(index)]
             return self
 
         def get_value_builder(self, index: int) -> EnumValueDescriptorProto.Builder:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns an item's sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
 
         def add_value_builder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.add_builder(self, self._m.value, index, EnumValueDescriptorProto.Builder)
 
         def get_value_builder_list(self) -> Sequence[EnumValueDescriptorProto.Builder]:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.builder_list(self, "value", EnumValueDescriptorProto.Builder)
 
         def clear_value(self) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Removes every item. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, index: int, value: EnumValueDescriptorProtoOrBuilder) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.replace_message(self._m.value, index, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
@@ -5290,74 +5359,74 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addValue(self, index: int, value: EnumValueDescriptorProtoOrBuilder, /) -> Self: ...
         def addValue(self, *arguments: object) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.add_message(self._m.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def addAllValue(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Appends the items. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.extend_messages(self._m.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def removeValue(self, index: int) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             del self._m.value[_rt.index(index)]
             return self
 
         def getValueBuilder(self, index: int) -> EnumValueDescriptorProto.Builder:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns an item's sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
 
         def addValueBuilder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.add_builder(self, self._m.value, index, EnumValueDescriptorProto.Builder)
 
         def getValueBuilderList(self) -> Sequence[EnumValueDescriptorProto.Builder]:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.builder_list(self, "value", EnumValueDescriptorProto.Builder)
 
         def clearValue(self) -> Self:
-            """`repeated EnumValueDescriptorProto value = 2;`"""
+            """Removes every item. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.cleared(self, "value")
 
         def set_options(self, value: EnumOptionsOrBuilder) -> Self:
-            """`optional EnumOptions options = 3;`"""
+            """Sets the field. Returns the builder. `optional EnumOptions options = 3;`"""
             _rt.set_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def merge_options(self, value: EnumOptionsOrBuilder) -> Self:
-            """`optional EnumOptions options = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional EnumOptions options = 3;`"""
             _rt.merge_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def get_options_builder(self) -> EnumOptions.Builder:
-            """`optional EnumOptions options = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional EnumOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional EnumOptions options = 3;`"""
+            """Unsets the field. Returns the builder. `optional EnumOptions options = 3;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: EnumOptionsOrBuilder) -> Self:
-            """`optional EnumOptions options = 3;`"""
+            """Sets the field. Returns the builder. `optional EnumOptions options = 3;`"""
             _rt.set_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def mergeOptions(self, value: EnumOptionsOrBuilder) -> Self:
-            """`optional EnumOptions options = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional EnumOptions options = 3;`"""
             _rt.merge_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def getOptionsBuilder(self) -> EnumOptions.Builder:
-            """`optional EnumOptions options = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional EnumOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional EnumOptions options = 3;`"""
+            """Unsets the field. Returns the builder. `optional EnumOptions options = 3;`"""
             return _rt.cleared(self, "options")
 
         def set_reserved_range(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.replace_message(self._m.reserved_range, index, value, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
@@ -5366,38 +5435,38 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_reserved_range(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self: ...
         def add_reserved_range(self, *arguments: object) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.add_message(self._m.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def add_all_reserved_range(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Appends the items. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.extend_messages(self._m.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def remove_reserved_range(self, index: int) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             del self._m.reserved_range[_rt.index(index)]
             return self
 
         def get_reserved_range_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns an item's sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
 
         def add_reserved_range_builder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
 
         def get_reserved_range_builder_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.builder_list(self, "reserved_range", EnumDescriptorProto.EnumReservedRange.Builder)
 
         def clear_reserved_range(self) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Removes every item. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.cleared(self, "reserved_range")
 
         def setReservedRange(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.replace_message(self._m.reserved_range, index, value, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
@@ -5406,100 +5475,100 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addReservedRange(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self: ...
         def addReservedRange(self, *arguments: object) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.add_message(self._m.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def addAllReservedRange(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Appends the items. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.extend_messages(self._m.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def removeReservedRange(self, index: int) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             del self._m.reserved_range[_rt.index(index)]
             return self
 
         def getReservedRangeBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns an item's sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
 
         def addReservedRangeBuilder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
 
         def getReservedRangeBuilderList(self) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.builder_list(self, "reserved_range", EnumDescriptorProto.EnumReservedRange.Builder)
 
         def clearReservedRange(self) -> Self:
-            """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Removes every item. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.cleared(self, "reserved_range")
 
         def set_reserved_name(self, index: int, value: str) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name[_rt.index(index)] = _rt.string(value, "EnumDescriptorProto.reserved_name")
             return self
 
         def add_reserved_name(self, value: str) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Appends an item. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name.append(_rt.string(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def add_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Appends the items. Returns the builder. `repeated string reserved_name = 5;`"""
             _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
         def add_reserved_name_bytes(self, value: bytes) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def clear_reserved_name(self) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Removes every item. Returns the builder. `repeated string reserved_name = 5;`"""
             return _rt.cleared(self, "reserved_name")
 
         def setReservedName(self, index: int, value: str) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name[_rt.index(index)] = _rt.string(value, "EnumDescriptorProto.reserved_name")
             return self
 
         def addReservedName(self, value: str) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Appends an item. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name.append(_rt.string(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def addAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Appends the items. Returns the builder. `repeated string reserved_name = 5;`"""
             _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
         def addReservedNameBytes(self, value: bytes) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def clearReservedName(self) -> Self:
-            """`repeated string reserved_name = 5;`"""
+            """Removes every item. Returns the builder. `repeated string reserved_name = 5;`"""
             return _rt.cleared(self, "reserved_name")
 
         def set_visibility(self, value: SymbolVisibility) -> Self:
-            """`optional SymbolVisibility visibility = 6;`"""
+            """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 6;`"""
             self._m.visibility = _rt.enum_number(value, "EnumDescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clear_visibility(self) -> Self:
-            """`optional SymbolVisibility visibility = 6;`"""
+            """Unsets the field. Returns the builder. `optional SymbolVisibility visibility = 6;`"""
             return _rt.cleared(self, "visibility")
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
-            """`optional SymbolVisibility visibility = 6;`"""
+            """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 6;`"""
             self._m.visibility = _rt.enum_number(value, "EnumDescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clearVisibility(self) -> Self:
-            """`optional SymbolVisibility visibility = 6;`"""
+            """Unsets the field. Returns the builder. `optional SymbolVisibility visibility = 6;`"""
             return _rt.cleared(self, "visibility")
 
 
@@ -5521,27 +5590,27 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -5550,19 +5619,19 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.number if _rt.has(self._m, "number") else None
 
     def has_number(self) -> bool:
-        """`optional int32 number = 2;`"""
+        """Returns whether the field is set. `optional int32 number = 2;`"""
         return _rt.has(self._m, "number")
 
     def get_number(self) -> int:
-        """`optional int32 number = 2;`"""
+        """Returns the value or its default. `optional int32 number = 2;`"""
         return self._m.number
 
     def hasNumber(self) -> bool:
-        """`optional int32 number = 2;`"""
+        """Returns whether the field is set. `optional int32 number = 2;`"""
         return _rt.has(self._m, "number")
 
     def getNumber(self) -> int:
-        """`optional int32 number = 2;`"""
+        """Returns the value or its default. `optional int32 number = 2;`"""
         return self._m.number
 
     @property
@@ -5571,27 +5640,27 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", EnumValueOptions)
 
     def has_options(self) -> bool:
-        """`optional EnumValueOptions options = 3;`"""
+        """Returns whether the field is set. `optional EnumValueOptions options = 3;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> EnumValueOptions:
-        """`optional EnumValueOptions options = 3;`"""
+        """Returns the value or its default. `optional EnumValueOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumValueOptions)
 
     def get_options_or_builder(self) -> EnumValueOptionsOrBuilder:
-        """`optional EnumValueOptions options = 3;`"""
+        """Returns the value's view. `optional EnumValueOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumValueOptions)
 
     def hasOptions(self) -> bool:
-        """`optional EnumValueOptions options = 3;`"""
+        """Returns whether the field is set. `optional EnumValueOptions options = 3;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> EnumValueOptions:
-        """`optional EnumValueOptions options = 3;`"""
+        """Returns the value or its default. `optional EnumValueOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumValueOptions)
 
     def getOptionsOrBuilder(self) -> EnumValueOptionsOrBuilder:
-        """`optional EnumValueOptions options = 3;`"""
+        """Returns the value's view. `optional EnumValueOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumValueOptions)
 
 
@@ -5624,22 +5693,28 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
     @classmethod
     def new_builder(cls, prototype: EnumValueDescriptorProto | None = None) -> EnumValueDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> EnumValueDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> EnumValueDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: EnumValueDescriptorProto | None = None) -> EnumValueDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> EnumValueDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> EnumValueDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(EnumValueDescriptorProtoOrBuilder, _java.MessageBuilder["EnumValueDescriptorProto", "EnumValueDescriptorProtoOrBuilder"]):
@@ -5648,85 +5723,85 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "EnumValueDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "EnumValueDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "EnumValueDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "EnumValueDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_number(self, value: int) -> Self:
-            """`optional int32 number = 2;`"""
+            """Sets the field. Returns the builder. `optional int32 number = 2;`"""
             self._m.number = _rt.int32(value, "EnumValueDescriptorProto.number")
             return self
 
         def clear_number(self) -> Self:
-            """`optional int32 number = 2;`"""
+            """Unsets the field. Returns the builder. `optional int32 number = 2;`"""
             return _rt.cleared(self, "number")
 
         def setNumber(self, value: int) -> Self:
-            """`optional int32 number = 2;`"""
+            """Sets the field. Returns the builder. `optional int32 number = 2;`"""
             self._m.number = _rt.int32(value, "EnumValueDescriptorProto.number")
             return self
 
         def clearNumber(self) -> Self:
-            """`optional int32 number = 2;`"""
+            """Unsets the field. Returns the builder. `optional int32 number = 2;`"""
             return _rt.cleared(self, "number")
 
         def set_options(self, value: EnumValueOptionsOrBuilder) -> Self:
-            """`optional EnumValueOptions options = 3;`"""
+            """Sets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             _rt.set_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def merge_options(self, value: EnumValueOptionsOrBuilder) -> Self:
-            """`optional EnumValueOptions options = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             _rt.merge_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def get_options_builder(self) -> EnumValueOptions.Builder:
-            """`optional EnumValueOptions options = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional EnumValueOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumValueOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional EnumValueOptions options = 3;`"""
+            """Unsets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: EnumValueOptionsOrBuilder) -> Self:
-            """`optional EnumValueOptions options = 3;`"""
+            """Sets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             _rt.set_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def mergeOptions(self, value: EnumValueOptionsOrBuilder) -> Self:
-            """`optional EnumValueOptions options = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             _rt.merge_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
-            """`optional EnumValueOptions options = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional EnumValueOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumValueOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional EnumValueOptions options = 3;`"""
+            """Unsets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             return _rt.cleared(self, "options")
 
 
@@ -5748,27 +5823,27 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -5777,43 +5852,43 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def get_method(self, index: int) -> MethodDescriptorProto:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the item at the index. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
 
     def get_method_count(self) -> int:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the number of items. `repeated MethodDescriptorProto method = 2;`"""
         return len(self._m.method)
 
     def get_method_list(self) -> Sequence[MethodDescriptorProto]:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the items as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def get_method_or_builder(self, index: int) -> MethodDescriptorProtoOrBuilder:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns an item's view. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
 
     def get_method_or_builder_list(self) -> Sequence[MethodDescriptorProtoOrBuilder]:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def getMethod(self, index: int) -> MethodDescriptorProto:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the item at the index. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
 
     def getMethodCount(self) -> int:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the number of items. `repeated MethodDescriptorProto method = 2;`"""
         return len(self._m.method)
 
     def getMethodList(self) -> Sequence[MethodDescriptorProto]:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the items as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def getMethodOrBuilder(self, index: int) -> MethodDescriptorProtoOrBuilder:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns an item's view. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
 
     def getMethodOrBuilderList(self) -> Sequence[MethodDescriptorProtoOrBuilder]:
-        """`repeated MethodDescriptorProto method = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     @property
@@ -5822,27 +5897,27 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", ServiceOptions)
 
     def has_options(self) -> bool:
-        """`optional ServiceOptions options = 3;`"""
+        """Returns whether the field is set. `optional ServiceOptions options = 3;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> ServiceOptions:
-        """`optional ServiceOptions options = 3;`"""
+        """Returns the value or its default. `optional ServiceOptions options = 3;`"""
         return _rt.get_message(self, "options", ServiceOptions)
 
     def get_options_or_builder(self) -> ServiceOptionsOrBuilder:
-        """`optional ServiceOptions options = 3;`"""
+        """Returns the value's view. `optional ServiceOptions options = 3;`"""
         return _rt.get_message(self, "options", ServiceOptions)
 
     def hasOptions(self) -> bool:
-        """`optional ServiceOptions options = 3;`"""
+        """Returns whether the field is set. `optional ServiceOptions options = 3;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> ServiceOptions:
-        """`optional ServiceOptions options = 3;`"""
+        """Returns the value or its default. `optional ServiceOptions options = 3;`"""
         return _rt.get_message(self, "options", ServiceOptions)
 
     def getOptionsOrBuilder(self) -> ServiceOptionsOrBuilder:
-        """`optional ServiceOptions options = 3;`"""
+        """Returns the value's view. `optional ServiceOptions options = 3;`"""
         return _rt.get_message(self, "options", ServiceOptions)
 
 
@@ -5875,22 +5950,28 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: ServiceDescriptorProto | None = None) -> ServiceDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> ServiceDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> ServiceDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: ServiceDescriptorProto | None = None) -> ServiceDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> ServiceDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> ServiceDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ServiceDescriptorProtoOrBuilder, _java.MessageBuilder["ServiceDescriptorProto", "ServiceDescriptorProtoOrBuilder"]):
@@ -5899,35 +5980,35 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "ServiceDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "ServiceDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "ServiceDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "ServiceDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_method(self, index: int, value: MethodDescriptorProtoOrBuilder) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.replace_message(self._m.method, index, value, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
@@ -5936,38 +6017,38 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         @overload
         def add_method(self, index: int, value: MethodDescriptorProtoOrBuilder, /) -> Self: ...
         def add_method(self, *arguments: object) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.add_message(self._m.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def add_all_method(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Appends the items. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.extend_messages(self._m.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def remove_method(self, index: int) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             del self._m.method[_rt.index(index)]
             return self
 
         def get_method_builder(self, index: int) -> MethodDescriptorProto.Builder:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Returns an item's sub-builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
 
         def add_method_builder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.add_builder(self, self._m.method, index, MethodDescriptorProto.Builder)
 
         def get_method_builder_list(self) -> Sequence[MethodDescriptorProto.Builder]:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.builder_list(self, "method", MethodDescriptorProto.Builder)
 
         def clear_method(self) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Removes every item. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.cleared(self, "method")
 
         def setMethod(self, index: int, value: MethodDescriptorProtoOrBuilder) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.replace_message(self._m.method, index, value, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
@@ -5976,70 +6057,70 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         @overload
         def addMethod(self, index: int, value: MethodDescriptorProtoOrBuilder, /) -> Self: ...
         def addMethod(self, *arguments: object) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.add_message(self._m.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def addAllMethod(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Appends the items. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.extend_messages(self._m.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def removeMethod(self, index: int) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             del self._m.method[_rt.index(index)]
             return self
 
         def getMethodBuilder(self, index: int) -> MethodDescriptorProto.Builder:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Returns an item's sub-builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
 
         def addMethodBuilder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.add_builder(self, self._m.method, index, MethodDescriptorProto.Builder)
 
         def getMethodBuilderList(self) -> Sequence[MethodDescriptorProto.Builder]:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.builder_list(self, "method", MethodDescriptorProto.Builder)
 
         def clearMethod(self) -> Self:
-            """`repeated MethodDescriptorProto method = 2;`"""
+            """Removes every item. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.cleared(self, "method")
 
         def set_options(self, value: ServiceOptionsOrBuilder) -> Self:
-            """`optional ServiceOptions options = 3;`"""
+            """Sets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             _rt.set_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def merge_options(self, value: ServiceOptionsOrBuilder) -> Self:
-            """`optional ServiceOptions options = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             _rt.merge_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def get_options_builder(self) -> ServiceOptions.Builder:
-            """`optional ServiceOptions options = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional ServiceOptions options = 3;`"""
             return _rt.field_builder(self, "options", ServiceOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional ServiceOptions options = 3;`"""
+            """Unsets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: ServiceOptionsOrBuilder) -> Self:
-            """`optional ServiceOptions options = 3;`"""
+            """Sets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             _rt.set_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def mergeOptions(self, value: ServiceOptionsOrBuilder) -> Self:
-            """`optional ServiceOptions options = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             _rt.merge_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
-            """`optional ServiceOptions options = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional ServiceOptions options = 3;`"""
             return _rt.field_builder(self, "options", ServiceOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional ServiceOptions options = 3;`"""
+            """Unsets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             return _rt.cleared(self, "options")
 
 
@@ -6064,27 +6145,27 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def get_name(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def get_name_bytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def hasName(self) -> bool:
-        """`optional string name = 1;`"""
+        """Returns whether the field is set. `optional string name = 1;`"""
         return _rt.has(self._m, "name")
 
     def getName(self) -> str:
-        """`optional string name = 1;`"""
+        """Returns the value or its default. `optional string name = 1;`"""
         return _rt.text(self._m.name)
 
     def getNameBytes(self) -> bytes:
-        """`optional string name = 1;`"""
+        """Returns the text as UTF-8. `optional string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -6093,27 +6174,27 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.input_type) if _rt.has(self._m, "input_type") else None
 
     def has_input_type(self) -> bool:
-        """`optional string input_type = 2;`"""
+        """Returns whether the field is set. `optional string input_type = 2;`"""
         return _rt.has(self._m, "input_type")
 
     def get_input_type(self) -> str:
-        """`optional string input_type = 2;`"""
+        """Returns the value or its default. `optional string input_type = 2;`"""
         return _rt.text(self._m.input_type)
 
     def get_input_type_bytes(self) -> bytes:
-        """`optional string input_type = 2;`"""
+        """Returns the text as UTF-8. `optional string input_type = 2;`"""
         return _rt.utf8(self._m.input_type)
 
     def hasInputType(self) -> bool:
-        """`optional string input_type = 2;`"""
+        """Returns whether the field is set. `optional string input_type = 2;`"""
         return _rt.has(self._m, "input_type")
 
     def getInputType(self) -> str:
-        """`optional string input_type = 2;`"""
+        """Returns the value or its default. `optional string input_type = 2;`"""
         return _rt.text(self._m.input_type)
 
     def getInputTypeBytes(self) -> bytes:
-        """`optional string input_type = 2;`"""
+        """Returns the text as UTF-8. `optional string input_type = 2;`"""
         return _rt.utf8(self._m.input_type)
 
     @property
@@ -6122,27 +6203,27 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.output_type) if _rt.has(self._m, "output_type") else None
 
     def has_output_type(self) -> bool:
-        """`optional string output_type = 3;`"""
+        """Returns whether the field is set. `optional string output_type = 3;`"""
         return _rt.has(self._m, "output_type")
 
     def get_output_type(self) -> str:
-        """`optional string output_type = 3;`"""
+        """Returns the value or its default. `optional string output_type = 3;`"""
         return _rt.text(self._m.output_type)
 
     def get_output_type_bytes(self) -> bytes:
-        """`optional string output_type = 3;`"""
+        """Returns the text as UTF-8. `optional string output_type = 3;`"""
         return _rt.utf8(self._m.output_type)
 
     def hasOutputType(self) -> bool:
-        """`optional string output_type = 3;`"""
+        """Returns whether the field is set. `optional string output_type = 3;`"""
         return _rt.has(self._m, "output_type")
 
     def getOutputType(self) -> str:
-        """`optional string output_type = 3;`"""
+        """Returns the value or its default. `optional string output_type = 3;`"""
         return _rt.text(self._m.output_type)
 
     def getOutputTypeBytes(self) -> bytes:
-        """`optional string output_type = 3;`"""
+        """Returns the text as UTF-8. `optional string output_type = 3;`"""
         return _rt.utf8(self._m.output_type)
 
     @property
@@ -6151,27 +6232,27 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "options", MethodOptions)
 
     def has_options(self) -> bool:
-        """`optional MethodOptions options = 4;`"""
+        """Returns whether the field is set. `optional MethodOptions options = 4;`"""
         return _rt.has(self._m, "options")
 
     def get_options(self) -> MethodOptions:
-        """`optional MethodOptions options = 4;`"""
+        """Returns the value or its default. `optional MethodOptions options = 4;`"""
         return _rt.get_message(self, "options", MethodOptions)
 
     def get_options_or_builder(self) -> MethodOptionsOrBuilder:
-        """`optional MethodOptions options = 4;`"""
+        """Returns the value's view. `optional MethodOptions options = 4;`"""
         return _rt.get_message(self, "options", MethodOptions)
 
     def hasOptions(self) -> bool:
-        """`optional MethodOptions options = 4;`"""
+        """Returns whether the field is set. `optional MethodOptions options = 4;`"""
         return _rt.has(self._m, "options")
 
     def getOptions(self) -> MethodOptions:
-        """`optional MethodOptions options = 4;`"""
+        """Returns the value or its default. `optional MethodOptions options = 4;`"""
         return _rt.get_message(self, "options", MethodOptions)
 
     def getOptionsOrBuilder(self) -> MethodOptionsOrBuilder:
-        """`optional MethodOptions options = 4;`"""
+        """Returns the value's view. `optional MethodOptions options = 4;`"""
         return _rt.get_message(self, "options", MethodOptions)
 
     @property
@@ -6180,19 +6261,19 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.client_streaming if _rt.has(self._m, "client_streaming") else None
 
     def has_client_streaming(self) -> bool:
-        """`optional bool client_streaming = 5 [default = false];`"""
+        """Returns whether the field is set. `optional bool client_streaming = 5 [default = false];`"""
         return _rt.has(self._m, "client_streaming")
 
     def get_client_streaming(self) -> bool:
-        """`optional bool client_streaming = 5 [default = false];`"""
+        """Returns the value or its default. `optional bool client_streaming = 5 [default = false];`"""
         return self._m.client_streaming
 
     def hasClientStreaming(self) -> bool:
-        """`optional bool client_streaming = 5 [default = false];`"""
+        """Returns whether the field is set. `optional bool client_streaming = 5 [default = false];`"""
         return _rt.has(self._m, "client_streaming")
 
     def getClientStreaming(self) -> bool:
-        """`optional bool client_streaming = 5 [default = false];`"""
+        """Returns the value or its default. `optional bool client_streaming = 5 [default = false];`"""
         return self._m.client_streaming
 
     @property
@@ -6201,19 +6282,19 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return self._m.server_streaming if _rt.has(self._m, "server_streaming") else None
 
     def has_server_streaming(self) -> bool:
-        """`optional bool server_streaming = 6 [default = false];`"""
+        """Returns whether the field is set. `optional bool server_streaming = 6 [default = false];`"""
         return _rt.has(self._m, "server_streaming")
 
     def get_server_streaming(self) -> bool:
-        """`optional bool server_streaming = 6 [default = false];`"""
+        """Returns the value or its default. `optional bool server_streaming = 6 [default = false];`"""
         return self._m.server_streaming
 
     def hasServerStreaming(self) -> bool:
-        """`optional bool server_streaming = 6 [default = false];`"""
+        """Returns whether the field is set. `optional bool server_streaming = 6 [default = false];`"""
         return _rt.has(self._m, "server_streaming")
 
     def getServerStreaming(self) -> bool:
-        """`optional bool server_streaming = 6 [default = false];`"""
+        """Returns the value or its default. `optional bool server_streaming = 6 [default = false];`"""
         return self._m.server_streaming
 
 
@@ -6258,22 +6339,28 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: MethodDescriptorProto | None = None) -> MethodDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> MethodDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> MethodDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: MethodDescriptorProto | None = None) -> MethodDescriptorProto.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> MethodDescriptorProto.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> MethodDescriptorProto.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(MethodDescriptorProtoOrBuilder, _java.MessageBuilder["MethodDescriptorProto", "MethodDescriptorProtoOrBuilder"]):
@@ -6282,159 +6369,159 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "MethodDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "MethodDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.string(value, "MethodDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`optional string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
             self._m.name = _rt.decoded(value, "MethodDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
-            """`optional string name = 1;`"""
+            """Unsets the field. Returns the builder. `optional string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_input_type(self, value: str) -> Self:
-            """`optional string input_type = 2;`"""
+            """Sets the field. Returns the builder. `optional string input_type = 2;`"""
             self._m.input_type = _rt.string(value, "MethodDescriptorProto.input_type")
             return self
 
         def set_input_type_bytes(self, value: bytes) -> Self:
-            """`optional string input_type = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string input_type = 2;`"""
             self._m.input_type = _rt.decoded(value, "MethodDescriptorProto.input_type")
             return self
 
         def clear_input_type(self) -> Self:
-            """`optional string input_type = 2;`"""
+            """Unsets the field. Returns the builder. `optional string input_type = 2;`"""
             return _rt.cleared(self, "input_type")
 
         def setInputType(self, value: str) -> Self:
-            """`optional string input_type = 2;`"""
+            """Sets the field. Returns the builder. `optional string input_type = 2;`"""
             self._m.input_type = _rt.string(value, "MethodDescriptorProto.input_type")
             return self
 
         def setInputTypeBytes(self, value: bytes) -> Self:
-            """`optional string input_type = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string input_type = 2;`"""
             self._m.input_type = _rt.decoded(value, "MethodDescriptorProto.input_type")
             return self
 
         def clearInputType(self) -> Self:
-            """`optional string input_type = 2;`"""
+            """Unsets the field. Returns the builder. `optional string input_type = 2;`"""
             return _rt.cleared(self, "input_type")
 
         def set_output_type(self, value: str) -> Self:
-            """`optional string output_type = 3;`"""
+            """Sets the field. Returns the builder. `optional string output_type = 3;`"""
             self._m.output_type = _rt.string(value, "MethodDescriptorProto.output_type")
             return self
 
         def set_output_type_bytes(self, value: bytes) -> Self:
-            """`optional string output_type = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string output_type = 3;`"""
             self._m.output_type = _rt.decoded(value, "MethodDescriptorProto.output_type")
             return self
 
         def clear_output_type(self) -> Self:
-            """`optional string output_type = 3;`"""
+            """Unsets the field. Returns the builder. `optional string output_type = 3;`"""
             return _rt.cleared(self, "output_type")
 
         def setOutputType(self, value: str) -> Self:
-            """`optional string output_type = 3;`"""
+            """Sets the field. Returns the builder. `optional string output_type = 3;`"""
             self._m.output_type = _rt.string(value, "MethodDescriptorProto.output_type")
             return self
 
         def setOutputTypeBytes(self, value: bytes) -> Self:
-            """`optional string output_type = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string output_type = 3;`"""
             self._m.output_type = _rt.decoded(value, "MethodDescriptorProto.output_type")
             return self
 
         def clearOutputType(self) -> Self:
-            """`optional string output_type = 3;`"""
+            """Unsets the field. Returns the builder. `optional string output_type = 3;`"""
             return _rt.cleared(self, "output_type")
 
         def set_options(self, value: MethodOptionsOrBuilder) -> Self:
-            """`optional MethodOptions options = 4;`"""
+            """Sets the field. Returns the builder. `optional MethodOptions options = 4;`"""
             _rt.set_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def merge_options(self, value: MethodOptionsOrBuilder) -> Self:
-            """`optional MethodOptions options = 4;`"""
+            """Merges a message into the field. Returns the builder. `optional MethodOptions options = 4;`"""
             _rt.merge_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def get_options_builder(self) -> MethodOptions.Builder:
-            """`optional MethodOptions options = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `optional MethodOptions options = 4;`"""
             return _rt.field_builder(self, "options", MethodOptions.Builder)
 
         def clear_options(self) -> Self:
-            """`optional MethodOptions options = 4;`"""
+            """Unsets the field. Returns the builder. `optional MethodOptions options = 4;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, value: MethodOptionsOrBuilder) -> Self:
-            """`optional MethodOptions options = 4;`"""
+            """Sets the field. Returns the builder. `optional MethodOptions options = 4;`"""
             _rt.set_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def mergeOptions(self, value: MethodOptionsOrBuilder) -> Self:
-            """`optional MethodOptions options = 4;`"""
+            """Merges a message into the field. Returns the builder. `optional MethodOptions options = 4;`"""
             _rt.merge_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def getOptionsBuilder(self) -> MethodOptions.Builder:
-            """`optional MethodOptions options = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `optional MethodOptions options = 4;`"""
             return _rt.field_builder(self, "options", MethodOptions.Builder)
 
         def clearOptions(self) -> Self:
-            """`optional MethodOptions options = 4;`"""
+            """Unsets the field. Returns the builder. `optional MethodOptions options = 4;`"""
             return _rt.cleared(self, "options")
 
         def set_client_streaming(self, value: bool) -> Self:
-            """`optional bool client_streaming = 5 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool client_streaming = 5 [default = false];`"""
             self._m.client_streaming = _rt.boolean(value, "MethodDescriptorProto.client_streaming")
             return self
 
         def clear_client_streaming(self) -> Self:
-            """`optional bool client_streaming = 5 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool client_streaming = 5 [default = false];`"""
             return _rt.cleared(self, "client_streaming")
 
         def setClientStreaming(self, value: bool) -> Self:
-            """`optional bool client_streaming = 5 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool client_streaming = 5 [default = false];`"""
             self._m.client_streaming = _rt.boolean(value, "MethodDescriptorProto.client_streaming")
             return self
 
         def clearClientStreaming(self) -> Self:
-            """`optional bool client_streaming = 5 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool client_streaming = 5 [default = false];`"""
             return _rt.cleared(self, "client_streaming")
 
         def set_server_streaming(self, value: bool) -> Self:
-            """`optional bool server_streaming = 6 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool server_streaming = 6 [default = false];`"""
             self._m.server_streaming = _rt.boolean(value, "MethodDescriptorProto.server_streaming")
             return self
 
         def clear_server_streaming(self) -> Self:
-            """`optional bool server_streaming = 6 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool server_streaming = 6 [default = false];`"""
             return _rt.cleared(self, "server_streaming")
 
         def setServerStreaming(self, value: bool) -> Self:
-            """`optional bool server_streaming = 6 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool server_streaming = 6 [default = false];`"""
             self._m.server_streaming = _rt.boolean(value, "MethodDescriptorProto.server_streaming")
             return self
 
         def clearServerStreaming(self) -> Self:
-            """`optional bool server_streaming = 6 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool server_streaming = 6 [default = false];`"""
             return _rt.cleared(self, "server_streaming")
 
 
@@ -6474,27 +6561,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.java_package) if _rt.has(self._m, "java_package") else None
 
     def has_java_package(self) -> bool:
-        """`optional string java_package = 1;`"""
+        """Returns whether the field is set. `optional string java_package = 1;`"""
         return _rt.has(self._m, "java_package")
 
     def get_java_package(self) -> str:
-        """`optional string java_package = 1;`"""
+        """Returns the value or its default. `optional string java_package = 1;`"""
         return _rt.text(self._m.java_package)
 
     def get_java_package_bytes(self) -> bytes:
-        """`optional string java_package = 1;`"""
+        """Returns the text as UTF-8. `optional string java_package = 1;`"""
         return _rt.utf8(self._m.java_package)
 
     def hasJavaPackage(self) -> bool:
-        """`optional string java_package = 1;`"""
+        """Returns whether the field is set. `optional string java_package = 1;`"""
         return _rt.has(self._m, "java_package")
 
     def getJavaPackage(self) -> str:
-        """`optional string java_package = 1;`"""
+        """Returns the value or its default. `optional string java_package = 1;`"""
         return _rt.text(self._m.java_package)
 
     def getJavaPackageBytes(self) -> bytes:
-        """`optional string java_package = 1;`"""
+        """Returns the text as UTF-8. `optional string java_package = 1;`"""
         return _rt.utf8(self._m.java_package)
 
     @property
@@ -6503,27 +6590,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.java_outer_classname) if _rt.has(self._m, "java_outer_classname") else None
 
     def has_java_outer_classname(self) -> bool:
-        """`optional string java_outer_classname = 8;`"""
+        """Returns whether the field is set. `optional string java_outer_classname = 8;`"""
         return _rt.has(self._m, "java_outer_classname")
 
     def get_java_outer_classname(self) -> str:
-        """`optional string java_outer_classname = 8;`"""
+        """Returns the value or its default. `optional string java_outer_classname = 8;`"""
         return _rt.text(self._m.java_outer_classname)
 
     def get_java_outer_classname_bytes(self) -> bytes:
-        """`optional string java_outer_classname = 8;`"""
+        """Returns the text as UTF-8. `optional string java_outer_classname = 8;`"""
         return _rt.utf8(self._m.java_outer_classname)
 
     def hasJavaOuterClassname(self) -> bool:
-        """`optional string java_outer_classname = 8;`"""
+        """Returns whether the field is set. `optional string java_outer_classname = 8;`"""
         return _rt.has(self._m, "java_outer_classname")
 
     def getJavaOuterClassname(self) -> str:
-        """`optional string java_outer_classname = 8;`"""
+        """Returns the value or its default. `optional string java_outer_classname = 8;`"""
         return _rt.text(self._m.java_outer_classname)
 
     def getJavaOuterClassnameBytes(self) -> bytes:
-        """`optional string java_outer_classname = 8;`"""
+        """Returns the text as UTF-8. `optional string java_outer_classname = 8;`"""
         return _rt.utf8(self._m.java_outer_classname)
 
     @property
@@ -6532,19 +6619,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.java_multiple_files if _rt.has(self._m, "java_multiple_files") else None
 
     def has_java_multiple_files(self) -> bool:
-        """`optional bool java_multiple_files = 10 [default = false];`"""
+        """Returns whether the field is set. `optional bool java_multiple_files = 10 [default = false];`"""
         return _rt.has(self._m, "java_multiple_files")
 
     def get_java_multiple_files(self) -> bool:
-        """`optional bool java_multiple_files = 10 [default = false];`"""
+        """Returns the value or its default. `optional bool java_multiple_files = 10 [default = false];`"""
         return self._m.java_multiple_files
 
     def hasJavaMultipleFiles(self) -> bool:
-        """`optional bool java_multiple_files = 10 [default = false];`"""
+        """Returns whether the field is set. `optional bool java_multiple_files = 10 [default = false];`"""
         return _rt.has(self._m, "java_multiple_files")
 
     def getJavaMultipleFiles(self) -> bool:
-        """`optional bool java_multiple_files = 10 [default = false];`"""
+        """Returns the value or its default. `optional bool java_multiple_files = 10 [default = false];`"""
         return self._m.java_multiple_files
 
     @property
@@ -6555,22 +6642,22 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def has_java_generate_equals_and_hash(self) -> bool:
-        """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+        """Returns whether the field is set. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
         return _rt.has(self._m, "java_generate_equals_and_hash")
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def get_java_generate_equals_and_hash(self) -> bool:
-        """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+        """Returns the value or its default. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
         return self._m.java_generate_equals_and_hash
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def hasJavaGenerateEqualsAndHash(self) -> bool:
-        """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+        """Returns whether the field is set. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
         return _rt.has(self._m, "java_generate_equals_and_hash")
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def getJavaGenerateEqualsAndHash(self) -> bool:
-        """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+        """Returns the value or its default. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
         return self._m.java_generate_equals_and_hash
 
     @property
@@ -6579,19 +6666,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.java_string_check_utf8 if _rt.has(self._m, "java_string_check_utf8") else None
 
     def has_java_string_check_utf8(self) -> bool:
-        """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+        """Returns whether the field is set. `optional bool java_string_check_utf8 = 27 [default = false];`"""
         return _rt.has(self._m, "java_string_check_utf8")
 
     def get_java_string_check_utf8(self) -> bool:
-        """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+        """Returns the value or its default. `optional bool java_string_check_utf8 = 27 [default = false];`"""
         return self._m.java_string_check_utf8
 
     def hasJavaStringCheckUtf8(self) -> bool:
-        """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+        """Returns whether the field is set. `optional bool java_string_check_utf8 = 27 [default = false];`"""
         return _rt.has(self._m, "java_string_check_utf8")
 
     def getJavaStringCheckUtf8(self) -> bool:
-        """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+        """Returns the value or its default. `optional bool java_string_check_utf8 = 27 [default = false];`"""
         return self._m.java_string_check_utf8
 
     @property
@@ -6600,19 +6687,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _OptimizeMode_members[self._m.optimize_for] if _rt.has(self._m, "optimize_for") else None
 
     def has_optimize_for(self) -> bool:
-        """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+        """Returns whether the field is set. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
         return _rt.has(self._m, "optimize_for")
 
     def get_optimize_for(self) -> FileOptions.OptimizeMode:
-        """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+        """Returns the value or its default. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
         return _OptimizeMode_members[self._m.optimize_for]
 
     def hasOptimizeFor(self) -> bool:
-        """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+        """Returns whether the field is set. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
         return _rt.has(self._m, "optimize_for")
 
     def getOptimizeFor(self) -> FileOptions.OptimizeMode:
-        """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+        """Returns the value or its default. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
         return _OptimizeMode_members[self._m.optimize_for]
 
     @property
@@ -6621,27 +6708,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.go_package) if _rt.has(self._m, "go_package") else None
 
     def has_go_package(self) -> bool:
-        """`optional string go_package = 11;`"""
+        """Returns whether the field is set. `optional string go_package = 11;`"""
         return _rt.has(self._m, "go_package")
 
     def get_go_package(self) -> str:
-        """`optional string go_package = 11;`"""
+        """Returns the value or its default. `optional string go_package = 11;`"""
         return _rt.text(self._m.go_package)
 
     def get_go_package_bytes(self) -> bytes:
-        """`optional string go_package = 11;`"""
+        """Returns the text as UTF-8. `optional string go_package = 11;`"""
         return _rt.utf8(self._m.go_package)
 
     def hasGoPackage(self) -> bool:
-        """`optional string go_package = 11;`"""
+        """Returns whether the field is set. `optional string go_package = 11;`"""
         return _rt.has(self._m, "go_package")
 
     def getGoPackage(self) -> str:
-        """`optional string go_package = 11;`"""
+        """Returns the value or its default. `optional string go_package = 11;`"""
         return _rt.text(self._m.go_package)
 
     def getGoPackageBytes(self) -> bytes:
-        """`optional string go_package = 11;`"""
+        """Returns the text as UTF-8. `optional string go_package = 11;`"""
         return _rt.utf8(self._m.go_package)
 
     @property
@@ -6650,19 +6737,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.cc_generic_services if _rt.has(self._m, "cc_generic_services") else None
 
     def has_cc_generic_services(self) -> bool:
-        """`optional bool cc_generic_services = 16 [default = false];`"""
+        """Returns whether the field is set. `optional bool cc_generic_services = 16 [default = false];`"""
         return _rt.has(self._m, "cc_generic_services")
 
     def get_cc_generic_services(self) -> bool:
-        """`optional bool cc_generic_services = 16 [default = false];`"""
+        """Returns the value or its default. `optional bool cc_generic_services = 16 [default = false];`"""
         return self._m.cc_generic_services
 
     def hasCcGenericServices(self) -> bool:
-        """`optional bool cc_generic_services = 16 [default = false];`"""
+        """Returns whether the field is set. `optional bool cc_generic_services = 16 [default = false];`"""
         return _rt.has(self._m, "cc_generic_services")
 
     def getCcGenericServices(self) -> bool:
-        """`optional bool cc_generic_services = 16 [default = false];`"""
+        """Returns the value or its default. `optional bool cc_generic_services = 16 [default = false];`"""
         return self._m.cc_generic_services
 
     @property
@@ -6671,19 +6758,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.java_generic_services if _rt.has(self._m, "java_generic_services") else None
 
     def has_java_generic_services(self) -> bool:
-        """`optional bool java_generic_services = 17 [default = false];`"""
+        """Returns whether the field is set. `optional bool java_generic_services = 17 [default = false];`"""
         return _rt.has(self._m, "java_generic_services")
 
     def get_java_generic_services(self) -> bool:
-        """`optional bool java_generic_services = 17 [default = false];`"""
+        """Returns the value or its default. `optional bool java_generic_services = 17 [default = false];`"""
         return self._m.java_generic_services
 
     def hasJavaGenericServices(self) -> bool:
-        """`optional bool java_generic_services = 17 [default = false];`"""
+        """Returns whether the field is set. `optional bool java_generic_services = 17 [default = false];`"""
         return _rt.has(self._m, "java_generic_services")
 
     def getJavaGenericServices(self) -> bool:
-        """`optional bool java_generic_services = 17 [default = false];`"""
+        """Returns the value or its default. `optional bool java_generic_services = 17 [default = false];`"""
         return self._m.java_generic_services
 
     @property
@@ -6692,19 +6779,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.py_generic_services if _rt.has(self._m, "py_generic_services") else None
 
     def has_py_generic_services(self) -> bool:
-        """`optional bool py_generic_services = 18 [default = false];`"""
+        """Returns whether the field is set. `optional bool py_generic_services = 18 [default = false];`"""
         return _rt.has(self._m, "py_generic_services")
 
     def get_py_generic_services(self) -> bool:
-        """`optional bool py_generic_services = 18 [default = false];`"""
+        """Returns the value or its default. `optional bool py_generic_services = 18 [default = false];`"""
         return self._m.py_generic_services
 
     def hasPyGenericServices(self) -> bool:
-        """`optional bool py_generic_services = 18 [default = false];`"""
+        """Returns whether the field is set. `optional bool py_generic_services = 18 [default = false];`"""
         return _rt.has(self._m, "py_generic_services")
 
     def getPyGenericServices(self) -> bool:
-        """`optional bool py_generic_services = 18 [default = false];`"""
+        """Returns the value or its default. `optional bool py_generic_services = 18 [default = false];`"""
         return self._m.py_generic_services
 
     @property
@@ -6713,19 +6800,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 23 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 23 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 23 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 23 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 23 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 23 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 23 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 23 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -6734,19 +6821,19 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.cc_enable_arenas if _rt.has(self._m, "cc_enable_arenas") else None
 
     def has_cc_enable_arenas(self) -> bool:
-        """`optional bool cc_enable_arenas = 31 [default = true];`"""
+        """Returns whether the field is set. `optional bool cc_enable_arenas = 31 [default = true];`"""
         return _rt.has(self._m, "cc_enable_arenas")
 
     def get_cc_enable_arenas(self) -> bool:
-        """`optional bool cc_enable_arenas = 31 [default = true];`"""
+        """Returns the value or its default. `optional bool cc_enable_arenas = 31 [default = true];`"""
         return self._m.cc_enable_arenas
 
     def hasCcEnableArenas(self) -> bool:
-        """`optional bool cc_enable_arenas = 31 [default = true];`"""
+        """Returns whether the field is set. `optional bool cc_enable_arenas = 31 [default = true];`"""
         return _rt.has(self._m, "cc_enable_arenas")
 
     def getCcEnableArenas(self) -> bool:
-        """`optional bool cc_enable_arenas = 31 [default = true];`"""
+        """Returns the value or its default. `optional bool cc_enable_arenas = 31 [default = true];`"""
         return self._m.cc_enable_arenas
 
     @property
@@ -6755,27 +6842,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.objc_class_prefix) if _rt.has(self._m, "objc_class_prefix") else None
 
     def has_objc_class_prefix(self) -> bool:
-        """`optional string objc_class_prefix = 36;`"""
+        """Returns whether the field is set. `optional string objc_class_prefix = 36;`"""
         return _rt.has(self._m, "objc_class_prefix")
 
     def get_objc_class_prefix(self) -> str:
-        """`optional string objc_class_prefix = 36;`"""
+        """Returns the value or its default. `optional string objc_class_prefix = 36;`"""
         return _rt.text(self._m.objc_class_prefix)
 
     def get_objc_class_prefix_bytes(self) -> bytes:
-        """`optional string objc_class_prefix = 36;`"""
+        """Returns the text as UTF-8. `optional string objc_class_prefix = 36;`"""
         return _rt.utf8(self._m.objc_class_prefix)
 
     def hasObjcClassPrefix(self) -> bool:
-        """`optional string objc_class_prefix = 36;`"""
+        """Returns whether the field is set. `optional string objc_class_prefix = 36;`"""
         return _rt.has(self._m, "objc_class_prefix")
 
     def getObjcClassPrefix(self) -> str:
-        """`optional string objc_class_prefix = 36;`"""
+        """Returns the value or its default. `optional string objc_class_prefix = 36;`"""
         return _rt.text(self._m.objc_class_prefix)
 
     def getObjcClassPrefixBytes(self) -> bytes:
-        """`optional string objc_class_prefix = 36;`"""
+        """Returns the text as UTF-8. `optional string objc_class_prefix = 36;`"""
         return _rt.utf8(self._m.objc_class_prefix)
 
     @property
@@ -6784,27 +6871,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.csharp_namespace) if _rt.has(self._m, "csharp_namespace") else None
 
     def has_csharp_namespace(self) -> bool:
-        """`optional string csharp_namespace = 37;`"""
+        """Returns whether the field is set. `optional string csharp_namespace = 37;`"""
         return _rt.has(self._m, "csharp_namespace")
 
     def get_csharp_namespace(self) -> str:
-        """`optional string csharp_namespace = 37;`"""
+        """Returns the value or its default. `optional string csharp_namespace = 37;`"""
         return _rt.text(self._m.csharp_namespace)
 
     def get_csharp_namespace_bytes(self) -> bytes:
-        """`optional string csharp_namespace = 37;`"""
+        """Returns the text as UTF-8. `optional string csharp_namespace = 37;`"""
         return _rt.utf8(self._m.csharp_namespace)
 
     def hasCsharpNamespace(self) -> bool:
-        """`optional string csharp_namespace = 37;`"""
+        """Returns whether the field is set. `optional string csharp_namespace = 37;`"""
         return _rt.has(self._m, "csharp_namespace")
 
     def getCsharpNamespace(self) -> str:
-        """`optional string csharp_namespace = 37;`"""
+        """Returns the value or its default. `optional string csharp_namespace = 37;`"""
         return _rt.text(self._m.csharp_namespace)
 
     def getCsharpNamespaceBytes(self) -> bytes:
-        """`optional string csharp_namespace = 37;`"""
+        """Returns the text as UTF-8. `optional string csharp_namespace = 37;`"""
         return _rt.utf8(self._m.csharp_namespace)
 
     @property
@@ -6813,27 +6900,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.swift_prefix) if _rt.has(self._m, "swift_prefix") else None
 
     def has_swift_prefix(self) -> bool:
-        """`optional string swift_prefix = 39;`"""
+        """Returns whether the field is set. `optional string swift_prefix = 39;`"""
         return _rt.has(self._m, "swift_prefix")
 
     def get_swift_prefix(self) -> str:
-        """`optional string swift_prefix = 39;`"""
+        """Returns the value or its default. `optional string swift_prefix = 39;`"""
         return _rt.text(self._m.swift_prefix)
 
     def get_swift_prefix_bytes(self) -> bytes:
-        """`optional string swift_prefix = 39;`"""
+        """Returns the text as UTF-8. `optional string swift_prefix = 39;`"""
         return _rt.utf8(self._m.swift_prefix)
 
     def hasSwiftPrefix(self) -> bool:
-        """`optional string swift_prefix = 39;`"""
+        """Returns whether the field is set. `optional string swift_prefix = 39;`"""
         return _rt.has(self._m, "swift_prefix")
 
     def getSwiftPrefix(self) -> str:
-        """`optional string swift_prefix = 39;`"""
+        """Returns the value or its default. `optional string swift_prefix = 39;`"""
         return _rt.text(self._m.swift_prefix)
 
     def getSwiftPrefixBytes(self) -> bytes:
-        """`optional string swift_prefix = 39;`"""
+        """Returns the text as UTF-8. `optional string swift_prefix = 39;`"""
         return _rt.utf8(self._m.swift_prefix)
 
     @property
@@ -6842,27 +6929,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.php_class_prefix) if _rt.has(self._m, "php_class_prefix") else None
 
     def has_php_class_prefix(self) -> bool:
-        """`optional string php_class_prefix = 40;`"""
+        """Returns whether the field is set. `optional string php_class_prefix = 40;`"""
         return _rt.has(self._m, "php_class_prefix")
 
     def get_php_class_prefix(self) -> str:
-        """`optional string php_class_prefix = 40;`"""
+        """Returns the value or its default. `optional string php_class_prefix = 40;`"""
         return _rt.text(self._m.php_class_prefix)
 
     def get_php_class_prefix_bytes(self) -> bytes:
-        """`optional string php_class_prefix = 40;`"""
+        """Returns the text as UTF-8. `optional string php_class_prefix = 40;`"""
         return _rt.utf8(self._m.php_class_prefix)
 
     def hasPhpClassPrefix(self) -> bool:
-        """`optional string php_class_prefix = 40;`"""
+        """Returns whether the field is set. `optional string php_class_prefix = 40;`"""
         return _rt.has(self._m, "php_class_prefix")
 
     def getPhpClassPrefix(self) -> str:
-        """`optional string php_class_prefix = 40;`"""
+        """Returns the value or its default. `optional string php_class_prefix = 40;`"""
         return _rt.text(self._m.php_class_prefix)
 
     def getPhpClassPrefixBytes(self) -> bytes:
-        """`optional string php_class_prefix = 40;`"""
+        """Returns the text as UTF-8. `optional string php_class_prefix = 40;`"""
         return _rt.utf8(self._m.php_class_prefix)
 
     @property
@@ -6871,27 +6958,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.php_namespace) if _rt.has(self._m, "php_namespace") else None
 
     def has_php_namespace(self) -> bool:
-        """`optional string php_namespace = 41;`"""
+        """Returns whether the field is set. `optional string php_namespace = 41;`"""
         return _rt.has(self._m, "php_namespace")
 
     def get_php_namespace(self) -> str:
-        """`optional string php_namespace = 41;`"""
+        """Returns the value or its default. `optional string php_namespace = 41;`"""
         return _rt.text(self._m.php_namespace)
 
     def get_php_namespace_bytes(self) -> bytes:
-        """`optional string php_namespace = 41;`"""
+        """Returns the text as UTF-8. `optional string php_namespace = 41;`"""
         return _rt.utf8(self._m.php_namespace)
 
     def hasPhpNamespace(self) -> bool:
-        """`optional string php_namespace = 41;`"""
+        """Returns whether the field is set. `optional string php_namespace = 41;`"""
         return _rt.has(self._m, "php_namespace")
 
     def getPhpNamespace(self) -> str:
-        """`optional string php_namespace = 41;`"""
+        """Returns the value or its default. `optional string php_namespace = 41;`"""
         return _rt.text(self._m.php_namespace)
 
     def getPhpNamespaceBytes(self) -> bytes:
-        """`optional string php_namespace = 41;`"""
+        """Returns the text as UTF-8. `optional string php_namespace = 41;`"""
         return _rt.utf8(self._m.php_namespace)
 
     @property
@@ -6900,27 +6987,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.php_metadata_namespace) if _rt.has(self._m, "php_metadata_namespace") else None
 
     def has_php_metadata_namespace(self) -> bool:
-        """`optional string php_metadata_namespace = 44;`"""
+        """Returns whether the field is set. `optional string php_metadata_namespace = 44;`"""
         return _rt.has(self._m, "php_metadata_namespace")
 
     def get_php_metadata_namespace(self) -> str:
-        """`optional string php_metadata_namespace = 44;`"""
+        """Returns the value or its default. `optional string php_metadata_namespace = 44;`"""
         return _rt.text(self._m.php_metadata_namespace)
 
     def get_php_metadata_namespace_bytes(self) -> bytes:
-        """`optional string php_metadata_namespace = 44;`"""
+        """Returns the text as UTF-8. `optional string php_metadata_namespace = 44;`"""
         return _rt.utf8(self._m.php_metadata_namespace)
 
     def hasPhpMetadataNamespace(self) -> bool:
-        """`optional string php_metadata_namespace = 44;`"""
+        """Returns whether the field is set. `optional string php_metadata_namespace = 44;`"""
         return _rt.has(self._m, "php_metadata_namespace")
 
     def getPhpMetadataNamespace(self) -> str:
-        """`optional string php_metadata_namespace = 44;`"""
+        """Returns the value or its default. `optional string php_metadata_namespace = 44;`"""
         return _rt.text(self._m.php_metadata_namespace)
 
     def getPhpMetadataNamespaceBytes(self) -> bytes:
-        """`optional string php_metadata_namespace = 44;`"""
+        """Returns the text as UTF-8. `optional string php_metadata_namespace = 44;`"""
         return _rt.utf8(self._m.php_metadata_namespace)
 
     @property
@@ -6929,27 +7016,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.ruby_package) if _rt.has(self._m, "ruby_package") else None
 
     def has_ruby_package(self) -> bool:
-        """`optional string ruby_package = 45;`"""
+        """Returns whether the field is set. `optional string ruby_package = 45;`"""
         return _rt.has(self._m, "ruby_package")
 
     def get_ruby_package(self) -> str:
-        """`optional string ruby_package = 45;`"""
+        """Returns the value or its default. `optional string ruby_package = 45;`"""
         return _rt.text(self._m.ruby_package)
 
     def get_ruby_package_bytes(self) -> bytes:
-        """`optional string ruby_package = 45;`"""
+        """Returns the text as UTF-8. `optional string ruby_package = 45;`"""
         return _rt.utf8(self._m.ruby_package)
 
     def hasRubyPackage(self) -> bool:
-        """`optional string ruby_package = 45;`"""
+        """Returns whether the field is set. `optional string ruby_package = 45;`"""
         return _rt.has(self._m, "ruby_package")
 
     def getRubyPackage(self) -> str:
-        """`optional string ruby_package = 45;`"""
+        """Returns the value or its default. `optional string ruby_package = 45;`"""
         return _rt.text(self._m.ruby_package)
 
     def getRubyPackageBytes(self) -> bytes:
-        """`optional string ruby_package = 45;`"""
+        """Returns the text as UTF-8. `optional string ruby_package = 45;`"""
         return _rt.utf8(self._m.ruby_package)
 
     @property
@@ -6958,27 +7045,27 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 50;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 50;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value or its default. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value's view. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 50;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 50;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value or its default. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 50;`"""
+        """Returns the value's view. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -6987,43 +7074,43 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -7140,22 +7227,28 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FileOptions | None = None) -> FileOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FileOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FileOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FileOptions | None = None) -> FileOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FileOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FileOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FileOptionsOrBuilder, _java.MessageBuilder["FileOptions", "FileOptionsOrBuilder"]):
@@ -7164,489 +7257,489 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_java_package(self, value: str) -> Self:
-            """`optional string java_package = 1;`"""
+            """Sets the field. Returns the builder. `optional string java_package = 1;`"""
             self._m.java_package = _rt.string(value, "FileOptions.java_package")
             return self
 
         def set_java_package_bytes(self, value: bytes) -> Self:
-            """`optional string java_package = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string java_package = 1;`"""
             self._m.java_package = _rt.decoded(value, "FileOptions.java_package")
             return self
 
         def clear_java_package(self) -> Self:
-            """`optional string java_package = 1;`"""
+            """Unsets the field. Returns the builder. `optional string java_package = 1;`"""
             return _rt.cleared(self, "java_package")
 
         def setJavaPackage(self, value: str) -> Self:
-            """`optional string java_package = 1;`"""
+            """Sets the field. Returns the builder. `optional string java_package = 1;`"""
             self._m.java_package = _rt.string(value, "FileOptions.java_package")
             return self
 
         def setJavaPackageBytes(self, value: bytes) -> Self:
-            """`optional string java_package = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string java_package = 1;`"""
             self._m.java_package = _rt.decoded(value, "FileOptions.java_package")
             return self
 
         def clearJavaPackage(self) -> Self:
-            """`optional string java_package = 1;`"""
+            """Unsets the field. Returns the builder. `optional string java_package = 1;`"""
             return _rt.cleared(self, "java_package")
 
         def set_java_outer_classname(self, value: str) -> Self:
-            """`optional string java_outer_classname = 8;`"""
+            """Sets the field. Returns the builder. `optional string java_outer_classname = 8;`"""
             self._m.java_outer_classname = _rt.string(value, "FileOptions.java_outer_classname")
             return self
 
         def set_java_outer_classname_bytes(self, value: bytes) -> Self:
-            """`optional string java_outer_classname = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string java_outer_classname = 8;`"""
             self._m.java_outer_classname = _rt.decoded(value, "FileOptions.java_outer_classname")
             return self
 
         def clear_java_outer_classname(self) -> Self:
-            """`optional string java_outer_classname = 8;`"""
+            """Unsets the field. Returns the builder. `optional string java_outer_classname = 8;`"""
             return _rt.cleared(self, "java_outer_classname")
 
         def setJavaOuterClassname(self, value: str) -> Self:
-            """`optional string java_outer_classname = 8;`"""
+            """Sets the field. Returns the builder. `optional string java_outer_classname = 8;`"""
             self._m.java_outer_classname = _rt.string(value, "FileOptions.java_outer_classname")
             return self
 
         def setJavaOuterClassnameBytes(self, value: bytes) -> Self:
-            """`optional string java_outer_classname = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string java_outer_classname = 8;`"""
             self._m.java_outer_classname = _rt.decoded(value, "FileOptions.java_outer_classname")
             return self
 
         def clearJavaOuterClassname(self) -> Self:
-            """`optional string java_outer_classname = 8;`"""
+            """Unsets the field. Returns the builder. `optional string java_outer_classname = 8;`"""
             return _rt.cleared(self, "java_outer_classname")
 
         def set_java_multiple_files(self, value: bool) -> Self:
-            """`optional bool java_multiple_files = 10 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool java_multiple_files = 10 [default = false];`"""
             self._m.java_multiple_files = _rt.boolean(value, "FileOptions.java_multiple_files")
             return self
 
         def clear_java_multiple_files(self) -> Self:
-            """`optional bool java_multiple_files = 10 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool java_multiple_files = 10 [default = false];`"""
             return _rt.cleared(self, "java_multiple_files")
 
         def setJavaMultipleFiles(self, value: bool) -> Self:
-            """`optional bool java_multiple_files = 10 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool java_multiple_files = 10 [default = false];`"""
             self._m.java_multiple_files = _rt.boolean(value, "FileOptions.java_multiple_files")
             return self
 
         def clearJavaMultipleFiles(self) -> Self:
-            """`optional bool java_multiple_files = 10 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool java_multiple_files = 10 [default = false];`"""
             return _rt.cleared(self, "java_multiple_files")
 
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
         def set_java_generate_equals_and_hash(self, value: bool) -> Self:
-            """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
             self._m.java_generate_equals_and_hash = _rt.boolean(value, "FileOptions.java_generate_equals_and_hash")
             return self
 
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
         def clear_java_generate_equals_and_hash(self) -> Self:
-            """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
             return _rt.cleared(self, "java_generate_equals_and_hash")
 
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
         def setJavaGenerateEqualsAndHash(self, value: bool) -> Self:
-            """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
             self._m.java_generate_equals_and_hash = _rt.boolean(value, "FileOptions.java_generate_equals_and_hash")
             return self
 
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
         def clearJavaGenerateEqualsAndHash(self) -> Self:
-            """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
             return _rt.cleared(self, "java_generate_equals_and_hash")
 
         def set_java_string_check_utf8(self, value: bool) -> Self:
-            """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool java_string_check_utf8 = 27 [default = false];`"""
             self._m.java_string_check_utf8 = _rt.boolean(value, "FileOptions.java_string_check_utf8")
             return self
 
         def clear_java_string_check_utf8(self) -> Self:
-            """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool java_string_check_utf8 = 27 [default = false];`"""
             return _rt.cleared(self, "java_string_check_utf8")
 
         def setJavaStringCheckUtf8(self, value: bool) -> Self:
-            """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool java_string_check_utf8 = 27 [default = false];`"""
             self._m.java_string_check_utf8 = _rt.boolean(value, "FileOptions.java_string_check_utf8")
             return self
 
         def clearJavaStringCheckUtf8(self) -> Self:
-            """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool java_string_check_utf8 = 27 [default = false];`"""
             return _rt.cleared(self, "java_string_check_utf8")
 
         def set_optimize_for(self, value: FileOptions.OptimizeMode) -> Self:
-            """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+            """Sets the field. Returns the builder. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
             self._m.optimize_for = _rt.enum_number(value, "FileOptions.optimize_for", FileOptions.OptimizeMode)
             return self
 
         def clear_optimize_for(self) -> Self:
-            """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+            """Unsets the field. Returns the builder. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
             return _rt.cleared(self, "optimize_for")
 
         def setOptimizeFor(self, value: FileOptions.OptimizeMode) -> Self:
-            """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+            """Sets the field. Returns the builder. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
             self._m.optimize_for = _rt.enum_number(value, "FileOptions.optimize_for", FileOptions.OptimizeMode)
             return self
 
         def clearOptimizeFor(self) -> Self:
-            """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+            """Unsets the field. Returns the builder. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
             return _rt.cleared(self, "optimize_for")
 
         def set_go_package(self, value: str) -> Self:
-            """`optional string go_package = 11;`"""
+            """Sets the field. Returns the builder. `optional string go_package = 11;`"""
             self._m.go_package = _rt.string(value, "FileOptions.go_package")
             return self
 
         def set_go_package_bytes(self, value: bytes) -> Self:
-            """`optional string go_package = 11;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string go_package = 11;`"""
             self._m.go_package = _rt.decoded(value, "FileOptions.go_package")
             return self
 
         def clear_go_package(self) -> Self:
-            """`optional string go_package = 11;`"""
+            """Unsets the field. Returns the builder. `optional string go_package = 11;`"""
             return _rt.cleared(self, "go_package")
 
         def setGoPackage(self, value: str) -> Self:
-            """`optional string go_package = 11;`"""
+            """Sets the field. Returns the builder. `optional string go_package = 11;`"""
             self._m.go_package = _rt.string(value, "FileOptions.go_package")
             return self
 
         def setGoPackageBytes(self, value: bytes) -> Self:
-            """`optional string go_package = 11;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string go_package = 11;`"""
             self._m.go_package = _rt.decoded(value, "FileOptions.go_package")
             return self
 
         def clearGoPackage(self) -> Self:
-            """`optional string go_package = 11;`"""
+            """Unsets the field. Returns the builder. `optional string go_package = 11;`"""
             return _rt.cleared(self, "go_package")
 
         def set_cc_generic_services(self, value: bool) -> Self:
-            """`optional bool cc_generic_services = 16 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool cc_generic_services = 16 [default = false];`"""
             self._m.cc_generic_services = _rt.boolean(value, "FileOptions.cc_generic_services")
             return self
 
         def clear_cc_generic_services(self) -> Self:
-            """`optional bool cc_generic_services = 16 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool cc_generic_services = 16 [default = false];`"""
             return _rt.cleared(self, "cc_generic_services")
 
         def setCcGenericServices(self, value: bool) -> Self:
-            """`optional bool cc_generic_services = 16 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool cc_generic_services = 16 [default = false];`"""
             self._m.cc_generic_services = _rt.boolean(value, "FileOptions.cc_generic_services")
             return self
 
         def clearCcGenericServices(self) -> Self:
-            """`optional bool cc_generic_services = 16 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool cc_generic_services = 16 [default = false];`"""
             return _rt.cleared(self, "cc_generic_services")
 
         def set_java_generic_services(self, value: bool) -> Self:
-            """`optional bool java_generic_services = 17 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool java_generic_services = 17 [default = false];`"""
             self._m.java_generic_services = _rt.boolean(value, "FileOptions.java_generic_services")
             return self
 
         def clear_java_generic_services(self) -> Self:
-            """`optional bool java_generic_services = 17 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool java_generic_services = 17 [default = false];`"""
             return _rt.cleared(self, "java_generic_services")
 
         def setJavaGenericServices(self, value: bool) -> Self:
-            """`optional bool java_generic_services = 17 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool java_generic_services = 17 [default = false];`"""
             self._m.java_generic_services = _rt.boolean(value, "FileOptions.java_generic_services")
             return self
 
         def clearJavaGenericServices(self) -> Self:
-            """`optional bool java_generic_services = 17 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool java_generic_services = 17 [default = false];`"""
             return _rt.cleared(self, "java_generic_services")
 
         def set_py_generic_services(self, value: bool) -> Self:
-            """`optional bool py_generic_services = 18 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool py_generic_services = 18 [default = false];`"""
             self._m.py_generic_services = _rt.boolean(value, "FileOptions.py_generic_services")
             return self
 
         def clear_py_generic_services(self) -> Self:
-            """`optional bool py_generic_services = 18 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool py_generic_services = 18 [default = false];`"""
             return _rt.cleared(self, "py_generic_services")
 
         def setPyGenericServices(self, value: bool) -> Self:
-            """`optional bool py_generic_services = 18 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool py_generic_services = 18 [default = false];`"""
             self._m.py_generic_services = _rt.boolean(value, "FileOptions.py_generic_services")
             return self
 
         def clearPyGenericServices(self) -> Self:
-            """`optional bool py_generic_services = 18 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool py_generic_services = 18 [default = false];`"""
             return _rt.cleared(self, "py_generic_services")
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 23 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 23 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "FileOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 23 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 23 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 23 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 23 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "FileOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 23 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 23 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def set_cc_enable_arenas(self, value: bool) -> Self:
-            """`optional bool cc_enable_arenas = 31 [default = true];`"""
+            """Sets the field. Returns the builder. `optional bool cc_enable_arenas = 31 [default = true];`"""
             self._m.cc_enable_arenas = _rt.boolean(value, "FileOptions.cc_enable_arenas")
             return self
 
         def clear_cc_enable_arenas(self) -> Self:
-            """`optional bool cc_enable_arenas = 31 [default = true];`"""
+            """Unsets the field. Returns the builder. `optional bool cc_enable_arenas = 31 [default = true];`"""
             return _rt.cleared(self, "cc_enable_arenas")
 
         def setCcEnableArenas(self, value: bool) -> Self:
-            """`optional bool cc_enable_arenas = 31 [default = true];`"""
+            """Sets the field. Returns the builder. `optional bool cc_enable_arenas = 31 [default = true];`"""
             self._m.cc_enable_arenas = _rt.boolean(value, "FileOptions.cc_enable_arenas")
             return self
 
         def clearCcEnableArenas(self) -> Self:
-            """`optional bool cc_enable_arenas = 31 [default = true];`"""
+            """Unsets the field. Returns the builder. `optional bool cc_enable_arenas = 31 [default = true];`"""
             return _rt.cleared(self, "cc_enable_arenas")
 
         def set_objc_class_prefix(self, value: str) -> Self:
-            """`optional string objc_class_prefix = 36;`"""
+            """Sets the field. Returns the builder. `optional string objc_class_prefix = 36;`"""
             self._m.objc_class_prefix = _rt.string(value, "FileOptions.objc_class_prefix")
             return self
 
         def set_objc_class_prefix_bytes(self, value: bytes) -> Self:
-            """`optional string objc_class_prefix = 36;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string objc_class_prefix = 36;`"""
             self._m.objc_class_prefix = _rt.decoded(value, "FileOptions.objc_class_prefix")
             return self
 
         def clear_objc_class_prefix(self) -> Self:
-            """`optional string objc_class_prefix = 36;`"""
+            """Unsets the field. Returns the builder. `optional string objc_class_prefix = 36;`"""
             return _rt.cleared(self, "objc_class_prefix")
 
         def setObjcClassPrefix(self, value: str) -> Self:
-            """`optional string objc_class_prefix = 36;`"""
+            """Sets the field. Returns the builder. `optional string objc_class_prefix = 36;`"""
             self._m.objc_class_prefix = _rt.string(value, "FileOptions.objc_class_prefix")
             return self
 
         def setObjcClassPrefixBytes(self, value: bytes) -> Self:
-            """`optional string objc_class_prefix = 36;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string objc_class_prefix = 36;`"""
             self._m.objc_class_prefix = _rt.decoded(value, "FileOptions.objc_class_prefix")
             return self
 
         def clearObjcClassPrefix(self) -> Self:
-            """`optional string objc_class_prefix = 36;`"""
+            """Unsets the field. Returns the builder. `optional string objc_class_prefix = 36;`"""
             return _rt.cleared(self, "objc_class_prefix")
 
         def set_csharp_namespace(self, value: str) -> Self:
-            """`optional string csharp_namespace = 37;`"""
+            """Sets the field. Returns the builder. `optional string csharp_namespace = 37;`"""
             self._m.csharp_namespace = _rt.string(value, "FileOptions.csharp_namespace")
             return self
 
         def set_csharp_namespace_bytes(self, value: bytes) -> Self:
-            """`optional string csharp_namespace = 37;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string csharp_namespace = 37;`"""
             self._m.csharp_namespace = _rt.decoded(value, "FileOptions.csharp_namespace")
             return self
 
         def clear_csharp_namespace(self) -> Self:
-            """`optional string csharp_namespace = 37;`"""
+            """Unsets the field. Returns the builder. `optional string csharp_namespace = 37;`"""
             return _rt.cleared(self, "csharp_namespace")
 
         def setCsharpNamespace(self, value: str) -> Self:
-            """`optional string csharp_namespace = 37;`"""
+            """Sets the field. Returns the builder. `optional string csharp_namespace = 37;`"""
             self._m.csharp_namespace = _rt.string(value, "FileOptions.csharp_namespace")
             return self
 
         def setCsharpNamespaceBytes(self, value: bytes) -> Self:
-            """`optional string csharp_namespace = 37;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string csharp_namespace = 37;`"""
             self._m.csharp_namespace = _rt.decoded(value, "FileOptions.csharp_namespace")
             return self
 
         def clearCsharpNamespace(self) -> Self:
-            """`optional string csharp_namespace = 37;`"""
+            """Unsets the field. Returns the builder. `optional string csharp_namespace = 37;`"""
             return _rt.cleared(self, "csharp_namespace")
 
         def set_swift_prefix(self, value: str) -> Self:
-            """`optional string swift_prefix = 39;`"""
+            """Sets the field. Returns the builder. `optional string swift_prefix = 39;`"""
             self._m.swift_prefix = _rt.string(value, "FileOptions.swift_prefix")
             return self
 
         def set_swift_prefix_bytes(self, value: bytes) -> Self:
-            """`optional string swift_prefix = 39;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string swift_prefix = 39;`"""
             self._m.swift_prefix = _rt.decoded(value, "FileOptions.swift_prefix")
             return self
 
         def clear_swift_prefix(self) -> Self:
-            """`optional string swift_prefix = 39;`"""
+            """Unsets the field. Returns the builder. `optional string swift_prefix = 39;`"""
             return _rt.cleared(self, "swift_prefix")
 
         def setSwiftPrefix(self, value: str) -> Self:
-            """`optional string swift_prefix = 39;`"""
+            """Sets the field. Returns the builder. `optional string swift_prefix = 39;`"""
             self._m.swift_prefix = _rt.string(value, "FileOptions.swift_prefix")
             return self
 
         def setSwiftPrefixBytes(self, value: bytes) -> Self:
-            """`optional string swift_prefix = 39;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string swift_prefix = 39;`"""
             self._m.swift_prefix = _rt.decoded(value, "FileOptions.swift_prefix")
             return self
 
         def clearSwiftPrefix(self) -> Self:
-            """`optional string swift_prefix = 39;`"""
+            """Unsets the field. Returns the builder. `optional string swift_prefix = 39;`"""
             return _rt.cleared(self, "swift_prefix")
 
         def set_php_class_prefix(self, value: str) -> Self:
-            """`optional string php_class_prefix = 40;`"""
+            """Sets the field. Returns the builder. `optional string php_class_prefix = 40;`"""
             self._m.php_class_prefix = _rt.string(value, "FileOptions.php_class_prefix")
             return self
 
         def set_php_class_prefix_bytes(self, value: bytes) -> Self:
-            """`optional string php_class_prefix = 40;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string php_class_prefix = 40;`"""
             self._m.php_class_prefix = _rt.decoded(value, "FileOptions.php_class_prefix")
             return self
 
         def clear_php_class_prefix(self) -> Self:
-            """`optional string php_class_prefix = 40;`"""
+            """Unsets the field. Returns the builder. `optional string php_class_prefix = 40;`"""
             return _rt.cleared(self, "php_class_prefix")
 
         def setPhpClassPrefix(self, value: str) -> Self:
-            """`optional string php_class_prefix = 40;`"""
+            """Sets the field. Returns the builder. `optional string php_class_prefix = 40;`"""
             self._m.php_class_prefix = _rt.string(value, "FileOptions.php_class_prefix")
             return self
 
         def setPhpClassPrefixBytes(self, value: bytes) -> Self:
-            """`optional string php_class_prefix = 40;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string php_class_prefix = 40;`"""
             self._m.php_class_prefix = _rt.decoded(value, "FileOptions.php_class_prefix")
             return self
 
         def clearPhpClassPrefix(self) -> Self:
-            """`optional string php_class_prefix = 40;`"""
+            """Unsets the field. Returns the builder. `optional string php_class_prefix = 40;`"""
             return _rt.cleared(self, "php_class_prefix")
 
         def set_php_namespace(self, value: str) -> Self:
-            """`optional string php_namespace = 41;`"""
+            """Sets the field. Returns the builder. `optional string php_namespace = 41;`"""
             self._m.php_namespace = _rt.string(value, "FileOptions.php_namespace")
             return self
 
         def set_php_namespace_bytes(self, value: bytes) -> Self:
-            """`optional string php_namespace = 41;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string php_namespace = 41;`"""
             self._m.php_namespace = _rt.decoded(value, "FileOptions.php_namespace")
             return self
 
         def clear_php_namespace(self) -> Self:
-            """`optional string php_namespace = 41;`"""
+            """Unsets the field. Returns the builder. `optional string php_namespace = 41;`"""
             return _rt.cleared(self, "php_namespace")
 
         def setPhpNamespace(self, value: str) -> Self:
-            """`optional string php_namespace = 41;`"""
+            """Sets the field. Returns the builder. `optional string php_namespace = 41;`"""
             self._m.php_namespace = _rt.string(value, "FileOptions.php_namespace")
             return self
 
         def setPhpNamespaceBytes(self, value: bytes) -> Self:
-            """`optional string php_namespace = 41;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string php_namespace = 41;`"""
             self._m.php_namespace = _rt.decoded(value, "FileOptions.php_namespace")
             return self
 
         def clearPhpNamespace(self) -> Self:
-            """`optional string php_namespace = 41;`"""
+            """Unsets the field. Returns the builder. `optional string php_namespace = 41;`"""
             return _rt.cleared(self, "php_namespace")
 
         def set_php_metadata_namespace(self, value: str) -> Self:
-            """`optional string php_metadata_namespace = 44;`"""
+            """Sets the field. Returns the builder. `optional string php_metadata_namespace = 44;`"""
             self._m.php_metadata_namespace = _rt.string(value, "FileOptions.php_metadata_namespace")
             return self
 
         def set_php_metadata_namespace_bytes(self, value: bytes) -> Self:
-            """`optional string php_metadata_namespace = 44;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string php_metadata_namespace = 44;`"""
             self._m.php_metadata_namespace = _rt.decoded(value, "FileOptions.php_metadata_namespace")
             return self
 
         def clear_php_metadata_namespace(self) -> Self:
-            """`optional string php_metadata_namespace = 44;`"""
+            """Unsets the field. Returns the builder. `optional string php_metadata_namespace = 44;`"""
             return _rt.cleared(self, "php_metadata_namespace")
 
         def setPhpMetadataNamespace(self, value: str) -> Self:
-            """`optional string php_metadata_namespace = 44;`"""
+            """Sets the field. Returns the builder. `optional string php_metadata_namespace = 44;`"""
             self._m.php_metadata_namespace = _rt.string(value, "FileOptions.php_metadata_namespace")
             return self
 
         def setPhpMetadataNamespaceBytes(self, value: bytes) -> Self:
-            """`optional string php_metadata_namespace = 44;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string php_metadata_namespace = 44;`"""
             self._m.php_metadata_namespace = _rt.decoded(value, "FileOptions.php_metadata_namespace")
             return self
 
         def clearPhpMetadataNamespace(self) -> Self:
-            """`optional string php_metadata_namespace = 44;`"""
+            """Unsets the field. Returns the builder. `optional string php_metadata_namespace = 44;`"""
             return _rt.cleared(self, "php_metadata_namespace")
 
         def set_ruby_package(self, value: str) -> Self:
-            """`optional string ruby_package = 45;`"""
+            """Sets the field. Returns the builder. `optional string ruby_package = 45;`"""
             self._m.ruby_package = _rt.string(value, "FileOptions.ruby_package")
             return self
 
         def set_ruby_package_bytes(self, value: bytes) -> Self:
-            """`optional string ruby_package = 45;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string ruby_package = 45;`"""
             self._m.ruby_package = _rt.decoded(value, "FileOptions.ruby_package")
             return self
 
         def clear_ruby_package(self) -> Self:
-            """`optional string ruby_package = 45;`"""
+            """Unsets the field. Returns the builder. `optional string ruby_package = 45;`"""
             return _rt.cleared(self, "ruby_package")
 
         def setRubyPackage(self, value: str) -> Self:
-            """`optional string ruby_package = 45;`"""
+            """Sets the field. Returns the builder. `optional string ruby_package = 45;`"""
             self._m.ruby_package = _rt.string(value, "FileOptions.ruby_package")
             return self
 
         def setRubyPackageBytes(self, value: bytes) -> Self:
-            """`optional string ruby_package = 45;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string ruby_package = 45;`"""
             self._m.ruby_package = _rt.decoded(value, "FileOptions.ruby_package")
             return self
 
         def clearRubyPackage(self) -> Self:
-            """`optional string ruby_package = 45;`"""
+            """Unsets the field. Returns the builder. `optional string ruby_package = 45;`"""
             return _rt.cleared(self, "ruby_package")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.set_message(self._m, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.merge_message(self._m, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.set_message(self._m, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
             _rt.merge_message(self._m, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 50;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.cleared(self, "features")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -7655,38 +7748,38 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -7695,34 +7788,34 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -7748,19 +7841,19 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.message_set_wire_format if _rt.has(self._m, "message_set_wire_format") else None
 
     def has_message_set_wire_format(self) -> bool:
-        """`optional bool message_set_wire_format = 1 [default = false];`"""
+        """Returns whether the field is set. `optional bool message_set_wire_format = 1 [default = false];`"""
         return _rt.has(self._m, "message_set_wire_format")
 
     def get_message_set_wire_format(self) -> bool:
-        """`optional bool message_set_wire_format = 1 [default = false];`"""
+        """Returns the value or its default. `optional bool message_set_wire_format = 1 [default = false];`"""
         return self._m.message_set_wire_format
 
     def hasMessageSetWireFormat(self) -> bool:
-        """`optional bool message_set_wire_format = 1 [default = false];`"""
+        """Returns whether the field is set. `optional bool message_set_wire_format = 1 [default = false];`"""
         return _rt.has(self._m, "message_set_wire_format")
 
     def getMessageSetWireFormat(self) -> bool:
-        """`optional bool message_set_wire_format = 1 [default = false];`"""
+        """Returns the value or its default. `optional bool message_set_wire_format = 1 [default = false];`"""
         return self._m.message_set_wire_format
 
     @property
@@ -7769,19 +7862,19 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.no_standard_descriptor_accessor if _rt.has(self._m, "no_standard_descriptor_accessor") else None
 
     def has_no_standard_descriptor_accessor(self) -> bool:
-        """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+        """Returns whether the field is set. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
         return _rt.has(self._m, "no_standard_descriptor_accessor")
 
     def get_no_standard_descriptor_accessor(self) -> bool:
-        """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+        """Returns the value or its default. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
         return self._m.no_standard_descriptor_accessor
 
     def hasNoStandardDescriptorAccessor(self) -> bool:
-        """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+        """Returns whether the field is set. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
         return _rt.has(self._m, "no_standard_descriptor_accessor")
 
     def getNoStandardDescriptorAccessor(self) -> bool:
-        """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+        """Returns the value or its default. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
         return self._m.no_standard_descriptor_accessor
 
     @property
@@ -7790,19 +7883,19 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -7811,19 +7904,19 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.map_entry if _rt.has(self._m, "map_entry") else None
 
     def has_map_entry(self) -> bool:
-        """`optional bool map_entry = 7;`"""
+        """Returns whether the field is set. `optional bool map_entry = 7;`"""
         return _rt.has(self._m, "map_entry")
 
     def get_map_entry(self) -> bool:
-        """`optional bool map_entry = 7;`"""
+        """Returns the value or its default. `optional bool map_entry = 7;`"""
         return self._m.map_entry
 
     def hasMapEntry(self) -> bool:
-        """`optional bool map_entry = 7;`"""
+        """Returns whether the field is set. `optional bool map_entry = 7;`"""
         return _rt.has(self._m, "map_entry")
 
     def getMapEntry(self) -> bool:
-        """`optional bool map_entry = 7;`"""
+        """Returns the value or its default. `optional bool map_entry = 7;`"""
         return self._m.map_entry
 
     @property
@@ -7834,22 +7927,22 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def has_deprecated_legacy_json_field_conflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+        """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
         return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def get_deprecated_legacy_json_field_conflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+        """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
         return self._m.deprecated_legacy_json_field_conflicts
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+        """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
         return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+        """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
         return self._m.deprecated_legacy_json_field_conflicts
 
     @property
@@ -7858,27 +7951,27 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 12;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 12;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 12;`"""
+        """Returns the value or its default. `optional FeatureSet features = 12;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 12;`"""
+        """Returns the value's view. `optional FeatureSet features = 12;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 12;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 12;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 12;`"""
+        """Returns the value or its default. `optional FeatureSet features = 12;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 12;`"""
+        """Returns the value's view. `optional FeatureSet features = 12;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -7887,43 +7980,43 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -7972,22 +8065,28 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: MessageOptions | None = None) -> MessageOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> MessageOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> MessageOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: MessageOptions | None = None) -> MessageOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> MessageOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> MessageOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(MessageOptionsOrBuilder, _java.MessageBuilder["MessageOptions", "MessageOptionsOrBuilder"]):
@@ -7996,137 +8095,137 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_message_set_wire_format(self, value: bool) -> Self:
-            """`optional bool message_set_wire_format = 1 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool message_set_wire_format = 1 [default = false];`"""
             self._m.message_set_wire_format = _rt.boolean(value, "MessageOptions.message_set_wire_format")
             return self
 
         def clear_message_set_wire_format(self) -> Self:
-            """`optional bool message_set_wire_format = 1 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool message_set_wire_format = 1 [default = false];`"""
             return _rt.cleared(self, "message_set_wire_format")
 
         def setMessageSetWireFormat(self, value: bool) -> Self:
-            """`optional bool message_set_wire_format = 1 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool message_set_wire_format = 1 [default = false];`"""
             self._m.message_set_wire_format = _rt.boolean(value, "MessageOptions.message_set_wire_format")
             return self
 
         def clearMessageSetWireFormat(self) -> Self:
-            """`optional bool message_set_wire_format = 1 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool message_set_wire_format = 1 [default = false];`"""
             return _rt.cleared(self, "message_set_wire_format")
 
         def set_no_standard_descriptor_accessor(self, value: bool) -> Self:
-            """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
             self._m.no_standard_descriptor_accessor = _rt.boolean(value, "MessageOptions.no_standard_descriptor_accessor")
             return self
 
         def clear_no_standard_descriptor_accessor(self) -> Self:
-            """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
             return _rt.cleared(self, "no_standard_descriptor_accessor")
 
         def setNoStandardDescriptorAccessor(self, value: bool) -> Self:
-            """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
             self._m.no_standard_descriptor_accessor = _rt.boolean(value, "MessageOptions.no_standard_descriptor_accessor")
             return self
 
         def clearNoStandardDescriptorAccessor(self) -> Self:
-            """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
             return _rt.cleared(self, "no_standard_descriptor_accessor")
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "MessageOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "MessageOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def set_map_entry(self, value: bool) -> Self:
-            """`optional bool map_entry = 7;`"""
+            """Sets the field. Returns the builder. `optional bool map_entry = 7;`"""
             self._m.map_entry = _rt.boolean(value, "MessageOptions.map_entry")
             return self
 
         def clear_map_entry(self) -> Self:
-            """`optional bool map_entry = 7;`"""
+            """Unsets the field. Returns the builder. `optional bool map_entry = 7;`"""
             return _rt.cleared(self, "map_entry")
 
         def setMapEntry(self, value: bool) -> Self:
-            """`optional bool map_entry = 7;`"""
+            """Sets the field. Returns the builder. `optional bool map_entry = 7;`"""
             self._m.map_entry = _rt.boolean(value, "MessageOptions.map_entry")
             return self
 
         def clearMapEntry(self) -> Self:
-            """`optional bool map_entry = 7;`"""
+            """Unsets the field. Returns the builder. `optional bool map_entry = 7;`"""
             return _rt.cleared(self, "map_entry")
 
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def set_deprecated_legacy_json_field_conflicts(self, value: bool) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
             self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "MessageOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def clear_deprecated_legacy_json_field_conflicts(self) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
             return _rt.cleared(self, "deprecated_legacy_json_field_conflicts")
 
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: bool) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
             self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "MessageOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
             return _rt.cleared(self, "deprecated_legacy_json_field_conflicts")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 12;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 12;`"""
             _rt.set_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 12;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 12;`"""
             _rt.merge_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 12;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 12;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 12;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 12;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 12;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 12;`"""
             _rt.set_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 12;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 12;`"""
             _rt.merge_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 12;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 12;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 12;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 12;`"""
             return _rt.cleared(self, "features")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -8135,38 +8234,38 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -8175,34 +8274,34 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -8234,19 +8333,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _CType_members[self._m.ctype] if _rt.has(self._m, "ctype") else None
 
     def has_ctype(self) -> bool:
-        """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+        """Returns whether the field is set. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
         return _rt.has(self._m, "ctype")
 
     def get_ctype(self) -> FieldOptions.CType:
-        """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+        """Returns the value or its default. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
         return _CType_members[self._m.ctype]
 
     def hasCtype(self) -> bool:
-        """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+        """Returns whether the field is set. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
         return _rt.has(self._m, "ctype")
 
     def getCtype(self) -> FieldOptions.CType:
-        """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+        """Returns the value or its default. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
         return _CType_members[self._m.ctype]
 
     @property
@@ -8255,19 +8354,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.packed if _rt.has(self._m, "packed") else None
 
     def has_packed(self) -> bool:
-        """`optional bool packed = 2;`"""
+        """Returns whether the field is set. `optional bool packed = 2;`"""
         return _rt.has(self._m, "packed")
 
     def get_packed(self) -> bool:
-        """`optional bool packed = 2;`"""
+        """Returns the value or its default. `optional bool packed = 2;`"""
         return self._m.packed
 
     def hasPacked(self) -> bool:
-        """`optional bool packed = 2;`"""
+        """Returns whether the field is set. `optional bool packed = 2;`"""
         return _rt.has(self._m, "packed")
 
     def getPacked(self) -> bool:
-        """`optional bool packed = 2;`"""
+        """Returns the value or its default. `optional bool packed = 2;`"""
         return self._m.packed
 
     @property
@@ -8276,19 +8375,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _JSType_members[self._m.jstype] if _rt.has(self._m, "jstype") else None
 
     def has_jstype(self) -> bool:
-        """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+        """Returns whether the field is set. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
         return _rt.has(self._m, "jstype")
 
     def get_jstype(self) -> FieldOptions.JSType:
-        """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+        """Returns the value or its default. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
         return _JSType_members[self._m.jstype]
 
     def hasJstype(self) -> bool:
-        """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+        """Returns whether the field is set. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
         return _rt.has(self._m, "jstype")
 
     def getJstype(self) -> FieldOptions.JSType:
-        """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+        """Returns the value or its default. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
         return _JSType_members[self._m.jstype]
 
     @property
@@ -8297,19 +8396,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.lazy if _rt.has(self._m, "lazy") else None
 
     def has_lazy(self) -> bool:
-        """`optional bool lazy = 5 [default = false];`"""
+        """Returns whether the field is set. `optional bool lazy = 5 [default = false];`"""
         return _rt.has(self._m, "lazy")
 
     def get_lazy(self) -> bool:
-        """`optional bool lazy = 5 [default = false];`"""
+        """Returns the value or its default. `optional bool lazy = 5 [default = false];`"""
         return self._m.lazy
 
     def hasLazy(self) -> bool:
-        """`optional bool lazy = 5 [default = false];`"""
+        """Returns whether the field is set. `optional bool lazy = 5 [default = false];`"""
         return _rt.has(self._m, "lazy")
 
     def getLazy(self) -> bool:
-        """`optional bool lazy = 5 [default = false];`"""
+        """Returns the value or its default. `optional bool lazy = 5 [default = false];`"""
         return self._m.lazy
 
     @property
@@ -8318,19 +8417,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.unverified_lazy if _rt.has(self._m, "unverified_lazy") else None
 
     def has_unverified_lazy(self) -> bool:
-        """`optional bool unverified_lazy = 15 [default = false];`"""
+        """Returns whether the field is set. `optional bool unverified_lazy = 15 [default = false];`"""
         return _rt.has(self._m, "unverified_lazy")
 
     def get_unverified_lazy(self) -> bool:
-        """`optional bool unverified_lazy = 15 [default = false];`"""
+        """Returns the value or its default. `optional bool unverified_lazy = 15 [default = false];`"""
         return self._m.unverified_lazy
 
     def hasUnverifiedLazy(self) -> bool:
-        """`optional bool unverified_lazy = 15 [default = false];`"""
+        """Returns whether the field is set. `optional bool unverified_lazy = 15 [default = false];`"""
         return _rt.has(self._m, "unverified_lazy")
 
     def getUnverifiedLazy(self) -> bool:
-        """`optional bool unverified_lazy = 15 [default = false];`"""
+        """Returns the value or its default. `optional bool unverified_lazy = 15 [default = false];`"""
         return self._m.unverified_lazy
 
     @property
@@ -8339,19 +8438,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -8362,22 +8461,22 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def has_weak(self) -> bool:
-        """`optional bool weak = 10 [default = false, deprecated = true];`"""
+        """Returns whether the field is set. `optional bool weak = 10 [default = false, deprecated = true];`"""
         return _rt.has(self._m, "weak")
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def get_weak(self) -> bool:
-        """`optional bool weak = 10 [default = false, deprecated = true];`"""
+        """Returns the value or its default. `optional bool weak = 10 [default = false, deprecated = true];`"""
         return self._m.weak
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def hasWeak(self) -> bool:
-        """`optional bool weak = 10 [default = false, deprecated = true];`"""
+        """Returns whether the field is set. `optional bool weak = 10 [default = false, deprecated = true];`"""
         return _rt.has(self._m, "weak")
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def getWeak(self) -> bool:
-        """`optional bool weak = 10 [default = false, deprecated = true];`"""
+        """Returns the value or its default. `optional bool weak = 10 [default = false, deprecated = true];`"""
         return self._m.weak
 
     @property
@@ -8386,19 +8485,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.debug_redact if _rt.has(self._m, "debug_redact") else None
 
     def has_debug_redact(self) -> bool:
-        """`optional bool debug_redact = 16 [default = false];`"""
+        """Returns whether the field is set. `optional bool debug_redact = 16 [default = false];`"""
         return _rt.has(self._m, "debug_redact")
 
     def get_debug_redact(self) -> bool:
-        """`optional bool debug_redact = 16 [default = false];`"""
+        """Returns the value or its default. `optional bool debug_redact = 16 [default = false];`"""
         return self._m.debug_redact
 
     def hasDebugRedact(self) -> bool:
-        """`optional bool debug_redact = 16 [default = false];`"""
+        """Returns whether the field is set. `optional bool debug_redact = 16 [default = false];`"""
         return _rt.has(self._m, "debug_redact")
 
     def getDebugRedact(self) -> bool:
-        """`optional bool debug_redact = 16 [default = false];`"""
+        """Returns the value or its default. `optional bool debug_redact = 16 [default = false];`"""
         return self._m.debug_redact
 
     @property
@@ -8407,19 +8506,19 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _OptionRetention_members[self._m.retention] if _rt.has(self._m, "retention") else None
 
     def has_retention(self) -> bool:
-        """`optional FieldOptions.OptionRetention retention = 17;`"""
+        """Returns whether the field is set. `optional FieldOptions.OptionRetention retention = 17;`"""
         return _rt.has(self._m, "retention")
 
     def get_retention(self) -> FieldOptions.OptionRetention:
-        """`optional FieldOptions.OptionRetention retention = 17;`"""
+        """Returns the value or its default. `optional FieldOptions.OptionRetention retention = 17;`"""
         return _OptionRetention_members[self._m.retention]
 
     def hasRetention(self) -> bool:
-        """`optional FieldOptions.OptionRetention retention = 17;`"""
+        """Returns whether the field is set. `optional FieldOptions.OptionRetention retention = 17;`"""
         return _rt.has(self._m, "retention")
 
     def getRetention(self) -> FieldOptions.OptionRetention:
-        """`optional FieldOptions.OptionRetention retention = 17;`"""
+        """Returns the value or its default. `optional FieldOptions.OptionRetention retention = 17;`"""
         return _OptionRetention_members[self._m.retention]
 
     @property
@@ -8428,27 +8527,27 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
 
     def get_targets(self, index: int) -> FieldOptions.OptionTargetType:
-        """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+        """Returns the item at the index. `repeated FieldOptions.OptionTargetType targets = 19;`"""
         return _OptionTargetType_members[self._m.targets[_rt.index(index)]]
 
     def get_targets_count(self) -> int:
-        """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+        """Returns the number of items. `repeated FieldOptions.OptionTargetType targets = 19;`"""
         return len(self._m.targets)
 
     def get_targets_list(self) -> Sequence[FieldOptions.OptionTargetType]:
-        """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+        """Returns the items as a read-only sequence. `repeated FieldOptions.OptionTargetType targets = 19;`"""
         return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
 
     def getTargets(self, index: int) -> FieldOptions.OptionTargetType:
-        """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+        """Returns the item at the index. `repeated FieldOptions.OptionTargetType targets = 19;`"""
         return _OptionTargetType_members[self._m.targets[_rt.index(index)]]
 
     def getTargetsCount(self) -> int:
-        """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+        """Returns the number of items. `repeated FieldOptions.OptionTargetType targets = 19;`"""
         return len(self._m.targets)
 
     def getTargetsList(self) -> Sequence[FieldOptions.OptionTargetType]:
-        """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+        """Returns the items as a read-only sequence. `repeated FieldOptions.OptionTargetType targets = 19;`"""
         return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
 
     @property
@@ -8457,43 +8556,43 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def get_edition_defaults(self, index: int) -> FieldOptions.EditionDefault:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the item at the index. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def get_edition_defaults_count(self) -> int:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the number of items. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return len(self._m.edition_defaults)
 
     def get_edition_defaults_list(self) -> Sequence[FieldOptions.EditionDefault]:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the items as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def get_edition_defaults_or_builder(self, index: int) -> FieldOptions.EditionDefaultOrBuilder:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns an item's view. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def get_edition_defaults_or_builder_list(self) -> Sequence[FieldOptions.EditionDefaultOrBuilder]:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def getEditionDefaults(self, index: int) -> FieldOptions.EditionDefault:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the item at the index. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def getEditionDefaultsCount(self) -> int:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the number of items. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return len(self._m.edition_defaults)
 
     def getEditionDefaultsList(self) -> Sequence[FieldOptions.EditionDefault]:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the items as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def getEditionDefaultsOrBuilder(self, index: int) -> FieldOptions.EditionDefaultOrBuilder:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns an item's view. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def getEditionDefaultsOrBuilderList(self) -> Sequence[FieldOptions.EditionDefaultOrBuilder]:
-        """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the items' views as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     @property
@@ -8502,27 +8601,27 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 21;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 21;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 21;`"""
+        """Returns the value or its default. `optional FeatureSet features = 21;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 21;`"""
+        """Returns the value's view. `optional FeatureSet features = 21;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 21;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 21;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 21;`"""
+        """Returns the value or its default. `optional FeatureSet features = 21;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 21;`"""
+        """Returns the value's view. `optional FeatureSet features = 21;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -8531,27 +8630,27 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def has_feature_support(self) -> bool:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.has(self._m, "feature_support")
 
     def get_feature_support(self) -> FieldOptions.FeatureSupport:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def get_feature_support_or_builder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def hasFeatureSupport(self) -> bool:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.has(self._m, "feature_support")
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     @property
@@ -8560,43 +8659,43 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -8700,19 +8799,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
         def has_edition(self) -> bool:
-            """`optional Edition edition = 3;`"""
+            """Returns whether the field is set. `optional Edition edition = 3;`"""
             return _rt.has(self._m, "edition")
 
         def get_edition(self) -> Edition:
-            """`optional Edition edition = 3;`"""
+            """Returns the value or its default. `optional Edition edition = 3;`"""
             return _Edition_members[self._m.edition]
 
         def hasEdition(self) -> bool:
-            """`optional Edition edition = 3;`"""
+            """Returns whether the field is set. `optional Edition edition = 3;`"""
             return _rt.has(self._m, "edition")
 
         def getEdition(self) -> Edition:
-            """`optional Edition edition = 3;`"""
+            """Returns the value or its default. `optional Edition edition = 3;`"""
             return _Edition_members[self._m.edition]
 
         @property
@@ -8721,27 +8820,27 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _rt.text(self._m.value) if _rt.has(self._m, "value") else None
 
         def has_value(self) -> bool:
-            """`optional string value = 2;`"""
+            """Returns whether the field is set. `optional string value = 2;`"""
             return _rt.has(self._m, "value")
 
         def get_value(self) -> str:
-            """`optional string value = 2;`"""
+            """Returns the value or its default. `optional string value = 2;`"""
             return _rt.text(self._m.value)
 
         def get_value_bytes(self) -> bytes:
-            """`optional string value = 2;`"""
+            """Returns the text as UTF-8. `optional string value = 2;`"""
             return _rt.utf8(self._m.value)
 
         def hasValue(self) -> bool:
-            """`optional string value = 2;`"""
+            """Returns whether the field is set. `optional string value = 2;`"""
             return _rt.has(self._m, "value")
 
         def getValue(self) -> str:
-            """`optional string value = 2;`"""
+            """Returns the value or its default. `optional string value = 2;`"""
             return _rt.text(self._m.value)
 
         def getValueBytes(self) -> bytes:
-            """`optional string value = 2;`"""
+            """Returns the text as UTF-8. `optional string value = 2;`"""
             return _rt.utf8(self._m.value)
 
     globals()["_FieldOptions_EditionDefaultOrBuilder"] = EditionDefaultOrBuilder
@@ -8770,22 +8869,28 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: FieldOptions.EditionDefault | None = None) -> FieldOptions.EditionDefault.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> FieldOptions.EditionDefault.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> FieldOptions.EditionDefault.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: FieldOptions.EditionDefault | None = None) -> FieldOptions.EditionDefault.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> FieldOptions.EditionDefault.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> FieldOptions.EditionDefault.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_FieldOptions_EditionDefaultOrBuilder, _java.MessageBuilder["FieldOptions.EditionDefault", "FieldOptions.EditionDefaultOrBuilder"]):
@@ -8794,49 +8899,49 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_edition(self, value: Edition) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
                 self._m.edition = _rt.enum_number(value, "FieldOptions.EditionDefault.edition", Edition)
                 return self
 
             def clear_edition(self) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition = 3;`"""
                 return _rt.cleared(self, "edition")
 
             def setEdition(self, value: Edition) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
                 self._m.edition = _rt.enum_number(value, "FieldOptions.EditionDefault.edition", Edition)
                 return self
 
             def clearEdition(self) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition = 3;`"""
                 return _rt.cleared(self, "edition")
 
             def set_value(self, value: str) -> Self:
-                """`optional string value = 2;`"""
+                """Sets the field. Returns the builder. `optional string value = 2;`"""
                 self._m.value = _rt.string(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def set_value_bytes(self, value: bytes) -> Self:
-                """`optional string value = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string value = 2;`"""
                 self._m.value = _rt.decoded(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def clear_value(self) -> Self:
-                """`optional string value = 2;`"""
+                """Unsets the field. Returns the builder. `optional string value = 2;`"""
                 return _rt.cleared(self, "value")
 
             def setValue(self, value: str) -> Self:
-                """`optional string value = 2;`"""
+                """Sets the field. Returns the builder. `optional string value = 2;`"""
                 self._m.value = _rt.string(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def setValueBytes(self, value: bytes) -> Self:
-                """`optional string value = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string value = 2;`"""
                 self._m.value = _rt.decoded(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def clearValue(self) -> Self:
-                """`optional string value = 2;`"""
+                """Unsets the field. Returns the builder. `optional string value = 2;`"""
                 return _rt.cleared(self, "value")
 
     class FeatureSupportOrBuilder(_java.MessageOrBuilder):
@@ -8860,19 +8965,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _Edition_members[self._m.edition_introduced] if _rt.has(self._m, "edition_introduced") else None
 
         def has_edition_introduced(self) -> bool:
-            """`optional Edition edition_introduced = 1;`"""
+            """Returns whether the field is set. `optional Edition edition_introduced = 1;`"""
             return _rt.has(self._m, "edition_introduced")
 
         def get_edition_introduced(self) -> Edition:
-            """`optional Edition edition_introduced = 1;`"""
+            """Returns the value or its default. `optional Edition edition_introduced = 1;`"""
             return _Edition_members[self._m.edition_introduced]
 
         def hasEditionIntroduced(self) -> bool:
-            """`optional Edition edition_introduced = 1;`"""
+            """Returns whether the field is set. `optional Edition edition_introduced = 1;`"""
             return _rt.has(self._m, "edition_introduced")
 
         def getEditionIntroduced(self) -> Edition:
-            """`optional Edition edition_introduced = 1;`"""
+            """Returns the value or its default. `optional Edition edition_introduced = 1;`"""
             return _Edition_members[self._m.edition_introduced]
 
         @property
@@ -8881,19 +8986,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _Edition_members[self._m.edition_deprecated] if _rt.has(self._m, "edition_deprecated") else None
 
         def has_edition_deprecated(self) -> bool:
-            """`optional Edition edition_deprecated = 2;`"""
+            """Returns whether the field is set. `optional Edition edition_deprecated = 2;`"""
             return _rt.has(self._m, "edition_deprecated")
 
         def get_edition_deprecated(self) -> Edition:
-            """`optional Edition edition_deprecated = 2;`"""
+            """Returns the value or its default. `optional Edition edition_deprecated = 2;`"""
             return _Edition_members[self._m.edition_deprecated]
 
         def hasEditionDeprecated(self) -> bool:
-            """`optional Edition edition_deprecated = 2;`"""
+            """Returns whether the field is set. `optional Edition edition_deprecated = 2;`"""
             return _rt.has(self._m, "edition_deprecated")
 
         def getEditionDeprecated(self) -> Edition:
-            """`optional Edition edition_deprecated = 2;`"""
+            """Returns the value or its default. `optional Edition edition_deprecated = 2;`"""
             return _Edition_members[self._m.edition_deprecated]
 
         @property
@@ -8902,27 +9007,27 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _rt.text(self._m.deprecation_warning) if _rt.has(self._m, "deprecation_warning") else None
 
         def has_deprecation_warning(self) -> bool:
-            """`optional string deprecation_warning = 3;`"""
+            """Returns whether the field is set. `optional string deprecation_warning = 3;`"""
             return _rt.has(self._m, "deprecation_warning")
 
         def get_deprecation_warning(self) -> str:
-            """`optional string deprecation_warning = 3;`"""
+            """Returns the value or its default. `optional string deprecation_warning = 3;`"""
             return _rt.text(self._m.deprecation_warning)
 
         def get_deprecation_warning_bytes(self) -> bytes:
-            """`optional string deprecation_warning = 3;`"""
+            """Returns the text as UTF-8. `optional string deprecation_warning = 3;`"""
             return _rt.utf8(self._m.deprecation_warning)
 
         def hasDeprecationWarning(self) -> bool:
-            """`optional string deprecation_warning = 3;`"""
+            """Returns whether the field is set. `optional string deprecation_warning = 3;`"""
             return _rt.has(self._m, "deprecation_warning")
 
         def getDeprecationWarning(self) -> str:
-            """`optional string deprecation_warning = 3;`"""
+            """Returns the value or its default. `optional string deprecation_warning = 3;`"""
             return _rt.text(self._m.deprecation_warning)
 
         def getDeprecationWarningBytes(self) -> bytes:
-            """`optional string deprecation_warning = 3;`"""
+            """Returns the text as UTF-8. `optional string deprecation_warning = 3;`"""
             return _rt.utf8(self._m.deprecation_warning)
 
         @property
@@ -8931,19 +9036,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _Edition_members[self._m.edition_removed] if _rt.has(self._m, "edition_removed") else None
 
         def has_edition_removed(self) -> bool:
-            """`optional Edition edition_removed = 4;`"""
+            """Returns whether the field is set. `optional Edition edition_removed = 4;`"""
             return _rt.has(self._m, "edition_removed")
 
         def get_edition_removed(self) -> Edition:
-            """`optional Edition edition_removed = 4;`"""
+            """Returns the value or its default. `optional Edition edition_removed = 4;`"""
             return _Edition_members[self._m.edition_removed]
 
         def hasEditionRemoved(self) -> bool:
-            """`optional Edition edition_removed = 4;`"""
+            """Returns whether the field is set. `optional Edition edition_removed = 4;`"""
             return _rt.has(self._m, "edition_removed")
 
         def getEditionRemoved(self) -> Edition:
-            """`optional Edition edition_removed = 4;`"""
+            """Returns the value or its default. `optional Edition edition_removed = 4;`"""
             return _Edition_members[self._m.edition_removed]
 
         @property
@@ -8952,27 +9057,27 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return _rt.text(self._m.removal_error) if _rt.has(self._m, "removal_error") else None
 
         def has_removal_error(self) -> bool:
-            """`optional string removal_error = 5;`"""
+            """Returns whether the field is set. `optional string removal_error = 5;`"""
             return _rt.has(self._m, "removal_error")
 
         def get_removal_error(self) -> str:
-            """`optional string removal_error = 5;`"""
+            """Returns the value or its default. `optional string removal_error = 5;`"""
             return _rt.text(self._m.removal_error)
 
         def get_removal_error_bytes(self) -> bytes:
-            """`optional string removal_error = 5;`"""
+            """Returns the text as UTF-8. `optional string removal_error = 5;`"""
             return _rt.utf8(self._m.removal_error)
 
         def hasRemovalError(self) -> bool:
-            """`optional string removal_error = 5;`"""
+            """Returns whether the field is set. `optional string removal_error = 5;`"""
             return _rt.has(self._m, "removal_error")
 
         def getRemovalError(self) -> str:
-            """`optional string removal_error = 5;`"""
+            """Returns the value or its default. `optional string removal_error = 5;`"""
             return _rt.text(self._m.removal_error)
 
         def getRemovalErrorBytes(self) -> bytes:
-            """`optional string removal_error = 5;`"""
+            """Returns the text as UTF-8. `optional string removal_error = 5;`"""
             return _rt.utf8(self._m.removal_error)
 
     globals()["_FieldOptions_FeatureSupportOrBuilder"] = FeatureSupportOrBuilder
@@ -9013,22 +9118,28 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: FieldOptions.FeatureSupport | None = None) -> FieldOptions.FeatureSupport.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> FieldOptions.FeatureSupport.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> FieldOptions.FeatureSupport.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: FieldOptions.FeatureSupport | None = None) -> FieldOptions.FeatureSupport.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> FieldOptions.FeatureSupport.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> FieldOptions.FeatureSupport.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_FieldOptions_FeatureSupportOrBuilder, _java.MessageBuilder["FieldOptions.FeatureSupport", "FieldOptions.FeatureSupportOrBuilder"]):
@@ -9037,113 +9148,113 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_edition_introduced(self, value: Edition) -> Self:
-                """`optional Edition edition_introduced = 1;`"""
+                """Sets the field. Returns the builder. `optional Edition edition_introduced = 1;`"""
                 self._m.edition_introduced = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_introduced", Edition)
                 return self
 
             def clear_edition_introduced(self) -> Self:
-                """`optional Edition edition_introduced = 1;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition_introduced = 1;`"""
                 return _rt.cleared(self, "edition_introduced")
 
             def setEditionIntroduced(self, value: Edition) -> Self:
-                """`optional Edition edition_introduced = 1;`"""
+                """Sets the field. Returns the builder. `optional Edition edition_introduced = 1;`"""
                 self._m.edition_introduced = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_introduced", Edition)
                 return self
 
             def clearEditionIntroduced(self) -> Self:
-                """`optional Edition edition_introduced = 1;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition_introduced = 1;`"""
                 return _rt.cleared(self, "edition_introduced")
 
             def set_edition_deprecated(self, value: Edition) -> Self:
-                """`optional Edition edition_deprecated = 2;`"""
+                """Sets the field. Returns the builder. `optional Edition edition_deprecated = 2;`"""
                 self._m.edition_deprecated = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
                 return self
 
             def clear_edition_deprecated(self) -> Self:
-                """`optional Edition edition_deprecated = 2;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition_deprecated = 2;`"""
                 return _rt.cleared(self, "edition_deprecated")
 
             def setEditionDeprecated(self, value: Edition) -> Self:
-                """`optional Edition edition_deprecated = 2;`"""
+                """Sets the field. Returns the builder. `optional Edition edition_deprecated = 2;`"""
                 self._m.edition_deprecated = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
                 return self
 
             def clearEditionDeprecated(self) -> Self:
-                """`optional Edition edition_deprecated = 2;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition_deprecated = 2;`"""
                 return _rt.cleared(self, "edition_deprecated")
 
             def set_deprecation_warning(self, value: str) -> Self:
-                """`optional string deprecation_warning = 3;`"""
+                """Sets the field. Returns the builder. `optional string deprecation_warning = 3;`"""
                 self._m.deprecation_warning = _rt.string(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def set_deprecation_warning_bytes(self, value: bytes) -> Self:
-                """`optional string deprecation_warning = 3;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string deprecation_warning = 3;`"""
                 self._m.deprecation_warning = _rt.decoded(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def clear_deprecation_warning(self) -> Self:
-                """`optional string deprecation_warning = 3;`"""
+                """Unsets the field. Returns the builder. `optional string deprecation_warning = 3;`"""
                 return _rt.cleared(self, "deprecation_warning")
 
             def setDeprecationWarning(self, value: str) -> Self:
-                """`optional string deprecation_warning = 3;`"""
+                """Sets the field. Returns the builder. `optional string deprecation_warning = 3;`"""
                 self._m.deprecation_warning = _rt.string(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def setDeprecationWarningBytes(self, value: bytes) -> Self:
-                """`optional string deprecation_warning = 3;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string deprecation_warning = 3;`"""
                 self._m.deprecation_warning = _rt.decoded(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def clearDeprecationWarning(self) -> Self:
-                """`optional string deprecation_warning = 3;`"""
+                """Unsets the field. Returns the builder. `optional string deprecation_warning = 3;`"""
                 return _rt.cleared(self, "deprecation_warning")
 
             def set_edition_removed(self, value: Edition) -> Self:
-                """`optional Edition edition_removed = 4;`"""
+                """Sets the field. Returns the builder. `optional Edition edition_removed = 4;`"""
                 self._m.edition_removed = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_removed", Edition)
                 return self
 
             def clear_edition_removed(self) -> Self:
-                """`optional Edition edition_removed = 4;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition_removed = 4;`"""
                 return _rt.cleared(self, "edition_removed")
 
             def setEditionRemoved(self, value: Edition) -> Self:
-                """`optional Edition edition_removed = 4;`"""
+                """Sets the field. Returns the builder. `optional Edition edition_removed = 4;`"""
                 self._m.edition_removed = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_removed", Edition)
                 return self
 
             def clearEditionRemoved(self) -> Self:
-                """`optional Edition edition_removed = 4;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition_removed = 4;`"""
                 return _rt.cleared(self, "edition_removed")
 
             def set_removal_error(self, value: str) -> Self:
-                """`optional string removal_error = 5;`"""
+                """Sets the field. Returns the builder. `optional string removal_error = 5;`"""
                 self._m.removal_error = _rt.string(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def set_removal_error_bytes(self, value: bytes) -> Self:
-                """`optional string removal_error = 5;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string removal_error = 5;`"""
                 self._m.removal_error = _rt.decoded(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def clear_removal_error(self) -> Self:
-                """`optional string removal_error = 5;`"""
+                """Unsets the field. Returns the builder. `optional string removal_error = 5;`"""
                 return _rt.cleared(self, "removal_error")
 
             def setRemovalError(self, value: str) -> Self:
-                """`optional string removal_error = 5;`"""
+                """Sets the field. Returns the builder. `optional string removal_error = 5;`"""
                 self._m.removal_error = _rt.string(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def setRemovalErrorBytes(self, value: bytes) -> Self:
-                """`optional string removal_error = 5;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string removal_error = 5;`"""
                 self._m.removal_error = _rt.decoded(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def clearRemovalError(self) -> Self:
-                """`optional string removal_error = 5;`"""
+                """Unsets the field. Returns the builder. `optional string removal_error = 5;`"""
                 return _rt.cleared(self, "removal_error")
 
     def __new__(
@@ -9199,22 +9310,28 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FieldOptions | None = None) -> FieldOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FieldOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FieldOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FieldOptions | None = None) -> FieldOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FieldOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FieldOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FieldOptionsOrBuilder, _java.MessageBuilder["FieldOptions", "FieldOptionsOrBuilder"]):
@@ -9223,211 +9340,211 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_ctype(self, value: FieldOptions.CType) -> Self:
-            """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
             self._m.ctype = _rt.enum_number(value, "FieldOptions.ctype", FieldOptions.CType)
             return self
 
         def clear_ctype(self) -> Self:
-            """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
             return _rt.cleared(self, "ctype")
 
         def setCtype(self, value: FieldOptions.CType) -> Self:
-            """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
             self._m.ctype = _rt.enum_number(value, "FieldOptions.ctype", FieldOptions.CType)
             return self
 
         def clearCtype(self) -> Self:
-            """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
             return _rt.cleared(self, "ctype")
 
         def set_packed(self, value: bool) -> Self:
-            """`optional bool packed = 2;`"""
+            """Sets the field. Returns the builder. `optional bool packed = 2;`"""
             self._m.packed = _rt.boolean(value, "FieldOptions.packed")
             return self
 
         def clear_packed(self) -> Self:
-            """`optional bool packed = 2;`"""
+            """Unsets the field. Returns the builder. `optional bool packed = 2;`"""
             return _rt.cleared(self, "packed")
 
         def setPacked(self, value: bool) -> Self:
-            """`optional bool packed = 2;`"""
+            """Sets the field. Returns the builder. `optional bool packed = 2;`"""
             self._m.packed = _rt.boolean(value, "FieldOptions.packed")
             return self
 
         def clearPacked(self) -> Self:
-            """`optional bool packed = 2;`"""
+            """Unsets the field. Returns the builder. `optional bool packed = 2;`"""
             return _rt.cleared(self, "packed")
 
         def set_jstype(self, value: FieldOptions.JSType) -> Self:
-            """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
             self._m.jstype = _rt.enum_number(value, "FieldOptions.jstype", FieldOptions.JSType)
             return self
 
         def clear_jstype(self) -> Self:
-            """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
             return _rt.cleared(self, "jstype")
 
         def setJstype(self, value: FieldOptions.JSType) -> Self:
-            """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
             self._m.jstype = _rt.enum_number(value, "FieldOptions.jstype", FieldOptions.JSType)
             return self
 
         def clearJstype(self) -> Self:
-            """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
             return _rt.cleared(self, "jstype")
 
         def set_lazy(self, value: bool) -> Self:
-            """`optional bool lazy = 5 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool lazy = 5 [default = false];`"""
             self._m.lazy = _rt.boolean(value, "FieldOptions.lazy")
             return self
 
         def clear_lazy(self) -> Self:
-            """`optional bool lazy = 5 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool lazy = 5 [default = false];`"""
             return _rt.cleared(self, "lazy")
 
         def setLazy(self, value: bool) -> Self:
-            """`optional bool lazy = 5 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool lazy = 5 [default = false];`"""
             self._m.lazy = _rt.boolean(value, "FieldOptions.lazy")
             return self
 
         def clearLazy(self) -> Self:
-            """`optional bool lazy = 5 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool lazy = 5 [default = false];`"""
             return _rt.cleared(self, "lazy")
 
         def set_unverified_lazy(self, value: bool) -> Self:
-            """`optional bool unverified_lazy = 15 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool unverified_lazy = 15 [default = false];`"""
             self._m.unverified_lazy = _rt.boolean(value, "FieldOptions.unverified_lazy")
             return self
 
         def clear_unverified_lazy(self) -> Self:
-            """`optional bool unverified_lazy = 15 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool unverified_lazy = 15 [default = false];`"""
             return _rt.cleared(self, "unverified_lazy")
 
         def setUnverifiedLazy(self, value: bool) -> Self:
-            """`optional bool unverified_lazy = 15 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool unverified_lazy = 15 [default = false];`"""
             self._m.unverified_lazy = _rt.boolean(value, "FieldOptions.unverified_lazy")
             return self
 
         def clearUnverifiedLazy(self) -> Self:
-            """`optional bool unverified_lazy = 15 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool unverified_lazy = 15 [default = false];`"""
             return _rt.cleared(self, "unverified_lazy")
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "FieldOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "FieldOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
         def set_weak(self, value: bool) -> Self:
-            """`optional bool weak = 10 [default = false, deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool weak = 10 [default = false, deprecated = true];`"""
             self._m.weak = _rt.boolean(value, "FieldOptions.weak")
             return self
 
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
         def clear_weak(self) -> Self:
-            """`optional bool weak = 10 [default = false, deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool weak = 10 [default = false, deprecated = true];`"""
             return _rt.cleared(self, "weak")
 
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
         def setWeak(self, value: bool) -> Self:
-            """`optional bool weak = 10 [default = false, deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool weak = 10 [default = false, deprecated = true];`"""
             self._m.weak = _rt.boolean(value, "FieldOptions.weak")
             return self
 
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
         def clearWeak(self) -> Self:
-            """`optional bool weak = 10 [default = false, deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool weak = 10 [default = false, deprecated = true];`"""
             return _rt.cleared(self, "weak")
 
         def set_debug_redact(self, value: bool) -> Self:
-            """`optional bool debug_redact = 16 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool debug_redact = 16 [default = false];`"""
             self._m.debug_redact = _rt.boolean(value, "FieldOptions.debug_redact")
             return self
 
         def clear_debug_redact(self) -> Self:
-            """`optional bool debug_redact = 16 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool debug_redact = 16 [default = false];`"""
             return _rt.cleared(self, "debug_redact")
 
         def setDebugRedact(self, value: bool) -> Self:
-            """`optional bool debug_redact = 16 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool debug_redact = 16 [default = false];`"""
             self._m.debug_redact = _rt.boolean(value, "FieldOptions.debug_redact")
             return self
 
         def clearDebugRedact(self) -> Self:
-            """`optional bool debug_redact = 16 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool debug_redact = 16 [default = false];`"""
             return _rt.cleared(self, "debug_redact")
 
         def set_retention(self, value: FieldOptions.OptionRetention) -> Self:
-            """`optional FieldOptions.OptionRetention retention = 17;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.OptionRetention retention = 17;`"""
             self._m.retention = _rt.enum_number(value, "FieldOptions.retention", FieldOptions.OptionRetention)
             return self
 
         def clear_retention(self) -> Self:
-            """`optional FieldOptions.OptionRetention retention = 17;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.OptionRetention retention = 17;`"""
             return _rt.cleared(self, "retention")
 
         def setRetention(self, value: FieldOptions.OptionRetention) -> Self:
-            """`optional FieldOptions.OptionRetention retention = 17;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.OptionRetention retention = 17;`"""
             self._m.retention = _rt.enum_number(value, "FieldOptions.retention", FieldOptions.OptionRetention)
             return self
 
         def clearRetention(self) -> Self:
-            """`optional FieldOptions.OptionRetention retention = 17;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.OptionRetention retention = 17;`"""
             return _rt.cleared(self, "retention")
 
         def set_targets(self, index: int, value: FieldOptions.OptionTargetType) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             self._m.targets[_rt.index(index)] = _rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def add_targets(self, value: FieldOptions.OptionTargetType) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Appends an item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             self._m.targets.append(_rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType))
             return self
 
         def add_all_targets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Appends the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             _rt.extend_enums(self._m.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def clear_targets(self) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Removes every item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             return _rt.cleared(self, "targets")
 
         def setTargets(self, index: int, value: FieldOptions.OptionTargetType) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             self._m.targets[_rt.index(index)] = _rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def addTargets(self, value: FieldOptions.OptionTargetType) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Appends an item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             self._m.targets.append(_rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType))
             return self
 
         def addAllTargets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Appends the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             _rt.extend_enums(self._m.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def clearTargets(self) -> Self:
-            """`repeated FieldOptions.OptionTargetType targets = 19;`"""
+            """Removes every item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             return _rt.cleared(self, "targets")
 
         def set_edition_defaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.replace_message(self._m.edition_defaults, index, value, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
@@ -9436,38 +9553,38 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @overload
         def add_edition_defaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self: ...
         def add_edition_defaults(self, *arguments: object) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.add_message(self._m.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def add_all_edition_defaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Appends the items. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.extend_messages(self._m.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def remove_edition_defaults(self, index: int) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             del self._m.edition_defaults[_rt.index(index)]
             return self
 
         def get_edition_defaults_builder(self, index: int) -> FieldOptions.EditionDefault.Builder:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns an item's sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
 
         def add_edition_defaults_builder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.add_builder(self, self._m.edition_defaults, index, FieldOptions.EditionDefault.Builder)
 
         def get_edition_defaults_builder_list(self) -> Sequence[FieldOptions.EditionDefault.Builder]:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.builder_list(self, "edition_defaults", FieldOptions.EditionDefault.Builder)
 
         def clear_edition_defaults(self) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Removes every item. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.cleared(self, "edition_defaults")
 
         def setEditionDefaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.replace_message(self._m.edition_defaults, index, value, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
@@ -9476,110 +9593,110 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @overload
         def addEditionDefaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self: ...
         def addEditionDefaults(self, *arguments: object) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.add_message(self._m.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def addAllEditionDefaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Appends the items. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.extend_messages(self._m.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def removeEditionDefaults(self, index: int) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Removes the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             del self._m.edition_defaults[_rt.index(index)]
             return self
 
         def getEditionDefaultsBuilder(self, index: int) -> FieldOptions.EditionDefault.Builder:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns an item's sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
 
         def addEditionDefaultsBuilder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.add_builder(self, self._m.edition_defaults, index, FieldOptions.EditionDefault.Builder)
 
         def getEditionDefaultsBuilderList(self) -> Sequence[FieldOptions.EditionDefault.Builder]:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.builder_list(self, "edition_defaults", FieldOptions.EditionDefault.Builder)
 
         def clearEditionDefaults(self) -> Self:
-            """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Removes every item. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.cleared(self, "edition_defaults")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 21;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 21;`"""
             _rt.set_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 21;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 21;`"""
             _rt.merge_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 21;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 21;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 21;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 21;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 21;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 21;`"""
             _rt.set_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 21;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 21;`"""
             _rt.merge_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 21;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 21;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 21;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 21;`"""
             return _rt.cleared(self, "features")
 
         def set_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             _rt.set_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def merge_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             _rt.merge_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def get_feature_support_builder(self) -> FieldOptions.FeatureSupport.Builder:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def clear_feature_support(self) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.cleared(self, "feature_support")
 
         def setFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             _rt.set_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             _rt.merge_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def clearFeatureSupport(self) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.cleared(self, "feature_support")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -9588,38 +9705,38 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -9628,34 +9745,34 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -9676,27 +9793,27 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 1;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 1;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 1;`"""
+        """Returns the value or its default. `optional FeatureSet features = 1;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 1;`"""
+        """Returns the value's view. `optional FeatureSet features = 1;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 1;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 1;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 1;`"""
+        """Returns the value or its default. `optional FeatureSet features = 1;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 1;`"""
+        """Returns the value's view. `optional FeatureSet features = 1;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -9705,43 +9822,43 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -9770,22 +9887,28 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: OneofOptions | None = None) -> OneofOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> OneofOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> OneofOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: OneofOptions | None = None) -> OneofOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> OneofOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> OneofOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(OneofOptionsOrBuilder, _java.MessageBuilder["OneofOptions", "OneofOptionsOrBuilder"]):
@@ -9794,43 +9917,43 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 1;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 1;`"""
             _rt.set_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 1;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 1;`"""
             _rt.merge_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 1;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 1;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 1;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 1;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 1;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 1;`"""
             _rt.set_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 1;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 1;`"""
             _rt.merge_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 1;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 1;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 1;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 1;`"""
             return _rt.cleared(self, "features")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -9839,38 +9962,38 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -9879,34 +10002,34 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -9930,19 +10053,19 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.allow_alias if _rt.has(self._m, "allow_alias") else None
 
     def has_allow_alias(self) -> bool:
-        """`optional bool allow_alias = 2;`"""
+        """Returns whether the field is set. `optional bool allow_alias = 2;`"""
         return _rt.has(self._m, "allow_alias")
 
     def get_allow_alias(self) -> bool:
-        """`optional bool allow_alias = 2;`"""
+        """Returns the value or its default. `optional bool allow_alias = 2;`"""
         return self._m.allow_alias
 
     def hasAllowAlias(self) -> bool:
-        """`optional bool allow_alias = 2;`"""
+        """Returns whether the field is set. `optional bool allow_alias = 2;`"""
         return _rt.has(self._m, "allow_alias")
 
     def getAllowAlias(self) -> bool:
-        """`optional bool allow_alias = 2;`"""
+        """Returns the value or its default. `optional bool allow_alias = 2;`"""
         return self._m.allow_alias
 
     @property
@@ -9951,19 +10074,19 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -9974,22 +10097,22 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def has_deprecated_legacy_json_field_conflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+        """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
         return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def get_deprecated_legacy_json_field_conflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+        """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
         return self._m.deprecated_legacy_json_field_conflicts
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+        """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
         return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
-        """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+        """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
         return self._m.deprecated_legacy_json_field_conflicts
 
     @property
@@ -9998,27 +10121,27 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 7;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 7;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 7;`"""
+        """Returns the value or its default. `optional FeatureSet features = 7;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 7;`"""
+        """Returns the value's view. `optional FeatureSet features = 7;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 7;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 7;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 7;`"""
+        """Returns the value or its default. `optional FeatureSet features = 7;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 7;`"""
+        """Returns the value's view. `optional FeatureSet features = 7;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -10027,43 +10150,43 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -10104,22 +10227,28 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: EnumOptions | None = None) -> EnumOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> EnumOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> EnumOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: EnumOptions | None = None) -> EnumOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> EnumOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> EnumOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(EnumOptionsOrBuilder, _java.MessageBuilder["EnumOptions", "EnumOptionsOrBuilder"]):
@@ -10128,101 +10257,101 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_allow_alias(self, value: bool) -> Self:
-            """`optional bool allow_alias = 2;`"""
+            """Sets the field. Returns the builder. `optional bool allow_alias = 2;`"""
             self._m.allow_alias = _rt.boolean(value, "EnumOptions.allow_alias")
             return self
 
         def clear_allow_alias(self) -> Self:
-            """`optional bool allow_alias = 2;`"""
+            """Unsets the field. Returns the builder. `optional bool allow_alias = 2;`"""
             return _rt.cleared(self, "allow_alias")
 
         def setAllowAlias(self, value: bool) -> Self:
-            """`optional bool allow_alias = 2;`"""
+            """Sets the field. Returns the builder. `optional bool allow_alias = 2;`"""
             self._m.allow_alias = _rt.boolean(value, "EnumOptions.allow_alias")
             return self
 
         def clearAllowAlias(self) -> Self:
-            """`optional bool allow_alias = 2;`"""
+            """Unsets the field. Returns the builder. `optional bool allow_alias = 2;`"""
             return _rt.cleared(self, "allow_alias")
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "EnumOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "EnumOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def set_deprecated_legacy_json_field_conflicts(self, value: bool) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
             self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "EnumOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def clear_deprecated_legacy_json_field_conflicts(self) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
             return _rt.cleared(self, "deprecated_legacy_json_field_conflicts")
 
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: bool) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
             self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "EnumOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def clearDeprecatedLegacyJsonFieldConflicts(self) -> Self:
-            """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
             return _rt.cleared(self, "deprecated_legacy_json_field_conflicts")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 7;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 7;`"""
             _rt.set_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 7;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 7;`"""
             _rt.merge_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 7;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 7;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 7;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 7;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 7;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 7;`"""
             _rt.set_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 7;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 7;`"""
             _rt.merge_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 7;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 7;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 7;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 7;`"""
             return _rt.cleared(self, "features")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -10231,38 +10360,38 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -10271,34 +10400,34 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -10321,19 +10450,19 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 1 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 1 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 1 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 1 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 1 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 1 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 1 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 1 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -10342,27 +10471,27 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 2;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 2;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 2;`"""
+        """Returns the value or its default. `optional FeatureSet features = 2;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 2;`"""
+        """Returns the value's view. `optional FeatureSet features = 2;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 2;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 2;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 2;`"""
+        """Returns the value or its default. `optional FeatureSet features = 2;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 2;`"""
+        """Returns the value's view. `optional FeatureSet features = 2;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -10371,19 +10500,19 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.debug_redact if _rt.has(self._m, "debug_redact") else None
 
     def has_debug_redact(self) -> bool:
-        """`optional bool debug_redact = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool debug_redact = 3 [default = false];`"""
         return _rt.has(self._m, "debug_redact")
 
     def get_debug_redact(self) -> bool:
-        """`optional bool debug_redact = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool debug_redact = 3 [default = false];`"""
         return self._m.debug_redact
 
     def hasDebugRedact(self) -> bool:
-        """`optional bool debug_redact = 3 [default = false];`"""
+        """Returns whether the field is set. `optional bool debug_redact = 3 [default = false];`"""
         return _rt.has(self._m, "debug_redact")
 
     def getDebugRedact(self) -> bool:
-        """`optional bool debug_redact = 3 [default = false];`"""
+        """Returns the value or its default. `optional bool debug_redact = 3 [default = false];`"""
         return self._m.debug_redact
 
     @property
@@ -10392,27 +10521,27 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def has_feature_support(self) -> bool:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.has(self._m, "feature_support")
 
     def get_feature_support(self) -> FieldOptions.FeatureSupport:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def get_feature_support_or_builder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def hasFeatureSupport(self) -> bool:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.has(self._m, "feature_support")
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     @property
@@ -10421,43 +10550,43 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -10498,22 +10627,28 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: EnumValueOptions | None = None) -> EnumValueOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> EnumValueOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> EnumValueOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: EnumValueOptions | None = None) -> EnumValueOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> EnumValueOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> EnumValueOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(EnumValueOptionsOrBuilder, _java.MessageBuilder["EnumValueOptions", "EnumValueOptionsOrBuilder"]):
@@ -10522,115 +10657,115 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 1 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 1 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "EnumValueOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 1 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 1 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 1 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 1 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "EnumValueOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 1 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 1 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 2;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 2;`"""
             _rt.set_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 2;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 2;`"""
             _rt.merge_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 2;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 2;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 2;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 2;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 2;`"""
             _rt.set_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 2;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 2;`"""
             _rt.merge_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 2;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 2;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 2;`"""
             return _rt.cleared(self, "features")
 
         def set_debug_redact(self, value: bool) -> Self:
-            """`optional bool debug_redact = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool debug_redact = 3 [default = false];`"""
             self._m.debug_redact = _rt.boolean(value, "EnumValueOptions.debug_redact")
             return self
 
         def clear_debug_redact(self) -> Self:
-            """`optional bool debug_redact = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool debug_redact = 3 [default = false];`"""
             return _rt.cleared(self, "debug_redact")
 
         def setDebugRedact(self, value: bool) -> Self:
-            """`optional bool debug_redact = 3 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool debug_redact = 3 [default = false];`"""
             self._m.debug_redact = _rt.boolean(value, "EnumValueOptions.debug_redact")
             return self
 
         def clearDebugRedact(self) -> Self:
-            """`optional bool debug_redact = 3 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool debug_redact = 3 [default = false];`"""
             return _rt.cleared(self, "debug_redact")
 
         def set_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             _rt.set_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def merge_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             _rt.merge_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def get_feature_support_builder(self) -> FieldOptions.FeatureSupport.Builder:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def clear_feature_support(self) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.cleared(self, "feature_support")
 
         def setFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             _rt.set_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             _rt.merge_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def clearFeatureSupport(self) -> Self:
-            """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.cleared(self, "feature_support")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -10639,38 +10774,38 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -10679,34 +10814,34 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -10728,27 +10863,27 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 34;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 34;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 34;`"""
+        """Returns the value or its default. `optional FeatureSet features = 34;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 34;`"""
+        """Returns the value's view. `optional FeatureSet features = 34;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 34;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 34;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 34;`"""
+        """Returns the value or its default. `optional FeatureSet features = 34;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 34;`"""
+        """Returns the value's view. `optional FeatureSet features = 34;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -10757,19 +10892,19 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -10778,43 +10913,43 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -10847,22 +10982,28 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: ServiceOptions | None = None) -> ServiceOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> ServiceOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> ServiceOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: ServiceOptions | None = None) -> ServiceOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> ServiceOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> ServiceOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ServiceOptionsOrBuilder, _java.MessageBuilder["ServiceOptions", "ServiceOptionsOrBuilder"]):
@@ -10871,61 +11012,61 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 34;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 34;`"""
             _rt.set_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 34;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 34;`"""
             _rt.merge_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 34;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 34;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 34;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 34;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 34;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 34;`"""
             _rt.set_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 34;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 34;`"""
             _rt.merge_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 34;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 34;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 34;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 34;`"""
             return _rt.cleared(self, "features")
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "ServiceOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "ServiceOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -10934,38 +11075,38 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -10974,34 +11115,34 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -11024,19 +11165,19 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def get_deprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
         return self._m.deprecated
 
     def hasDeprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
         return _rt.has(self._m, "deprecated")
 
     def getDeprecated(self) -> bool:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
         return self._m.deprecated
 
     @property
@@ -11045,19 +11186,19 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _IdempotencyLevel_members[self._m.idempotency_level] if _rt.has(self._m, "idempotency_level") else None
 
     def has_idempotency_level(self) -> bool:
-        """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+        """Returns whether the field is set. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
         return _rt.has(self._m, "idempotency_level")
 
     def get_idempotency_level(self) -> MethodOptions.IdempotencyLevel:
-        """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+        """Returns the value or its default. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
         return _IdempotencyLevel_members[self._m.idempotency_level]
 
     def hasIdempotencyLevel(self) -> bool:
-        """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+        """Returns whether the field is set. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
         return _rt.has(self._m, "idempotency_level")
 
     def getIdempotencyLevel(self) -> MethodOptions.IdempotencyLevel:
-        """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+        """Returns the value or its default. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
         return _IdempotencyLevel_members[self._m.idempotency_level]
 
     @property
@@ -11066,27 +11207,27 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
-        """`optional FeatureSet features = 35;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 35;`"""
         return _rt.has(self._m, "features")
 
     def get_features(self) -> FeatureSet:
-        """`optional FeatureSet features = 35;`"""
+        """Returns the value or its default. `optional FeatureSet features = 35;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 35;`"""
+        """Returns the value's view. `optional FeatureSet features = 35;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
-        """`optional FeatureSet features = 35;`"""
+        """Returns whether the field is set. `optional FeatureSet features = 35;`"""
         return _rt.has(self._m, "features")
 
     def getFeatures(self) -> FeatureSet:
-        """`optional FeatureSet features = 35;`"""
+        """Returns the value or its default. `optional FeatureSet features = 35;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """`optional FeatureSet features = 35;`"""
+        """Returns the value's view. `optional FeatureSet features = 35;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -11095,43 +11236,43 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return len(self._m.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -11180,22 +11321,28 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: MethodOptions | None = None) -> MethodOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> MethodOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> MethodOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: MethodOptions | None = None) -> MethodOptions.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> MethodOptions.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> MethodOptions.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(MethodOptionsOrBuilder, _java.MessageBuilder["MethodOptions", "MethodOptionsOrBuilder"]):
@@ -11204,79 +11351,79 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_deprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "MethodOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def setDeprecated(self, value: bool) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             self._m.deprecated = _rt.boolean(value, "MethodOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
-            """`optional bool deprecated = 33 [default = false];`"""
+            """Unsets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
             return _rt.cleared(self, "deprecated")
 
         def set_idempotency_level(self, value: MethodOptions.IdempotencyLevel) -> Self:
-            """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+            """Sets the field. Returns the builder. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
             self._m.idempotency_level = _rt.enum_number(value, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
             return self
 
         def clear_idempotency_level(self) -> Self:
-            """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+            """Unsets the field. Returns the builder. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
             return _rt.cleared(self, "idempotency_level")
 
         def setIdempotencyLevel(self, value: MethodOptions.IdempotencyLevel) -> Self:
-            """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+            """Sets the field. Returns the builder. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
             self._m.idempotency_level = _rt.enum_number(value, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
             return self
 
         def clearIdempotencyLevel(self) -> Self:
-            """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+            """Unsets the field. Returns the builder. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
             return _rt.cleared(self, "idempotency_level")
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 35;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 35;`"""
             _rt.set_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 35;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 35;`"""
             _rt.merge_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 35;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 35;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clear_features(self) -> Self:
-            """`optional FeatureSet features = 35;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 35;`"""
             return _rt.cleared(self, "features")
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 35;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet features = 35;`"""
             _rt.set_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
-            """`optional FeatureSet features = 35;`"""
+            """Merges a message into the field. Returns the builder. `optional FeatureSet features = 35;`"""
             _rt.merge_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """`optional FeatureSet features = 35;`"""
+            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 35;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def clearFeatures(self) -> Self:
-            """`optional FeatureSet features = 35;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet features = 35;`"""
             return _rt.cleared(self, "features")
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -11285,38 +11432,38 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         @overload
         def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def add_uninterpreted_option(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def remove_uninterpreted_option(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.replace_message(self._m.uninterpreted_option, index, value, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
@@ -11325,34 +11472,34 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         @overload
         def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
         def addUninterpretedOption(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.extend_messages(self._m.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def removeUninterpretedOption(self, index: int) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
-            """`repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.cleared(self, "uninterpreted_option")
 
 
@@ -11379,43 +11526,43 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def get_name(self, index: int) -> UninterpretedOption.NamePart:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the item at the index. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def get_name_count(self) -> int:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the number of items. `repeated UninterpretedOption.NamePart name = 2;`"""
         return len(self._m.name)
 
     def get_name_list(self) -> Sequence[UninterpretedOption.NamePart]:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def get_name_or_builder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns an item's view. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def get_name_or_builder_list(self) -> Sequence[UninterpretedOption.NamePartOrBuilder]:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def getName(self, index: int) -> UninterpretedOption.NamePart:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the item at the index. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def getNameCount(self) -> int:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the number of items. `repeated UninterpretedOption.NamePart name = 2;`"""
         return len(self._m.name)
 
     def getNameList(self) -> Sequence[UninterpretedOption.NamePart]:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the items as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def getNameOrBuilder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns an item's view. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def getNameOrBuilderList(self) -> Sequence[UninterpretedOption.NamePartOrBuilder]:
-        """`repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     @property
@@ -11424,27 +11571,27 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.identifier_value) if _rt.has(self._m, "identifier_value") else None
 
     def has_identifier_value(self) -> bool:
-        """`optional string identifier_value = 3;`"""
+        """Returns whether the field is set. `optional string identifier_value = 3;`"""
         return _rt.has(self._m, "identifier_value")
 
     def get_identifier_value(self) -> str:
-        """`optional string identifier_value = 3;`"""
+        """Returns the value or its default. `optional string identifier_value = 3;`"""
         return _rt.text(self._m.identifier_value)
 
     def get_identifier_value_bytes(self) -> bytes:
-        """`optional string identifier_value = 3;`"""
+        """Returns the text as UTF-8. `optional string identifier_value = 3;`"""
         return _rt.utf8(self._m.identifier_value)
 
     def hasIdentifierValue(self) -> bool:
-        """`optional string identifier_value = 3;`"""
+        """Returns whether the field is set. `optional string identifier_value = 3;`"""
         return _rt.has(self._m, "identifier_value")
 
     def getIdentifierValue(self) -> str:
-        """`optional string identifier_value = 3;`"""
+        """Returns the value or its default. `optional string identifier_value = 3;`"""
         return _rt.text(self._m.identifier_value)
 
     def getIdentifierValueBytes(self) -> bytes:
-        """`optional string identifier_value = 3;`"""
+        """Returns the text as UTF-8. `optional string identifier_value = 3;`"""
         return _rt.utf8(self._m.identifier_value)
 
     @property
@@ -11453,19 +11600,19 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return self._m.positive_int_value if _rt.has(self._m, "positive_int_value") else None
 
     def has_positive_int_value(self) -> bool:
-        """`optional uint64 positive_int_value = 4;`"""
+        """Returns whether the field is set. `optional uint64 positive_int_value = 4;`"""
         return _rt.has(self._m, "positive_int_value")
 
     def get_positive_int_value(self) -> int:
-        """`optional uint64 positive_int_value = 4;`"""
+        """Returns the value or its default. `optional uint64 positive_int_value = 4;`"""
         return self._m.positive_int_value
 
     def hasPositiveIntValue(self) -> bool:
-        """`optional uint64 positive_int_value = 4;`"""
+        """Returns whether the field is set. `optional uint64 positive_int_value = 4;`"""
         return _rt.has(self._m, "positive_int_value")
 
     def getPositiveIntValue(self) -> int:
-        """`optional uint64 positive_int_value = 4;`"""
+        """Returns the value or its default. `optional uint64 positive_int_value = 4;`"""
         return self._m.positive_int_value
 
     @property
@@ -11474,19 +11621,19 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return self._m.negative_int_value if _rt.has(self._m, "negative_int_value") else None
 
     def has_negative_int_value(self) -> bool:
-        """`optional int64 negative_int_value = 5;`"""
+        """Returns whether the field is set. `optional int64 negative_int_value = 5;`"""
         return _rt.has(self._m, "negative_int_value")
 
     def get_negative_int_value(self) -> int:
-        """`optional int64 negative_int_value = 5;`"""
+        """Returns the value or its default. `optional int64 negative_int_value = 5;`"""
         return self._m.negative_int_value
 
     def hasNegativeIntValue(self) -> bool:
-        """`optional int64 negative_int_value = 5;`"""
+        """Returns whether the field is set. `optional int64 negative_int_value = 5;`"""
         return _rt.has(self._m, "negative_int_value")
 
     def getNegativeIntValue(self) -> int:
-        """`optional int64 negative_int_value = 5;`"""
+        """Returns the value or its default. `optional int64 negative_int_value = 5;`"""
         return self._m.negative_int_value
 
     @property
@@ -11495,19 +11642,19 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return self._m.double_value if _rt.has(self._m, "double_value") else None
 
     def has_double_value(self) -> bool:
-        """`optional double double_value = 6;`"""
+        """Returns whether the field is set. `optional double double_value = 6;`"""
         return _rt.has(self._m, "double_value")
 
     def get_double_value(self) -> float:
-        """`optional double double_value = 6;`"""
+        """Returns the value or its default. `optional double double_value = 6;`"""
         return self._m.double_value
 
     def hasDoubleValue(self) -> bool:
-        """`optional double double_value = 6;`"""
+        """Returns whether the field is set. `optional double double_value = 6;`"""
         return _rt.has(self._m, "double_value")
 
     def getDoubleValue(self) -> float:
-        """`optional double double_value = 6;`"""
+        """Returns the value or its default. `optional double double_value = 6;`"""
         return self._m.double_value
 
     @property
@@ -11516,19 +11663,19 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return self._m.string_value if _rt.has(self._m, "string_value") else None
 
     def has_string_value(self) -> bool:
-        """`optional bytes string_value = 7;`"""
+        """Returns whether the field is set. `optional bytes string_value = 7;`"""
         return _rt.has(self._m, "string_value")
 
     def get_string_value(self) -> bytes:
-        """`optional bytes string_value = 7;`"""
+        """Returns the value or its default. `optional bytes string_value = 7;`"""
         return self._m.string_value
 
     def hasStringValue(self) -> bool:
-        """`optional bytes string_value = 7;`"""
+        """Returns whether the field is set. `optional bytes string_value = 7;`"""
         return _rt.has(self._m, "string_value")
 
     def getStringValue(self) -> bytes:
-        """`optional bytes string_value = 7;`"""
+        """Returns the value or its default. `optional bytes string_value = 7;`"""
         return self._m.string_value
 
     @property
@@ -11537,27 +11684,27 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.aggregate_value) if _rt.has(self._m, "aggregate_value") else None
 
     def has_aggregate_value(self) -> bool:
-        """`optional string aggregate_value = 8;`"""
+        """Returns whether the field is set. `optional string aggregate_value = 8;`"""
         return _rt.has(self._m, "aggregate_value")
 
     def get_aggregate_value(self) -> str:
-        """`optional string aggregate_value = 8;`"""
+        """Returns the value or its default. `optional string aggregate_value = 8;`"""
         return _rt.text(self._m.aggregate_value)
 
     def get_aggregate_value_bytes(self) -> bytes:
-        """`optional string aggregate_value = 8;`"""
+        """Returns the text as UTF-8. `optional string aggregate_value = 8;`"""
         return _rt.utf8(self._m.aggregate_value)
 
     def hasAggregateValue(self) -> bool:
-        """`optional string aggregate_value = 8;`"""
+        """Returns whether the field is set. `optional string aggregate_value = 8;`"""
         return _rt.has(self._m, "aggregate_value")
 
     def getAggregateValue(self) -> str:
-        """`optional string aggregate_value = 8;`"""
+        """Returns the value or its default. `optional string aggregate_value = 8;`"""
         return _rt.text(self._m.aggregate_value)
 
     def getAggregateValueBytes(self) -> bytes:
-        """`optional string aggregate_value = 8;`"""
+        """Returns the text as UTF-8. `optional string aggregate_value = 8;`"""
         return _rt.utf8(self._m.aggregate_value)
 
 
@@ -11592,27 +11739,27 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             return _rt.text(self._m.name_part)
 
         def has_name_part(self) -> bool:
-            """`required string name_part = 1;`"""
+            """Returns whether the field is set. `required string name_part = 1;`"""
             return _rt.has(self._m, "name_part")
 
         def get_name_part(self) -> str:
-            """`required string name_part = 1;`"""
+            """Returns the value or its default. `required string name_part = 1;`"""
             return _rt.text(self._m.name_part)
 
         def get_name_part_bytes(self) -> bytes:
-            """`required string name_part = 1;`"""
+            """Returns the text as UTF-8. `required string name_part = 1;`"""
             return _rt.utf8(self._m.name_part)
 
         def hasNamePart(self) -> bool:
-            """`required string name_part = 1;`"""
+            """Returns whether the field is set. `required string name_part = 1;`"""
             return _rt.has(self._m, "name_part")
 
         def getNamePart(self) -> str:
-            """`required string name_part = 1;`"""
+            """Returns the value or its default. `required string name_part = 1;`"""
             return _rt.text(self._m.name_part)
 
         def getNamePartBytes(self) -> bytes:
-            """`required string name_part = 1;`"""
+            """Returns the text as UTF-8. `required string name_part = 1;`"""
             return _rt.utf8(self._m.name_part)
 
         @property
@@ -11621,19 +11768,19 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             return self._m.is_extension
 
         def has_is_extension(self) -> bool:
-            """`required bool is_extension = 2;`"""
+            """Returns whether the field is set. `required bool is_extension = 2;`"""
             return _rt.has(self._m, "is_extension")
 
         def get_is_extension(self) -> bool:
-            """`required bool is_extension = 2;`"""
+            """Returns the value or its default. `required bool is_extension = 2;`"""
             return self._m.is_extension
 
         def hasIsExtension(self) -> bool:
-            """`required bool is_extension = 2;`"""
+            """Returns whether the field is set. `required bool is_extension = 2;`"""
             return _rt.has(self._m, "is_extension")
 
         def getIsExtension(self) -> bool:
-            """`required bool is_extension = 2;`"""
+            """Returns the value or its default. `required bool is_extension = 2;`"""
             return self._m.is_extension
 
     globals()["_UninterpretedOption_NamePartOrBuilder"] = NamePartOrBuilder
@@ -11661,22 +11808,28 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: UninterpretedOption.NamePart | None = None) -> UninterpretedOption.NamePart.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> UninterpretedOption.NamePart.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> UninterpretedOption.NamePart.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: UninterpretedOption.NamePart | None = None) -> UninterpretedOption.NamePart.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> UninterpretedOption.NamePart.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> UninterpretedOption.NamePart.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_UninterpretedOption_NamePartOrBuilder, _java.MessageBuilder["UninterpretedOption.NamePart", "UninterpretedOption.NamePartOrBuilder"]):
@@ -11685,49 +11838,49 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_name_part(self, value: str) -> Self:
-                """`required string name_part = 1;`"""
+                """Sets the field. Returns the builder. `required string name_part = 1;`"""
                 self._m.name_part = _rt.string(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def set_name_part_bytes(self, value: bytes) -> Self:
-                """`required string name_part = 1;`"""
+                """Sets the field from UTF-8. Returns the builder. `required string name_part = 1;`"""
                 self._m.name_part = _rt.decoded(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def clear_name_part(self) -> Self:
-                """`required string name_part = 1;`"""
+                """Unsets the field. Returns the builder. `required string name_part = 1;`"""
                 return _rt.cleared(self, "name_part")
 
             def setNamePart(self, value: str) -> Self:
-                """`required string name_part = 1;`"""
+                """Sets the field. Returns the builder. `required string name_part = 1;`"""
                 self._m.name_part = _rt.string(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def setNamePartBytes(self, value: bytes) -> Self:
-                """`required string name_part = 1;`"""
+                """Sets the field from UTF-8. Returns the builder. `required string name_part = 1;`"""
                 self._m.name_part = _rt.decoded(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def clearNamePart(self) -> Self:
-                """`required string name_part = 1;`"""
+                """Unsets the field. Returns the builder. `required string name_part = 1;`"""
                 return _rt.cleared(self, "name_part")
 
             def set_is_extension(self, value: bool) -> Self:
-                """`required bool is_extension = 2;`"""
+                """Sets the field. Returns the builder. `required bool is_extension = 2;`"""
                 self._m.is_extension = _rt.boolean(value, "UninterpretedOption.NamePart.is_extension")
                 return self
 
             def clear_is_extension(self) -> Self:
-                """`required bool is_extension = 2;`"""
+                """Unsets the field. Returns the builder. `required bool is_extension = 2;`"""
                 return _rt.cleared(self, "is_extension")
 
             def setIsExtension(self, value: bool) -> Self:
-                """`required bool is_extension = 2;`"""
+                """Sets the field. Returns the builder. `required bool is_extension = 2;`"""
                 self._m.is_extension = _rt.boolean(value, "UninterpretedOption.NamePart.is_extension")
                 return self
 
             def clearIsExtension(self) -> Self:
-                """`required bool is_extension = 2;`"""
+                """Unsets the field. Returns the builder. `required bool is_extension = 2;`"""
                 return _rt.cleared(self, "is_extension")
 
     def __new__(
@@ -11762,22 +11915,28 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: UninterpretedOption | None = None) -> UninterpretedOption.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> UninterpretedOption.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> UninterpretedOption.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: UninterpretedOption | None = None) -> UninterpretedOption.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> UninterpretedOption.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> UninterpretedOption.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(UninterpretedOptionOrBuilder, _java.MessageBuilder["UninterpretedOption", "UninterpretedOptionOrBuilder"]):
@@ -11786,7 +11945,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, index: int, value: UninterpretedOption.NamePartOrBuilder) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.replace_message(self._m.name, index, value, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
@@ -11795,38 +11954,38 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         @overload
         def add_name(self, index: int, value: UninterpretedOption.NamePartOrBuilder, /) -> Self: ...
         def add_name(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.add_message(self._m.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def add_all_name(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.extend_messages(self._m.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def remove_name(self, index: int) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             del self._m.name[_rt.index(index)]
             return self
 
         def get_name_builder(self, index: int) -> UninterpretedOption.NamePart.Builder:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
 
         def add_name_builder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.add_builder(self, self._m.name, index, UninterpretedOption.NamePart.Builder)
 
         def get_name_builder_list(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.builder_list(self, "name", UninterpretedOption.NamePart.Builder)
 
         def clear_name(self) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, index: int, value: UninterpretedOption.NamePartOrBuilder) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.replace_message(self._m.name, index, value, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
@@ -11835,162 +11994,162 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         @overload
         def addName(self, index: int, value: UninterpretedOption.NamePartOrBuilder, /) -> Self: ...
         def addName(self, *arguments: object) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.add_message(self._m.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def addAllName(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Appends the items. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.extend_messages(self._m.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def removeName(self, index: int) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             del self._m.name[_rt.index(index)]
             return self
 
         def getNameBuilder(self, index: int) -> UninterpretedOption.NamePart.Builder:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns an item's sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
 
         def addNameBuilder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.add_builder(self, self._m.name, index, UninterpretedOption.NamePart.Builder)
 
         def getNameBuilderList(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.builder_list(self, "name", UninterpretedOption.NamePart.Builder)
 
         def clearName(self) -> Self:
-            """`repeated UninterpretedOption.NamePart name = 2;`"""
+            """Removes every item. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.cleared(self, "name")
 
         def set_identifier_value(self, value: str) -> Self:
-            """`optional string identifier_value = 3;`"""
+            """Sets the field. Returns the builder. `optional string identifier_value = 3;`"""
             self._m.identifier_value = _rt.string(value, "UninterpretedOption.identifier_value")
             return self
 
         def set_identifier_value_bytes(self, value: bytes) -> Self:
-            """`optional string identifier_value = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string identifier_value = 3;`"""
             self._m.identifier_value = _rt.decoded(value, "UninterpretedOption.identifier_value")
             return self
 
         def clear_identifier_value(self) -> Self:
-            """`optional string identifier_value = 3;`"""
+            """Unsets the field. Returns the builder. `optional string identifier_value = 3;`"""
             return _rt.cleared(self, "identifier_value")
 
         def setIdentifierValue(self, value: str) -> Self:
-            """`optional string identifier_value = 3;`"""
+            """Sets the field. Returns the builder. `optional string identifier_value = 3;`"""
             self._m.identifier_value = _rt.string(value, "UninterpretedOption.identifier_value")
             return self
 
         def setIdentifierValueBytes(self, value: bytes) -> Self:
-            """`optional string identifier_value = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string identifier_value = 3;`"""
             self._m.identifier_value = _rt.decoded(value, "UninterpretedOption.identifier_value")
             return self
 
         def clearIdentifierValue(self) -> Self:
-            """`optional string identifier_value = 3;`"""
+            """Unsets the field. Returns the builder. `optional string identifier_value = 3;`"""
             return _rt.cleared(self, "identifier_value")
 
         def set_positive_int_value(self, value: int) -> Self:
-            """`optional uint64 positive_int_value = 4;`"""
+            """Sets the field. Returns the builder. `optional uint64 positive_int_value = 4;`"""
             self._m.positive_int_value = _rt.uint64(value, "UninterpretedOption.positive_int_value")
             return self
 
         def clear_positive_int_value(self) -> Self:
-            """`optional uint64 positive_int_value = 4;`"""
+            """Unsets the field. Returns the builder. `optional uint64 positive_int_value = 4;`"""
             return _rt.cleared(self, "positive_int_value")
 
         def setPositiveIntValue(self, value: int) -> Self:
-            """`optional uint64 positive_int_value = 4;`"""
+            """Sets the field. Returns the builder. `optional uint64 positive_int_value = 4;`"""
             self._m.positive_int_value = _rt.uint64(value, "UninterpretedOption.positive_int_value")
             return self
 
         def clearPositiveIntValue(self) -> Self:
-            """`optional uint64 positive_int_value = 4;`"""
+            """Unsets the field. Returns the builder. `optional uint64 positive_int_value = 4;`"""
             return _rt.cleared(self, "positive_int_value")
 
         def set_negative_int_value(self, value: int) -> Self:
-            """`optional int64 negative_int_value = 5;`"""
+            """Sets the field. Returns the builder. `optional int64 negative_int_value = 5;`"""
             self._m.negative_int_value = _rt.int64(value, "UninterpretedOption.negative_int_value")
             return self
 
         def clear_negative_int_value(self) -> Self:
-            """`optional int64 negative_int_value = 5;`"""
+            """Unsets the field. Returns the builder. `optional int64 negative_int_value = 5;`"""
             return _rt.cleared(self, "negative_int_value")
 
         def setNegativeIntValue(self, value: int) -> Self:
-            """`optional int64 negative_int_value = 5;`"""
+            """Sets the field. Returns the builder. `optional int64 negative_int_value = 5;`"""
             self._m.negative_int_value = _rt.int64(value, "UninterpretedOption.negative_int_value")
             return self
 
         def clearNegativeIntValue(self) -> Self:
-            """`optional int64 negative_int_value = 5;`"""
+            """Unsets the field. Returns the builder. `optional int64 negative_int_value = 5;`"""
             return _rt.cleared(self, "negative_int_value")
 
         def set_double_value(self, value: float) -> Self:
-            """`optional double double_value = 6;`"""
+            """Sets the field. Returns the builder. `optional double double_value = 6;`"""
             self._m.double_value = _rt.real(value, "UninterpretedOption.double_value")
             return self
 
         def clear_double_value(self) -> Self:
-            """`optional double double_value = 6;`"""
+            """Unsets the field. Returns the builder. `optional double double_value = 6;`"""
             return _rt.cleared(self, "double_value")
 
         def setDoubleValue(self, value: float) -> Self:
-            """`optional double double_value = 6;`"""
+            """Sets the field. Returns the builder. `optional double double_value = 6;`"""
             self._m.double_value = _rt.real(value, "UninterpretedOption.double_value")
             return self
 
         def clearDoubleValue(self) -> Self:
-            """`optional double double_value = 6;`"""
+            """Unsets the field. Returns the builder. `optional double double_value = 6;`"""
             return _rt.cleared(self, "double_value")
 
         def set_string_value(self, value: bytes) -> Self:
-            """`optional bytes string_value = 7;`"""
+            """Sets the field. Returns the builder. `optional bytes string_value = 7;`"""
             self._m.string_value = _rt.binary(value, "UninterpretedOption.string_value")
             return self
 
         def clear_string_value(self) -> Self:
-            """`optional bytes string_value = 7;`"""
+            """Unsets the field. Returns the builder. `optional bytes string_value = 7;`"""
             return _rt.cleared(self, "string_value")
 
         def setStringValue(self, value: bytes) -> Self:
-            """`optional bytes string_value = 7;`"""
+            """Sets the field. Returns the builder. `optional bytes string_value = 7;`"""
             self._m.string_value = _rt.binary(value, "UninterpretedOption.string_value")
             return self
 
         def clearStringValue(self) -> Self:
-            """`optional bytes string_value = 7;`"""
+            """Unsets the field. Returns the builder. `optional bytes string_value = 7;`"""
             return _rt.cleared(self, "string_value")
 
         def set_aggregate_value(self, value: str) -> Self:
-            """`optional string aggregate_value = 8;`"""
+            """Sets the field. Returns the builder. `optional string aggregate_value = 8;`"""
             self._m.aggregate_value = _rt.string(value, "UninterpretedOption.aggregate_value")
             return self
 
         def set_aggregate_value_bytes(self, value: bytes) -> Self:
-            """`optional string aggregate_value = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string aggregate_value = 8;`"""
             self._m.aggregate_value = _rt.decoded(value, "UninterpretedOption.aggregate_value")
             return self
 
         def clear_aggregate_value(self) -> Self:
-            """`optional string aggregate_value = 8;`"""
+            """Unsets the field. Returns the builder. `optional string aggregate_value = 8;`"""
             return _rt.cleared(self, "aggregate_value")
 
         def setAggregateValue(self, value: str) -> Self:
-            """`optional string aggregate_value = 8;`"""
+            """Sets the field. Returns the builder. `optional string aggregate_value = 8;`"""
             self._m.aggregate_value = _rt.string(value, "UninterpretedOption.aggregate_value")
             return self
 
         def setAggregateValueBytes(self, value: bytes) -> Self:
-            """`optional string aggregate_value = 8;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string aggregate_value = 8;`"""
             self._m.aggregate_value = _rt.decoded(value, "UninterpretedOption.aggregate_value")
             return self
 
         def clearAggregateValue(self) -> Self:
-            """`optional string aggregate_value = 8;`"""
+            """Unsets the field. Returns the builder. `optional string aggregate_value = 8;`"""
             return _rt.cleared(self, "aggregate_value")
 
 
@@ -12019,19 +12178,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _FieldPresence_members[self._m.field_presence] if _rt.has(self._m, "field_presence") else None
 
     def has_field_presence(self) -> bool:
-        """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+        """Returns whether the field is set. `optional FeatureSet.FieldPresence field_presence = 1;`"""
         return _rt.has(self._m, "field_presence")
 
     def get_field_presence(self) -> FeatureSet.FieldPresence:
-        """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+        """Returns the value or its default. `optional FeatureSet.FieldPresence field_presence = 1;`"""
         return _FieldPresence_members[self._m.field_presence]
 
     def hasFieldPresence(self) -> bool:
-        """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+        """Returns whether the field is set. `optional FeatureSet.FieldPresence field_presence = 1;`"""
         return _rt.has(self._m, "field_presence")
 
     def getFieldPresence(self) -> FeatureSet.FieldPresence:
-        """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+        """Returns the value or its default. `optional FeatureSet.FieldPresence field_presence = 1;`"""
         return _FieldPresence_members[self._m.field_presence]
 
     @property
@@ -12040,19 +12199,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _EnumType_members[self._m.enum_type] if _rt.has(self._m, "enum_type") else None
 
     def has_enum_type(self) -> bool:
-        """`optional FeatureSet.EnumType enum_type = 2;`"""
+        """Returns whether the field is set. `optional FeatureSet.EnumType enum_type = 2;`"""
         return _rt.has(self._m, "enum_type")
 
     def get_enum_type(self) -> FeatureSet.EnumType:
-        """`optional FeatureSet.EnumType enum_type = 2;`"""
+        """Returns the value or its default. `optional FeatureSet.EnumType enum_type = 2;`"""
         return _EnumType_members[self._m.enum_type]
 
     def hasEnumType(self) -> bool:
-        """`optional FeatureSet.EnumType enum_type = 2;`"""
+        """Returns whether the field is set. `optional FeatureSet.EnumType enum_type = 2;`"""
         return _rt.has(self._m, "enum_type")
 
     def getEnumType(self) -> FeatureSet.EnumType:
-        """`optional FeatureSet.EnumType enum_type = 2;`"""
+        """Returns the value or its default. `optional FeatureSet.EnumType enum_type = 2;`"""
         return _EnumType_members[self._m.enum_type]
 
     @property
@@ -12061,19 +12220,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding] if _rt.has(self._m, "repeated_field_encoding") else None
 
     def has_repeated_field_encoding(self) -> bool:
-        """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+        """Returns whether the field is set. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
         return _rt.has(self._m, "repeated_field_encoding")
 
     def get_repeated_field_encoding(self) -> FeatureSet.RepeatedFieldEncoding:
-        """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+        """Returns the value or its default. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
         return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding]
 
     def hasRepeatedFieldEncoding(self) -> bool:
-        """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+        """Returns whether the field is set. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
         return _rt.has(self._m, "repeated_field_encoding")
 
     def getRepeatedFieldEncoding(self) -> FeatureSet.RepeatedFieldEncoding:
-        """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+        """Returns the value or its default. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
         return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding]
 
     @property
@@ -12082,19 +12241,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _Utf8Validation_members[self._m.utf8_validation] if _rt.has(self._m, "utf8_validation") else None
 
     def has_utf8_validation(self) -> bool:
-        """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+        """Returns whether the field is set. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
         return _rt.has(self._m, "utf8_validation")
 
     def get_utf8_validation(self) -> FeatureSet.Utf8Validation:
-        """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+        """Returns the value or its default. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
         return _Utf8Validation_members[self._m.utf8_validation]
 
     def hasUtf8Validation(self) -> bool:
-        """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+        """Returns whether the field is set. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
         return _rt.has(self._m, "utf8_validation")
 
     def getUtf8Validation(self) -> FeatureSet.Utf8Validation:
-        """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+        """Returns the value or its default. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
         return _Utf8Validation_members[self._m.utf8_validation]
 
     @property
@@ -12103,19 +12262,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _MessageEncoding_members[self._m.message_encoding] if _rt.has(self._m, "message_encoding") else None
 
     def has_message_encoding(self) -> bool:
-        """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+        """Returns whether the field is set. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
         return _rt.has(self._m, "message_encoding")
 
     def get_message_encoding(self) -> FeatureSet.MessageEncoding:
-        """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+        """Returns the value or its default. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
         return _MessageEncoding_members[self._m.message_encoding]
 
     def hasMessageEncoding(self) -> bool:
-        """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+        """Returns whether the field is set. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
         return _rt.has(self._m, "message_encoding")
 
     def getMessageEncoding(self) -> FeatureSet.MessageEncoding:
-        """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+        """Returns the value or its default. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
         return _MessageEncoding_members[self._m.message_encoding]
 
     @property
@@ -12124,19 +12283,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _JsonFormat_members[self._m.json_format] if _rt.has(self._m, "json_format") else None
 
     def has_json_format(self) -> bool:
-        """`optional FeatureSet.JsonFormat json_format = 6;`"""
+        """Returns whether the field is set. `optional FeatureSet.JsonFormat json_format = 6;`"""
         return _rt.has(self._m, "json_format")
 
     def get_json_format(self) -> FeatureSet.JsonFormat:
-        """`optional FeatureSet.JsonFormat json_format = 6;`"""
+        """Returns the value or its default. `optional FeatureSet.JsonFormat json_format = 6;`"""
         return _JsonFormat_members[self._m.json_format]
 
     def hasJsonFormat(self) -> bool:
-        """`optional FeatureSet.JsonFormat json_format = 6;`"""
+        """Returns whether the field is set. `optional FeatureSet.JsonFormat json_format = 6;`"""
         return _rt.has(self._m, "json_format")
 
     def getJsonFormat(self) -> FeatureSet.JsonFormat:
-        """`optional FeatureSet.JsonFormat json_format = 6;`"""
+        """Returns the value or its default. `optional FeatureSet.JsonFormat json_format = 6;`"""
         return _JsonFormat_members[self._m.json_format]
 
     @property
@@ -12145,19 +12304,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _EnforceNamingStyle_members[self._m.enforce_naming_style] if _rt.has(self._m, "enforce_naming_style") else None
 
     def has_enforce_naming_style(self) -> bool:
-        """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+        """Returns whether the field is set. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
         return _rt.has(self._m, "enforce_naming_style")
 
     def get_enforce_naming_style(self) -> FeatureSet.EnforceNamingStyle:
-        """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+        """Returns the value or its default. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
         return _EnforceNamingStyle_members[self._m.enforce_naming_style]
 
     def hasEnforceNamingStyle(self) -> bool:
-        """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+        """Returns whether the field is set. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
         return _rt.has(self._m, "enforce_naming_style")
 
     def getEnforceNamingStyle(self) -> FeatureSet.EnforceNamingStyle:
-        """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+        """Returns the value or its default. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
         return _EnforceNamingStyle_members[self._m.enforce_naming_style]
 
     @property
@@ -12166,19 +12325,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility] if _rt.has(self._m, "default_symbol_visibility") else None
 
     def has_default_symbol_visibility(self) -> bool:
-        """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+        """Returns whether the field is set. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
         return _rt.has(self._m, "default_symbol_visibility")
 
     def get_default_symbol_visibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
-        """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+        """Returns the value or its default. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
         return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility]
 
     def hasDefaultSymbolVisibility(self) -> bool:
-        """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+        """Returns whether the field is set. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
         return _rt.has(self._m, "default_symbol_visibility")
 
     def getDefaultSymbolVisibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
-        """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+        """Returns the value or its default. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
         return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility]
 
     @property
@@ -12187,19 +12346,19 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
         return _EnforceProtoLimits_members[self._m.enforce_proto_limits] if _rt.has(self._m, "enforce_proto_limits") else None
 
     def has_enforce_proto_limits(self) -> bool:
-        """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+        """Returns whether the field is set. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
         return _rt.has(self._m, "enforce_proto_limits")
 
     def get_enforce_proto_limits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
-        """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+        """Returns the value or its default. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
         return _EnforceProtoLimits_members[self._m.enforce_proto_limits]
 
     def hasEnforceProtoLimits(self) -> bool:
-        """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+        """Returns whether the field is set. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
         return _rt.has(self._m, "enforce_proto_limits")
 
     def getEnforceProtoLimits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
-        """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+        """Returns the value or its default. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
         return _EnforceProtoLimits_members[self._m.enforce_proto_limits]
 
 
@@ -12340,22 +12499,28 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: FeatureSet.VisibilityFeature | None = None) -> FeatureSet.VisibilityFeature.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> FeatureSet.VisibilityFeature.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> FeatureSet.VisibilityFeature.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: FeatureSet.VisibilityFeature | None = None) -> FeatureSet.VisibilityFeature.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> FeatureSet.VisibilityFeature.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> FeatureSet.VisibilityFeature.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_FeatureSet_VisibilityFeatureOrBuilder, _java.MessageBuilder["FeatureSet.VisibilityFeature", "FeatureSet.VisibilityFeatureOrBuilder"]):
@@ -12393,22 +12558,28 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: FeatureSet.ProtoLimitsFeature | None = None) -> FeatureSet.ProtoLimitsFeature.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> FeatureSet.ProtoLimitsFeature.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> FeatureSet.ProtoLimitsFeature.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: FeatureSet.ProtoLimitsFeature | None = None) -> FeatureSet.ProtoLimitsFeature.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> FeatureSet.ProtoLimitsFeature.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> FeatureSet.ProtoLimitsFeature.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_FeatureSet_ProtoLimitsFeatureOrBuilder, _java.MessageBuilder["FeatureSet.ProtoLimitsFeature", "FeatureSet.ProtoLimitsFeatureOrBuilder"]):
@@ -12454,22 +12625,28 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FeatureSet | None = None) -> FeatureSet.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FeatureSet.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FeatureSet.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FeatureSet | None = None) -> FeatureSet.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FeatureSet.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FeatureSet.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FeatureSetOrBuilder, _java.MessageBuilder["FeatureSet", "FeatureSetOrBuilder"]):
@@ -12478,165 +12655,165 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_field_presence(self, value: FeatureSet.FieldPresence) -> Self:
-            """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.FieldPresence field_presence = 1;`"""
             self._m.field_presence = _rt.enum_number(value, "FeatureSet.field_presence", FeatureSet.FieldPresence)
             return self
 
         def clear_field_presence(self) -> Self:
-            """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.FieldPresence field_presence = 1;`"""
             return _rt.cleared(self, "field_presence")
 
         def setFieldPresence(self, value: FeatureSet.FieldPresence) -> Self:
-            """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.FieldPresence field_presence = 1;`"""
             self._m.field_presence = _rt.enum_number(value, "FeatureSet.field_presence", FeatureSet.FieldPresence)
             return self
 
         def clearFieldPresence(self) -> Self:
-            """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.FieldPresence field_presence = 1;`"""
             return _rt.cleared(self, "field_presence")
 
         def set_enum_type(self, value: FeatureSet.EnumType) -> Self:
-            """`optional FeatureSet.EnumType enum_type = 2;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.EnumType enum_type = 2;`"""
             self._m.enum_type = _rt.enum_number(value, "FeatureSet.enum_type", FeatureSet.EnumType)
             return self
 
         def clear_enum_type(self) -> Self:
-            """`optional FeatureSet.EnumType enum_type = 2;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.EnumType enum_type = 2;`"""
             return _rt.cleared(self, "enum_type")
 
         def setEnumType(self, value: FeatureSet.EnumType) -> Self:
-            """`optional FeatureSet.EnumType enum_type = 2;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.EnumType enum_type = 2;`"""
             self._m.enum_type = _rt.enum_number(value, "FeatureSet.enum_type", FeatureSet.EnumType)
             return self
 
         def clearEnumType(self) -> Self:
-            """`optional FeatureSet.EnumType enum_type = 2;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.EnumType enum_type = 2;`"""
             return _rt.cleared(self, "enum_type")
 
         def set_repeated_field_encoding(self, value: FeatureSet.RepeatedFieldEncoding) -> Self:
-            """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
             self._m.repeated_field_encoding = _rt.enum_number(value, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
             return self
 
         def clear_repeated_field_encoding(self) -> Self:
-            """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
             return _rt.cleared(self, "repeated_field_encoding")
 
         def setRepeatedFieldEncoding(self, value: FeatureSet.RepeatedFieldEncoding) -> Self:
-            """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
             self._m.repeated_field_encoding = _rt.enum_number(value, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
             return self
 
         def clearRepeatedFieldEncoding(self) -> Self:
-            """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
             return _rt.cleared(self, "repeated_field_encoding")
 
         def set_utf8_validation(self, value: FeatureSet.Utf8Validation) -> Self:
-            """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
             self._m.utf8_validation = _rt.enum_number(value, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
             return self
 
         def clear_utf8_validation(self) -> Self:
-            """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
             return _rt.cleared(self, "utf8_validation")
 
         def setUtf8Validation(self, value: FeatureSet.Utf8Validation) -> Self:
-            """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
             self._m.utf8_validation = _rt.enum_number(value, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
             return self
 
         def clearUtf8Validation(self) -> Self:
-            """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
             return _rt.cleared(self, "utf8_validation")
 
         def set_message_encoding(self, value: FeatureSet.MessageEncoding) -> Self:
-            """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
             self._m.message_encoding = _rt.enum_number(value, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
             return self
 
         def clear_message_encoding(self) -> Self:
-            """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
             return _rt.cleared(self, "message_encoding")
 
         def setMessageEncoding(self, value: FeatureSet.MessageEncoding) -> Self:
-            """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
             self._m.message_encoding = _rt.enum_number(value, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
             return self
 
         def clearMessageEncoding(self) -> Self:
-            """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
             return _rt.cleared(self, "message_encoding")
 
         def set_json_format(self, value: FeatureSet.JsonFormat) -> Self:
-            """`optional FeatureSet.JsonFormat json_format = 6;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.JsonFormat json_format = 6;`"""
             self._m.json_format = _rt.enum_number(value, "FeatureSet.json_format", FeatureSet.JsonFormat)
             return self
 
         def clear_json_format(self) -> Self:
-            """`optional FeatureSet.JsonFormat json_format = 6;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.JsonFormat json_format = 6;`"""
             return _rt.cleared(self, "json_format")
 
         def setJsonFormat(self, value: FeatureSet.JsonFormat) -> Self:
-            """`optional FeatureSet.JsonFormat json_format = 6;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.JsonFormat json_format = 6;`"""
             self._m.json_format = _rt.enum_number(value, "FeatureSet.json_format", FeatureSet.JsonFormat)
             return self
 
         def clearJsonFormat(self) -> Self:
-            """`optional FeatureSet.JsonFormat json_format = 6;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.JsonFormat json_format = 6;`"""
             return _rt.cleared(self, "json_format")
 
         def set_enforce_naming_style(self, value: FeatureSet.EnforceNamingStyle) -> Self:
-            """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
             self._m.enforce_naming_style = _rt.enum_number(value, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
             return self
 
         def clear_enforce_naming_style(self) -> Self:
-            """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
             return _rt.cleared(self, "enforce_naming_style")
 
         def setEnforceNamingStyle(self, value: FeatureSet.EnforceNamingStyle) -> Self:
-            """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
             self._m.enforce_naming_style = _rt.enum_number(value, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
             return self
 
         def clearEnforceNamingStyle(self) -> Self:
-            """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
             return _rt.cleared(self, "enforce_naming_style")
 
         def set_default_symbol_visibility(self, value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility) -> Self:
-            """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
             self._m.default_symbol_visibility = _rt.enum_number(value, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
             return self
 
         def clear_default_symbol_visibility(self) -> Self:
-            """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
             return _rt.cleared(self, "default_symbol_visibility")
 
         def setDefaultSymbolVisibility(self, value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility) -> Self:
-            """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
             self._m.default_symbol_visibility = _rt.enum_number(value, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
             return self
 
         def clearDefaultSymbolVisibility(self) -> Self:
-            """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
             return _rt.cleared(self, "default_symbol_visibility")
 
         def set_enforce_proto_limits(self, value: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits) -> Self:
-            """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
             self._m.enforce_proto_limits = _rt.enum_number(value, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
             return self
 
         def clear_enforce_proto_limits(self) -> Self:
-            """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
             return _rt.cleared(self, "enforce_proto_limits")
 
         def setEnforceProtoLimits(self, value: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits) -> Self:
-            """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+            """Sets the field. Returns the builder. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
             self._m.enforce_proto_limits = _rt.enum_number(value, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
             return self
 
         def clearEnforceProtoLimits(self) -> Self:
-            """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+            """Unsets the field. Returns the builder. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
             return _rt.cleared(self, "enforce_proto_limits")
 
 
@@ -12659,43 +12836,43 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the item at the index. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_count(self) -> int:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the number of items. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return len(self._m.defaults)
 
     def get_defaults_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault]:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the items as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_or_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns an item's view. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_or_builder_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the item at the index. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsCount(self) -> int:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the number of items. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return len(self._m.defaults)
 
     def getDefaultsList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault]:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the items as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsOrBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns an item's view. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsOrBuilderList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]:
-        """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     @property
@@ -12704,19 +12881,19 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
         return _Edition_members[self._m.minimum_edition] if _rt.has(self._m, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
-        """`optional Edition minimum_edition = 4;`"""
+        """Returns whether the field is set. `optional Edition minimum_edition = 4;`"""
         return _rt.has(self._m, "minimum_edition")
 
     def get_minimum_edition(self) -> Edition:
-        """`optional Edition minimum_edition = 4;`"""
+        """Returns the value or its default. `optional Edition minimum_edition = 4;`"""
         return _Edition_members[self._m.minimum_edition]
 
     def hasMinimumEdition(self) -> bool:
-        """`optional Edition minimum_edition = 4;`"""
+        """Returns whether the field is set. `optional Edition minimum_edition = 4;`"""
         return _rt.has(self._m, "minimum_edition")
 
     def getMinimumEdition(self) -> Edition:
-        """`optional Edition minimum_edition = 4;`"""
+        """Returns the value or its default. `optional Edition minimum_edition = 4;`"""
         return _Edition_members[self._m.minimum_edition]
 
     @property
@@ -12725,19 +12902,19 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
         return _Edition_members[self._m.maximum_edition] if _rt.has(self._m, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
-        """`optional Edition maximum_edition = 5;`"""
+        """Returns whether the field is set. `optional Edition maximum_edition = 5;`"""
         return _rt.has(self._m, "maximum_edition")
 
     def get_maximum_edition(self) -> Edition:
-        """`optional Edition maximum_edition = 5;`"""
+        """Returns the value or its default. `optional Edition maximum_edition = 5;`"""
         return _Edition_members[self._m.maximum_edition]
 
     def hasMaximumEdition(self) -> bool:
-        """`optional Edition maximum_edition = 5;`"""
+        """Returns whether the field is set. `optional Edition maximum_edition = 5;`"""
         return _rt.has(self._m, "maximum_edition")
 
     def getMaximumEdition(self) -> Edition:
-        """`optional Edition maximum_edition = 5;`"""
+        """Returns the value or its default. `optional Edition maximum_edition = 5;`"""
         return _Edition_members[self._m.maximum_edition]
 
 
@@ -12767,19 +12944,19 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
         def has_edition(self) -> bool:
-            """`optional Edition edition = 3;`"""
+            """Returns whether the field is set. `optional Edition edition = 3;`"""
             return _rt.has(self._m, "edition")
 
         def get_edition(self) -> Edition:
-            """`optional Edition edition = 3;`"""
+            """Returns the value or its default. `optional Edition edition = 3;`"""
             return _Edition_members[self._m.edition]
 
         def hasEdition(self) -> bool:
-            """`optional Edition edition = 3;`"""
+            """Returns whether the field is set. `optional Edition edition = 3;`"""
             return _rt.has(self._m, "edition")
 
         def getEdition(self) -> Edition:
-            """`optional Edition edition = 3;`"""
+            """Returns the value or its default. `optional Edition edition = 3;`"""
             return _Edition_members[self._m.edition]
 
         @property
@@ -12788,27 +12965,27 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _rt.find_message(self, "overridable_features", FeatureSet)
 
         def has_overridable_features(self) -> bool:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """Returns whether the field is set. `optional FeatureSet overridable_features = 4;`"""
             return _rt.has(self._m, "overridable_features")
 
         def get_overridable_features(self) -> FeatureSet:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """Returns the value or its default. `optional FeatureSet overridable_features = 4;`"""
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         def get_overridable_features_or_builder(self) -> FeatureSetOrBuilder:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """Returns the value's view. `optional FeatureSet overridable_features = 4;`"""
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         def hasOverridableFeatures(self) -> bool:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """Returns whether the field is set. `optional FeatureSet overridable_features = 4;`"""
             return _rt.has(self._m, "overridable_features")
 
         def getOverridableFeatures(self) -> FeatureSet:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """Returns the value or its default. `optional FeatureSet overridable_features = 4;`"""
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         def getOverridableFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """Returns the value's view. `optional FeatureSet overridable_features = 4;`"""
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         @property
@@ -12817,27 +12994,27 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _rt.find_message(self, "fixed_features", FeatureSet)
 
         def has_fixed_features(self) -> bool:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """Returns whether the field is set. `optional FeatureSet fixed_features = 5;`"""
             return _rt.has(self._m, "fixed_features")
 
         def get_fixed_features(self) -> FeatureSet:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """Returns the value or its default. `optional FeatureSet fixed_features = 5;`"""
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
         def get_fixed_features_or_builder(self) -> FeatureSetOrBuilder:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """Returns the value's view. `optional FeatureSet fixed_features = 5;`"""
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
         def hasFixedFeatures(self) -> bool:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """Returns whether the field is set. `optional FeatureSet fixed_features = 5;`"""
             return _rt.has(self._m, "fixed_features")
 
         def getFixedFeatures(self) -> FeatureSet:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """Returns the value or its default. `optional FeatureSet fixed_features = 5;`"""
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
         def getFixedFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """Returns the value's view. `optional FeatureSet fixed_features = 5;`"""
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
     globals()["_FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder"] = FeatureSetEditionDefaultOrBuilder
@@ -12871,22 +13048,28 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: FeatureSetDefaults.FeatureSetEditionDefault | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: FeatureSetDefaults.FeatureSetEditionDefault | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder, _java.MessageBuilder["FeatureSetDefaults.FeatureSetEditionDefault", "FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder"]):
@@ -12895,93 +13078,93 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_edition(self, value: Edition) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
                 self._m.edition = _rt.enum_number(value, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
                 return self
 
             def clear_edition(self) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition = 3;`"""
                 return _rt.cleared(self, "edition")
 
             def setEdition(self, value: Edition) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
                 self._m.edition = _rt.enum_number(value, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
                 return self
 
             def clearEdition(self) -> Self:
-                """`optional Edition edition = 3;`"""
+                """Unsets the field. Returns the builder. `optional Edition edition = 3;`"""
                 return _rt.cleared(self, "edition")
 
             def set_overridable_features(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Sets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 _rt.set_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def merge_overridable_features(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Merges a message into the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 _rt.merge_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def get_overridable_features_builder(self) -> FeatureSet.Builder:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Marks the field as set, and returns its sub-builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.field_builder(self, "overridable_features", FeatureSet.Builder)
 
             def clear_overridable_features(self) -> Self:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Unsets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.cleared(self, "overridable_features")
 
             def setOverridableFeatures(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Sets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 _rt.set_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def mergeOverridableFeatures(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Merges a message into the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 _rt.merge_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Marks the field as set, and returns its sub-builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.field_builder(self, "overridable_features", FeatureSet.Builder)
 
             def clearOverridableFeatures(self) -> Self:
-                """`optional FeatureSet overridable_features = 4;`"""
+                """Unsets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.cleared(self, "overridable_features")
 
             def set_fixed_features(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Sets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 _rt.set_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def merge_fixed_features(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Merges a message into the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 _rt.merge_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def get_fixed_features_builder(self) -> FeatureSet.Builder:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Marks the field as set, and returns its sub-builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.field_builder(self, "fixed_features", FeatureSet.Builder)
 
             def clear_fixed_features(self) -> Self:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Unsets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.cleared(self, "fixed_features")
 
             def setFixedFeatures(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Sets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 _rt.set_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def mergeFixedFeatures(self, value: FeatureSetOrBuilder) -> Self:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Merges a message into the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 _rt.merge_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Marks the field as set, and returns its sub-builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.field_builder(self, "fixed_features", FeatureSet.Builder)
 
             def clearFixedFeatures(self) -> Self:
-                """`optional FeatureSet fixed_features = 5;`"""
+                """Unsets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.cleared(self, "fixed_features")
 
     def __new__(
@@ -13004,22 +13187,28 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FeatureSetDefaults | None = None) -> FeatureSetDefaults.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FeatureSetDefaults.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FeatureSetDefaults.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FeatureSetDefaults | None = None) -> FeatureSetDefaults.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FeatureSetDefaults.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FeatureSetDefaults.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FeatureSetDefaultsOrBuilder, _java.MessageBuilder["FeatureSetDefaults", "FeatureSetDefaultsOrBuilder"]):
@@ -13028,7 +13217,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_defaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.replace_message(self._m.defaults, index, value, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
@@ -13037,38 +13226,38 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         @overload
         def add_defaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self: ...
         def add_defaults(self, *arguments: object) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.add_message(self._m.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def add_all_defaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Appends the items. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.extend_messages(self._m.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def remove_defaults(self, index: int) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             del self._m.defaults[_rt.index(index)]
             return self
 
         def get_defaults_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns an item's sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def add_defaults_builder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.add_builder(self, self._m.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def get_defaults_builder_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.builder_list(self, "defaults", FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def clear_defaults(self) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Removes every item. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.cleared(self, "defaults")
 
         def setDefaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.replace_message(self._m.defaults, index, value, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
@@ -13077,70 +13266,70 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         @overload
         def addDefaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self: ...
         def addDefaults(self, *arguments: object) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.add_message(self._m.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def addAllDefaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Appends the items. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.extend_messages(self._m.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def removeDefaults(self, index: int) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             del self._m.defaults[_rt.index(index)]
             return self
 
         def getDefaultsBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns an item's sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def addDefaultsBuilder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.add_builder(self, self._m.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def getDefaultsBuilderList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.builder_list(self, "defaults", FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def clearDefaults(self) -> Self:
-            """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Removes every item. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.cleared(self, "defaults")
 
         def set_minimum_edition(self, value: Edition) -> Self:
-            """`optional Edition minimum_edition = 4;`"""
+            """Sets the field. Returns the builder. `optional Edition minimum_edition = 4;`"""
             self._m.minimum_edition = _rt.enum_number(value, "FeatureSetDefaults.minimum_edition", Edition)
             return self
 
         def clear_minimum_edition(self) -> Self:
-            """`optional Edition minimum_edition = 4;`"""
+            """Unsets the field. Returns the builder. `optional Edition minimum_edition = 4;`"""
             return _rt.cleared(self, "minimum_edition")
 
         def setMinimumEdition(self, value: Edition) -> Self:
-            """`optional Edition minimum_edition = 4;`"""
+            """Sets the field. Returns the builder. `optional Edition minimum_edition = 4;`"""
             self._m.minimum_edition = _rt.enum_number(value, "FeatureSetDefaults.minimum_edition", Edition)
             return self
 
         def clearMinimumEdition(self) -> Self:
-            """`optional Edition minimum_edition = 4;`"""
+            """Unsets the field. Returns the builder. `optional Edition minimum_edition = 4;`"""
             return _rt.cleared(self, "minimum_edition")
 
         def set_maximum_edition(self, value: Edition) -> Self:
-            """`optional Edition maximum_edition = 5;`"""
+            """Sets the field. Returns the builder. `optional Edition maximum_edition = 5;`"""
             self._m.maximum_edition = _rt.enum_number(value, "FeatureSetDefaults.maximum_edition", Edition)
             return self
 
         def clear_maximum_edition(self) -> Self:
-            """`optional Edition maximum_edition = 5;`"""
+            """Unsets the field. Returns the builder. `optional Edition maximum_edition = 5;`"""
             return _rt.cleared(self, "maximum_edition")
 
         def setMaximumEdition(self, value: Edition) -> Self:
-            """`optional Edition maximum_edition = 5;`"""
+            """Sets the field. Returns the builder. `optional Edition maximum_edition = 5;`"""
             self._m.maximum_edition = _rt.enum_number(value, "FeatureSetDefaults.maximum_edition", Edition)
             return self
 
         def clearMaximumEdition(self) -> Self:
-            """`optional Edition maximum_edition = 5;`"""
+            """Unsets the field. Returns the builder. `optional Edition maximum_edition = 5;`"""
             return _rt.cleared(self, "maximum_edition")
 
 
@@ -13161,43 +13350,43 @@ class SourceCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def get_location(self, index: int) -> SourceCodeInfo.Location:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the item at the index. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def get_location_count(self) -> int:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the number of items. `repeated SourceCodeInfo.Location location = 1;`"""
         return len(self._m.location)
 
     def get_location_list(self) -> Sequence[SourceCodeInfo.Location]:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the items as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def get_location_or_builder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns an item's view. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def get_location_or_builder_list(self) -> Sequence[SourceCodeInfo.LocationOrBuilder]:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def getLocation(self, index: int) -> SourceCodeInfo.Location:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the item at the index. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def getLocationCount(self) -> int:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the number of items. `repeated SourceCodeInfo.Location location = 1;`"""
         return len(self._m.location)
 
     def getLocationList(self) -> Sequence[SourceCodeInfo.Location]:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the items as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def getLocationOrBuilder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns an item's view. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def getLocationOrBuilderList(self) -> Sequence[SourceCodeInfo.LocationOrBuilder]:
-        """`repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
 
@@ -13229,27 +13418,27 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return _rt.scalar_list(self, "path", self._m.path)
 
         def get_path(self, index: int) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
             return self._m.path[_rt.index(index)]
 
         def get_path_count(self) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
             return len(self._m.path)
 
         def get_path_list(self) -> Sequence[int]:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
             return _rt.scalar_list(self, "path", self._m.path)
 
         def getPath(self, index: int) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
             return self._m.path[_rt.index(index)]
 
         def getPathCount(self) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
             return len(self._m.path)
 
         def getPathList(self) -> Sequence[int]:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
             return _rt.scalar_list(self, "path", self._m.path)
 
         @property
@@ -13258,27 +13447,27 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return _rt.scalar_list(self, "span", self._m.span)
 
         def get_span(self, index: int) -> int:
-            """`repeated int32 span = 2 [packed = true];`"""
+            """Returns the item at the index. `repeated int32 span = 2 [packed = true];`"""
             return self._m.span[_rt.index(index)]
 
         def get_span_count(self) -> int:
-            """`repeated int32 span = 2 [packed = true];`"""
+            """Returns the number of items. `repeated int32 span = 2 [packed = true];`"""
             return len(self._m.span)
 
         def get_span_list(self) -> Sequence[int]:
-            """`repeated int32 span = 2 [packed = true];`"""
+            """Returns the items as a read-only sequence. `repeated int32 span = 2 [packed = true];`"""
             return _rt.scalar_list(self, "span", self._m.span)
 
         def getSpan(self, index: int) -> int:
-            """`repeated int32 span = 2 [packed = true];`"""
+            """Returns the item at the index. `repeated int32 span = 2 [packed = true];`"""
             return self._m.span[_rt.index(index)]
 
         def getSpanCount(self) -> int:
-            """`repeated int32 span = 2 [packed = true];`"""
+            """Returns the number of items. `repeated int32 span = 2 [packed = true];`"""
             return len(self._m.span)
 
         def getSpanList(self) -> Sequence[int]:
-            """`repeated int32 span = 2 [packed = true];`"""
+            """Returns the items as a read-only sequence. `repeated int32 span = 2 [packed = true];`"""
             return _rt.scalar_list(self, "span", self._m.span)
 
         @property
@@ -13287,27 +13476,27 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return _rt.text(self._m.leading_comments) if _rt.has(self._m, "leading_comments") else None
 
         def has_leading_comments(self) -> bool:
-            """`optional string leading_comments = 3;`"""
+            """Returns whether the field is set. `optional string leading_comments = 3;`"""
             return _rt.has(self._m, "leading_comments")
 
         def get_leading_comments(self) -> str:
-            """`optional string leading_comments = 3;`"""
+            """Returns the value or its default. `optional string leading_comments = 3;`"""
             return _rt.text(self._m.leading_comments)
 
         def get_leading_comments_bytes(self) -> bytes:
-            """`optional string leading_comments = 3;`"""
+            """Returns the text as UTF-8. `optional string leading_comments = 3;`"""
             return _rt.utf8(self._m.leading_comments)
 
         def hasLeadingComments(self) -> bool:
-            """`optional string leading_comments = 3;`"""
+            """Returns whether the field is set. `optional string leading_comments = 3;`"""
             return _rt.has(self._m, "leading_comments")
 
         def getLeadingComments(self) -> str:
-            """`optional string leading_comments = 3;`"""
+            """Returns the value or its default. `optional string leading_comments = 3;`"""
             return _rt.text(self._m.leading_comments)
 
         def getLeadingCommentsBytes(self) -> bytes:
-            """`optional string leading_comments = 3;`"""
+            """Returns the text as UTF-8. `optional string leading_comments = 3;`"""
             return _rt.utf8(self._m.leading_comments)
 
         @property
@@ -13316,27 +13505,27 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return _rt.text(self._m.trailing_comments) if _rt.has(self._m, "trailing_comments") else None
 
         def has_trailing_comments(self) -> bool:
-            """`optional string trailing_comments = 4;`"""
+            """Returns whether the field is set. `optional string trailing_comments = 4;`"""
             return _rt.has(self._m, "trailing_comments")
 
         def get_trailing_comments(self) -> str:
-            """`optional string trailing_comments = 4;`"""
+            """Returns the value or its default. `optional string trailing_comments = 4;`"""
             return _rt.text(self._m.trailing_comments)
 
         def get_trailing_comments_bytes(self) -> bytes:
-            """`optional string trailing_comments = 4;`"""
+            """Returns the text as UTF-8. `optional string trailing_comments = 4;`"""
             return _rt.utf8(self._m.trailing_comments)
 
         def hasTrailingComments(self) -> bool:
-            """`optional string trailing_comments = 4;`"""
+            """Returns whether the field is set. `optional string trailing_comments = 4;`"""
             return _rt.has(self._m, "trailing_comments")
 
         def getTrailingComments(self) -> str:
-            """`optional string trailing_comments = 4;`"""
+            """Returns the value or its default. `optional string trailing_comments = 4;`"""
             return _rt.text(self._m.trailing_comments)
 
         def getTrailingCommentsBytes(self) -> bytes:
-            """`optional string trailing_comments = 4;`"""
+            """Returns the text as UTF-8. `optional string trailing_comments = 4;`"""
             return _rt.utf8(self._m.trailing_comments)
 
         @property
@@ -13345,35 +13534,35 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return _rt.converted_list(self, "leading_detached_comments", self._m.leading_detached_comments, _rt.text)
 
         def get_leading_detached_comments(self, index: int) -> str:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns the item at the index. `repeated string leading_detached_comments = 6;`"""
             return _rt.text(self._m.leading_detached_comments[_rt.index(index)])
 
         def get_leading_detached_comments_count(self) -> int:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns the number of items. `repeated string leading_detached_comments = 6;`"""
             return len(self._m.leading_detached_comments)
 
         def get_leading_detached_comments_list(self) -> Sequence[str]:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns the items as a read-only sequence. `repeated string leading_detached_comments = 6;`"""
             return _rt.converted_list(self, "leading_detached_comments", self._m.leading_detached_comments, _rt.text)
 
         def get_leading_detached_comments_bytes(self, index: int) -> bytes:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns an item as UTF-8. `repeated string leading_detached_comments = 6;`"""
             return _rt.utf8(self._m.leading_detached_comments[_rt.index(index)])
 
         def getLeadingDetachedComments(self, index: int) -> str:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns the item at the index. `repeated string leading_detached_comments = 6;`"""
             return _rt.text(self._m.leading_detached_comments[_rt.index(index)])
 
         def getLeadingDetachedCommentsCount(self) -> int:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns the number of items. `repeated string leading_detached_comments = 6;`"""
             return len(self._m.leading_detached_comments)
 
         def getLeadingDetachedCommentsList(self) -> Sequence[str]:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns the items as a read-only sequence. `repeated string leading_detached_comments = 6;`"""
             return _rt.converted_list(self, "leading_detached_comments", self._m.leading_detached_comments, _rt.text)
 
         def getLeadingDetachedCommentsBytes(self, index: int) -> bytes:
-            """`repeated string leading_detached_comments = 6;`"""
+            """Returns an item as UTF-8. `repeated string leading_detached_comments = 6;`"""
             return _rt.utf8(self._m.leading_detached_comments[_rt.index(index)])
 
     globals()["_SourceCodeInfo_LocationOrBuilder"] = LocationOrBuilder
@@ -13414,22 +13603,28 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: SourceCodeInfo.Location | None = None) -> SourceCodeInfo.Location.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> SourceCodeInfo.Location.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> SourceCodeInfo.Location.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: SourceCodeInfo.Location | None = None) -> SourceCodeInfo.Location.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> SourceCodeInfo.Location.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> SourceCodeInfo.Location.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_SourceCodeInfo_LocationOrBuilder, _java.MessageBuilder["SourceCodeInfo.Location", "SourceCodeInfo.LocationOrBuilder"]):
@@ -13438,183 +13633,183 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_path(self, index: int, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.path")
                 return self
 
             def add_path(self, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path.append(_rt.int32(value, "SourceCodeInfo.Location.path"))
                 return self
 
             def add_all_path(self, values: Iterable[int]) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 _rt.extend_numbers(self._m.path, values, "SourceCodeInfo.Location.path", _rt.int32)
                 return self
 
             def clear_path(self) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 return _rt.cleared(self, "path")
 
             def setPath(self, index: int, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.path")
                 return self
 
             def addPath(self, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path.append(_rt.int32(value, "SourceCodeInfo.Location.path"))
                 return self
 
             def addAllPath(self, values: Iterable[int]) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 _rt.extend_numbers(self._m.path, values, "SourceCodeInfo.Location.path", _rt.int32)
                 return self
 
             def clearPath(self) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 return _rt.cleared(self, "path")
 
             def set_span(self, index: int, value: int) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Replaces the item at the index. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 self._m.span[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.span")
                 return self
 
             def add_span(self, value: int) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Appends an item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 self._m.span.append(_rt.int32(value, "SourceCodeInfo.Location.span"))
                 return self
 
             def add_all_span(self, values: Iterable[int]) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Appends the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 _rt.extend_numbers(self._m.span, values, "SourceCodeInfo.Location.span", _rt.int32)
                 return self
 
             def clear_span(self) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Removes every item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 return _rt.cleared(self, "span")
 
             def setSpan(self, index: int, value: int) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Replaces the item at the index. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 self._m.span[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.span")
                 return self
 
             def addSpan(self, value: int) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Appends an item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 self._m.span.append(_rt.int32(value, "SourceCodeInfo.Location.span"))
                 return self
 
             def addAllSpan(self, values: Iterable[int]) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Appends the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 _rt.extend_numbers(self._m.span, values, "SourceCodeInfo.Location.span", _rt.int32)
                 return self
 
             def clearSpan(self) -> Self:
-                """`repeated int32 span = 2 [packed = true];`"""
+                """Removes every item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 return _rt.cleared(self, "span")
 
             def set_leading_comments(self, value: str) -> Self:
-                """`optional string leading_comments = 3;`"""
+                """Sets the field. Returns the builder. `optional string leading_comments = 3;`"""
                 self._m.leading_comments = _rt.string(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def set_leading_comments_bytes(self, value: bytes) -> Self:
-                """`optional string leading_comments = 3;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string leading_comments = 3;`"""
                 self._m.leading_comments = _rt.decoded(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def clear_leading_comments(self) -> Self:
-                """`optional string leading_comments = 3;`"""
+                """Unsets the field. Returns the builder. `optional string leading_comments = 3;`"""
                 return _rt.cleared(self, "leading_comments")
 
             def setLeadingComments(self, value: str) -> Self:
-                """`optional string leading_comments = 3;`"""
+                """Sets the field. Returns the builder. `optional string leading_comments = 3;`"""
                 self._m.leading_comments = _rt.string(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def setLeadingCommentsBytes(self, value: bytes) -> Self:
-                """`optional string leading_comments = 3;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string leading_comments = 3;`"""
                 self._m.leading_comments = _rt.decoded(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def clearLeadingComments(self) -> Self:
-                """`optional string leading_comments = 3;`"""
+                """Unsets the field. Returns the builder. `optional string leading_comments = 3;`"""
                 return _rt.cleared(self, "leading_comments")
 
             def set_trailing_comments(self, value: str) -> Self:
-                """`optional string trailing_comments = 4;`"""
+                """Sets the field. Returns the builder. `optional string trailing_comments = 4;`"""
                 self._m.trailing_comments = _rt.string(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def set_trailing_comments_bytes(self, value: bytes) -> Self:
-                """`optional string trailing_comments = 4;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string trailing_comments = 4;`"""
                 self._m.trailing_comments = _rt.decoded(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def clear_trailing_comments(self) -> Self:
-                """`optional string trailing_comments = 4;`"""
+                """Unsets the field. Returns the builder. `optional string trailing_comments = 4;`"""
                 return _rt.cleared(self, "trailing_comments")
 
             def setTrailingComments(self, value: str) -> Self:
-                """`optional string trailing_comments = 4;`"""
+                """Sets the field. Returns the builder. `optional string trailing_comments = 4;`"""
                 self._m.trailing_comments = _rt.string(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def setTrailingCommentsBytes(self, value: bytes) -> Self:
-                """`optional string trailing_comments = 4;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string trailing_comments = 4;`"""
                 self._m.trailing_comments = _rt.decoded(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def clearTrailingComments(self) -> Self:
-                """`optional string trailing_comments = 4;`"""
+                """Unsets the field. Returns the builder. `optional string trailing_comments = 4;`"""
                 return _rt.cleared(self, "trailing_comments")
 
             def set_leading_detached_comments(self, index: int, value: str) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Replaces the item at the index. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments[_rt.index(index)] = _rt.string(value, "SourceCodeInfo.Location.leading_detached_comments")
                 return self
 
             def add_leading_detached_comments(self, value: str) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Appends an item. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments.append(_rt.string(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def add_all_leading_detached_comments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Appends the items. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
             def add_leading_detached_comments_bytes(self, value: bytes) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Appends an item from UTF-8. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def clear_leading_detached_comments(self) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Removes every item. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 return _rt.cleared(self, "leading_detached_comments")
 
             def setLeadingDetachedComments(self, index: int, value: str) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Replaces the item at the index. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments[_rt.index(index)] = _rt.string(value, "SourceCodeInfo.Location.leading_detached_comments")
                 return self
 
             def addLeadingDetachedComments(self, value: str) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Appends an item. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments.append(_rt.string(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def addAllLeadingDetachedComments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Appends the items. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
             def addLeadingDetachedCommentsBytes(self, value: bytes) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Appends an item from UTF-8. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def clearLeadingDetachedComments(self) -> Self:
-                """`repeated string leading_detached_comments = 6;`"""
+                """Removes every item. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 return _rt.cleared(self, "leading_detached_comments")
 
     def __new__(
@@ -13631,22 +13826,28 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: SourceCodeInfo | None = None) -> SourceCodeInfo.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> SourceCodeInfo.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> SourceCodeInfo.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: SourceCodeInfo | None = None) -> SourceCodeInfo.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> SourceCodeInfo.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> SourceCodeInfo.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(SourceCodeInfoOrBuilder, _java.MessageBuilder["SourceCodeInfo", "SourceCodeInfoOrBuilder"]):
@@ -13655,7 +13856,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_location(self, index: int, value: SourceCodeInfo.LocationOrBuilder) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.replace_message(self._m.location, index, value, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
@@ -13664,38 +13865,38 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         @overload
         def add_location(self, index: int, value: SourceCodeInfo.LocationOrBuilder, /) -> Self: ...
         def add_location(self, *arguments: object) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.add_message(self._m.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def add_all_location(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Appends the items. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.extend_messages(self._m.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def remove_location(self, index: int) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             del self._m.location[_rt.index(index)]
             return self
 
         def get_location_builder(self, index: int) -> SourceCodeInfo.Location.Builder:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns an item's sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
 
         def add_location_builder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.add_builder(self, self._m.location, index, SourceCodeInfo.Location.Builder)
 
         def get_location_builder_list(self) -> Sequence[SourceCodeInfo.Location.Builder]:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.builder_list(self, "location", SourceCodeInfo.Location.Builder)
 
         def clear_location(self) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Removes every item. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.cleared(self, "location")
 
         def setLocation(self, index: int, value: SourceCodeInfo.LocationOrBuilder) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.replace_message(self._m.location, index, value, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
@@ -13704,34 +13905,34 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         @overload
         def addLocation(self, index: int, value: SourceCodeInfo.LocationOrBuilder, /) -> Self: ...
         def addLocation(self, *arguments: object) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.add_message(self._m.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def addAllLocation(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Appends the items. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.extend_messages(self._m.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def removeLocation(self, index: int) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             del self._m.location[_rt.index(index)]
             return self
 
         def getLocationBuilder(self, index: int) -> SourceCodeInfo.Location.Builder:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns an item's sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
 
         def addLocationBuilder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.add_builder(self, self._m.location, index, SourceCodeInfo.Location.Builder)
 
         def getLocationBuilderList(self) -> Sequence[SourceCodeInfo.Location.Builder]:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.builder_list(self, "location", SourceCodeInfo.Location.Builder)
 
         def clearLocation(self) -> Self:
-            """`repeated SourceCodeInfo.Location location = 1;`"""
+            """Removes every item. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.cleared(self, "location")
 
 
@@ -13752,43 +13953,43 @@ class GeneratedCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def get_annotation(self, index: int) -> GeneratedCodeInfo.Annotation:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the item at the index. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def get_annotation_count(self) -> int:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the number of items. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return len(self._m.annotation)
 
     def get_annotation_list(self) -> Sequence[GeneratedCodeInfo.Annotation]:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the items as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def get_annotation_or_builder(self, index: int) -> GeneratedCodeInfo.AnnotationOrBuilder:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns an item's view. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def get_annotation_or_builder_list(self) -> Sequence[GeneratedCodeInfo.AnnotationOrBuilder]:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def getAnnotation(self, index: int) -> GeneratedCodeInfo.Annotation:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the item at the index. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def getAnnotationCount(self) -> int:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the number of items. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return len(self._m.annotation)
 
     def getAnnotationList(self) -> Sequence[GeneratedCodeInfo.Annotation]:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the items as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def getAnnotationOrBuilder(self, index: int) -> GeneratedCodeInfo.AnnotationOrBuilder:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns an item's view. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def getAnnotationOrBuilderList(self) -> Sequence[GeneratedCodeInfo.AnnotationOrBuilder]:
-        """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
 
@@ -13820,27 +14021,27 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return _rt.scalar_list(self, "path", self._m.path)
 
         def get_path(self, index: int) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
             return self._m.path[_rt.index(index)]
 
         def get_path_count(self) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
             return len(self._m.path)
 
         def get_path_list(self) -> Sequence[int]:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
             return _rt.scalar_list(self, "path", self._m.path)
 
         def getPath(self, index: int) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
             return self._m.path[_rt.index(index)]
 
         def getPathCount(self) -> int:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
             return len(self._m.path)
 
         def getPathList(self) -> Sequence[int]:
-            """`repeated int32 path = 1 [packed = true];`"""
+            """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
             return _rt.scalar_list(self, "path", self._m.path)
 
         @property
@@ -13849,27 +14050,27 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return _rt.text(self._m.source_file) if _rt.has(self._m, "source_file") else None
 
         def has_source_file(self) -> bool:
-            """`optional string source_file = 2;`"""
+            """Returns whether the field is set. `optional string source_file = 2;`"""
             return _rt.has(self._m, "source_file")
 
         def get_source_file(self) -> str:
-            """`optional string source_file = 2;`"""
+            """Returns the value or its default. `optional string source_file = 2;`"""
             return _rt.text(self._m.source_file)
 
         def get_source_file_bytes(self) -> bytes:
-            """`optional string source_file = 2;`"""
+            """Returns the text as UTF-8. `optional string source_file = 2;`"""
             return _rt.utf8(self._m.source_file)
 
         def hasSourceFile(self) -> bool:
-            """`optional string source_file = 2;`"""
+            """Returns whether the field is set. `optional string source_file = 2;`"""
             return _rt.has(self._m, "source_file")
 
         def getSourceFile(self) -> str:
-            """`optional string source_file = 2;`"""
+            """Returns the value or its default. `optional string source_file = 2;`"""
             return _rt.text(self._m.source_file)
 
         def getSourceFileBytes(self) -> bytes:
-            """`optional string source_file = 2;`"""
+            """Returns the text as UTF-8. `optional string source_file = 2;`"""
             return _rt.utf8(self._m.source_file)
 
         @property
@@ -13878,19 +14079,19 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return self._m.begin if _rt.has(self._m, "begin") else None
 
         def has_begin(self) -> bool:
-            """`optional int32 begin = 3;`"""
+            """Returns whether the field is set. `optional int32 begin = 3;`"""
             return _rt.has(self._m, "begin")
 
         def get_begin(self) -> int:
-            """`optional int32 begin = 3;`"""
+            """Returns the value or its default. `optional int32 begin = 3;`"""
             return self._m.begin
 
         def hasBegin(self) -> bool:
-            """`optional int32 begin = 3;`"""
+            """Returns whether the field is set. `optional int32 begin = 3;`"""
             return _rt.has(self._m, "begin")
 
         def getBegin(self) -> int:
-            """`optional int32 begin = 3;`"""
+            """Returns the value or its default. `optional int32 begin = 3;`"""
             return self._m.begin
 
         @property
@@ -13899,19 +14100,19 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
-            """`optional int32 end = 4;`"""
+            """Returns whether the field is set. `optional int32 end = 4;`"""
             return _rt.has(self._m, "end")
 
         def get_end(self) -> int:
-            """`optional int32 end = 4;`"""
+            """Returns the value or its default. `optional int32 end = 4;`"""
             return self._m.end
 
         def hasEnd(self) -> bool:
-            """`optional int32 end = 4;`"""
+            """Returns whether the field is set. `optional int32 end = 4;`"""
             return _rt.has(self._m, "end")
 
         def getEnd(self) -> int:
-            """`optional int32 end = 4;`"""
+            """Returns the value or its default. `optional int32 end = 4;`"""
             return self._m.end
 
         @property
@@ -13920,19 +14121,19 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return _Semantic_members[self._m.semantic] if _rt.has(self._m, "semantic") else None
 
         def has_semantic(self) -> bool:
-            """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+            """Returns whether the field is set. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
             return _rt.has(self._m, "semantic")
 
         def get_semantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
-            """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+            """Returns the value or its default. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
             return _Semantic_members[self._m.semantic]
 
         def hasSemantic(self) -> bool:
-            """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+            """Returns whether the field is set. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
             return _rt.has(self._m, "semantic")
 
         def getSemantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
-            """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+            """Returns the value or its default. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
             return _Semantic_members[self._m.semantic]
 
     globals()["_GeneratedCodeInfo_AnnotationOrBuilder"] = AnnotationOrBuilder
@@ -13985,22 +14186,28 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: GeneratedCodeInfo.Annotation | None = None) -> GeneratedCodeInfo.Annotation.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> GeneratedCodeInfo.Annotation.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> GeneratedCodeInfo.Annotation.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: GeneratedCodeInfo.Annotation | None = None) -> GeneratedCodeInfo.Annotation.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> GeneratedCodeInfo.Annotation.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> GeneratedCodeInfo.Annotation.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_GeneratedCodeInfo_AnnotationOrBuilder, _java.MessageBuilder["GeneratedCodeInfo.Annotation", "GeneratedCodeInfo.AnnotationOrBuilder"]):
@@ -14009,123 +14216,123 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_path(self, index: int, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path[_rt.index(index)] = _rt.int32(value, "GeneratedCodeInfo.Annotation.path")
                 return self
 
             def add_path(self, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path.append(_rt.int32(value, "GeneratedCodeInfo.Annotation.path"))
                 return self
 
             def add_all_path(self, values: Iterable[int]) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 _rt.extend_numbers(self._m.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
                 return self
 
             def clear_path(self) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 return _rt.cleared(self, "path")
 
             def setPath(self, index: int, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path[_rt.index(index)] = _rt.int32(value, "GeneratedCodeInfo.Annotation.path")
                 return self
 
             def addPath(self, value: int) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 self._m.path.append(_rt.int32(value, "GeneratedCodeInfo.Annotation.path"))
                 return self
 
             def addAllPath(self, values: Iterable[int]) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 _rt.extend_numbers(self._m.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
                 return self
 
             def clearPath(self) -> Self:
-                """`repeated int32 path = 1 [packed = true];`"""
+                """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 return _rt.cleared(self, "path")
 
             def set_source_file(self, value: str) -> Self:
-                """`optional string source_file = 2;`"""
+                """Sets the field. Returns the builder. `optional string source_file = 2;`"""
                 self._m.source_file = _rt.string(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def set_source_file_bytes(self, value: bytes) -> Self:
-                """`optional string source_file = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string source_file = 2;`"""
                 self._m.source_file = _rt.decoded(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def clear_source_file(self) -> Self:
-                """`optional string source_file = 2;`"""
+                """Unsets the field. Returns the builder. `optional string source_file = 2;`"""
                 return _rt.cleared(self, "source_file")
 
             def setSourceFile(self, value: str) -> Self:
-                """`optional string source_file = 2;`"""
+                """Sets the field. Returns the builder. `optional string source_file = 2;`"""
                 self._m.source_file = _rt.string(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def setSourceFileBytes(self, value: bytes) -> Self:
-                """`optional string source_file = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string source_file = 2;`"""
                 self._m.source_file = _rt.decoded(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def clearSourceFile(self) -> Self:
-                """`optional string source_file = 2;`"""
+                """Unsets the field. Returns the builder. `optional string source_file = 2;`"""
                 return _rt.cleared(self, "source_file")
 
             def set_begin(self, value: int) -> Self:
-                """`optional int32 begin = 3;`"""
+                """Sets the field. Returns the builder. `optional int32 begin = 3;`"""
                 self._m.begin = _rt.int32(value, "GeneratedCodeInfo.Annotation.begin")
                 return self
 
             def clear_begin(self) -> Self:
-                """`optional int32 begin = 3;`"""
+                """Unsets the field. Returns the builder. `optional int32 begin = 3;`"""
                 return _rt.cleared(self, "begin")
 
             def setBegin(self, value: int) -> Self:
-                """`optional int32 begin = 3;`"""
+                """Sets the field. Returns the builder. `optional int32 begin = 3;`"""
                 self._m.begin = _rt.int32(value, "GeneratedCodeInfo.Annotation.begin")
                 return self
 
             def clearBegin(self) -> Self:
-                """`optional int32 begin = 3;`"""
+                """Unsets the field. Returns the builder. `optional int32 begin = 3;`"""
                 return _rt.cleared(self, "begin")
 
             def set_end(self, value: int) -> Self:
-                """`optional int32 end = 4;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 4;`"""
                 self._m.end = _rt.int32(value, "GeneratedCodeInfo.Annotation.end")
                 return self
 
             def clear_end(self) -> Self:
-                """`optional int32 end = 4;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 4;`"""
                 return _rt.cleared(self, "end")
 
             def setEnd(self, value: int) -> Self:
-                """`optional int32 end = 4;`"""
+                """Sets the field. Returns the builder. `optional int32 end = 4;`"""
                 self._m.end = _rt.int32(value, "GeneratedCodeInfo.Annotation.end")
                 return self
 
             def clearEnd(self) -> Self:
-                """`optional int32 end = 4;`"""
+                """Unsets the field. Returns the builder. `optional int32 end = 4;`"""
                 return _rt.cleared(self, "end")
 
             def set_semantic(self, value: GeneratedCodeInfo.Annotation.Semantic) -> Self:
-                """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+                """Sets the field. Returns the builder. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
                 self._m.semantic = _rt.enum_number(value, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
                 return self
 
             def clear_semantic(self) -> Self:
-                """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+                """Unsets the field. Returns the builder. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
                 return _rt.cleared(self, "semantic")
 
             def setSemantic(self, value: GeneratedCodeInfo.Annotation.Semantic) -> Self:
-                """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+                """Sets the field. Returns the builder. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
                 self._m.semantic = _rt.enum_number(value, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
                 return self
 
             def clearSemantic(self) -> Self:
-                """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+                """Unsets the field. Returns the builder. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
                 return _rt.cleared(self, "semantic")
 
     def __new__(
@@ -14141,22 +14348,28 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: GeneratedCodeInfo | None = None) -> GeneratedCodeInfo.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> GeneratedCodeInfo.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> GeneratedCodeInfo.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: GeneratedCodeInfo | None = None) -> GeneratedCodeInfo.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> GeneratedCodeInfo.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> GeneratedCodeInfo.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(GeneratedCodeInfoOrBuilder, _java.MessageBuilder["GeneratedCodeInfo", "GeneratedCodeInfoOrBuilder"]):
@@ -14165,7 +14378,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_annotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.replace_message(self._m.annotation, index, value, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
@@ -14174,38 +14387,38 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         @overload
         def add_annotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self: ...
         def add_annotation(self, *arguments: object) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.add_message(self._m.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def add_all_annotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Appends the items. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.extend_messages(self._m.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def remove_annotation(self, index: int) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             del self._m.annotation[_rt.index(index)]
             return self
 
         def get_annotation_builder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns an item's sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
 
         def add_annotation_builder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.add_builder(self, self._m.annotation, index, GeneratedCodeInfo.Annotation.Builder)
 
         def get_annotation_builder_list(self) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.builder_list(self, "annotation", GeneratedCodeInfo.Annotation.Builder)
 
         def clear_annotation(self) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Removes every item. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.cleared(self, "annotation")
 
         def setAnnotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.replace_message(self._m.annotation, index, value, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
@@ -14214,34 +14427,34 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         @overload
         def addAnnotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self: ...
         def addAnnotation(self, *arguments: object) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.add_message(self._m.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def addAllAnnotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Appends the items. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.extend_messages(self._m.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def removeAnnotation(self, index: int) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             del self._m.annotation[_rt.index(index)]
             return self
 
         def getAnnotationBuilder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns an item's sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
 
         def addAnnotationBuilder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.add_builder(self, self._m.annotation, index, GeneratedCodeInfo.Annotation.Builder)
 
         def getAnnotationBuilderList(self) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.builder_list(self, "annotation", GeneratedCodeInfo.Annotation.Builder)
 
         def clearAnnotation(self) -> Self:
-            """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Removes every item. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.cleared(self, "annotation")
 
 

@@ -44,35 +44,35 @@ class FieldMaskOrBuilder(_java.MessageOrBuilder):
         return _rt.scalar_list(self, "paths", self._m.paths)
 
     def get_paths(self, index: int) -> str:
-        """`repeated string paths = 1;`"""
+        """Returns the item at the index. `repeated string paths = 1;`"""
         return self._m.paths[_rt.index(index)]
 
     def get_paths_count(self) -> int:
-        """`repeated string paths = 1;`"""
+        """Returns the number of items. `repeated string paths = 1;`"""
         return len(self._m.paths)
 
     def get_paths_list(self) -> Sequence[str]:
-        """`repeated string paths = 1;`"""
+        """Returns the items as a read-only sequence. `repeated string paths = 1;`"""
         return _rt.scalar_list(self, "paths", self._m.paths)
 
     def get_paths_bytes(self, index: int) -> bytes:
-        """`repeated string paths = 1;`"""
+        """Returns an item as UTF-8. `repeated string paths = 1;`"""
         return _rt.utf8(self._m.paths[_rt.index(index)])
 
     def getPaths(self, index: int) -> str:
-        """`repeated string paths = 1;`"""
+        """Returns the item at the index. `repeated string paths = 1;`"""
         return self._m.paths[_rt.index(index)]
 
     def getPathsCount(self) -> int:
-        """`repeated string paths = 1;`"""
+        """Returns the number of items. `repeated string paths = 1;`"""
         return len(self._m.paths)
 
     def getPathsList(self) -> Sequence[str]:
-        """`repeated string paths = 1;`"""
+        """Returns the items as a read-only sequence. `repeated string paths = 1;`"""
         return _rt.scalar_list(self, "paths", self._m.paths)
 
     def getPathsBytes(self, index: int) -> bytes:
-        """`repeated string paths = 1;`"""
+        """Returns an item as UTF-8. `repeated string paths = 1;`"""
         return _rt.utf8(self._m.paths[_rt.index(index)])
 
 
@@ -96,22 +96,28 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FieldMask | None = None) -> FieldMask.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FieldMask.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FieldMask.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FieldMask | None = None) -> FieldMask.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FieldMask.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FieldMask.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FieldMaskOrBuilder, _java.MessageBuilder["FieldMask", "FieldMaskOrBuilder"]):
@@ -120,49 +126,49 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_paths(self, index: int, value: str) -> Self:
-            """`repeated string paths = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
             return self
 
         def add_paths(self, value: str) -> Self:
-            """`repeated string paths = 1;`"""
+            """Appends an item. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths.append(_rt.string(value, "FieldMask.paths"))
             return self
 
         def add_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string paths = 1;`"""
+            """Appends the items. Returns the builder. `repeated string paths = 1;`"""
             _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
             return self
 
         def add_paths_bytes(self, value: bytes) -> Self:
-            """`repeated string paths = 1;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths.append(_rt.decoded(value, "FieldMask.paths"))
             return self
 
         def clear_paths(self) -> Self:
-            """`repeated string paths = 1;`"""
+            """Removes every item. Returns the builder. `repeated string paths = 1;`"""
             return _rt.cleared(self, "paths")
 
         def setPaths(self, index: int, value: str) -> Self:
-            """`repeated string paths = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
             return self
 
         def addPaths(self, value: str) -> Self:
-            """`repeated string paths = 1;`"""
+            """Appends an item. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths.append(_rt.string(value, "FieldMask.paths"))
             return self
 
         def addAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string paths = 1;`"""
+            """Appends the items. Returns the builder. `repeated string paths = 1;`"""
             _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
             return self
 
         def addPathsBytes(self, value: bytes) -> Self:
-            """`repeated string paths = 1;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths.append(_rt.decoded(value, "FieldMask.paths"))
             return self
 
         def clearPaths(self) -> Self:
-            """`repeated string paths = 1;`"""
+            """Removes every item. Returns the builder. `repeated string paths = 1;`"""
             return _rt.cleared(self, "paths")

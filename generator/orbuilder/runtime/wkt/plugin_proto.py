@@ -24,8 +24,11 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    # Names by which builders reach their views while the classes around them are being defined.
-    _CodeGeneratorResponse_FileOrBuilder: TypeAlias = "CodeGeneratorResponse.FileOrBuilder"
+    # A nested view is a base of its builder, which cannot name the classes around it while they
+    # are being defined. So it gets a module-level name: here for type checkers, below for Python.
+    from . import plugin_proto as _this_module
+
+    _CodeGeneratorResponse_FileOrBuilder: TypeAlias = _this_module.CodeGeneratorResponse.FileOrBuilder
 
 _FILE = _rt.File(
     __name__,
@@ -56,19 +59,19 @@ class VersionOrBuilder(_java.MessageOrBuilder):
         return self._m.major if _rt.has(self._m, "major") else None
 
     def has_major(self) -> bool:
-        """`optional int32 major = 1;`"""
+        """Returns whether the field is set. `optional int32 major = 1;`"""
         return _rt.has(self._m, "major")
 
     def get_major(self) -> int:
-        """`optional int32 major = 1;`"""
+        """Returns the value or its default. `optional int32 major = 1;`"""
         return self._m.major
 
     def hasMajor(self) -> bool:
-        """`optional int32 major = 1;`"""
+        """Returns whether the field is set. `optional int32 major = 1;`"""
         return _rt.has(self._m, "major")
 
     def getMajor(self) -> int:
-        """`optional int32 major = 1;`"""
+        """Returns the value or its default. `optional int32 major = 1;`"""
         return self._m.major
 
     @property
@@ -77,19 +80,19 @@ class VersionOrBuilder(_java.MessageOrBuilder):
         return self._m.minor if _rt.has(self._m, "minor") else None
 
     def has_minor(self) -> bool:
-        """`optional int32 minor = 2;`"""
+        """Returns whether the field is set. `optional int32 minor = 2;`"""
         return _rt.has(self._m, "minor")
 
     def get_minor(self) -> int:
-        """`optional int32 minor = 2;`"""
+        """Returns the value or its default. `optional int32 minor = 2;`"""
         return self._m.minor
 
     def hasMinor(self) -> bool:
-        """`optional int32 minor = 2;`"""
+        """Returns whether the field is set. `optional int32 minor = 2;`"""
         return _rt.has(self._m, "minor")
 
     def getMinor(self) -> int:
-        """`optional int32 minor = 2;`"""
+        """Returns the value or its default. `optional int32 minor = 2;`"""
         return self._m.minor
 
     @property
@@ -98,19 +101,19 @@ class VersionOrBuilder(_java.MessageOrBuilder):
         return self._m.patch if _rt.has(self._m, "patch") else None
 
     def has_patch(self) -> bool:
-        """`optional int32 patch = 3;`"""
+        """Returns whether the field is set. `optional int32 patch = 3;`"""
         return _rt.has(self._m, "patch")
 
     def get_patch(self) -> int:
-        """`optional int32 patch = 3;`"""
+        """Returns the value or its default. `optional int32 patch = 3;`"""
         return self._m.patch
 
     def hasPatch(self) -> bool:
-        """`optional int32 patch = 3;`"""
+        """Returns whether the field is set. `optional int32 patch = 3;`"""
         return _rt.has(self._m, "patch")
 
     def getPatch(self) -> int:
-        """`optional int32 patch = 3;`"""
+        """Returns the value or its default. `optional int32 patch = 3;`"""
         return self._m.patch
 
     @property
@@ -119,27 +122,27 @@ class VersionOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.suffix) if _rt.has(self._m, "suffix") else None
 
     def has_suffix(self) -> bool:
-        """`optional string suffix = 4;`"""
+        """Returns whether the field is set. `optional string suffix = 4;`"""
         return _rt.has(self._m, "suffix")
 
     def get_suffix(self) -> str:
-        """`optional string suffix = 4;`"""
+        """Returns the value or its default. `optional string suffix = 4;`"""
         return _rt.text(self._m.suffix)
 
     def get_suffix_bytes(self) -> bytes:
-        """`optional string suffix = 4;`"""
+        """Returns the text as UTF-8. `optional string suffix = 4;`"""
         return _rt.utf8(self._m.suffix)
 
     def hasSuffix(self) -> bool:
-        """`optional string suffix = 4;`"""
+        """Returns whether the field is set. `optional string suffix = 4;`"""
         return _rt.has(self._m, "suffix")
 
     def getSuffix(self) -> str:
-        """`optional string suffix = 4;`"""
+        """Returns the value or its default. `optional string suffix = 4;`"""
         return _rt.text(self._m.suffix)
 
     def getSuffixBytes(self) -> bytes:
-        """`optional string suffix = 4;`"""
+        """Returns the text as UTF-8. `optional string suffix = 4;`"""
         return _rt.utf8(self._m.suffix)
 
 
@@ -175,22 +178,28 @@ class Version(VersionOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Version | None = None) -> Version.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Version.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Version.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Version | None = None) -> Version.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Version.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Version.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(VersionOrBuilder, _java.MessageBuilder["Version", "VersionOrBuilder"]):
@@ -199,85 +208,85 @@ class Version(VersionOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_major(self, value: int) -> Self:
-            """`optional int32 major = 1;`"""
+            """Sets the field. Returns the builder. `optional int32 major = 1;`"""
             self._m.major = _rt.int32(value, "Version.major")
             return self
 
         def clear_major(self) -> Self:
-            """`optional int32 major = 1;`"""
+            """Unsets the field. Returns the builder. `optional int32 major = 1;`"""
             return _rt.cleared(self, "major")
 
         def setMajor(self, value: int) -> Self:
-            """`optional int32 major = 1;`"""
+            """Sets the field. Returns the builder. `optional int32 major = 1;`"""
             self._m.major = _rt.int32(value, "Version.major")
             return self
 
         def clearMajor(self) -> Self:
-            """`optional int32 major = 1;`"""
+            """Unsets the field. Returns the builder. `optional int32 major = 1;`"""
             return _rt.cleared(self, "major")
 
         def set_minor(self, value: int) -> Self:
-            """`optional int32 minor = 2;`"""
+            """Sets the field. Returns the builder. `optional int32 minor = 2;`"""
             self._m.minor = _rt.int32(value, "Version.minor")
             return self
 
         def clear_minor(self) -> Self:
-            """`optional int32 minor = 2;`"""
+            """Unsets the field. Returns the builder. `optional int32 minor = 2;`"""
             return _rt.cleared(self, "minor")
 
         def setMinor(self, value: int) -> Self:
-            """`optional int32 minor = 2;`"""
+            """Sets the field. Returns the builder. `optional int32 minor = 2;`"""
             self._m.minor = _rt.int32(value, "Version.minor")
             return self
 
         def clearMinor(self) -> Self:
-            """`optional int32 minor = 2;`"""
+            """Unsets the field. Returns the builder. `optional int32 minor = 2;`"""
             return _rt.cleared(self, "minor")
 
         def set_patch(self, value: int) -> Self:
-            """`optional int32 patch = 3;`"""
+            """Sets the field. Returns the builder. `optional int32 patch = 3;`"""
             self._m.patch = _rt.int32(value, "Version.patch")
             return self
 
         def clear_patch(self) -> Self:
-            """`optional int32 patch = 3;`"""
+            """Unsets the field. Returns the builder. `optional int32 patch = 3;`"""
             return _rt.cleared(self, "patch")
 
         def setPatch(self, value: int) -> Self:
-            """`optional int32 patch = 3;`"""
+            """Sets the field. Returns the builder. `optional int32 patch = 3;`"""
             self._m.patch = _rt.int32(value, "Version.patch")
             return self
 
         def clearPatch(self) -> Self:
-            """`optional int32 patch = 3;`"""
+            """Unsets the field. Returns the builder. `optional int32 patch = 3;`"""
             return _rt.cleared(self, "patch")
 
         def set_suffix(self, value: str) -> Self:
-            """`optional string suffix = 4;`"""
+            """Sets the field. Returns the builder. `optional string suffix = 4;`"""
             self._m.suffix = _rt.string(value, "Version.suffix")
             return self
 
         def set_suffix_bytes(self, value: bytes) -> Self:
-            """`optional string suffix = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string suffix = 4;`"""
             self._m.suffix = _rt.decoded(value, "Version.suffix")
             return self
 
         def clear_suffix(self) -> Self:
-            """`optional string suffix = 4;`"""
+            """Unsets the field. Returns the builder. `optional string suffix = 4;`"""
             return _rt.cleared(self, "suffix")
 
         def setSuffix(self, value: str) -> Self:
-            """`optional string suffix = 4;`"""
+            """Sets the field. Returns the builder. `optional string suffix = 4;`"""
             self._m.suffix = _rt.string(value, "Version.suffix")
             return self
 
         def setSuffixBytes(self, value: bytes) -> Self:
-            """`optional string suffix = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string suffix = 4;`"""
             self._m.suffix = _rt.decoded(value, "Version.suffix")
             return self
 
         def clearSuffix(self) -> Self:
-            """`optional string suffix = 4;`"""
+            """Unsets the field. Returns the builder. `optional string suffix = 4;`"""
             return _rt.cleared(self, "suffix")
 
 
@@ -301,35 +310,35 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.converted_list(self, "file_to_generate", self._m.file_to_generate, _rt.text)
 
     def get_file_to_generate(self, index: int) -> str:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns the item at the index. `repeated string file_to_generate = 1;`"""
         return _rt.text(self._m.file_to_generate[_rt.index(index)])
 
     def get_file_to_generate_count(self) -> int:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns the number of items. `repeated string file_to_generate = 1;`"""
         return len(self._m.file_to_generate)
 
     def get_file_to_generate_list(self) -> Sequence[str]:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns the items as a read-only sequence. `repeated string file_to_generate = 1;`"""
         return _rt.converted_list(self, "file_to_generate", self._m.file_to_generate, _rt.text)
 
     def get_file_to_generate_bytes(self, index: int) -> bytes:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns an item as UTF-8. `repeated string file_to_generate = 1;`"""
         return _rt.utf8(self._m.file_to_generate[_rt.index(index)])
 
     def getFileToGenerate(self, index: int) -> str:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns the item at the index. `repeated string file_to_generate = 1;`"""
         return _rt.text(self._m.file_to_generate[_rt.index(index)])
 
     def getFileToGenerateCount(self) -> int:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns the number of items. `repeated string file_to_generate = 1;`"""
         return len(self._m.file_to_generate)
 
     def getFileToGenerateList(self) -> Sequence[str]:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns the items as a read-only sequence. `repeated string file_to_generate = 1;`"""
         return _rt.converted_list(self, "file_to_generate", self._m.file_to_generate, _rt.text)
 
     def getFileToGenerateBytes(self, index: int) -> bytes:
-        """`repeated string file_to_generate = 1;`"""
+        """Returns an item as UTF-8. `repeated string file_to_generate = 1;`"""
         return _rt.utf8(self._m.file_to_generate[_rt.index(index)])
 
     @property
@@ -338,27 +347,27 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.parameter) if _rt.has(self._m, "parameter") else None
 
     def has_parameter(self) -> bool:
-        """`optional string parameter = 2;`"""
+        """Returns whether the field is set. `optional string parameter = 2;`"""
         return _rt.has(self._m, "parameter")
 
     def get_parameter(self) -> str:
-        """`optional string parameter = 2;`"""
+        """Returns the value or its default. `optional string parameter = 2;`"""
         return _rt.text(self._m.parameter)
 
     def get_parameter_bytes(self) -> bytes:
-        """`optional string parameter = 2;`"""
+        """Returns the text as UTF-8. `optional string parameter = 2;`"""
         return _rt.utf8(self._m.parameter)
 
     def hasParameter(self) -> bool:
-        """`optional string parameter = 2;`"""
+        """Returns whether the field is set. `optional string parameter = 2;`"""
         return _rt.has(self._m, "parameter")
 
     def getParameter(self) -> str:
-        """`optional string parameter = 2;`"""
+        """Returns the value or its default. `optional string parameter = 2;`"""
         return _rt.text(self._m.parameter)
 
     def getParameterBytes(self) -> bytes:
-        """`optional string parameter = 2;`"""
+        """Returns the text as UTF-8. `optional string parameter = 2;`"""
         return _rt.utf8(self._m.parameter)
 
     @property
@@ -367,43 +376,43 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_count(self) -> int:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the number of items. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return len(self._m.proto_file)
 
     def get_proto_file_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def getProtoFile(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileCount(self) -> int:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the number of items. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return len(self._m.proto_file)
 
     def getProtoFileList(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     @property
@@ -412,43 +421,43 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_count(self) -> int:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the number of items. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return len(self._m.source_file_descriptors)
 
     def get_source_file_descriptors_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsCount(self) -> int:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the number of items. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return len(self._m.source_file_descriptors)
 
     def getSourceFileDescriptorsList(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     @property
@@ -457,27 +466,27 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "compiler_version", Version)
 
     def has_compiler_version(self) -> bool:
-        """`optional Version compiler_version = 3;`"""
+        """Returns whether the field is set. `optional Version compiler_version = 3;`"""
         return _rt.has(self._m, "compiler_version")
 
     def get_compiler_version(self) -> Version:
-        """`optional Version compiler_version = 3;`"""
+        """Returns the value or its default. `optional Version compiler_version = 3;`"""
         return _rt.get_message(self, "compiler_version", Version)
 
     def get_compiler_version_or_builder(self) -> VersionOrBuilder:
-        """`optional Version compiler_version = 3;`"""
+        """Returns the value's view. `optional Version compiler_version = 3;`"""
         return _rt.get_message(self, "compiler_version", Version)
 
     def hasCompilerVersion(self) -> bool:
-        """`optional Version compiler_version = 3;`"""
+        """Returns whether the field is set. `optional Version compiler_version = 3;`"""
         return _rt.has(self._m, "compiler_version")
 
     def getCompilerVersion(self) -> Version:
-        """`optional Version compiler_version = 3;`"""
+        """Returns the value or its default. `optional Version compiler_version = 3;`"""
         return _rt.get_message(self, "compiler_version", Version)
 
     def getCompilerVersionOrBuilder(self) -> VersionOrBuilder:
-        """`optional Version compiler_version = 3;`"""
+        """Returns the value's view. `optional Version compiler_version = 3;`"""
         return _rt.get_message(self, "compiler_version", Version)
 
 
@@ -518,22 +527,28 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: CodeGeneratorRequest | None = None) -> CodeGeneratorRequest.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> CodeGeneratorRequest.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> CodeGeneratorRequest.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: CodeGeneratorRequest | None = None) -> CodeGeneratorRequest.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> CodeGeneratorRequest.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> CodeGeneratorRequest.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(CodeGeneratorRequestOrBuilder, _java.MessageBuilder["CodeGeneratorRequest", "CodeGeneratorRequestOrBuilder"]):
@@ -542,83 +557,83 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_file_to_generate(self, index: int, value: str) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
             return self
 
         def add_file_to_generate(self, value: str) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Appends an item. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def add_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
             _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
         def add_file_to_generate_bytes(self, value: bytes) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def clear_file_to_generate(self) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Removes every item. Returns the builder. `repeated string file_to_generate = 1;`"""
             return _rt.cleared(self, "file_to_generate")
 
         def setFileToGenerate(self, index: int, value: str) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
             return self
 
         def addFileToGenerate(self, value: str) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Appends an item. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def addAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
             _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
         def addFileToGenerateBytes(self, value: bytes) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def clearFileToGenerate(self) -> Self:
-            """`repeated string file_to_generate = 1;`"""
+            """Removes every item. Returns the builder. `repeated string file_to_generate = 1;`"""
             return _rt.cleared(self, "file_to_generate")
 
         def set_parameter(self, value: str) -> Self:
-            """`optional string parameter = 2;`"""
+            """Sets the field. Returns the builder. `optional string parameter = 2;`"""
             self._m.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
             return self
 
         def set_parameter_bytes(self, value: bytes) -> Self:
-            """`optional string parameter = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string parameter = 2;`"""
             self._m.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
             return self
 
         def clear_parameter(self) -> Self:
-            """`optional string parameter = 2;`"""
+            """Unsets the field. Returns the builder. `optional string parameter = 2;`"""
             return _rt.cleared(self, "parameter")
 
         def setParameter(self, value: str) -> Self:
-            """`optional string parameter = 2;`"""
+            """Sets the field. Returns the builder. `optional string parameter = 2;`"""
             self._m.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
             return self
 
         def setParameterBytes(self, value: bytes) -> Self:
-            """`optional string parameter = 2;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string parameter = 2;`"""
             self._m.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
             return self
 
         def clearParameter(self) -> Self:
-            """`optional string parameter = 2;`"""
+            """Unsets the field. Returns the builder. `optional string parameter = 2;`"""
             return _rt.cleared(self, "parameter")
 
         def set_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.replace_message(self._m.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
@@ -627,38 +642,38 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         @overload
         def add_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
         def add_proto_file(self, *arguments: object) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.add_message(self._m.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def add_all_proto_file(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.extend_messages(self._m.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def remove_proto_file(self, index: int) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             del self._m.proto_file[_rt.index(index)]
             return self
 
         def get_proto_file_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def add_proto_file_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.add_builder(self, self._m.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def get_proto_file_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.builder_list(self, "proto_file", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clear_proto_file(self) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.cleared(self, "proto_file")
 
         def setProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.replace_message(self._m.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
@@ -667,38 +682,38 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         @overload
         def addProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
         def addProtoFile(self, *arguments: object) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.add_message(self._m.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def addAllProtoFile(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.extend_messages(self._m.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def removeProtoFile(self, index: int) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             del self._m.proto_file[_rt.index(index)]
             return self
 
         def getProtoFileBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def addProtoFileBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.add_builder(self, self._m.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def getProtoFileBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.builder_list(self, "proto_file", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clearProtoFile(self) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.cleared(self, "proto_file")
 
         def set_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.replace_message(self._m.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
@@ -707,38 +722,38 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         @overload
         def add_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
         def add_source_file_descriptors(self, *arguments: object) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.add_message(self._m.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def add_all_source_file_descriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.extend_messages(self._m.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def remove_source_file_descriptors(self, index: int) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             del self._m.source_file_descriptors[_rt.index(index)]
             return self
 
         def get_source_file_descriptors_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def add_source_file_descriptors_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.add_builder(self, self._m.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def get_source_file_descriptors_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.builder_list(self, "source_file_descriptors", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clear_source_file_descriptors(self) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.cleared(self, "source_file_descriptors")
 
         def setSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.replace_message(self._m.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
@@ -747,70 +762,70 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         @overload
         def addSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
         def addSourceFileDescriptors(self, *arguments: object) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.add_message(self._m.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def addAllSourceFileDescriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.extend_messages(self._m.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def removeSourceFileDescriptors(self, index: int) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             del self._m.source_file_descriptors[_rt.index(index)]
             return self
 
         def getSourceFileDescriptorsBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def addSourceFileDescriptorsBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.add_builder(self, self._m.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def getSourceFileDescriptorsBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.builder_list(self, "source_file_descriptors", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clearSourceFileDescriptors(self) -> Self:
-            """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.cleared(self, "source_file_descriptors")
 
         def set_compiler_version(self, value: VersionOrBuilder) -> Self:
-            """`optional Version compiler_version = 3;`"""
+            """Sets the field. Returns the builder. `optional Version compiler_version = 3;`"""
             _rt.set_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def merge_compiler_version(self, value: VersionOrBuilder) -> Self:
-            """`optional Version compiler_version = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional Version compiler_version = 3;`"""
             _rt.merge_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def get_compiler_version_builder(self) -> Version.Builder:
-            """`optional Version compiler_version = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional Version compiler_version = 3;`"""
             return _rt.field_builder(self, "compiler_version", Version.Builder)
 
         def clear_compiler_version(self) -> Self:
-            """`optional Version compiler_version = 3;`"""
+            """Unsets the field. Returns the builder. `optional Version compiler_version = 3;`"""
             return _rt.cleared(self, "compiler_version")
 
         def setCompilerVersion(self, value: VersionOrBuilder) -> Self:
-            """`optional Version compiler_version = 3;`"""
+            """Sets the field. Returns the builder. `optional Version compiler_version = 3;`"""
             _rt.set_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def mergeCompilerVersion(self, value: VersionOrBuilder) -> Self:
-            """`optional Version compiler_version = 3;`"""
+            """Merges a message into the field. Returns the builder. `optional Version compiler_version = 3;`"""
             _rt.merge_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
-            """`optional Version compiler_version = 3;`"""
+            """Marks the field as set, and returns its sub-builder. `optional Version compiler_version = 3;`"""
             return _rt.field_builder(self, "compiler_version", Version.Builder)
 
         def clearCompilerVersion(self) -> Self:
-            """`optional Version compiler_version = 3;`"""
+            """Unsets the field. Returns the builder. `optional Version compiler_version = 3;`"""
             return _rt.cleared(self, "compiler_version")
 
 
@@ -835,27 +850,27 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return _rt.text(self._m.error) if _rt.has(self._m, "error") else None
 
     def has_error(self) -> bool:
-        """`optional string error = 1;`"""
+        """Returns whether the field is set. `optional string error = 1;`"""
         return _rt.has(self._m, "error")
 
     def get_error(self) -> str:
-        """`optional string error = 1;`"""
+        """Returns the value or its default. `optional string error = 1;`"""
         return _rt.text(self._m.error)
 
     def get_error_bytes(self) -> bytes:
-        """`optional string error = 1;`"""
+        """Returns the text as UTF-8. `optional string error = 1;`"""
         return _rt.utf8(self._m.error)
 
     def hasError(self) -> bool:
-        """`optional string error = 1;`"""
+        """Returns whether the field is set. `optional string error = 1;`"""
         return _rt.has(self._m, "error")
 
     def getError(self) -> str:
-        """`optional string error = 1;`"""
+        """Returns the value or its default. `optional string error = 1;`"""
         return _rt.text(self._m.error)
 
     def getErrorBytes(self) -> bytes:
-        """`optional string error = 1;`"""
+        """Returns the text as UTF-8. `optional string error = 1;`"""
         return _rt.utf8(self._m.error)
 
     @property
@@ -864,19 +879,19 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return self._m.supported_features if _rt.has(self._m, "supported_features") else None
 
     def has_supported_features(self) -> bool:
-        """`optional uint64 supported_features = 2;`"""
+        """Returns whether the field is set. `optional uint64 supported_features = 2;`"""
         return _rt.has(self._m, "supported_features")
 
     def get_supported_features(self) -> int:
-        """`optional uint64 supported_features = 2;`"""
+        """Returns the value or its default. `optional uint64 supported_features = 2;`"""
         return self._m.supported_features
 
     def hasSupportedFeatures(self) -> bool:
-        """`optional uint64 supported_features = 2;`"""
+        """Returns whether the field is set. `optional uint64 supported_features = 2;`"""
         return _rt.has(self._m, "supported_features")
 
     def getSupportedFeatures(self) -> int:
-        """`optional uint64 supported_features = 2;`"""
+        """Returns the value or its default. `optional uint64 supported_features = 2;`"""
         return self._m.supported_features
 
     @property
@@ -885,19 +900,19 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return self._m.minimum_edition if _rt.has(self._m, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
-        """`optional int32 minimum_edition = 3;`"""
+        """Returns whether the field is set. `optional int32 minimum_edition = 3;`"""
         return _rt.has(self._m, "minimum_edition")
 
     def get_minimum_edition(self) -> int:
-        """`optional int32 minimum_edition = 3;`"""
+        """Returns the value or its default. `optional int32 minimum_edition = 3;`"""
         return self._m.minimum_edition
 
     def hasMinimumEdition(self) -> bool:
-        """`optional int32 minimum_edition = 3;`"""
+        """Returns whether the field is set. `optional int32 minimum_edition = 3;`"""
         return _rt.has(self._m, "minimum_edition")
 
     def getMinimumEdition(self) -> int:
-        """`optional int32 minimum_edition = 3;`"""
+        """Returns the value or its default. `optional int32 minimum_edition = 3;`"""
         return self._m.minimum_edition
 
     @property
@@ -906,19 +921,19 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return self._m.maximum_edition if _rt.has(self._m, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
-        """`optional int32 maximum_edition = 4;`"""
+        """Returns whether the field is set. `optional int32 maximum_edition = 4;`"""
         return _rt.has(self._m, "maximum_edition")
 
     def get_maximum_edition(self) -> int:
-        """`optional int32 maximum_edition = 4;`"""
+        """Returns the value or its default. `optional int32 maximum_edition = 4;`"""
         return self._m.maximum_edition
 
     def hasMaximumEdition(self) -> bool:
-        """`optional int32 maximum_edition = 4;`"""
+        """Returns whether the field is set. `optional int32 maximum_edition = 4;`"""
         return _rt.has(self._m, "maximum_edition")
 
     def getMaximumEdition(self) -> int:
-        """`optional int32 maximum_edition = 4;`"""
+        """Returns the value or its default. `optional int32 maximum_edition = 4;`"""
         return self._m.maximum_edition
 
     @property
@@ -927,43 +942,43 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def get_file(self, index: int) -> CodeGeneratorResponse.File:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the item at the index. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def get_file_count(self) -> int:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the number of items. `repeated CodeGeneratorResponse.File file = 15;`"""
         return len(self._m.file)
 
     def get_file_list(self) -> Sequence[CodeGeneratorResponse.File]:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the items as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def get_file_or_builder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns an item's view. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def get_file_or_builder_list(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the items' views as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def getFile(self, index: int) -> CodeGeneratorResponse.File:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the item at the index. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def getFileCount(self) -> int:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the number of items. `repeated CodeGeneratorResponse.File file = 15;`"""
         return len(self._m.file)
 
     def getFileList(self) -> Sequence[CodeGeneratorResponse.File]:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the items as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def getFileOrBuilder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns an item's view. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def getFileOrBuilderList(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
-        """`repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the items' views as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
 
@@ -1009,27 +1024,27 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
         def has_name(self) -> bool:
-            """`optional string name = 1;`"""
+            """Returns whether the field is set. `optional string name = 1;`"""
             return _rt.has(self._m, "name")
 
         def get_name(self) -> str:
-            """`optional string name = 1;`"""
+            """Returns the value or its default. `optional string name = 1;`"""
             return _rt.text(self._m.name)
 
         def get_name_bytes(self) -> bytes:
-            """`optional string name = 1;`"""
+            """Returns the text as UTF-8. `optional string name = 1;`"""
             return _rt.utf8(self._m.name)
 
         def hasName(self) -> bool:
-            """`optional string name = 1;`"""
+            """Returns whether the field is set. `optional string name = 1;`"""
             return _rt.has(self._m, "name")
 
         def getName(self) -> str:
-            """`optional string name = 1;`"""
+            """Returns the value or its default. `optional string name = 1;`"""
             return _rt.text(self._m.name)
 
         def getNameBytes(self) -> bytes:
-            """`optional string name = 1;`"""
+            """Returns the text as UTF-8. `optional string name = 1;`"""
             return _rt.utf8(self._m.name)
 
         @property
@@ -1038,27 +1053,27 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return _rt.text(self._m.insertion_point) if _rt.has(self._m, "insertion_point") else None
 
         def has_insertion_point(self) -> bool:
-            """`optional string insertion_point = 2;`"""
+            """Returns whether the field is set. `optional string insertion_point = 2;`"""
             return _rt.has(self._m, "insertion_point")
 
         def get_insertion_point(self) -> str:
-            """`optional string insertion_point = 2;`"""
+            """Returns the value or its default. `optional string insertion_point = 2;`"""
             return _rt.text(self._m.insertion_point)
 
         def get_insertion_point_bytes(self) -> bytes:
-            """`optional string insertion_point = 2;`"""
+            """Returns the text as UTF-8. `optional string insertion_point = 2;`"""
             return _rt.utf8(self._m.insertion_point)
 
         def hasInsertionPoint(self) -> bool:
-            """`optional string insertion_point = 2;`"""
+            """Returns whether the field is set. `optional string insertion_point = 2;`"""
             return _rt.has(self._m, "insertion_point")
 
         def getInsertionPoint(self) -> str:
-            """`optional string insertion_point = 2;`"""
+            """Returns the value or its default. `optional string insertion_point = 2;`"""
             return _rt.text(self._m.insertion_point)
 
         def getInsertionPointBytes(self) -> bytes:
-            """`optional string insertion_point = 2;`"""
+            """Returns the text as UTF-8. `optional string insertion_point = 2;`"""
             return _rt.utf8(self._m.insertion_point)
 
         @property
@@ -1067,27 +1082,27 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return _rt.text(self._m.content) if _rt.has(self._m, "content") else None
 
         def has_content(self) -> bool:
-            """`optional string content = 15;`"""
+            """Returns whether the field is set. `optional string content = 15;`"""
             return _rt.has(self._m, "content")
 
         def get_content(self) -> str:
-            """`optional string content = 15;`"""
+            """Returns the value or its default. `optional string content = 15;`"""
             return _rt.text(self._m.content)
 
         def get_content_bytes(self) -> bytes:
-            """`optional string content = 15;`"""
+            """Returns the text as UTF-8. `optional string content = 15;`"""
             return _rt.utf8(self._m.content)
 
         def hasContent(self) -> bool:
-            """`optional string content = 15;`"""
+            """Returns whether the field is set. `optional string content = 15;`"""
             return _rt.has(self._m, "content")
 
         def getContent(self) -> str:
-            """`optional string content = 15;`"""
+            """Returns the value or its default. `optional string content = 15;`"""
             return _rt.text(self._m.content)
 
         def getContentBytes(self) -> bytes:
-            """`optional string content = 15;`"""
+            """Returns the text as UTF-8. `optional string content = 15;`"""
             return _rt.utf8(self._m.content)
 
         @property
@@ -1096,27 +1111,27 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return _rt.find_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def has_generated_code_info(self) -> bool:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns whether the field is set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.has(self._m, "generated_code_info")
 
         def get_generated_code_info(self) -> _descriptor_proto.GeneratedCodeInfo:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns the value or its default. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def get_generated_code_info_or_builder(self) -> _descriptor_proto.GeneratedCodeInfoOrBuilder:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns the value's view. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def hasGeneratedCodeInfo(self) -> bool:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns whether the field is set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.has(self._m, "generated_code_info")
 
         def getGeneratedCodeInfo(self) -> _descriptor_proto.GeneratedCodeInfo:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns the value or its default. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def getGeneratedCodeInfoOrBuilder(self) -> _descriptor_proto.GeneratedCodeInfoOrBuilder:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns the value's view. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
     globals()["_CodeGeneratorResponse_FileOrBuilder"] = FileOrBuilder
@@ -1153,22 +1168,28 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         @classmethod
         def new_builder(cls, prototype: CodeGeneratorResponse.File | None = None) -> CodeGeneratorResponse.File.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def to_builder(self) -> CodeGeneratorResponse.File.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def new_builder_for_type(self) -> CodeGeneratorResponse.File.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         @classmethod
         def newBuilder(cls, prototype: CodeGeneratorResponse.File | None = None) -> CodeGeneratorResponse.File.Builder:
+            """Returns a builder that starts empty, or as a copy of the prototype."""
             return _rt.start_builder(cls.Builder, prototype)
 
         def toBuilder(self) -> CodeGeneratorResponse.File.Builder:
+            """Returns a builder that starts as a copy of this."""
             return _rt.start_builder(self.Builder, self)
 
         def newBuilderForType(self) -> CodeGeneratorResponse.File.Builder:
+            """Returns an empty builder of this type."""
             return _rt.start_builder(self.Builder, None)
 
         class Builder(_CodeGeneratorResponse_FileOrBuilder, _java.MessageBuilder["CodeGeneratorResponse.File", "CodeGeneratorResponse.FileOrBuilder"]):
@@ -1177,123 +1198,123 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             __slots__ = ()
 
             def set_name(self, value: str) -> Self:
-                """`optional string name = 1;`"""
+                """Sets the field. Returns the builder. `optional string name = 1;`"""
                 self._m.name = _rt.string(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def set_name_bytes(self, value: bytes) -> Self:
-                """`optional string name = 1;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
                 self._m.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def clear_name(self) -> Self:
-                """`optional string name = 1;`"""
+                """Unsets the field. Returns the builder. `optional string name = 1;`"""
                 return _rt.cleared(self, "name")
 
             def setName(self, value: str) -> Self:
-                """`optional string name = 1;`"""
+                """Sets the field. Returns the builder. `optional string name = 1;`"""
                 self._m.name = _rt.string(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def setNameBytes(self, value: bytes) -> Self:
-                """`optional string name = 1;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
                 self._m.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def clearName(self) -> Self:
-                """`optional string name = 1;`"""
+                """Unsets the field. Returns the builder. `optional string name = 1;`"""
                 return _rt.cleared(self, "name")
 
             def set_insertion_point(self, value: str) -> Self:
-                """`optional string insertion_point = 2;`"""
+                """Sets the field. Returns the builder. `optional string insertion_point = 2;`"""
                 self._m.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def set_insertion_point_bytes(self, value: bytes) -> Self:
-                """`optional string insertion_point = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string insertion_point = 2;`"""
                 self._m.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def clear_insertion_point(self) -> Self:
-                """`optional string insertion_point = 2;`"""
+                """Unsets the field. Returns the builder. `optional string insertion_point = 2;`"""
                 return _rt.cleared(self, "insertion_point")
 
             def setInsertionPoint(self, value: str) -> Self:
-                """`optional string insertion_point = 2;`"""
+                """Sets the field. Returns the builder. `optional string insertion_point = 2;`"""
                 self._m.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def setInsertionPointBytes(self, value: bytes) -> Self:
-                """`optional string insertion_point = 2;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string insertion_point = 2;`"""
                 self._m.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def clearInsertionPoint(self) -> Self:
-                """`optional string insertion_point = 2;`"""
+                """Unsets the field. Returns the builder. `optional string insertion_point = 2;`"""
                 return _rt.cleared(self, "insertion_point")
 
             def set_content(self, value: str) -> Self:
-                """`optional string content = 15;`"""
+                """Sets the field. Returns the builder. `optional string content = 15;`"""
                 self._m.content = _rt.string(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def set_content_bytes(self, value: bytes) -> Self:
-                """`optional string content = 15;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string content = 15;`"""
                 self._m.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def clear_content(self) -> Self:
-                """`optional string content = 15;`"""
+                """Unsets the field. Returns the builder. `optional string content = 15;`"""
                 return _rt.cleared(self, "content")
 
             def setContent(self, value: str) -> Self:
-                """`optional string content = 15;`"""
+                """Sets the field. Returns the builder. `optional string content = 15;`"""
                 self._m.content = _rt.string(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def setContentBytes(self, value: bytes) -> Self:
-                """`optional string content = 15;`"""
+                """Sets the field from UTF-8. Returns the builder. `optional string content = 15;`"""
                 self._m.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def clearContent(self) -> Self:
-                """`optional string content = 15;`"""
+                """Unsets the field. Returns the builder. `optional string content = 15;`"""
                 return _rt.cleared(self, "content")
 
             def set_generated_code_info(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Sets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 _rt.set_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def merge_generated_code_info(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Merges a message into the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 _rt.merge_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def get_generated_code_info_builder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Marks the field as set, and returns its sub-builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
 
             def clear_generated_code_info(self) -> Self:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Unsets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.cleared(self, "generated_code_info")
 
             def setGeneratedCodeInfo(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Sets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 _rt.set_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def mergeGeneratedCodeInfo(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Merges a message into the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 _rt.merge_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def getGeneratedCodeInfoBuilder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Marks the field as set, and returns its sub-builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
 
             def clearGeneratedCodeInfo(self) -> Self:
-                """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Unsets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.cleared(self, "generated_code_info")
 
     def __new__(
@@ -1321,22 +1342,28 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: CodeGeneratorResponse | None = None) -> CodeGeneratorResponse.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> CodeGeneratorResponse.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> CodeGeneratorResponse.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: CodeGeneratorResponse | None = None) -> CodeGeneratorResponse.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> CodeGeneratorResponse.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> CodeGeneratorResponse.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(CodeGeneratorResponseOrBuilder, _java.MessageBuilder["CodeGeneratorResponse", "CodeGeneratorResponseOrBuilder"]):
@@ -1345,89 +1372,89 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_error(self, value: str) -> Self:
-            """`optional string error = 1;`"""
+            """Sets the field. Returns the builder. `optional string error = 1;`"""
             self._m.error = _rt.string(value, "CodeGeneratorResponse.error")
             return self
 
         def set_error_bytes(self, value: bytes) -> Self:
-            """`optional string error = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string error = 1;`"""
             self._m.error = _rt.decoded(value, "CodeGeneratorResponse.error")
             return self
 
         def clear_error(self) -> Self:
-            """`optional string error = 1;`"""
+            """Unsets the field. Returns the builder. `optional string error = 1;`"""
             return _rt.cleared(self, "error")
 
         def setError(self, value: str) -> Self:
-            """`optional string error = 1;`"""
+            """Sets the field. Returns the builder. `optional string error = 1;`"""
             self._m.error = _rt.string(value, "CodeGeneratorResponse.error")
             return self
 
         def setErrorBytes(self, value: bytes) -> Self:
-            """`optional string error = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `optional string error = 1;`"""
             self._m.error = _rt.decoded(value, "CodeGeneratorResponse.error")
             return self
 
         def clearError(self) -> Self:
-            """`optional string error = 1;`"""
+            """Unsets the field. Returns the builder. `optional string error = 1;`"""
             return _rt.cleared(self, "error")
 
         def set_supported_features(self, value: int) -> Self:
-            """`optional uint64 supported_features = 2;`"""
+            """Sets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
             self._m.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
             return self
 
         def clear_supported_features(self) -> Self:
-            """`optional uint64 supported_features = 2;`"""
+            """Unsets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
             return _rt.cleared(self, "supported_features")
 
         def setSupportedFeatures(self, value: int) -> Self:
-            """`optional uint64 supported_features = 2;`"""
+            """Sets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
             self._m.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
             return self
 
         def clearSupportedFeatures(self) -> Self:
-            """`optional uint64 supported_features = 2;`"""
+            """Unsets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
             return _rt.cleared(self, "supported_features")
 
         def set_minimum_edition(self, value: int) -> Self:
-            """`optional int32 minimum_edition = 3;`"""
+            """Sets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
             self._m.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
             return self
 
         def clear_minimum_edition(self) -> Self:
-            """`optional int32 minimum_edition = 3;`"""
+            """Unsets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
             return _rt.cleared(self, "minimum_edition")
 
         def setMinimumEdition(self, value: int) -> Self:
-            """`optional int32 minimum_edition = 3;`"""
+            """Sets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
             self._m.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
             return self
 
         def clearMinimumEdition(self) -> Self:
-            """`optional int32 minimum_edition = 3;`"""
+            """Unsets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
             return _rt.cleared(self, "minimum_edition")
 
         def set_maximum_edition(self, value: int) -> Self:
-            """`optional int32 maximum_edition = 4;`"""
+            """Sets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
             self._m.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
             return self
 
         def clear_maximum_edition(self) -> Self:
-            """`optional int32 maximum_edition = 4;`"""
+            """Unsets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
             return _rt.cleared(self, "maximum_edition")
 
         def setMaximumEdition(self, value: int) -> Self:
-            """`optional int32 maximum_edition = 4;`"""
+            """Sets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
             self._m.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
             return self
 
         def clearMaximumEdition(self) -> Self:
-            """`optional int32 maximum_edition = 4;`"""
+            """Unsets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
             return _rt.cleared(self, "maximum_edition")
 
         def set_file(self, index: int, value: CodeGeneratorResponse.FileOrBuilder) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.replace_message(self._m.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
@@ -1436,38 +1463,38 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         @overload
         def add_file(self, index: int, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self: ...
         def add_file(self, *arguments: object) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.add_message(self._m.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def add_all_file(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Appends the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.extend_messages(self._m.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def remove_file(self, index: int) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             del self._m.file[_rt.index(index)]
             return self
 
         def get_file_builder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns an item's sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
 
         def add_file_builder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.add_builder(self, self._m.file, index, CodeGeneratorResponse.File.Builder)
 
         def get_file_builder_list(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.builder_list(self, "file", CodeGeneratorResponse.File.Builder)
 
         def clear_file(self) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Removes every item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.cleared(self, "file")
 
         def setFile(self, index: int, value: CodeGeneratorResponse.FileOrBuilder) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Replaces the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.replace_message(self._m.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
@@ -1476,32 +1503,32 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         @overload
         def addFile(self, index: int, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self: ...
         def addFile(self, *arguments: object) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.add_message(self._m.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def addAllFile(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Appends the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.extend_messages(self._m.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def removeFile(self, index: int) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             del self._m.file[_rt.index(index)]
             return self
 
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns an item's sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
 
         def addFileBuilder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.add_builder(self, self._m.file, index, CodeGeneratorResponse.File.Builder)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.builder_list(self, "file", CodeGeneratorResponse.File.Builder)
 
         def clearFile(self) -> Self:
-            """`repeated CodeGeneratorResponse.File file = 15;`"""
+            """Removes every item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.cleared(self, "file")

@@ -43,19 +43,19 @@ class SourceContextOrBuilder(_java.MessageOrBuilder):
         return self._m.file_name
 
     def get_file_name(self) -> str:
-        """`string file_name = 1;`"""
+        """Returns the value or its default. `string file_name = 1;`"""
         return self._m.file_name
 
     def get_file_name_bytes(self) -> bytes:
-        """`string file_name = 1;`"""
+        """Returns the text as UTF-8. `string file_name = 1;`"""
         return _rt.utf8(self._m.file_name)
 
     def getFileName(self) -> str:
-        """`string file_name = 1;`"""
+        """Returns the value or its default. `string file_name = 1;`"""
         return self._m.file_name
 
     def getFileNameBytes(self) -> bytes:
-        """`string file_name = 1;`"""
+        """Returns the text as UTF-8. `string file_name = 1;`"""
         return _rt.utf8(self._m.file_name)
 
 
@@ -79,22 +79,28 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: SourceContext | None = None) -> SourceContext.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> SourceContext.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> SourceContext.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: SourceContext | None = None) -> SourceContext.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> SourceContext.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> SourceContext.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(SourceContextOrBuilder, _java.MessageBuilder["SourceContext", "SourceContextOrBuilder"]):
@@ -103,29 +109,29 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_file_name(self, value: str) -> Self:
-            """`string file_name = 1;`"""
+            """Sets the field. Returns the builder. `string file_name = 1;`"""
             self._m.file_name = _rt.string(value, "SourceContext.file_name")
             return self
 
         def set_file_name_bytes(self, value: bytes) -> Self:
-            """`string file_name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string file_name = 1;`"""
             self._m.file_name = _rt.decoded(value, "SourceContext.file_name")
             return self
 
         def clear_file_name(self) -> Self:
-            """`string file_name = 1;`"""
+            """Unsets the field. Returns the builder. `string file_name = 1;`"""
             return _rt.cleared(self, "file_name")
 
         def setFileName(self, value: str) -> Self:
-            """`string file_name = 1;`"""
+            """Sets the field. Returns the builder. `string file_name = 1;`"""
             self._m.file_name = _rt.string(value, "SourceContext.file_name")
             return self
 
         def setFileNameBytes(self, value: bytes) -> Self:
-            """`string file_name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string file_name = 1;`"""
             self._m.file_name = _rt.decoded(value, "SourceContext.file_name")
             return self
 
         def clearFileName(self) -> Self:
-            """`string file_name = 1;`"""
+            """Unsets the field. Returns the builder. `string file_name = 1;`"""
             return _rt.cleared(self, "file_name")

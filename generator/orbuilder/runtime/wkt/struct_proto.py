@@ -60,43 +60,43 @@ class StructOrBuilder(_java.MessageOrBuilder):
         return _rt.message_map(self, "fields", self._m.fields, Value)
 
     def get_fields_count(self) -> int:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the number of entries. `map<string, Value> fields = 1;`"""
         return len(self._m.fields)
 
     def contains_fields(self, key: str) -> bool:
-        """`map<string, Value> fields = 1;`"""
+        """Returns whether the key is there. `map<string, Value> fields = 1;`"""
         return key in _rt.scalar_map(self, "fields", self._m.fields)
 
     def get_fields_map(self) -> Mapping[str, Value]:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value)
 
     def get_fields_or_default(self, key: str, default: _rt.D) -> Value | _rt.D:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the key's value, or the default if it has none. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value).get(key, default)
 
     def get_fields_or_throw(self, key: str) -> Value:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the key's value, or raises KeyError. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value)[key]
 
     def getFieldsCount(self) -> int:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the number of entries. `map<string, Value> fields = 1;`"""
         return len(self._m.fields)
 
     def containsFields(self, key: str) -> bool:
-        """`map<string, Value> fields = 1;`"""
+        """Returns whether the key is there. `map<string, Value> fields = 1;`"""
         return key in _rt.scalar_map(self, "fields", self._m.fields)
 
     def getFieldsMap(self) -> Mapping[str, Value]:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the keys and values as a read-only mapping. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value)
 
     def getFieldsOrDefault(self, key: str, default: _rt.D) -> Value | _rt.D:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the key's value, or the default if it has none. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value).get(key, default)
 
     def getFieldsOrThrow(self, key: str) -> Value:
-        """`map<string, Value> fields = 1;`"""
+        """Returns the key's value, or raises KeyError. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value)[key]
 
 
@@ -120,22 +120,28 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
     @classmethod
     def new_builder(cls, prototype: Struct | None = None) -> Struct.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Struct.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Struct.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Struct | None = None) -> Struct.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Struct.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Struct.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(StructOrBuilder, _java.MessageBuilder["Struct", "StructOrBuilder"]):
@@ -144,49 +150,49 @@ class Struct(StructOrBuilder, _values.StructMethods):
         __slots__ = ()
 
         def put_fields(self, key: str, value: ValueOrBuilder) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Sets the key's value. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
             return self
 
         def put_all_fields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Sets each key's value. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def put_fields_builder_if_absent(self, key: str) -> Value.Builder:
-            """`map<string, Value> fields = 1;`"""
+            """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Value> fields = 1;`"""
             return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def remove_fields(self, key: str) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.remove(self._m.fields, _rt.string(key, "Struct.fields"))
             return self
 
         def clear_fields(self) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Removes every entry. Returns the builder. `map<string, Value> fields = 1;`"""
             return _rt.cleared(self, "fields")
 
         def putFields(self, key: str, value: ValueOrBuilder) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Sets the key's value. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
             return self
 
         def putAllFields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Sets each key's value. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
-            """`map<string, Value> fields = 1;`"""
+            """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Value> fields = 1;`"""
             return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def removeFields(self, key: str) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.remove(self._m.fields, _rt.string(key, "Struct.fields"))
             return self
 
         def clearFields(self) -> Self:
-            """`map<string, Value> fields = 1;`"""
+            """Removes every entry. Returns the builder. `map<string, Value> fields = 1;`"""
             return _rt.cleared(self, "fields")
 
 
@@ -210,27 +216,27 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _NullValue_members[self._m.null_value] if _rt.has(self._m, "null_value") else None
 
     def has_null_value(self) -> bool:
-        """`NullValue null_value = 1;`"""
+        """Returns whether the field is set. `NullValue null_value = 1;`"""
         return _rt.has(self._m, "null_value")
 
     def get_null_value(self) -> NullValue:
-        """`NullValue null_value = 1;`"""
+        """Returns the value or its default. `NullValue null_value = 1;`"""
         return _NullValue_members[self._m.null_value]
 
     def get_null_value_value(self) -> int:
-        """`NullValue null_value = 1;`"""
+        """Returns the number, known or not. `NullValue null_value = 1;`"""
         return self._m.null_value
 
     def hasNullValue(self) -> bool:
-        """`NullValue null_value = 1;`"""
+        """Returns whether the field is set. `NullValue null_value = 1;`"""
         return _rt.has(self._m, "null_value")
 
     def getNullValue(self) -> NullValue:
-        """`NullValue null_value = 1;`"""
+        """Returns the value or its default. `NullValue null_value = 1;`"""
         return _NullValue_members[self._m.null_value]
 
     def getNullValueValue(self) -> int:
-        """`NullValue null_value = 1;`"""
+        """Returns the number, known or not. `NullValue null_value = 1;`"""
         return self._m.null_value
 
     @property
@@ -239,19 +245,19 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.number_value if _rt.has(self._m, "number_value") else None
 
     def has_number_value(self) -> bool:
-        """`double number_value = 2;`"""
+        """Returns whether the field is set. `double number_value = 2;`"""
         return _rt.has(self._m, "number_value")
 
     def get_number_value(self) -> float:
-        """`double number_value = 2;`"""
+        """Returns the value or its default. `double number_value = 2;`"""
         return self._m.number_value
 
     def hasNumberValue(self) -> bool:
-        """`double number_value = 2;`"""
+        """Returns whether the field is set. `double number_value = 2;`"""
         return _rt.has(self._m, "number_value")
 
     def getNumberValue(self) -> float:
-        """`double number_value = 2;`"""
+        """Returns the value or its default. `double number_value = 2;`"""
         return self._m.number_value
 
     @property
@@ -260,27 +266,27 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.string_value if _rt.has(self._m, "string_value") else None
 
     def has_string_value(self) -> bool:
-        """`string string_value = 3;`"""
+        """Returns whether the field is set. `string string_value = 3;`"""
         return _rt.has(self._m, "string_value")
 
     def get_string_value(self) -> str:
-        """`string string_value = 3;`"""
+        """Returns the value or its default. `string string_value = 3;`"""
         return self._m.string_value
 
     def get_string_value_bytes(self) -> bytes:
-        """`string string_value = 3;`"""
+        """Returns the text as UTF-8. `string string_value = 3;`"""
         return _rt.utf8(self._m.string_value)
 
     def hasStringValue(self) -> bool:
-        """`string string_value = 3;`"""
+        """Returns whether the field is set. `string string_value = 3;`"""
         return _rt.has(self._m, "string_value")
 
     def getStringValue(self) -> str:
-        """`string string_value = 3;`"""
+        """Returns the value or its default. `string string_value = 3;`"""
         return self._m.string_value
 
     def getStringValueBytes(self) -> bytes:
-        """`string string_value = 3;`"""
+        """Returns the text as UTF-8. `string string_value = 3;`"""
         return _rt.utf8(self._m.string_value)
 
     @property
@@ -289,19 +295,19 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.bool_value if _rt.has(self._m, "bool_value") else None
 
     def has_bool_value(self) -> bool:
-        """`bool bool_value = 4;`"""
+        """Returns whether the field is set. `bool bool_value = 4;`"""
         return _rt.has(self._m, "bool_value")
 
     def get_bool_value(self) -> bool:
-        """`bool bool_value = 4;`"""
+        """Returns the value or its default. `bool bool_value = 4;`"""
         return self._m.bool_value
 
     def hasBoolValue(self) -> bool:
-        """`bool bool_value = 4;`"""
+        """Returns whether the field is set. `bool bool_value = 4;`"""
         return _rt.has(self._m, "bool_value")
 
     def getBoolValue(self) -> bool:
-        """`bool bool_value = 4;`"""
+        """Returns the value or its default. `bool bool_value = 4;`"""
         return self._m.bool_value
 
     @property
@@ -310,27 +316,27 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "struct_value", Struct)
 
     def has_struct_value(self) -> bool:
-        """`Struct struct_value = 5;`"""
+        """Returns whether the field is set. `Struct struct_value = 5;`"""
         return _rt.has(self._m, "struct_value")
 
     def get_struct_value(self) -> Struct:
-        """`Struct struct_value = 5;`"""
+        """Returns the value or its default. `Struct struct_value = 5;`"""
         return _rt.get_message(self, "struct_value", Struct)
 
     def get_struct_value_or_builder(self) -> StructOrBuilder:
-        """`Struct struct_value = 5;`"""
+        """Returns the value's view. `Struct struct_value = 5;`"""
         return _rt.get_message(self, "struct_value", Struct)
 
     def hasStructValue(self) -> bool:
-        """`Struct struct_value = 5;`"""
+        """Returns whether the field is set. `Struct struct_value = 5;`"""
         return _rt.has(self._m, "struct_value")
 
     def getStructValue(self) -> Struct:
-        """`Struct struct_value = 5;`"""
+        """Returns the value or its default. `Struct struct_value = 5;`"""
         return _rt.get_message(self, "struct_value", Struct)
 
     def getStructValueOrBuilder(self) -> StructOrBuilder:
-        """`Struct struct_value = 5;`"""
+        """Returns the value's view. `Struct struct_value = 5;`"""
         return _rt.get_message(self, "struct_value", Struct)
 
     @property
@@ -339,27 +345,27 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "list_value", ListValue)
 
     def has_list_value(self) -> bool:
-        """`ListValue list_value = 6;`"""
+        """Returns whether the field is set. `ListValue list_value = 6;`"""
         return _rt.has(self._m, "list_value")
 
     def get_list_value(self) -> ListValue:
-        """`ListValue list_value = 6;`"""
+        """Returns the value or its default. `ListValue list_value = 6;`"""
         return _rt.get_message(self, "list_value", ListValue)
 
     def get_list_value_or_builder(self) -> ListValueOrBuilder:
-        """`ListValue list_value = 6;`"""
+        """Returns the value's view. `ListValue list_value = 6;`"""
         return _rt.get_message(self, "list_value", ListValue)
 
     def hasListValue(self) -> bool:
-        """`ListValue list_value = 6;`"""
+        """Returns whether the field is set. `ListValue list_value = 6;`"""
         return _rt.has(self._m, "list_value")
 
     def getListValue(self) -> ListValue:
-        """`ListValue list_value = 6;`"""
+        """Returns the value or its default. `ListValue list_value = 6;`"""
         return _rt.get_message(self, "list_value", ListValue)
 
     def getListValueOrBuilder(self) -> ListValueOrBuilder:
-        """`ListValue list_value = 6;`"""
+        """Returns the value's view. `ListValue list_value = 6;`"""
         return _rt.get_message(self, "list_value", ListValue)
 
     @property
@@ -381,11 +387,11 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return None
 
     def get_kind_case(self) -> Value.KindCase:
-        """`oneof kind`"""
+        """Returns which field is set. `oneof kind`"""
         return _rt.case_of(self._m, "kind", Value.KindCase)
 
     def getKindCase(self) -> Value.KindCase:
-        """`oneof kind`"""
+        """Returns which field is set. `oneof kind`"""
         return _rt.case_of(self._m, "kind", Value.KindCase)
 
 
@@ -456,22 +462,28 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
     @classmethod
     def new_builder(cls, prototype: Value | None = None) -> Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Value | None = None) -> Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ValueOrBuilder, _java.MessageBuilder["Value", "ValueOrBuilder"]):
@@ -480,175 +492,175 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         __slots__ = ()
 
         def set_null_value(self, value: NullValue) -> Self:
-            """`NullValue null_value = 1;`"""
+            """Sets the field. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
             return self
 
         def set_null_value_value(self, value: int) -> Self:
-            """`NullValue null_value = 1;`"""
+            """Sets the number, known or not. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.int32(value, "Value.null_value")
             return self
 
         def clear_null_value(self) -> Self:
-            """`NullValue null_value = 1;`"""
+            """Unsets the field. Returns the builder. `NullValue null_value = 1;`"""
             return _rt.cleared(self, "null_value")
 
         def setNullValue(self, value: NullValue) -> Self:
-            """`NullValue null_value = 1;`"""
+            """Sets the field. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
             return self
 
         def setNullValueValue(self, value: int) -> Self:
-            """`NullValue null_value = 1;`"""
+            """Sets the number, known or not. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.int32(value, "Value.null_value")
             return self
 
         def clearNullValue(self) -> Self:
-            """`NullValue null_value = 1;`"""
+            """Unsets the field. Returns the builder. `NullValue null_value = 1;`"""
             return _rt.cleared(self, "null_value")
 
         def set_number_value(self, value: float) -> Self:
-            """`double number_value = 2;`"""
+            """Sets the field. Returns the builder. `double number_value = 2;`"""
             self._m.number_value = _rt.real(value, "Value.number_value")
             return self
 
         def clear_number_value(self) -> Self:
-            """`double number_value = 2;`"""
+            """Unsets the field. Returns the builder. `double number_value = 2;`"""
             return _rt.cleared(self, "number_value")
 
         def setNumberValue(self, value: float) -> Self:
-            """`double number_value = 2;`"""
+            """Sets the field. Returns the builder. `double number_value = 2;`"""
             self._m.number_value = _rt.real(value, "Value.number_value")
             return self
 
         def clearNumberValue(self) -> Self:
-            """`double number_value = 2;`"""
+            """Unsets the field. Returns the builder. `double number_value = 2;`"""
             return _rt.cleared(self, "number_value")
 
         def set_string_value(self, value: str) -> Self:
-            """`string string_value = 3;`"""
+            """Sets the field. Returns the builder. `string string_value = 3;`"""
             self._m.string_value = _rt.string(value, "Value.string_value")
             return self
 
         def set_string_value_bytes(self, value: bytes) -> Self:
-            """`string string_value = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `string string_value = 3;`"""
             self._m.string_value = _rt.decoded(value, "Value.string_value")
             return self
 
         def clear_string_value(self) -> Self:
-            """`string string_value = 3;`"""
+            """Unsets the field. Returns the builder. `string string_value = 3;`"""
             return _rt.cleared(self, "string_value")
 
         def setStringValue(self, value: str) -> Self:
-            """`string string_value = 3;`"""
+            """Sets the field. Returns the builder. `string string_value = 3;`"""
             self._m.string_value = _rt.string(value, "Value.string_value")
             return self
 
         def setStringValueBytes(self, value: bytes) -> Self:
-            """`string string_value = 3;`"""
+            """Sets the field from UTF-8. Returns the builder. `string string_value = 3;`"""
             self._m.string_value = _rt.decoded(value, "Value.string_value")
             return self
 
         def clearStringValue(self) -> Self:
-            """`string string_value = 3;`"""
+            """Unsets the field. Returns the builder. `string string_value = 3;`"""
             return _rt.cleared(self, "string_value")
 
         def set_bool_value(self, value: bool) -> Self:
-            """`bool bool_value = 4;`"""
+            """Sets the field. Returns the builder. `bool bool_value = 4;`"""
             self._m.bool_value = _rt.boolean(value, "Value.bool_value")
             return self
 
         def clear_bool_value(self) -> Self:
-            """`bool bool_value = 4;`"""
+            """Unsets the field. Returns the builder. `bool bool_value = 4;`"""
             return _rt.cleared(self, "bool_value")
 
         def setBoolValue(self, value: bool) -> Self:
-            """`bool bool_value = 4;`"""
+            """Sets the field. Returns the builder. `bool bool_value = 4;`"""
             self._m.bool_value = _rt.boolean(value, "Value.bool_value")
             return self
 
         def clearBoolValue(self) -> Self:
-            """`bool bool_value = 4;`"""
+            """Unsets the field. Returns the builder. `bool bool_value = 4;`"""
             return _rt.cleared(self, "bool_value")
 
         def set_struct_value(self, value: StructOrBuilder) -> Self:
-            """`Struct struct_value = 5;`"""
+            """Sets the field. Returns the builder. `Struct struct_value = 5;`"""
             _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
         def merge_struct_value(self, value: StructOrBuilder) -> Self:
-            """`Struct struct_value = 5;`"""
+            """Merges a message into the field. Returns the builder. `Struct struct_value = 5;`"""
             _rt.merge_message(self._m, "struct_value", value, "Value.struct_value", Struct)
             return self
 
         def get_struct_value_builder(self) -> Struct.Builder:
-            """`Struct struct_value = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `Struct struct_value = 5;`"""
             return _rt.field_builder(self, "struct_value", Struct.Builder)
 
         def clear_struct_value(self) -> Self:
-            """`Struct struct_value = 5;`"""
+            """Unsets the field. Returns the builder. `Struct struct_value = 5;`"""
             return _rt.cleared(self, "struct_value")
 
         def setStructValue(self, value: StructOrBuilder) -> Self:
-            """`Struct struct_value = 5;`"""
+            """Sets the field. Returns the builder. `Struct struct_value = 5;`"""
             _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
         def mergeStructValue(self, value: StructOrBuilder) -> Self:
-            """`Struct struct_value = 5;`"""
+            """Merges a message into the field. Returns the builder. `Struct struct_value = 5;`"""
             _rt.merge_message(self._m, "struct_value", value, "Value.struct_value", Struct)
             return self
 
         def getStructValueBuilder(self) -> Struct.Builder:
-            """`Struct struct_value = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `Struct struct_value = 5;`"""
             return _rt.field_builder(self, "struct_value", Struct.Builder)
 
         def clearStructValue(self) -> Self:
-            """`Struct struct_value = 5;`"""
+            """Unsets the field. Returns the builder. `Struct struct_value = 5;`"""
             return _rt.cleared(self, "struct_value")
 
         def set_list_value(self, value: ListValueOrBuilder) -> Self:
-            """`ListValue list_value = 6;`"""
+            """Sets the field. Returns the builder. `ListValue list_value = 6;`"""
             _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
         def merge_list_value(self, value: ListValueOrBuilder) -> Self:
-            """`ListValue list_value = 6;`"""
+            """Merges a message into the field. Returns the builder. `ListValue list_value = 6;`"""
             _rt.merge_message(self._m, "list_value", value, "Value.list_value", ListValue)
             return self
 
         def get_list_value_builder(self) -> ListValue.Builder:
-            """`ListValue list_value = 6;`"""
+            """Marks the field as set, and returns its sub-builder. `ListValue list_value = 6;`"""
             return _rt.field_builder(self, "list_value", ListValue.Builder)
 
         def clear_list_value(self) -> Self:
-            """`ListValue list_value = 6;`"""
+            """Unsets the field. Returns the builder. `ListValue list_value = 6;`"""
             return _rt.cleared(self, "list_value")
 
         def setListValue(self, value: ListValueOrBuilder) -> Self:
-            """`ListValue list_value = 6;`"""
+            """Sets the field. Returns the builder. `ListValue list_value = 6;`"""
             _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
         def mergeListValue(self, value: ListValueOrBuilder) -> Self:
-            """`ListValue list_value = 6;`"""
+            """Merges a message into the field. Returns the builder. `ListValue list_value = 6;`"""
             _rt.merge_message(self._m, "list_value", value, "Value.list_value", ListValue)
             return self
 
         def getListValueBuilder(self) -> ListValue.Builder:
-            """`ListValue list_value = 6;`"""
+            """Marks the field as set, and returns its sub-builder. `ListValue list_value = 6;`"""
             return _rt.field_builder(self, "list_value", ListValue.Builder)
 
         def clearListValue(self) -> Self:
-            """`ListValue list_value = 6;`"""
+            """Unsets the field. Returns the builder. `ListValue list_value = 6;`"""
             return _rt.cleared(self, "list_value")
 
         def clear_kind(self) -> Self:
-            """`oneof kind`"""
+            """Unsets whichever field is set. Returns the builder. `oneof kind`"""
             return _rt.cleared(self, "kind")
 
         def clearKind(self) -> Self:
-            """`oneof kind`"""
+            """Unsets whichever field is set. Returns the builder. `oneof kind`"""
             return _rt.cleared(self, "kind")
 
 
@@ -669,43 +681,43 @@ class ListValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def get_values(self, index: int) -> Value:
-        """`repeated Value values = 1;`"""
+        """Returns the item at the index. `repeated Value values = 1;`"""
         return _rt.view(self, self._m.values[_rt.index(index)], Value)
 
     def get_values_count(self) -> int:
-        """`repeated Value values = 1;`"""
+        """Returns the number of items. `repeated Value values = 1;`"""
         return len(self._m.values)
 
     def get_values_list(self) -> Sequence[Value]:
-        """`repeated Value values = 1;`"""
+        """Returns the items as a read-only sequence. `repeated Value values = 1;`"""
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def get_values_or_builder(self, index: int) -> ValueOrBuilder:
-        """`repeated Value values = 1;`"""
+        """Returns an item's view. `repeated Value values = 1;`"""
         return _rt.view(self, self._m.values[_rt.index(index)], Value)
 
     def get_values_or_builder_list(self) -> Sequence[ValueOrBuilder]:
-        """`repeated Value values = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated Value values = 1;`"""
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def getValues(self, index: int) -> Value:
-        """`repeated Value values = 1;`"""
+        """Returns the item at the index. `repeated Value values = 1;`"""
         return _rt.view(self, self._m.values[_rt.index(index)], Value)
 
     def getValuesCount(self) -> int:
-        """`repeated Value values = 1;`"""
+        """Returns the number of items. `repeated Value values = 1;`"""
         return len(self._m.values)
 
     def getValuesList(self) -> Sequence[Value]:
-        """`repeated Value values = 1;`"""
+        """Returns the items as a read-only sequence. `repeated Value values = 1;`"""
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def getValuesOrBuilder(self, index: int) -> ValueOrBuilder:
-        """`repeated Value values = 1;`"""
+        """Returns an item's view. `repeated Value values = 1;`"""
         return _rt.view(self, self._m.values[_rt.index(index)], Value)
 
     def getValuesOrBuilderList(self) -> Sequence[ValueOrBuilder]:
-        """`repeated Value values = 1;`"""
+        """Returns the items' views as a read-only sequence. `repeated Value values = 1;`"""
         return _rt.message_list(self, "values", self._m.values, Value)
 
 
@@ -729,22 +741,28 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
     @classmethod
     def new_builder(cls, prototype: ListValue | None = None) -> ListValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> ListValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> ListValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: ListValue | None = None) -> ListValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> ListValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> ListValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(ListValueOrBuilder, _java.MessageBuilder["ListValue", "ListValueOrBuilder"]):
@@ -753,7 +771,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         __slots__ = ()
 
         def set_values(self, index: int, value: ValueOrBuilder) -> Self:
-            """`repeated Value values = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Value values = 1;`"""
             _rt.replace_message(self._m.values, index, value, "ListValue.values", _rt.Recursive(Value))
             return self
 
@@ -762,38 +780,38 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         @overload
         def add_values(self, index: int, value: ValueOrBuilder, /) -> Self: ...
         def add_values(self, *arguments: object) -> Self:
-            """`repeated Value values = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
             _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def add_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
-            """`repeated Value values = 1;`"""
+            """Appends the items. Returns the builder. `repeated Value values = 1;`"""
             _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def remove_values(self, index: int) -> Self:
-            """`repeated Value values = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
             del self._m.values[_rt.index(index)]
             return self
 
         def get_values_builder(self, index: int) -> Value.Builder:
-            """`repeated Value values = 1;`"""
+            """Returns an item's sub-builder. `repeated Value values = 1;`"""
             return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
 
         def add_values_builder(self, index: int | None = None) -> Value.Builder:
-            """`repeated Value values = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Value values = 1;`"""
             return _rt.add_builder(self, self._m.values, index, Value.Builder)
 
         def get_values_builder_list(self) -> Sequence[Value.Builder]:
-            """`repeated Value values = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Value values = 1;`"""
             return _rt.builder_list(self, "values", Value.Builder)
 
         def clear_values(self) -> Self:
-            """`repeated Value values = 1;`"""
+            """Removes every item. Returns the builder. `repeated Value values = 1;`"""
             return _rt.cleared(self, "values")
 
         def setValues(self, index: int, value: ValueOrBuilder) -> Self:
-            """`repeated Value values = 1;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Value values = 1;`"""
             _rt.replace_message(self._m.values, index, value, "ListValue.values", _rt.Recursive(Value))
             return self
 
@@ -802,34 +820,34 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         @overload
         def addValues(self, index: int, value: ValueOrBuilder, /) -> Self: ...
         def addValues(self, *arguments: object) -> Self:
-            """`repeated Value values = 1;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
             _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def addAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
-            """`repeated Value values = 1;`"""
+            """Appends the items. Returns the builder. `repeated Value values = 1;`"""
             _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def removeValues(self, index: int) -> Self:
-            """`repeated Value values = 1;`"""
+            """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
             del self._m.values[_rt.index(index)]
             return self
 
         def getValuesBuilder(self, index: int) -> Value.Builder:
-            """`repeated Value values = 1;`"""
+            """Returns an item's sub-builder. `repeated Value values = 1;`"""
             return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
 
         def addValuesBuilder(self, index: int | None = None) -> Value.Builder:
-            """`repeated Value values = 1;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Value values = 1;`"""
             return _rt.add_builder(self, self._m.values, index, Value.Builder)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:
-            """`repeated Value values = 1;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Value values = 1;`"""
             return _rt.builder_list(self, "values", Value.Builder)
 
         def clearValues(self) -> Self:
-            """`repeated Value values = 1;`"""
+            """Removes every item. Returns the builder. `repeated Value values = 1;`"""
             return _rt.cleared(self, "values")
 
 

@@ -45,11 +45,11 @@ class TimestampOrBuilder(_java.MessageOrBuilder):
         return self._m.seconds
 
     def get_seconds(self) -> int:
-        """`int64 seconds = 1;`"""
+        """Returns the value or its default. `int64 seconds = 1;`"""
         return self._m.seconds
 
     def getSeconds(self) -> int:
-        """`int64 seconds = 1;`"""
+        """Returns the value or its default. `int64 seconds = 1;`"""
         return self._m.seconds
 
     @property
@@ -58,11 +58,11 @@ class TimestampOrBuilder(_java.MessageOrBuilder):
         return self._m.nanos
 
     def get_nanos(self) -> int:
-        """`int32 nanos = 2;`"""
+        """Returns the value or its default. `int32 nanos = 2;`"""
         return self._m.nanos
 
     def getNanos(self) -> int:
-        """`int32 nanos = 2;`"""
+        """Returns the value or its default. `int32 nanos = 2;`"""
         return self._m.nanos
 
 
@@ -90,22 +90,28 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
 
     @classmethod
     def new_builder(cls, prototype: Timestamp | None = None) -> Timestamp.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Timestamp.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Timestamp.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Timestamp | None = None) -> Timestamp.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Timestamp.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Timestamp.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(TimestampOrBuilder, _java.MessageBuilder["Timestamp", "TimestampOrBuilder"]):
@@ -114,37 +120,37 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
         __slots__ = ()
 
         def set_seconds(self, value: int) -> Self:
-            """`int64 seconds = 1;`"""
+            """Sets the field. Returns the builder. `int64 seconds = 1;`"""
             self._m.seconds = _rt.int64(value, "Timestamp.seconds")
             return self
 
         def clear_seconds(self) -> Self:
-            """`int64 seconds = 1;`"""
+            """Unsets the field. Returns the builder. `int64 seconds = 1;`"""
             return _rt.cleared(self, "seconds")
 
         def setSeconds(self, value: int) -> Self:
-            """`int64 seconds = 1;`"""
+            """Sets the field. Returns the builder. `int64 seconds = 1;`"""
             self._m.seconds = _rt.int64(value, "Timestamp.seconds")
             return self
 
         def clearSeconds(self) -> Self:
-            """`int64 seconds = 1;`"""
+            """Unsets the field. Returns the builder. `int64 seconds = 1;`"""
             return _rt.cleared(self, "seconds")
 
         def set_nanos(self, value: int) -> Self:
-            """`int32 nanos = 2;`"""
+            """Sets the field. Returns the builder. `int32 nanos = 2;`"""
             self._m.nanos = _rt.int32(value, "Timestamp.nanos")
             return self
 
         def clear_nanos(self) -> Self:
-            """`int32 nanos = 2;`"""
+            """Unsets the field. Returns the builder. `int32 nanos = 2;`"""
             return _rt.cleared(self, "nanos")
 
         def setNanos(self, value: int) -> Self:
-            """`int32 nanos = 2;`"""
+            """Sets the field. Returns the builder. `int32 nanos = 2;`"""
             self._m.nanos = _rt.int32(value, "Timestamp.nanos")
             return self
 
         def clearNanos(self) -> Self:
-            """`int32 nanos = 2;`"""
+            """Unsets the field. Returns the builder. `int32 nanos = 2;`"""
             return _rt.cleared(self, "nanos")

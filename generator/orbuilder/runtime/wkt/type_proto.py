@@ -74,19 +74,19 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -95,43 +95,43 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def get_fields(self, index: int) -> Field:
-        """`repeated Field fields = 2;`"""
+        """Returns the item at the index. `repeated Field fields = 2;`"""
         return _rt.view(self, self._m.fields[_rt.index(index)], Field)
 
     def get_fields_count(self) -> int:
-        """`repeated Field fields = 2;`"""
+        """Returns the number of items. `repeated Field fields = 2;`"""
         return len(self._m.fields)
 
     def get_fields_list(self) -> Sequence[Field]:
-        """`repeated Field fields = 2;`"""
+        """Returns the items as a read-only sequence. `repeated Field fields = 2;`"""
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def get_fields_or_builder(self, index: int) -> FieldOrBuilder:
-        """`repeated Field fields = 2;`"""
+        """Returns an item's view. `repeated Field fields = 2;`"""
         return _rt.view(self, self._m.fields[_rt.index(index)], Field)
 
     def get_fields_or_builder_list(self) -> Sequence[FieldOrBuilder]:
-        """`repeated Field fields = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated Field fields = 2;`"""
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def getFields(self, index: int) -> Field:
-        """`repeated Field fields = 2;`"""
+        """Returns the item at the index. `repeated Field fields = 2;`"""
         return _rt.view(self, self._m.fields[_rt.index(index)], Field)
 
     def getFieldsCount(self) -> int:
-        """`repeated Field fields = 2;`"""
+        """Returns the number of items. `repeated Field fields = 2;`"""
         return len(self._m.fields)
 
     def getFieldsList(self) -> Sequence[Field]:
-        """`repeated Field fields = 2;`"""
+        """Returns the items as a read-only sequence. `repeated Field fields = 2;`"""
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def getFieldsOrBuilder(self, index: int) -> FieldOrBuilder:
-        """`repeated Field fields = 2;`"""
+        """Returns an item's view. `repeated Field fields = 2;`"""
         return _rt.view(self, self._m.fields[_rt.index(index)], Field)
 
     def getFieldsOrBuilderList(self) -> Sequence[FieldOrBuilder]:
-        """`repeated Field fields = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated Field fields = 2;`"""
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     @property
@@ -140,35 +140,35 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.scalar_list(self, "oneofs", self._m.oneofs)
 
     def get_oneofs(self, index: int) -> str:
-        """`repeated string oneofs = 3;`"""
+        """Returns the item at the index. `repeated string oneofs = 3;`"""
         return self._m.oneofs[_rt.index(index)]
 
     def get_oneofs_count(self) -> int:
-        """`repeated string oneofs = 3;`"""
+        """Returns the number of items. `repeated string oneofs = 3;`"""
         return len(self._m.oneofs)
 
     def get_oneofs_list(self) -> Sequence[str]:
-        """`repeated string oneofs = 3;`"""
+        """Returns the items as a read-only sequence. `repeated string oneofs = 3;`"""
         return _rt.scalar_list(self, "oneofs", self._m.oneofs)
 
     def get_oneofs_bytes(self, index: int) -> bytes:
-        """`repeated string oneofs = 3;`"""
+        """Returns an item as UTF-8. `repeated string oneofs = 3;`"""
         return _rt.utf8(self._m.oneofs[_rt.index(index)])
 
     def getOneofs(self, index: int) -> str:
-        """`repeated string oneofs = 3;`"""
+        """Returns the item at the index. `repeated string oneofs = 3;`"""
         return self._m.oneofs[_rt.index(index)]
 
     def getOneofsCount(self) -> int:
-        """`repeated string oneofs = 3;`"""
+        """Returns the number of items. `repeated string oneofs = 3;`"""
         return len(self._m.oneofs)
 
     def getOneofsList(self) -> Sequence[str]:
-        """`repeated string oneofs = 3;`"""
+        """Returns the items as a read-only sequence. `repeated string oneofs = 3;`"""
         return _rt.scalar_list(self, "oneofs", self._m.oneofs)
 
     def getOneofsBytes(self, index: int) -> bytes:
-        """`repeated string oneofs = 3;`"""
+        """Returns an item as UTF-8. `repeated string oneofs = 3;`"""
         return _rt.utf8(self._m.oneofs[_rt.index(index)])
 
     @property
@@ -177,43 +177,43 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options(self, index: int) -> Option:
-        """`repeated Option options = 4;`"""
+        """Returns the item at the index. `repeated Option options = 4;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
-        """`repeated Option options = 4;`"""
+        """Returns the number of items. `repeated Option options = 4;`"""
         return len(self._m.options)
 
     def get_options_list(self) -> Sequence[Option]:
-        """`repeated Option options = 4;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 4;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 4;`"""
+        """Returns an item's view. `repeated Option options = 4;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 4;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
-        """`repeated Option options = 4;`"""
+        """Returns the item at the index. `repeated Option options = 4;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
-        """`repeated Option options = 4;`"""
+        """Returns the number of items. `repeated Option options = 4;`"""
         return len(self._m.options)
 
     def getOptionsList(self) -> Sequence[Option]:
-        """`repeated Option options = 4;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 4;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 4;`"""
+        """Returns an item's view. `repeated Option options = 4;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 4;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 4;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     @property
@@ -222,27 +222,27 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
 
     def has_source_context(self) -> bool:
-        """`SourceContext source_context = 5;`"""
+        """Returns whether the field is set. `SourceContext source_context = 5;`"""
         return _rt.has(self._m, "source_context")
 
     def get_source_context(self) -> _source_context_proto.SourceContext:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value or its default. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value's view. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def hasSourceContext(self) -> bool:
-        """`SourceContext source_context = 5;`"""
+        """Returns whether the field is set. `SourceContext source_context = 5;`"""
         return _rt.has(self._m, "source_context")
 
     def getSourceContext(self) -> _source_context_proto.SourceContext:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value or its default. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """`SourceContext source_context = 5;`"""
+        """Returns the value's view. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     @property
@@ -251,19 +251,19 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def get_syntax(self) -> Syntax:
-        """`Syntax syntax = 6;`"""
+        """Returns the value or its default. `Syntax syntax = 6;`"""
         return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
-        """`Syntax syntax = 6;`"""
+        """Returns the number, known or not. `Syntax syntax = 6;`"""
         return self._m.syntax
 
     def getSyntax(self) -> Syntax:
-        """`Syntax syntax = 6;`"""
+        """Returns the value or its default. `Syntax syntax = 6;`"""
         return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
-        """`Syntax syntax = 6;`"""
+        """Returns the number, known or not. `Syntax syntax = 6;`"""
         return self._m.syntax
 
     @property
@@ -272,19 +272,19 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return self._m.edition
 
     def get_edition(self) -> str:
-        """`string edition = 7;`"""
+        """Returns the value or its default. `string edition = 7;`"""
         return self._m.edition
 
     def get_edition_bytes(self) -> bytes:
-        """`string edition = 7;`"""
+        """Returns the text as UTF-8. `string edition = 7;`"""
         return _rt.utf8(self._m.edition)
 
     def getEdition(self) -> str:
-        """`string edition = 7;`"""
+        """Returns the value or its default. `string edition = 7;`"""
         return self._m.edition
 
     def getEditionBytes(self) -> bytes:
-        """`string edition = 7;`"""
+        """Returns the text as UTF-8. `string edition = 7;`"""
         return _rt.utf8(self._m.edition)
 
 
@@ -332,22 +332,28 @@ class Type(TypeOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Type | None = None) -> Type.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Type.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Type.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Type | None = None) -> Type.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Type.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Type.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(TypeOrBuilder, _java.MessageBuilder["Type", "TypeOrBuilder"]):
@@ -356,35 +362,35 @@ class Type(TypeOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Type.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Type.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Type.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Type.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_fields(self, index: int, value: FieldOrBuilder) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Field fields = 2;`"""
             _rt.replace_message(self._m.fields, index, value, "Type.fields", Field)
             return self
 
@@ -393,38 +399,38 @@ class Type(TypeOrBuilder, _java.Message):
         @overload
         def add_fields(self, index: int, value: FieldOrBuilder, /) -> Self: ...
         def add_fields(self, *arguments: object) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
             _rt.add_message(self._m.fields, arguments, "Type.fields", Field)
             return self
 
         def add_all_fields(self, values: Iterable[FieldOrBuilder]) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Appends the items. Returns the builder. `repeated Field fields = 2;`"""
             _rt.extend_messages(self._m.fields, values, "Type.fields", Field)
             return self
 
         def remove_fields(self, index: int) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
             del self._m.fields[_rt.index(index)]
             return self
 
         def get_fields_builder(self, index: int) -> Field.Builder:
-            """`repeated Field fields = 2;`"""
+            """Returns an item's sub-builder. `repeated Field fields = 2;`"""
             return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
 
         def add_fields_builder(self, index: int | None = None) -> Field.Builder:
-            """`repeated Field fields = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Field fields = 2;`"""
             return _rt.add_builder(self, self._m.fields, index, Field.Builder)
 
         def get_fields_builder_list(self) -> Sequence[Field.Builder]:
-            """`repeated Field fields = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Field fields = 2;`"""
             return _rt.builder_list(self, "fields", Field.Builder)
 
         def clear_fields(self) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Removes every item. Returns the builder. `repeated Field fields = 2;`"""
             return _rt.cleared(self, "fields")
 
         def setFields(self, index: int, value: FieldOrBuilder) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Field fields = 2;`"""
             _rt.replace_message(self._m.fields, index, value, "Type.fields", Field)
             return self
 
@@ -433,86 +439,86 @@ class Type(TypeOrBuilder, _java.Message):
         @overload
         def addFields(self, index: int, value: FieldOrBuilder, /) -> Self: ...
         def addFields(self, *arguments: object) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
             _rt.add_message(self._m.fields, arguments, "Type.fields", Field)
             return self
 
         def addAllFields(self, values: Iterable[FieldOrBuilder]) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Appends the items. Returns the builder. `repeated Field fields = 2;`"""
             _rt.extend_messages(self._m.fields, values, "Type.fields", Field)
             return self
 
         def removeFields(self, index: int) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
             del self._m.fields[_rt.index(index)]
             return self
 
         def getFieldsBuilder(self, index: int) -> Field.Builder:
-            """`repeated Field fields = 2;`"""
+            """Returns an item's sub-builder. `repeated Field fields = 2;`"""
             return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
 
         def addFieldsBuilder(self, index: int | None = None) -> Field.Builder:
-            """`repeated Field fields = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Field fields = 2;`"""
             return _rt.add_builder(self, self._m.fields, index, Field.Builder)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
-            """`repeated Field fields = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Field fields = 2;`"""
             return _rt.builder_list(self, "fields", Field.Builder)
 
         def clearFields(self) -> Self:
-            """`repeated Field fields = 2;`"""
+            """Removes every item. Returns the builder. `repeated Field fields = 2;`"""
             return _rt.cleared(self, "fields")
 
         def set_oneofs(self, index: int, value: str) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
             return self
 
         def add_oneofs(self, value: str) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Appends an item. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs.append(_rt.string(value, "Type.oneofs"))
             return self
 
         def add_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
             _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
         def add_oneofs_bytes(self, value: bytes) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs.append(_rt.decoded(value, "Type.oneofs"))
             return self
 
         def clear_oneofs(self) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Removes every item. Returns the builder. `repeated string oneofs = 3;`"""
             return _rt.cleared(self, "oneofs")
 
         def setOneofs(self, index: int, value: str) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
             return self
 
         def addOneofs(self, value: str) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Appends an item. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs.append(_rt.string(value, "Type.oneofs"))
             return self
 
         def addAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
             _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
         def addOneofsBytes(self, value: bytes) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs.append(_rt.decoded(value, "Type.oneofs"))
             return self
 
         def clearOneofs(self) -> Self:
-            """`repeated string oneofs = 3;`"""
+            """Removes every item. Returns the builder. `repeated string oneofs = 3;`"""
             return _rt.cleared(self, "oneofs")
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 4;`"""
             _rt.replace_message(self._m.options, index, value, "Type.options", Option)
             return self
 
@@ -521,38 +527,38 @@ class Type(TypeOrBuilder, _java.Message):
         @overload
         def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def add_options(self, *arguments: object) -> Self:
-            """`repeated Option options = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
             _rt.add_message(self._m.options, arguments, "Type.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 4;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 4;`"""
             _rt.extend_messages(self._m.options, values, "Type.options", Option)
             return self
 
         def remove_options(self, index: int) -> Self:
-            """`repeated Option options = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 4;`"""
+            """Returns an item's sub-builder. `repeated Option options = 4;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 4;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 4;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
-            """`repeated Option options = 4;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 4;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 4;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 4;`"""
             _rt.replace_message(self._m.options, index, value, "Type.options", Option)
             return self
 
@@ -561,126 +567,126 @@ class Type(TypeOrBuilder, _java.Message):
         @overload
         def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def addOptions(self, *arguments: object) -> Self:
-            """`repeated Option options = 4;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
             _rt.add_message(self._m.options, arguments, "Type.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 4;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 4;`"""
             _rt.extend_messages(self._m.options, values, "Type.options", Option)
             return self
 
         def removeOptions(self, index: int) -> Self:
-            """`repeated Option options = 4;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 4;`"""
+            """Returns an item's sub-builder. `repeated Option options = 4;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 4;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 4;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 4;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 4;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
-            """`repeated Option options = 4;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 4;`"""
             return _rt.cleared(self, "options")
 
         def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.set_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.merge_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
-            """`SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def clear_source_context(self) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.cleared(self, "source_context")
 
         def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.set_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
             _rt.merge_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
-            """`SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def clearSourceContext(self) -> Self:
-            """`SourceContext source_context = 5;`"""
+            """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.cleared(self, "source_context")
 
         def set_syntax(self, value: Syntax) -> Self:
-            """`Syntax syntax = 6;`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 6;`"""
             self._m.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
             return self
 
         def set_syntax_value(self, value: int) -> Self:
-            """`Syntax syntax = 6;`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 6;`"""
             self._m.syntax = _rt.int32(value, "Type.syntax")
             return self
 
         def clear_syntax(self) -> Self:
-            """`Syntax syntax = 6;`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 6;`"""
             return _rt.cleared(self, "syntax")
 
         def setSyntax(self, value: Syntax) -> Self:
-            """`Syntax syntax = 6;`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 6;`"""
             self._m.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
-            """`Syntax syntax = 6;`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 6;`"""
             self._m.syntax = _rt.int32(value, "Type.syntax")
             return self
 
         def clearSyntax(self) -> Self:
-            """`Syntax syntax = 6;`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 6;`"""
             return _rt.cleared(self, "syntax")
 
         def set_edition(self, value: str) -> Self:
-            """`string edition = 7;`"""
+            """Sets the field. Returns the builder. `string edition = 7;`"""
             self._m.edition = _rt.string(value, "Type.edition")
             return self
 
         def set_edition_bytes(self, value: bytes) -> Self:
-            """`string edition = 7;`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 7;`"""
             self._m.edition = _rt.decoded(value, "Type.edition")
             return self
 
         def clear_edition(self) -> Self:
-            """`string edition = 7;`"""
+            """Unsets the field. Returns the builder. `string edition = 7;`"""
             return _rt.cleared(self, "edition")
 
         def setEdition(self, value: str) -> Self:
-            """`string edition = 7;`"""
+            """Sets the field. Returns the builder. `string edition = 7;`"""
             self._m.edition = _rt.string(value, "Type.edition")
             return self
 
         def setEditionBytes(self, value: bytes) -> Self:
-            """`string edition = 7;`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 7;`"""
             self._m.edition = _rt.decoded(value, "Type.edition")
             return self
 
         def clearEdition(self) -> Self:
-            """`string edition = 7;`"""
+            """Unsets the field. Returns the builder. `string edition = 7;`"""
             return _rt.cleared(self, "edition")
 
 
@@ -710,19 +716,19 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _Kind_members[self._m.kind]
 
     def get_kind(self) -> Field.Kind:
-        """`Field.Kind kind = 1;`"""
+        """Returns the value or its default. `Field.Kind kind = 1;`"""
         return _Kind_members[self._m.kind]
 
     def get_kind_value(self) -> int:
-        """`Field.Kind kind = 1;`"""
+        """Returns the number, known or not. `Field.Kind kind = 1;`"""
         return self._m.kind
 
     def getKind(self) -> Field.Kind:
-        """`Field.Kind kind = 1;`"""
+        """Returns the value or its default. `Field.Kind kind = 1;`"""
         return _Kind_members[self._m.kind]
 
     def getKindValue(self) -> int:
-        """`Field.Kind kind = 1;`"""
+        """Returns the number, known or not. `Field.Kind kind = 1;`"""
         return self._m.kind
 
     @property
@@ -731,19 +737,19 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _Cardinality_members[self._m.cardinality]
 
     def get_cardinality(self) -> Field.Cardinality:
-        """`Field.Cardinality cardinality = 2;`"""
+        """Returns the value or its default. `Field.Cardinality cardinality = 2;`"""
         return _Cardinality_members[self._m.cardinality]
 
     def get_cardinality_value(self) -> int:
-        """`Field.Cardinality cardinality = 2;`"""
+        """Returns the number, known or not. `Field.Cardinality cardinality = 2;`"""
         return self._m.cardinality
 
     def getCardinality(self) -> Field.Cardinality:
-        """`Field.Cardinality cardinality = 2;`"""
+        """Returns the value or its default. `Field.Cardinality cardinality = 2;`"""
         return _Cardinality_members[self._m.cardinality]
 
     def getCardinalityValue(self) -> int:
-        """`Field.Cardinality cardinality = 2;`"""
+        """Returns the number, known or not. `Field.Cardinality cardinality = 2;`"""
         return self._m.cardinality
 
     @property
@@ -752,11 +758,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.number
 
     def get_number(self) -> int:
-        """`int32 number = 3;`"""
+        """Returns the value or its default. `int32 number = 3;`"""
         return self._m.number
 
     def getNumber(self) -> int:
-        """`int32 number = 3;`"""
+        """Returns the value or its default. `int32 number = 3;`"""
         return self._m.number
 
     @property
@@ -765,19 +771,19 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 4;`"""
+        """Returns the value or its default. `string name = 4;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 4;`"""
+        """Returns the text as UTF-8. `string name = 4;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 4;`"""
+        """Returns the value or its default. `string name = 4;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 4;`"""
+        """Returns the text as UTF-8. `string name = 4;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -786,19 +792,19 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.type_url
 
     def get_type_url(self) -> str:
-        """`string type_url = 6;`"""
+        """Returns the value or its default. `string type_url = 6;`"""
         return self._m.type_url
 
     def get_type_url_bytes(self) -> bytes:
-        """`string type_url = 6;`"""
+        """Returns the text as UTF-8. `string type_url = 6;`"""
         return _rt.utf8(self._m.type_url)
 
     def getTypeUrl(self) -> str:
-        """`string type_url = 6;`"""
+        """Returns the value or its default. `string type_url = 6;`"""
         return self._m.type_url
 
     def getTypeUrlBytes(self) -> bytes:
-        """`string type_url = 6;`"""
+        """Returns the text as UTF-8. `string type_url = 6;`"""
         return _rt.utf8(self._m.type_url)
 
     @property
@@ -807,11 +813,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.oneof_index
 
     def get_oneof_index(self) -> int:
-        """`int32 oneof_index = 7;`"""
+        """Returns the value or its default. `int32 oneof_index = 7;`"""
         return self._m.oneof_index
 
     def getOneofIndex(self) -> int:
-        """`int32 oneof_index = 7;`"""
+        """Returns the value or its default. `int32 oneof_index = 7;`"""
         return self._m.oneof_index
 
     @property
@@ -820,11 +826,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.packed
 
     def get_packed(self) -> bool:
-        """`bool packed = 8;`"""
+        """Returns the value or its default. `bool packed = 8;`"""
         return self._m.packed
 
     def getPacked(self) -> bool:
-        """`bool packed = 8;`"""
+        """Returns the value or its default. `bool packed = 8;`"""
         return self._m.packed
 
     @property
@@ -833,43 +839,43 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options(self, index: int) -> Option:
-        """`repeated Option options = 9;`"""
+        """Returns the item at the index. `repeated Option options = 9;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
-        """`repeated Option options = 9;`"""
+        """Returns the number of items. `repeated Option options = 9;`"""
         return len(self._m.options)
 
     def get_options_list(self) -> Sequence[Option]:
-        """`repeated Option options = 9;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 9;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 9;`"""
+        """Returns an item's view. `repeated Option options = 9;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 9;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 9;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
-        """`repeated Option options = 9;`"""
+        """Returns the item at the index. `repeated Option options = 9;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
-        """`repeated Option options = 9;`"""
+        """Returns the number of items. `repeated Option options = 9;`"""
         return len(self._m.options)
 
     def getOptionsList(self) -> Sequence[Option]:
-        """`repeated Option options = 9;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 9;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 9;`"""
+        """Returns an item's view. `repeated Option options = 9;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 9;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 9;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     @property
@@ -878,19 +884,19 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.json_name
 
     def get_json_name(self) -> str:
-        """`string json_name = 10;`"""
+        """Returns the value or its default. `string json_name = 10;`"""
         return self._m.json_name
 
     def get_json_name_bytes(self) -> bytes:
-        """`string json_name = 10;`"""
+        """Returns the text as UTF-8. `string json_name = 10;`"""
         return _rt.utf8(self._m.json_name)
 
     def getJsonName(self) -> str:
-        """`string json_name = 10;`"""
+        """Returns the value or its default. `string json_name = 10;`"""
         return self._m.json_name
 
     def getJsonNameBytes(self) -> bytes:
-        """`string json_name = 10;`"""
+        """Returns the text as UTF-8. `string json_name = 10;`"""
         return _rt.utf8(self._m.json_name)
 
     @property
@@ -899,19 +905,19 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return self._m.default_value
 
     def get_default_value(self) -> str:
-        """`string default_value = 11;`"""
+        """Returns the value or its default. `string default_value = 11;`"""
         return self._m.default_value
 
     def get_default_value_bytes(self) -> bytes:
-        """`string default_value = 11;`"""
+        """Returns the text as UTF-8. `string default_value = 11;`"""
         return _rt.utf8(self._m.default_value)
 
     def getDefaultValue(self) -> str:
-        """`string default_value = 11;`"""
+        """Returns the value or its default. `string default_value = 11;`"""
         return self._m.default_value
 
     def getDefaultValueBytes(self) -> bytes:
-        """`string default_value = 11;`"""
+        """Returns the text as UTF-8. `string default_value = 11;`"""
         return _rt.utf8(self._m.default_value)
 
 
@@ -1031,22 +1037,28 @@ class Field(FieldOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Field | None = None) -> Field.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Field.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Field.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Field | None = None) -> Field.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Field.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Field.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FieldOrBuilder, _java.MessageBuilder["Field", "FieldOrBuilder"]):
@@ -1055,173 +1067,173 @@ class Field(FieldOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_kind(self, value: Field.Kind) -> Self:
-            """`Field.Kind kind = 1;`"""
+            """Sets the field. Returns the builder. `Field.Kind kind = 1;`"""
             self._m.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
             return self
 
         def set_kind_value(self, value: int) -> Self:
-            """`Field.Kind kind = 1;`"""
+            """Sets the number, known or not. Returns the builder. `Field.Kind kind = 1;`"""
             self._m.kind = _rt.int32(value, "Field.kind")
             return self
 
         def clear_kind(self) -> Self:
-            """`Field.Kind kind = 1;`"""
+            """Unsets the field. Returns the builder. `Field.Kind kind = 1;`"""
             return _rt.cleared(self, "kind")
 
         def setKind(self, value: Field.Kind) -> Self:
-            """`Field.Kind kind = 1;`"""
+            """Sets the field. Returns the builder. `Field.Kind kind = 1;`"""
             self._m.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
             return self
 
         def setKindValue(self, value: int) -> Self:
-            """`Field.Kind kind = 1;`"""
+            """Sets the number, known or not. Returns the builder. `Field.Kind kind = 1;`"""
             self._m.kind = _rt.int32(value, "Field.kind")
             return self
 
         def clearKind(self) -> Self:
-            """`Field.Kind kind = 1;`"""
+            """Unsets the field. Returns the builder. `Field.Kind kind = 1;`"""
             return _rt.cleared(self, "kind")
 
         def set_cardinality(self, value: Field.Cardinality) -> Self:
-            """`Field.Cardinality cardinality = 2;`"""
+            """Sets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             self._m.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
             return self
 
         def set_cardinality_value(self, value: int) -> Self:
-            """`Field.Cardinality cardinality = 2;`"""
+            """Sets the number, known or not. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             self._m.cardinality = _rt.int32(value, "Field.cardinality")
             return self
 
         def clear_cardinality(self) -> Self:
-            """`Field.Cardinality cardinality = 2;`"""
+            """Unsets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             return _rt.cleared(self, "cardinality")
 
         def setCardinality(self, value: Field.Cardinality) -> Self:
-            """`Field.Cardinality cardinality = 2;`"""
+            """Sets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             self._m.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
             return self
 
         def setCardinalityValue(self, value: int) -> Self:
-            """`Field.Cardinality cardinality = 2;`"""
+            """Sets the number, known or not. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             self._m.cardinality = _rt.int32(value, "Field.cardinality")
             return self
 
         def clearCardinality(self) -> Self:
-            """`Field.Cardinality cardinality = 2;`"""
+            """Unsets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             return _rt.cleared(self, "cardinality")
 
         def set_number(self, value: int) -> Self:
-            """`int32 number = 3;`"""
+            """Sets the field. Returns the builder. `int32 number = 3;`"""
             self._m.number = _rt.int32(value, "Field.number")
             return self
 
         def clear_number(self) -> Self:
-            """`int32 number = 3;`"""
+            """Unsets the field. Returns the builder. `int32 number = 3;`"""
             return _rt.cleared(self, "number")
 
         def setNumber(self, value: int) -> Self:
-            """`int32 number = 3;`"""
+            """Sets the field. Returns the builder. `int32 number = 3;`"""
             self._m.number = _rt.int32(value, "Field.number")
             return self
 
         def clearNumber(self) -> Self:
-            """`int32 number = 3;`"""
+            """Unsets the field. Returns the builder. `int32 number = 3;`"""
             return _rt.cleared(self, "number")
 
         def set_name(self, value: str) -> Self:
-            """`string name = 4;`"""
+            """Sets the field. Returns the builder. `string name = 4;`"""
             self._m.name = _rt.string(value, "Field.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 4;`"""
             self._m.name = _rt.decoded(value, "Field.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 4;`"""
+            """Unsets the field. Returns the builder. `string name = 4;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 4;`"""
+            """Sets the field. Returns the builder. `string name = 4;`"""
             self._m.name = _rt.string(value, "Field.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 4;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 4;`"""
             self._m.name = _rt.decoded(value, "Field.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 4;`"""
+            """Unsets the field. Returns the builder. `string name = 4;`"""
             return _rt.cleared(self, "name")
 
         def set_type_url(self, value: str) -> Self:
-            """`string type_url = 6;`"""
+            """Sets the field. Returns the builder. `string type_url = 6;`"""
             self._m.type_url = _rt.string(value, "Field.type_url")
             return self
 
         def set_type_url_bytes(self, value: bytes) -> Self:
-            """`string type_url = 6;`"""
+            """Sets the field from UTF-8. Returns the builder. `string type_url = 6;`"""
             self._m.type_url = _rt.decoded(value, "Field.type_url")
             return self
 
         def clear_type_url(self) -> Self:
-            """`string type_url = 6;`"""
+            """Unsets the field. Returns the builder. `string type_url = 6;`"""
             return _rt.cleared(self, "type_url")
 
         def setTypeUrl(self, value: str) -> Self:
-            """`string type_url = 6;`"""
+            """Sets the field. Returns the builder. `string type_url = 6;`"""
             self._m.type_url = _rt.string(value, "Field.type_url")
             return self
 
         def setTypeUrlBytes(self, value: bytes) -> Self:
-            """`string type_url = 6;`"""
+            """Sets the field from UTF-8. Returns the builder. `string type_url = 6;`"""
             self._m.type_url = _rt.decoded(value, "Field.type_url")
             return self
 
         def clearTypeUrl(self) -> Self:
-            """`string type_url = 6;`"""
+            """Unsets the field. Returns the builder. `string type_url = 6;`"""
             return _rt.cleared(self, "type_url")
 
         def set_oneof_index(self, value: int) -> Self:
-            """`int32 oneof_index = 7;`"""
+            """Sets the field. Returns the builder. `int32 oneof_index = 7;`"""
             self._m.oneof_index = _rt.int32(value, "Field.oneof_index")
             return self
 
         def clear_oneof_index(self) -> Self:
-            """`int32 oneof_index = 7;`"""
+            """Unsets the field. Returns the builder. `int32 oneof_index = 7;`"""
             return _rt.cleared(self, "oneof_index")
 
         def setOneofIndex(self, value: int) -> Self:
-            """`int32 oneof_index = 7;`"""
+            """Sets the field. Returns the builder. `int32 oneof_index = 7;`"""
             self._m.oneof_index = _rt.int32(value, "Field.oneof_index")
             return self
 
         def clearOneofIndex(self) -> Self:
-            """`int32 oneof_index = 7;`"""
+            """Unsets the field. Returns the builder. `int32 oneof_index = 7;`"""
             return _rt.cleared(self, "oneof_index")
 
         def set_packed(self, value: bool) -> Self:
-            """`bool packed = 8;`"""
+            """Sets the field. Returns the builder. `bool packed = 8;`"""
             self._m.packed = _rt.boolean(value, "Field.packed")
             return self
 
         def clear_packed(self) -> Self:
-            """`bool packed = 8;`"""
+            """Unsets the field. Returns the builder. `bool packed = 8;`"""
             return _rt.cleared(self, "packed")
 
         def setPacked(self, value: bool) -> Self:
-            """`bool packed = 8;`"""
+            """Sets the field. Returns the builder. `bool packed = 8;`"""
             self._m.packed = _rt.boolean(value, "Field.packed")
             return self
 
         def clearPacked(self) -> Self:
-            """`bool packed = 8;`"""
+            """Unsets the field. Returns the builder. `bool packed = 8;`"""
             return _rt.cleared(self, "packed")
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 9;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 9;`"""
             _rt.replace_message(self._m.options, index, value, "Field.options", Option)
             return self
 
@@ -1230,38 +1242,38 @@ class Field(FieldOrBuilder, _java.Message):
         @overload
         def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def add_options(self, *arguments: object) -> Self:
-            """`repeated Option options = 9;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
             _rt.add_message(self._m.options, arguments, "Field.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 9;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 9;`"""
             _rt.extend_messages(self._m.options, values, "Field.options", Option)
             return self
 
         def remove_options(self, index: int) -> Self:
-            """`repeated Option options = 9;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 9;`"""
+            """Returns an item's sub-builder. `repeated Option options = 9;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 9;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 9;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 9;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 9;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
-            """`repeated Option options = 9;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 9;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 9;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 9;`"""
             _rt.replace_message(self._m.options, index, value, "Field.options", Option)
             return self
 
@@ -1270,90 +1282,90 @@ class Field(FieldOrBuilder, _java.Message):
         @overload
         def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def addOptions(self, *arguments: object) -> Self:
-            """`repeated Option options = 9;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
             _rt.add_message(self._m.options, arguments, "Field.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 9;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 9;`"""
             _rt.extend_messages(self._m.options, values, "Field.options", Option)
             return self
 
         def removeOptions(self, index: int) -> Self:
-            """`repeated Option options = 9;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 9;`"""
+            """Returns an item's sub-builder. `repeated Option options = 9;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 9;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 9;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 9;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 9;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
-            """`repeated Option options = 9;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 9;`"""
             return _rt.cleared(self, "options")
 
         def set_json_name(self, value: str) -> Self:
-            """`string json_name = 10;`"""
+            """Sets the field. Returns the builder. `string json_name = 10;`"""
             self._m.json_name = _rt.string(value, "Field.json_name")
             return self
 
         def set_json_name_bytes(self, value: bytes) -> Self:
-            """`string json_name = 10;`"""
+            """Sets the field from UTF-8. Returns the builder. `string json_name = 10;`"""
             self._m.json_name = _rt.decoded(value, "Field.json_name")
             return self
 
         def clear_json_name(self) -> Self:
-            """`string json_name = 10;`"""
+            """Unsets the field. Returns the builder. `string json_name = 10;`"""
             return _rt.cleared(self, "json_name")
 
         def setJsonName(self, value: str) -> Self:
-            """`string json_name = 10;`"""
+            """Sets the field. Returns the builder. `string json_name = 10;`"""
             self._m.json_name = _rt.string(value, "Field.json_name")
             return self
 
         def setJsonNameBytes(self, value: bytes) -> Self:
-            """`string json_name = 10;`"""
+            """Sets the field from UTF-8. Returns the builder. `string json_name = 10;`"""
             self._m.json_name = _rt.decoded(value, "Field.json_name")
             return self
 
         def clearJsonName(self) -> Self:
-            """`string json_name = 10;`"""
+            """Unsets the field. Returns the builder. `string json_name = 10;`"""
             return _rt.cleared(self, "json_name")
 
         def set_default_value(self, value: str) -> Self:
-            """`string default_value = 11;`"""
+            """Sets the field. Returns the builder. `string default_value = 11;`"""
             self._m.default_value = _rt.string(value, "Field.default_value")
             return self
 
         def set_default_value_bytes(self, value: bytes) -> Self:
-            """`string default_value = 11;`"""
+            """Sets the field from UTF-8. Returns the builder. `string default_value = 11;`"""
             self._m.default_value = _rt.decoded(value, "Field.default_value")
             return self
 
         def clear_default_value(self) -> Self:
-            """`string default_value = 11;`"""
+            """Unsets the field. Returns the builder. `string default_value = 11;`"""
             return _rt.cleared(self, "default_value")
 
         def setDefaultValue(self, value: str) -> Self:
-            """`string default_value = 11;`"""
+            """Sets the field. Returns the builder. `string default_value = 11;`"""
             self._m.default_value = _rt.string(value, "Field.default_value")
             return self
 
         def setDefaultValueBytes(self, value: bytes) -> Self:
-            """`string default_value = 11;`"""
+            """Sets the field from UTF-8. Returns the builder. `string default_value = 11;`"""
             self._m.default_value = _rt.decoded(value, "Field.default_value")
             return self
 
         def clearDefaultValue(self) -> Self:
-            """`string default_value = 11;`"""
+            """Unsets the field. Returns the builder. `string default_value = 11;`"""
             return _rt.cleared(self, "default_value")
 
 
@@ -1378,19 +1390,19 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -1399,43 +1411,43 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def get_enumvalue(self, index: int) -> EnumValue:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the item at the index. `repeated EnumValue enumvalue = 2;`"""
         return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
 
     def get_enumvalue_count(self) -> int:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the number of items. `repeated EnumValue enumvalue = 2;`"""
         return len(self._m.enumvalue)
 
     def get_enumvalue_list(self) -> Sequence[EnumValue]:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the items as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def get_enumvalue_or_builder(self, index: int) -> EnumValueOrBuilder:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns an item's view. `repeated EnumValue enumvalue = 2;`"""
         return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
 
     def get_enumvalue_or_builder_list(self) -> Sequence[EnumValueOrBuilder]:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def getEnumvalue(self, index: int) -> EnumValue:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the item at the index. `repeated EnumValue enumvalue = 2;`"""
         return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
 
     def getEnumvalueCount(self) -> int:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the number of items. `repeated EnumValue enumvalue = 2;`"""
         return len(self._m.enumvalue)
 
     def getEnumvalueList(self) -> Sequence[EnumValue]:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the items as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def getEnumvalueOrBuilder(self, index: int) -> EnumValueOrBuilder:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns an item's view. `repeated EnumValue enumvalue = 2;`"""
         return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
 
     def getEnumvalueOrBuilderList(self) -> Sequence[EnumValueOrBuilder]:
-        """`repeated EnumValue enumvalue = 2;`"""
+        """Returns the items' views as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     @property
@@ -1444,43 +1456,43 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options(self, index: int) -> Option:
-        """`repeated Option options = 3;`"""
+        """Returns the item at the index. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
-        """`repeated Option options = 3;`"""
+        """Returns the number of items. `repeated Option options = 3;`"""
         return len(self._m.options)
 
     def get_options_list(self) -> Sequence[Option]:
-        """`repeated Option options = 3;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 3;`"""
+        """Returns an item's view. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
-        """`repeated Option options = 3;`"""
+        """Returns the item at the index. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
-        """`repeated Option options = 3;`"""
+        """Returns the number of items. `repeated Option options = 3;`"""
         return len(self._m.options)
 
     def getOptionsList(self) -> Sequence[Option]:
-        """`repeated Option options = 3;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 3;`"""
+        """Returns an item's view. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     @property
@@ -1489,27 +1501,27 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
 
     def has_source_context(self) -> bool:
-        """`SourceContext source_context = 4;`"""
+        """Returns whether the field is set. `SourceContext source_context = 4;`"""
         return _rt.has(self._m, "source_context")
 
     def get_source_context(self) -> _source_context_proto.SourceContext:
-        """`SourceContext source_context = 4;`"""
+        """Returns the value or its default. `SourceContext source_context = 4;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """`SourceContext source_context = 4;`"""
+        """Returns the value's view. `SourceContext source_context = 4;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def hasSourceContext(self) -> bool:
-        """`SourceContext source_context = 4;`"""
+        """Returns whether the field is set. `SourceContext source_context = 4;`"""
         return _rt.has(self._m, "source_context")
 
     def getSourceContext(self) -> _source_context_proto.SourceContext:
-        """`SourceContext source_context = 4;`"""
+        """Returns the value or its default. `SourceContext source_context = 4;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """`SourceContext source_context = 4;`"""
+        """Returns the value's view. `SourceContext source_context = 4;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     @property
@@ -1518,19 +1530,19 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def get_syntax(self) -> Syntax:
-        """`Syntax syntax = 5;`"""
+        """Returns the value or its default. `Syntax syntax = 5;`"""
         return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
-        """`Syntax syntax = 5;`"""
+        """Returns the number, known or not. `Syntax syntax = 5;`"""
         return self._m.syntax
 
     def getSyntax(self) -> Syntax:
-        """`Syntax syntax = 5;`"""
+        """Returns the value or its default. `Syntax syntax = 5;`"""
         return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
-        """`Syntax syntax = 5;`"""
+        """Returns the number, known or not. `Syntax syntax = 5;`"""
         return self._m.syntax
 
     @property
@@ -1539,19 +1551,19 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return self._m.edition
 
     def get_edition(self) -> str:
-        """`string edition = 6;`"""
+        """Returns the value or its default. `string edition = 6;`"""
         return self._m.edition
 
     def get_edition_bytes(self) -> bytes:
-        """`string edition = 6;`"""
+        """Returns the text as UTF-8. `string edition = 6;`"""
         return _rt.utf8(self._m.edition)
 
     def getEdition(self) -> str:
-        """`string edition = 6;`"""
+        """Returns the value or its default. `string edition = 6;`"""
         return self._m.edition
 
     def getEditionBytes(self) -> bytes:
-        """`string edition = 6;`"""
+        """Returns the text as UTF-8. `string edition = 6;`"""
         return _rt.utf8(self._m.edition)
 
 
@@ -1595,22 +1607,28 @@ class Enum(EnumOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Enum | None = None) -> Enum.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Enum.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Enum.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Enum | None = None) -> Enum.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Enum.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Enum.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(EnumOrBuilder, _java.MessageBuilder["Enum", "EnumOrBuilder"]):
@@ -1619,35 +1637,35 @@ class Enum(EnumOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Enum.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Enum.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Enum.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Enum.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_enumvalue(self, index: int, value: EnumValueOrBuilder) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.replace_message(self._m.enumvalue, index, value, "Enum.enumvalue", EnumValue)
             return self
 
@@ -1656,38 +1674,38 @@ class Enum(EnumOrBuilder, _java.Message):
         @overload
         def add_enumvalue(self, index: int, value: EnumValueOrBuilder, /) -> Self: ...
         def add_enumvalue(self, *arguments: object) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.add_message(self._m.enumvalue, arguments, "Enum.enumvalue", EnumValue)
             return self
 
         def add_all_enumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Appends the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.extend_messages(self._m.enumvalue, values, "Enum.enumvalue", EnumValue)
             return self
 
         def remove_enumvalue(self, index: int) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             del self._m.enumvalue[_rt.index(index)]
             return self
 
         def get_enumvalue_builder(self, index: int) -> EnumValue.Builder:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Returns an item's sub-builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
 
         def add_enumvalue_builder(self, index: int | None = None) -> EnumValue.Builder:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.add_builder(self, self._m.enumvalue, index, EnumValue.Builder)
 
         def get_enumvalue_builder_list(self) -> Sequence[EnumValue.Builder]:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
             return _rt.builder_list(self, "enumvalue", EnumValue.Builder)
 
         def clear_enumvalue(self) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Removes every item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.cleared(self, "enumvalue")
 
         def setEnumvalue(self, index: int, value: EnumValueOrBuilder) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Replaces the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.replace_message(self._m.enumvalue, index, value, "Enum.enumvalue", EnumValue)
             return self
 
@@ -1696,38 +1714,38 @@ class Enum(EnumOrBuilder, _java.Message):
         @overload
         def addEnumvalue(self, index: int, value: EnumValueOrBuilder, /) -> Self: ...
         def addEnumvalue(self, *arguments: object) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.add_message(self._m.enumvalue, arguments, "Enum.enumvalue", EnumValue)
             return self
 
         def addAllEnumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Appends the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.extend_messages(self._m.enumvalue, values, "Enum.enumvalue", EnumValue)
             return self
 
         def removeEnumvalue(self, index: int) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             del self._m.enumvalue[_rt.index(index)]
             return self
 
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Returns an item's sub-builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
 
         def addEnumvalueBuilder(self, index: int | None = None) -> EnumValue.Builder:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.add_builder(self, self._m.enumvalue, index, EnumValue.Builder)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
             return _rt.builder_list(self, "enumvalue", EnumValue.Builder)
 
         def clearEnumvalue(self) -> Self:
-            """`repeated EnumValue enumvalue = 2;`"""
+            """Removes every item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.cleared(self, "enumvalue")
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.replace_message(self._m.options, index, value, "Enum.options", Option)
             return self
 
@@ -1736,38 +1754,38 @@ class Enum(EnumOrBuilder, _java.Message):
         @overload
         def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def add_options(self, *arguments: object) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Enum.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 3;`"""
             _rt.extend_messages(self._m.options, values, "Enum.options", Option)
             return self
 
         def remove_options(self, index: int) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.replace_message(self._m.options, index, value, "Enum.options", Option)
             return self
 
@@ -1776,126 +1794,126 @@ class Enum(EnumOrBuilder, _java.Message):
         @overload
         def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def addOptions(self, *arguments: object) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Enum.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 3;`"""
             _rt.extend_messages(self._m.options, values, "Enum.options", Option)
             return self
 
         def removeOptions(self, index: int) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.cleared(self, "options")
 
         def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 4;`"""
+            """Sets the field. Returns the builder. `SourceContext source_context = 4;`"""
             _rt.set_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 4;`"""
+            """Merges a message into the field. Returns the builder. `SourceContext source_context = 4;`"""
             _rt.merge_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
-            """`SourceContext source_context = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 4;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def clear_source_context(self) -> Self:
-            """`SourceContext source_context = 4;`"""
+            """Unsets the field. Returns the builder. `SourceContext source_context = 4;`"""
             return _rt.cleared(self, "source_context")
 
         def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 4;`"""
+            """Sets the field. Returns the builder. `SourceContext source_context = 4;`"""
             _rt.set_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
-            """`SourceContext source_context = 4;`"""
+            """Merges a message into the field. Returns the builder. `SourceContext source_context = 4;`"""
             _rt.merge_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
-            """`SourceContext source_context = 4;`"""
+            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 4;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def clearSourceContext(self) -> Self:
-            """`SourceContext source_context = 4;`"""
+            """Unsets the field. Returns the builder. `SourceContext source_context = 4;`"""
             return _rt.cleared(self, "source_context")
 
         def set_syntax(self, value: Syntax) -> Self:
-            """`Syntax syntax = 5;`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 5;`"""
             self._m.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
             return self
 
         def set_syntax_value(self, value: int) -> Self:
-            """`Syntax syntax = 5;`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 5;`"""
             self._m.syntax = _rt.int32(value, "Enum.syntax")
             return self
 
         def clear_syntax(self) -> Self:
-            """`Syntax syntax = 5;`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 5;`"""
             return _rt.cleared(self, "syntax")
 
         def setSyntax(self, value: Syntax) -> Self:
-            """`Syntax syntax = 5;`"""
+            """Sets the field. Returns the builder. `Syntax syntax = 5;`"""
             self._m.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
-            """`Syntax syntax = 5;`"""
+            """Sets the number, known or not. Returns the builder. `Syntax syntax = 5;`"""
             self._m.syntax = _rt.int32(value, "Enum.syntax")
             return self
 
         def clearSyntax(self) -> Self:
-            """`Syntax syntax = 5;`"""
+            """Unsets the field. Returns the builder. `Syntax syntax = 5;`"""
             return _rt.cleared(self, "syntax")
 
         def set_edition(self, value: str) -> Self:
-            """`string edition = 6;`"""
+            """Sets the field. Returns the builder. `string edition = 6;`"""
             self._m.edition = _rt.string(value, "Enum.edition")
             return self
 
         def set_edition_bytes(self, value: bytes) -> Self:
-            """`string edition = 6;`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 6;`"""
             self._m.edition = _rt.decoded(value, "Enum.edition")
             return self
 
         def clear_edition(self) -> Self:
-            """`string edition = 6;`"""
+            """Unsets the field. Returns the builder. `string edition = 6;`"""
             return _rt.cleared(self, "edition")
 
         def setEdition(self, value: str) -> Self:
-            """`string edition = 6;`"""
+            """Sets the field. Returns the builder. `string edition = 6;`"""
             self._m.edition = _rt.string(value, "Enum.edition")
             return self
 
         def setEditionBytes(self, value: bytes) -> Self:
-            """`string edition = 6;`"""
+            """Sets the field from UTF-8. Returns the builder. `string edition = 6;`"""
             self._m.edition = _rt.decoded(value, "Enum.edition")
             return self
 
         def clearEdition(self) -> Self:
-            """`string edition = 6;`"""
+            """Unsets the field. Returns the builder. `string edition = 6;`"""
             return _rt.cleared(self, "edition")
 
 
@@ -1918,19 +1936,19 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -1939,11 +1957,11 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
         return self._m.number
 
     def get_number(self) -> int:
-        """`int32 number = 2;`"""
+        """Returns the value or its default. `int32 number = 2;`"""
         return self._m.number
 
     def getNumber(self) -> int:
-        """`int32 number = 2;`"""
+        """Returns the value or its default. `int32 number = 2;`"""
         return self._m.number
 
     @property
@@ -1952,43 +1970,43 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options(self, index: int) -> Option:
-        """`repeated Option options = 3;`"""
+        """Returns the item at the index. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
-        """`repeated Option options = 3;`"""
+        """Returns the number of items. `repeated Option options = 3;`"""
         return len(self._m.options)
 
     def get_options_list(self) -> Sequence[Option]:
-        """`repeated Option options = 3;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 3;`"""
+        """Returns an item's view. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
-        """`repeated Option options = 3;`"""
+        """Returns the item at the index. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
-        """`repeated Option options = 3;`"""
+        """Returns the number of items. `repeated Option options = 3;`"""
         return len(self._m.options)
 
     def getOptionsList(self) -> Sequence[Option]:
-        """`repeated Option options = 3;`"""
+        """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """`repeated Option options = 3;`"""
+        """Returns an item's view. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """`repeated Option options = 3;`"""
+        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
 
@@ -2020,22 +2038,28 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: EnumValue | None = None) -> EnumValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> EnumValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> EnumValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: EnumValue | None = None) -> EnumValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> EnumValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> EnumValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(EnumValueOrBuilder, _java.MessageBuilder["EnumValue", "EnumValueOrBuilder"]):
@@ -2044,53 +2068,53 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "EnumValue.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "EnumValue.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "EnumValue.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "EnumValue.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_number(self, value: int) -> Self:
-            """`int32 number = 2;`"""
+            """Sets the field. Returns the builder. `int32 number = 2;`"""
             self._m.number = _rt.int32(value, "EnumValue.number")
             return self
 
         def clear_number(self) -> Self:
-            """`int32 number = 2;`"""
+            """Unsets the field. Returns the builder. `int32 number = 2;`"""
             return _rt.cleared(self, "number")
 
         def setNumber(self, value: int) -> Self:
-            """`int32 number = 2;`"""
+            """Sets the field. Returns the builder. `int32 number = 2;`"""
             self._m.number = _rt.int32(value, "EnumValue.number")
             return self
 
         def clearNumber(self) -> Self:
-            """`int32 number = 2;`"""
+            """Unsets the field. Returns the builder. `int32 number = 2;`"""
             return _rt.cleared(self, "number")
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.replace_message(self._m.options, index, value, "EnumValue.options", Option)
             return self
 
@@ -2099,38 +2123,38 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         @overload
         def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def add_options(self, *arguments: object) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "EnumValue.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 3;`"""
             _rt.extend_messages(self._m.options, values, "EnumValue.options", Option)
             return self
 
         def remove_options(self, index: int) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.cleared(self, "options")
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """`repeated Option options = 3;`"""
+            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.replace_message(self._m.options, index, value, "EnumValue.options", Option)
             return self
 
@@ -2139,34 +2163,34 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         @overload
         def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
         def addOptions(self, *arguments: object) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "EnumValue.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
-            """`repeated Option options = 3;`"""
+            """Appends the items. Returns the builder. `repeated Option options = 3;`"""
             _rt.extend_messages(self._m.options, values, "EnumValue.options", Option)
             return self
 
         def removeOptions(self, index: int) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """`repeated Option options = 3;`"""
+            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """`repeated Option options = 3;`"""
+            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
-            """`repeated Option options = 3;`"""
+            """Removes every item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.cleared(self, "options")
 
 
@@ -2187,19 +2211,19 @@ class OptionOrBuilder(_java.MessageOrBuilder):
         return self._m.name
 
     def get_name(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def get_name_bytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     def getName(self) -> str:
-        """`string name = 1;`"""
+        """Returns the value or its default. `string name = 1;`"""
         return self._m.name
 
     def getNameBytes(self) -> bytes:
-        """`string name = 1;`"""
+        """Returns the text as UTF-8. `string name = 1;`"""
         return _rt.utf8(self._m.name)
 
     @property
@@ -2208,27 +2232,27 @@ class OptionOrBuilder(_java.MessageOrBuilder):
         return _rt.find_message(self, "value", _any_proto.Any)
 
     def has_value(self) -> bool:
-        """`Any value = 2;`"""
+        """Returns whether the field is set. `Any value = 2;`"""
         return _rt.has(self._m, "value")
 
     def get_value(self) -> _any_proto.Any:
-        """`Any value = 2;`"""
+        """Returns the value or its default. `Any value = 2;`"""
         return _rt.get_message(self, "value", _any_proto.Any)
 
     def get_value_or_builder(self) -> _any_proto.AnyOrBuilder:
-        """`Any value = 2;`"""
+        """Returns the value's view. `Any value = 2;`"""
         return _rt.get_message(self, "value", _any_proto.Any)
 
     def hasValue(self) -> bool:
-        """`Any value = 2;`"""
+        """Returns whether the field is set. `Any value = 2;`"""
         return _rt.has(self._m, "value")
 
     def getValue(self) -> _any_proto.Any:
-        """`Any value = 2;`"""
+        """Returns the value or its default. `Any value = 2;`"""
         return _rt.get_message(self, "value", _any_proto.Any)
 
     def getValueOrBuilder(self) -> _any_proto.AnyOrBuilder:
-        """`Any value = 2;`"""
+        """Returns the value's view. `Any value = 2;`"""
         return _rt.get_message(self, "value", _any_proto.Any)
 
 
@@ -2256,22 +2280,28 @@ class Option(OptionOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Option | None = None) -> Option.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Option.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Option.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Option | None = None) -> Option.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Option.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Option.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(OptionOrBuilder, _java.MessageBuilder["Option", "OptionOrBuilder"]):
@@ -2280,67 +2310,67 @@ class Option(OptionOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_name(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Option.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Option.name")
             return self
 
         def clear_name(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def setName(self, value: str) -> Self:
-            """`string name = 1;`"""
+            """Sets the field. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.string(value, "Option.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
-            """`string name = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
             self._m.name = _rt.decoded(value, "Option.name")
             return self
 
         def clearName(self) -> Self:
-            """`string name = 1;`"""
+            """Unsets the field. Returns the builder. `string name = 1;`"""
             return _rt.cleared(self, "name")
 
         def set_value(self, value: _any_proto.AnyOrBuilder) -> Self:
-            """`Any value = 2;`"""
+            """Sets the field. Returns the builder. `Any value = 2;`"""
             _rt.set_message(self._m, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def merge_value(self, value: _any_proto.AnyOrBuilder) -> Self:
-            """`Any value = 2;`"""
+            """Merges a message into the field. Returns the builder. `Any value = 2;`"""
             _rt.merge_message(self._m, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def get_value_builder(self) -> _any_proto.Any.Builder:
-            """`Any value = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `Any value = 2;`"""
             return _rt.field_builder(self, "value", _any_proto.Any.Builder)
 
         def clear_value(self) -> Self:
-            """`Any value = 2;`"""
+            """Unsets the field. Returns the builder. `Any value = 2;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: _any_proto.AnyOrBuilder) -> Self:
-            """`Any value = 2;`"""
+            """Sets the field. Returns the builder. `Any value = 2;`"""
             _rt.set_message(self._m, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def mergeValue(self, value: _any_proto.AnyOrBuilder) -> Self:
-            """`Any value = 2;`"""
+            """Merges a message into the field. Returns the builder. `Any value = 2;`"""
             _rt.merge_message(self._m, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def getValueBuilder(self) -> _any_proto.Any.Builder:
-            """`Any value = 2;`"""
+            """Marks the field as set, and returns its sub-builder. `Any value = 2;`"""
             return _rt.field_builder(self, "value", _any_proto.Any.Builder)
 
         def clearValue(self) -> Self:
-            """`Any value = 2;`"""
+            """Unsets the field. Returns the builder. `Any value = 2;`"""
             return _rt.cleared(self, "value")
 
 

@@ -59,11 +59,11 @@ class DoubleValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> float:
-        """`double value = 1;`"""
+        """Returns the value or its default. `double value = 1;`"""
         return self._m.value
 
     def getValue(self) -> float:
-        """`double value = 1;`"""
+        """Returns the value or its default. `double value = 1;`"""
         return self._m.value
 
 
@@ -87,22 +87,28 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: DoubleValue | None = None) -> DoubleValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> DoubleValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> DoubleValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: DoubleValue | None = None) -> DoubleValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> DoubleValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> DoubleValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(DoubleValueOrBuilder, _java.MessageBuilder["DoubleValue", "DoubleValueOrBuilder"]):
@@ -111,21 +117,21 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: float) -> Self:
-            """`double value = 1;`"""
+            """Sets the field. Returns the builder. `double value = 1;`"""
             self._m.value = _rt.real(value, "DoubleValue.value")
             return self
 
         def clear_value(self) -> Self:
-            """`double value = 1;`"""
+            """Unsets the field. Returns the builder. `double value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: float) -> Self:
-            """`double value = 1;`"""
+            """Sets the field. Returns the builder. `double value = 1;`"""
             self._m.value = _rt.real(value, "DoubleValue.value")
             return self
 
         def clearValue(self) -> Self:
-            """`double value = 1;`"""
+            """Unsets the field. Returns the builder. `double value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -146,11 +152,11 @@ class FloatValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> float:
-        """`float value = 1;`"""
+        """Returns the value or its default. `float value = 1;`"""
         return self._m.value
 
     def getValue(self) -> float:
-        """`float value = 1;`"""
+        """Returns the value or its default. `float value = 1;`"""
         return self._m.value
 
 
@@ -174,22 +180,28 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: FloatValue | None = None) -> FloatValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> FloatValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> FloatValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: FloatValue | None = None) -> FloatValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> FloatValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> FloatValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(FloatValueOrBuilder, _java.MessageBuilder["FloatValue", "FloatValueOrBuilder"]):
@@ -198,21 +210,21 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: float) -> Self:
-            """`float value = 1;`"""
+            """Sets the field. Returns the builder. `float value = 1;`"""
             self._m.value = _rt.real(value, "FloatValue.value")
             return self
 
         def clear_value(self) -> Self:
-            """`float value = 1;`"""
+            """Unsets the field. Returns the builder. `float value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: float) -> Self:
-            """`float value = 1;`"""
+            """Sets the field. Returns the builder. `float value = 1;`"""
             self._m.value = _rt.real(value, "FloatValue.value")
             return self
 
         def clearValue(self) -> Self:
-            """`float value = 1;`"""
+            """Unsets the field. Returns the builder. `float value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -233,11 +245,11 @@ class Int64ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> int:
-        """`int64 value = 1;`"""
+        """Returns the value or its default. `int64 value = 1;`"""
         return self._m.value
 
     def getValue(self) -> int:
-        """`int64 value = 1;`"""
+        """Returns the value or its default. `int64 value = 1;`"""
         return self._m.value
 
 
@@ -261,22 +273,28 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Int64Value | None = None) -> Int64Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Int64Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Int64Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Int64Value | None = None) -> Int64Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Int64Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Int64Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(Int64ValueOrBuilder, _java.MessageBuilder["Int64Value", "Int64ValueOrBuilder"]):
@@ -285,21 +303,21 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: int) -> Self:
-            """`int64 value = 1;`"""
+            """Sets the field. Returns the builder. `int64 value = 1;`"""
             self._m.value = _rt.int64(value, "Int64Value.value")
             return self
 
         def clear_value(self) -> Self:
-            """`int64 value = 1;`"""
+            """Unsets the field. Returns the builder. `int64 value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: int) -> Self:
-            """`int64 value = 1;`"""
+            """Sets the field. Returns the builder. `int64 value = 1;`"""
             self._m.value = _rt.int64(value, "Int64Value.value")
             return self
 
         def clearValue(self) -> Self:
-            """`int64 value = 1;`"""
+            """Unsets the field. Returns the builder. `int64 value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -320,11 +338,11 @@ class UInt64ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> int:
-        """`uint64 value = 1;`"""
+        """Returns the value or its default. `uint64 value = 1;`"""
         return self._m.value
 
     def getValue(self) -> int:
-        """`uint64 value = 1;`"""
+        """Returns the value or its default. `uint64 value = 1;`"""
         return self._m.value
 
 
@@ -348,22 +366,28 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: UInt64Value | None = None) -> UInt64Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> UInt64Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> UInt64Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: UInt64Value | None = None) -> UInt64Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> UInt64Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> UInt64Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(UInt64ValueOrBuilder, _java.MessageBuilder["UInt64Value", "UInt64ValueOrBuilder"]):
@@ -372,21 +396,21 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: int) -> Self:
-            """`uint64 value = 1;`"""
+            """Sets the field. Returns the builder. `uint64 value = 1;`"""
             self._m.value = _rt.uint64(value, "UInt64Value.value")
             return self
 
         def clear_value(self) -> Self:
-            """`uint64 value = 1;`"""
+            """Unsets the field. Returns the builder. `uint64 value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: int) -> Self:
-            """`uint64 value = 1;`"""
+            """Sets the field. Returns the builder. `uint64 value = 1;`"""
             self._m.value = _rt.uint64(value, "UInt64Value.value")
             return self
 
         def clearValue(self) -> Self:
-            """`uint64 value = 1;`"""
+            """Unsets the field. Returns the builder. `uint64 value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -407,11 +431,11 @@ class Int32ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> int:
-        """`int32 value = 1;`"""
+        """Returns the value or its default. `int32 value = 1;`"""
         return self._m.value
 
     def getValue(self) -> int:
-        """`int32 value = 1;`"""
+        """Returns the value or its default. `int32 value = 1;`"""
         return self._m.value
 
 
@@ -435,22 +459,28 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: Int32Value | None = None) -> Int32Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> Int32Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> Int32Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: Int32Value | None = None) -> Int32Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> Int32Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> Int32Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(Int32ValueOrBuilder, _java.MessageBuilder["Int32Value", "Int32ValueOrBuilder"]):
@@ -459,21 +489,21 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: int) -> Self:
-            """`int32 value = 1;`"""
+            """Sets the field. Returns the builder. `int32 value = 1;`"""
             self._m.value = _rt.int32(value, "Int32Value.value")
             return self
 
         def clear_value(self) -> Self:
-            """`int32 value = 1;`"""
+            """Unsets the field. Returns the builder. `int32 value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: int) -> Self:
-            """`int32 value = 1;`"""
+            """Sets the field. Returns the builder. `int32 value = 1;`"""
             self._m.value = _rt.int32(value, "Int32Value.value")
             return self
 
         def clearValue(self) -> Self:
-            """`int32 value = 1;`"""
+            """Unsets the field. Returns the builder. `int32 value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -494,11 +524,11 @@ class UInt32ValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> int:
-        """`uint32 value = 1;`"""
+        """Returns the value or its default. `uint32 value = 1;`"""
         return self._m.value
 
     def getValue(self) -> int:
-        """`uint32 value = 1;`"""
+        """Returns the value or its default. `uint32 value = 1;`"""
         return self._m.value
 
 
@@ -522,22 +552,28 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: UInt32Value | None = None) -> UInt32Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> UInt32Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> UInt32Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: UInt32Value | None = None) -> UInt32Value.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> UInt32Value.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> UInt32Value.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(UInt32ValueOrBuilder, _java.MessageBuilder["UInt32Value", "UInt32ValueOrBuilder"]):
@@ -546,21 +582,21 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: int) -> Self:
-            """`uint32 value = 1;`"""
+            """Sets the field. Returns the builder. `uint32 value = 1;`"""
             self._m.value = _rt.uint32(value, "UInt32Value.value")
             return self
 
         def clear_value(self) -> Self:
-            """`uint32 value = 1;`"""
+            """Unsets the field. Returns the builder. `uint32 value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: int) -> Self:
-            """`uint32 value = 1;`"""
+            """Sets the field. Returns the builder. `uint32 value = 1;`"""
             self._m.value = _rt.uint32(value, "UInt32Value.value")
             return self
 
         def clearValue(self) -> Self:
-            """`uint32 value = 1;`"""
+            """Unsets the field. Returns the builder. `uint32 value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -581,11 +617,11 @@ class BoolValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> bool:
-        """`bool value = 1;`"""
+        """Returns the value or its default. `bool value = 1;`"""
         return self._m.value
 
     def getValue(self) -> bool:
-        """`bool value = 1;`"""
+        """Returns the value or its default. `bool value = 1;`"""
         return self._m.value
 
 
@@ -609,22 +645,28 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: BoolValue | None = None) -> BoolValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> BoolValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> BoolValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: BoolValue | None = None) -> BoolValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> BoolValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> BoolValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(BoolValueOrBuilder, _java.MessageBuilder["BoolValue", "BoolValueOrBuilder"]):
@@ -633,21 +675,21 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: bool) -> Self:
-            """`bool value = 1;`"""
+            """Sets the field. Returns the builder. `bool value = 1;`"""
             self._m.value = _rt.boolean(value, "BoolValue.value")
             return self
 
         def clear_value(self) -> Self:
-            """`bool value = 1;`"""
+            """Unsets the field. Returns the builder. `bool value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: bool) -> Self:
-            """`bool value = 1;`"""
+            """Sets the field. Returns the builder. `bool value = 1;`"""
             self._m.value = _rt.boolean(value, "BoolValue.value")
             return self
 
         def clearValue(self) -> Self:
-            """`bool value = 1;`"""
+            """Unsets the field. Returns the builder. `bool value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -668,19 +710,19 @@ class StringValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> str:
-        """`string value = 1;`"""
+        """Returns the value or its default. `string value = 1;`"""
         return self._m.value
 
     def get_value_bytes(self) -> bytes:
-        """`string value = 1;`"""
+        """Returns the text as UTF-8. `string value = 1;`"""
         return _rt.utf8(self._m.value)
 
     def getValue(self) -> str:
-        """`string value = 1;`"""
+        """Returns the value or its default. `string value = 1;`"""
         return self._m.value
 
     def getValueBytes(self) -> bytes:
-        """`string value = 1;`"""
+        """Returns the text as UTF-8. `string value = 1;`"""
         return _rt.utf8(self._m.value)
 
 
@@ -704,22 +746,28 @@ class StringValue(StringValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: StringValue | None = None) -> StringValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> StringValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> StringValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: StringValue | None = None) -> StringValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> StringValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> StringValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(StringValueOrBuilder, _java.MessageBuilder["StringValue", "StringValueOrBuilder"]):
@@ -728,31 +776,31 @@ class StringValue(StringValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: str) -> Self:
-            """`string value = 1;`"""
+            """Sets the field. Returns the builder. `string value = 1;`"""
             self._m.value = _rt.string(value, "StringValue.value")
             return self
 
         def set_value_bytes(self, value: bytes) -> Self:
-            """`string value = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string value = 1;`"""
             self._m.value = _rt.decoded(value, "StringValue.value")
             return self
 
         def clear_value(self) -> Self:
-            """`string value = 1;`"""
+            """Unsets the field. Returns the builder. `string value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: str) -> Self:
-            """`string value = 1;`"""
+            """Sets the field. Returns the builder. `string value = 1;`"""
             self._m.value = _rt.string(value, "StringValue.value")
             return self
 
         def setValueBytes(self, value: bytes) -> Self:
-            """`string value = 1;`"""
+            """Sets the field from UTF-8. Returns the builder. `string value = 1;`"""
             self._m.value = _rt.decoded(value, "StringValue.value")
             return self
 
         def clearValue(self) -> Self:
-            """`string value = 1;`"""
+            """Unsets the field. Returns the builder. `string value = 1;`"""
             return _rt.cleared(self, "value")
 
 
@@ -773,11 +821,11 @@ class BytesValueOrBuilder(_java.MessageOrBuilder):
         return self._m.value
 
     def get_value(self) -> bytes:
-        """`bytes value = 1;`"""
+        """Returns the value or its default. `bytes value = 1;`"""
         return self._m.value
 
     def getValue(self) -> bytes:
-        """`bytes value = 1;`"""
+        """Returns the value or its default. `bytes value = 1;`"""
         return self._m.value
 
 
@@ -801,22 +849,28 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
 
     @classmethod
     def new_builder(cls, prototype: BytesValue | None = None) -> BytesValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def to_builder(self) -> BytesValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def new_builder_for_type(self) -> BytesValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     @classmethod
     def newBuilder(cls, prototype: BytesValue | None = None) -> BytesValue.Builder:
+        """Returns a builder that starts empty, or as a copy of the prototype."""
         return _rt.start_builder(cls.Builder, prototype)
 
     def toBuilder(self) -> BytesValue.Builder:
+        """Returns a builder that starts as a copy of this."""
         return _rt.start_builder(self.Builder, self)
 
     def newBuilderForType(self) -> BytesValue.Builder:
+        """Returns an empty builder of this type."""
         return _rt.start_builder(self.Builder, None)
 
     class Builder(BytesValueOrBuilder, _java.MessageBuilder["BytesValue", "BytesValueOrBuilder"]):
@@ -825,19 +879,19 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_value(self, value: bytes) -> Self:
-            """`bytes value = 1;`"""
+            """Sets the field. Returns the builder. `bytes value = 1;`"""
             self._m.value = _rt.binary(value, "BytesValue.value")
             return self
 
         def clear_value(self) -> Self:
-            """`bytes value = 1;`"""
+            """Unsets the field. Returns the builder. `bytes value = 1;`"""
             return _rt.cleared(self, "value")
 
         def setValue(self, value: bytes) -> Self:
-            """`bytes value = 1;`"""
+            """Sets the field. Returns the builder. `bytes value = 1;`"""
             self._m.value = _rt.binary(value, "BytesValue.value")
             return self
 
         def clearValue(self) -> Self:
-            """`bytes value = 1;`"""
+            """Unsets the field. Returns the builder. `bytes value = 1;`"""
             return _rt.cleared(self, "value")

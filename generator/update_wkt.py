@@ -1,4 +1,4 @@
-"""Generates `orbuilder.runtime.wkt`. Run `python -m orbuilder.compiler.wkt` to update it."""
+"""A maintainer's script, which generates `orbuilder.runtime.wkt`. `make generate` runs it."""
 
 import dataclasses
 import importlib
@@ -7,16 +7,17 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from .descriptors.load import load_schema
-from .descriptors.well_known import WELL_KNOWN_FILES
-from .model.build import build_files
-from .model.module_names import door_import
-from .options import Naming, Options
-from .python.imports import Import, Imports
-from .python.modules import Renderer
-from .python.package import INIT, package_files
+from orbuilder.compiler.descriptors.load import load_schema
+from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
+from orbuilder.compiler.model.build import build_files
+from orbuilder.compiler.model.exports import exports_of
+from orbuilder.compiler.model.module_names import door_import
+from orbuilder.compiler.options import Naming, Options
+from orbuilder.compiler.python.imports import Import, Imports
+from orbuilder.compiler.python.modules import Renderer
+from orbuilder.compiler.python.package import ANY_TYPES, INIT, package_files
 
-FOLDER = Path(__file__).parents[1] / "runtime" / "wkt"
+FOLDER = Path(__file__).parent / "orbuilder" / "runtime" / "wkt"
 
 _CONVERSIONS = {
     "google/protobuf/any.proto": ("packing", ["Any"]),
@@ -52,16 +53,14 @@ def render_well_known() -> dict[str, str]:
     names = sorted(WELL_KNOWN_FILES)
     descriptors = (importlib.import_module(_pb2_module(name)).DESCRIPTOR for name in names)
     schema = load_schema(FileDescriptorProto.FromString(d.serialized_pb) for d in descriptors)
-    modules = [
-        module
-        for file in build_files(schema, names, (Naming.PYTHON, Naming.JAVA)).files
-        for module in _WellKnownRenderer(
-            dataclasses.replace(file, module=file.module[-1:]), Options()
-        ).modules()
-    ]
-    package = package_files({module.path: module.exports for module in modules}, standalone=False)
+    model = build_files(schema, names, (Naming.PYTHON, Naming.JAVA))
+    files = [dataclasses.replace(file, module=file.module[-1:]) for file in model.files]
+    modules = [module for file in files for module in _WellKnownRenderer(file, Options()).modules()]
+    exports = {m: names for file in files for m, names in exports_of(file, grpc=False).items()}
+    homes = {m.ref.full_name: file.module for file in files for m in file.all_messages()}
+    package = package_files(exports, homes, standalone=False)
     init = package[INIT].replace(door_import(0, False), "from .. import door as _rt")
-    return {INIT: init} | {module.path: module.text for module in modules}
+    return {INIT: init, ANY_TYPES: package[ANY_TYPES]} | {m.path: m.render() for m in modules}
 
 
 if __name__ == "__main__":

@@ -27,7 +27,13 @@ def make(exports, standalone=False):
 
 def test_every_folder_is_a_package():
     files = make({"a/b/x_proto.py": ["X"]})
-    assert set(files) == {"py.typed", "__any_types__.py", "__init__.py", "a/__init__.py", "a/b/__init__.py"}
+    assert set(files) == {
+        "py.typed",
+        "__any_types__.py",
+        "__init__.py",
+        "a/__init__.py",
+        "a/b/__init__.py",
+    }
     assert python("import gen; print(gen.a.b.X.__module__)") == "gen.a.b.x_proto"
 
 

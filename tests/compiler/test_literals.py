@@ -1,10 +1,8 @@
 import ast
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orbuilder.compiler.errors import OrbuilderError
 from orbuilder.compiler.python import literals
 
 PIECES = ['"', "'", "\\", "\n", "\r", "\0", "\x0c", "\u2028", "\u202e", "#", " ", "a", "é", "{"]

@@ -8,7 +8,6 @@ from .._depth import READ_DEPTH
 from .._raw import Raw
 
 
-
 def _is_list(value: object) -> bool:
     return isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray)
 

@@ -21,6 +21,7 @@ lint: $(VENV)/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
 
 # Update the committed output after a change to the templates, the model or protos/.
 generate: $(VENV)/installed

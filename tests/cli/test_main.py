@@ -83,7 +83,7 @@ def test_a_bare_command_works_from_a_subfolder(shop, orbuilder, monkeypatch):
     write({"pyproject.toml": "[tool.orbuilder]\nsources = ['protos']\nout = 'gen'\n"})
     monkeypatch.chdir("protos/shop")
     output = orbuilder("generate")
-    assert output.stdout == "Compiled 2 .proto files into ../../gen: 6 written.\n"
+    assert output.stdout == "Compiled 2 .proto files into ../../gen: 7 written.\n"
 
 
 @pytest.mark.parametrize(("start", "newline"), [("\ufeff", "\n"), ("", "\r\n"), ("\ufeff", "\r\n")])
@@ -117,4 +117,4 @@ def test_progress_shows_only_on_a_terminal(shop, generate, monkeypatch, terminal
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     output = generate()
     assert ("0/2" in output.stderr) == terminal
-    assert output.stdout == "Compiled 2 .proto files into gen: 6 written.\n"
+    assert output.stdout == "Compiled 2 .proto files into gen: 7 written.\n"

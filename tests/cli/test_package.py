@@ -1,11 +1,12 @@
 """The `__init__.py` files, around modules small enough to read here."""
 
-import sys
+from pathlib import Path
 
 import pytest
 
 from orbuilder.compiler.python.package import package_files
 from tests.cli.harness import python, run, write
+from tests.support.mypy_cache import warm_mypy
 from tests.support.shared import ROOT
 
 AWKWARD = ["TYPE_CHECKING", "typing", "int", "A", "AB", "Ab", "ab", "a10", "a9", "Aa", "AC", "_x"]
@@ -73,6 +74,6 @@ def test_any_name_can_be_exported_and_passes_ruff(standalone):
 def test_mypy_sees_the_exports_and_no_others():
     make({"d/x_proto.py": [*AWKWARD, "Order"]})
     write({"use.py": "from gen.d import Order, int\nfrom gen.d import Ordre\nfrom gen import No\n"})
-    result = run(sys.executable, "-m", "mypy", "--strict", "--config-file=", "use.py", status=1)
+    result = run(*warm_mypy(Path()), "use.py", status=1)
     errors = [line.split(": ")[0] for line in result.stdout.splitlines() if ": error" in line]
     assert errors == ["use.py:2", "use.py:3"]

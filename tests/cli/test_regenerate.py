@@ -1,14 +1,18 @@
 """What a run promises about the folder that it writes to."""
 
+import multiprocessing
 import os
 import shutil
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 from google.protobuf import descriptor_pb2
 
+from orbuilder.compiler import pipeline, workers
+from orbuilder.compiler.python import splitting
 from orbuilder.compiler.python.templating import MARKER, NOTICE
 from tests.cli.harness import MONEY, ORBUILDER, contents, python, run, schema, stamps, write
 from tests.support.shared import unavailable
@@ -21,6 +25,19 @@ TILL = schema("shop", "message Sale {}\nservice Till { rpc Ring(Sale) returns (S
 def assert_as_if_new(orbuilder, *flags):
     orbuilder("generate", "protos", "--out", "fresh", *flags)
     assert contents("gen") == contents("fresh")
+
+
+def test_workers_write_what_one_process_writes(orbuilder, monkeypatch):
+    write({"protos/shop/till.proto": TILL})
+    monkeypatch.setattr(splitting, "SPLIT_ABOVE", 1)
+    monkeypatch.setattr(splitting, "PART_SIZE", 1)
+    orbuilder("generate", "protos", "--out", "alone", "--grpc")
+    monkeypatch.setattr(pipeline, "PARALLEL_ABOVE", 0)
+    orbuilder("generate", "protos", "--out", "forked", "--grpc")
+    spawn = partial(workers.ProcessPoolExecutor, mp_context=multiprocessing.get_context("spawn"))
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", spawn)  # as on Windows and macOS
+    orbuilder("generate", "protos", "--out", "spawned", "--grpc")
+    assert contents("alone") == contents("forked") == contents("spawned")
 
 
 def test_every_file_says_that_it_is_generated(generate):
@@ -36,7 +53,7 @@ def test_a_run_with_nothing_to_change_touches_nothing(generate, newline):
     generate()
     write({path: text.replace(b"\n", newline) for path, text in contents("gen").items()}, "gen")
     before = stamps("gen")
-    assert generate("--clean").stdout == "Compiled 2 .proto files into gen: 6 unchanged.\n"
+    assert generate("--clean").stdout == "Compiled 2 .proto files into gen: 7 unchanged.\n"
     assert generate("--check").stdout == "gen is up to date.\n"
     assert stamps("gen") == before
 
@@ -108,7 +125,7 @@ def test_a_users_files_survive_clean(orbuilder, generate):
     write({"other/x.proto": schema("x", "")})
     orbuilder("generate", "other", "--out", "gen", "--clean")
     left = contents("gen")
-    del left["x_proto.py"]
+    del left["x_proto.py"], left["__any_types__.py"]
     assert left == mine
 
 
@@ -171,10 +188,11 @@ def test_check_lists_changes_and_makes_none(generate):
     before = stamps("gen")
     assert generate("--check", "--clean", status=1).stdout.splitlines() == [
         "would create gen/common/tax_proto.py",
+        "would update gen/__any_types__.py",
         "would update gen/common/__init__.py",
         "would remove gen/shop/__init__.py",
         "would remove gen/shop/order_proto.py",
-        "gen is out of date: 4 files would change without --check.",
+        "gen is out of date: 5 files would change without --check.",
     ]
     assert stamps("gen") == before
 

@@ -61,11 +61,11 @@ def test_a_folder_is_followed_through_errors_additions_and_removals(shop):
 
 def test_an_import_is_followed_when_an_editor_replaces_it(shop):
     with watching("protos/shop/order.proto") as wait_for:
-        wait_for("6 written")
+        wait_for("7 written")
         for name in ("First", "Second"):
             write({"protos/common/saving": f"{MONEY}message {name} {{}}"})
             Path("protos/common/saving").replace("protos/common/money.proto")
-            wait_for("2 written")
+            wait_for("3 written")
             assert f"class {name}(" in Path("gen/common/money_proto.py").read_text("utf-8")
 
 

@@ -16,7 +16,7 @@ def test_text_stays_text(text):
     sources = {
         literals.string(text): text,
         literals.binary(text.encode()): text.encode(),
-        literals.docstring("x" + text, is_dense=True): "x" + text,
+        literals.docstring("x" + text): "x" + text + ("\n" if "\n" in text else ""),
     }
     for source, value in sources.items():
         assert ast.literal_eval(source) == value

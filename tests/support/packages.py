@@ -10,6 +10,7 @@ import textwrap
 from pathlib import Path
 
 from orbuilder.cli.main import main
+from tests.support.mypy_cache import warm_mypy
 from tests.support.shared import ROOT
 
 _SUPPRESSION = re.compile(r"type:\s*ignore|#\s*mypy:|#\s*noqa|no_type_check")
@@ -60,9 +61,8 @@ def import_all(package):
 def assert_type_checks(package):
     for path in package.rglob("*.py"):
         assert not _SUPPRESSION.search(path.read_text(encoding="utf-8")), path
-    flags = ["--config-file=", "--strict", "--enable-error-code=deprecated"]
     done = subprocess.run(
-        [sys.executable, "-m", "mypy", *flags, package.name],
+        [*warm_mypy(package.parent), package.name],
         cwd=package.parent,
         capture_output=True,
         text=True,

@@ -1,4 +1,4 @@
-"""Read the files in cases/, and ask mypy and pyright about them.
+"""Read the files in cases/, and ask the type checkers about them.
 
 A case is a pair of functions, `mistake_x` and `twin_x`. A comment that starts with `# error:`
 holds what mypy must say about the next line of code, and may go on in the comments below it.
@@ -14,6 +14,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.mypy_cache import warm_mypy
 from tests.support.shared import ROOT
 
 CASES = Path(__file__).parent / "cases"
@@ -125,9 +126,10 @@ def lay_out(folder):
 
 def mypy_errors(folder):
     """Every error in the project, the generated code included, without guesses at spelling."""
-    options = ("--strict", "--enable-error-code", "deprecated", "--config-file=", "--output=json")
     errors = []
-    for line in _run(folder, "mypy", *options, ".", statuses=(0, 1)).splitlines():
+    for line in _run(
+        folder, *warm_mypy(folder)[2:], "--output=json", ".", statuses=(0, 1)
+    ).splitlines():
         found = json.loads(line)
         if found["severity"] == "error":
             text = re.sub(r"; (maybe|did you mean) .*\?", "", found["message"])
@@ -151,3 +153,25 @@ def pyright_errors(folder):
         for found in json.loads(output)["generalDiagnostics"]
         if found["severity"] == "error"
     ]
+
+
+def _listed_errors(output, pattern):
+    return [
+        Error(file.removesuffix(".py"), int(line), text)
+        for file, line, text in re.findall(pattern, output, re.MULTILINE)
+    ]
+
+
+def ty_errors(folder):
+    """Every error in the project, the generated code included."""
+    flags = ("--python", sys.executable, "--error=deprecated", "--output-format=concise")
+    output = _run(folder, "ty", "check", *flags, statuses=(0, 1))
+    return _listed_errors(output, r"^(\S+?):(\d+):\d+: error(.*)")
+
+
+def pyrefly_errors(folder):
+    """Every error in the project, the generated code included."""
+    flags = ("--python-interpreter-path", sys.executable, "--search-path=.", "--preset=default")
+    flags += ("--error=deprecated", "--output-format=min-text")
+    output = _run(folder, "pyrefly", "check", *flags, ".", statuses=(0, 1))
+    return _listed_errors(output, r"^ERROR (\S+?):(\d+):\S+ (.*)")

@@ -42,6 +42,16 @@ def pyright(project):
 
 
 @pytest.fixture(scope="module")
+def ty(project):
+    return checkers.ty_errors(project)
+
+
+@pytest.fixture(scope="module")
+def pyrefly(project):
+    return checkers.pyrefly_errors(project)
+
+
+@pytest.fixture(scope="module")
 def load(project):
     import_module("generated")  # the checkout's own, which other tests hold on to
     with importable(project, keep={"generated"}):
@@ -94,6 +104,13 @@ def test_nothing_else_is_flagged(request, checker):
     assert outside_cases(request.getfixturevalue(checker)) == set()
 
 
+@pytest.mark.parametrize("checker", ["ty", "pyrefly"])
+def test_generated_code_is_clean_under_other_checkers(request, checker):
+    errors = request.getfixturevalue(checker)
+    assert errors
+    assert [error for error in errors if not error.module.startswith("cases_")] == []
+
+
 @every_twin
 def test_twin_runs(load, twin):
     """Each twin holds its own assertions."""
@@ -110,7 +127,7 @@ def test_two_members_of_one_oneof_fail_at_run_time(load, module):
 
 
 @both_namings
-@pytest.mark.parametrize("checker", ["mypy", "pyright"])
+@pytest.mark.parametrize("checker", ["mypy", "pyright", "ty", "pyrefly"])
 def test_the_manual_has_the_score(request, checker, module):
     page = (ROOT / "docs" / "type-checking.md").read_text(encoding="utf-8")
     [(caught, numbers)] = re.findall(rf"^\| {checker} [\d.]+ \|.*\| (\d+) \| (.*) \|$", page, re.M)

@@ -77,14 +77,14 @@ def _read_modules(out: Path, paths: Iterable[str]) -> dict[Steps, KeptModule]:
     for path in map(PurePosixPath, paths):
         steps = path.with_suffix("").parts
         is_module = path.suffix == ".py" and all(step.isidentifier() for step in steps)
-        if not is_module or path.name in (INIT, ANY_TYPES) or steps[0] == STANDALONE_RUNTIME:
+        if not is_module or path.name == ANY_TYPES or steps[0] == STANDALONE_RUNTIME:
             continue
         with reporting("read", out / path):
             text = (out / path).read_bytes()
         if is_part := holds_parts(path.parent.name):
             steps = (*steps[:-2], path.parent.name.removesuffix(PARTS_SUFFIX))
         module = modules.setdefault(steps, KeptModule())
-        if not is_part:
+        if not is_part and path.name != INIT:  # whose names come from its folder's modules
             module.exports = _read_all(text, out / path)
         for kind, name in _DEFINITION.findall(text):
             (module.messages if kind == b"message" else module.enums).append(name.decode())

@@ -22,6 +22,7 @@ FOLDER = Path(__file__).parent / "orbuilder" / "runtime" / "wkt"
 _CONVERSIONS = {
     "google/protobuf/any.proto": ("packing", ["Any"]),
     "google/protobuf/duration.proto": ("clock", ["Duration"]),
+    "google/protobuf/field_mask.proto": ("masks", ["FieldMask"]),
     "google/protobuf/struct.proto": ("values", ["ListValue", "Struct", "Value"]),
     "google/protobuf/timestamp.proto": ("clock", ["Timestamp"]),
 }

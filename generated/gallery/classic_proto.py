@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from orbuilder.runtime import door as _rt
@@ -104,6 +104,14 @@ class Stamp(StampOrBuilder, _rt.Message):
         self._m.office = _rt.string(office, "Stamp.office")
         _rt.require_initialized(self._m)
         return self
+
+    def replace(
+        self,
+        *,
+        office: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Stamp | None = None) -> Stamp.Builder:
@@ -399,6 +407,14 @@ class Parcel(ParcelOrBuilder, _rt.Message):
                 self._m.stops = _rt.int32(stops, "Parcel.Route.stops")
             return self
 
+        def replace(
+            self,
+            *,
+            stops: int | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: Parcel.Route | None = None) -> Parcel.Route.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -463,6 +479,23 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             _rt.init_message(self._m, "route", route, "Parcel.route", Parcel.Route)
         _rt.require_initialized(self._m)
         return self
+
+    def replace(
+        self,
+        *,
+        id: str = _rt.UNSET,
+        weight: int | None = _rt.UNSET,
+        note: str | None = _rt.UNSET,
+        grade: Grade | None = _rt.UNSET,
+        stamp: Stamp | None = _rt.UNSET,
+        contents: Iterable[Parcel] = _rt.UNSET,
+        remarks: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        forms: Mapping[str, str] = _rt.UNSET,
+        checks: Iterable[Grade] = _rt.UNSET,
+        route: Parcel.Route | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Parcel | None = None) -> Parcel.Builder:
@@ -542,6 +575,10 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `optional Stamp stamp = 5;`"""
             return _rt.field_builder(self, "stamp", Stamp.Builder)
 
+        def edit_stamp(self, function: Callable[[Stamp.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional Stamp stamp = 5;`"""
+            return _rt.edit(self, function, "stamp")
+
         def clear_stamp(self) -> Self:
             """Unsets the field. Returns the builder. `optional Stamp stamp = 5;`"""
             return _rt.cleared(self, "stamp")
@@ -565,6 +602,10 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.contents, values, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
+        def set_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Parcel contents = 6;`"""
+            return _rt.set_all(self, "contents", values)
+
         def remove_contents(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
             del self._m.contents[_rt.index(index)]
@@ -573,6 +614,10 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         def get_contents_builder(self, index: int) -> Parcel.Builder:
             """Returns an item's sub-builder. `repeated Parcel contents = 6;`"""
             return _rt.sub_builder(self, self._m.contents[_rt.index(index)], Parcel.Builder)
+
+        def edit_contents(self, index: int, function: Callable[[Parcel.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Parcel contents = 6;`"""
+            return _rt.edit(self, function, "contents", index)
 
         def add_contents_builder(self, index: int | None = None) -> Parcel.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Parcel contents = 6;`"""
@@ -600,6 +645,10 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated string remarks = 7;`"""
             _rt.extend_strings(self._m.remarks, values, "Parcel.remarks", _rt.string)
             return self
+
+        def set_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string remarks = 7;`"""
+            return _rt.set_all(self, "remarks", values)
 
         def add_remarks_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string remarks = 7;`"""
@@ -644,6 +693,10 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             _rt.extend_enums(self._m.checks, values, "Parcel.checks", Grade)
             return self
 
+        def set_all_checks(self, values: Iterable[Grade]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Grade checks = 9;`"""
+            return _rt.set_all(self, "checks", values)
+
         def clear_checks(self) -> Self:
             """Removes every item. Returns the builder. `repeated Grade checks = 9;`"""
             return _rt.cleared(self, "checks")
@@ -661,6 +714,10 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         def get_route_builder(self) -> Parcel.Route.Builder:
             """Marks the field as set, and returns its sub-builder. `optional group Route = 10;`"""
             return _rt.field_builder(self, "route", Parcel.Route.Builder)
+
+        def edit_route(self, function: Callable[[Parcel.Route.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional group Route = 10;`"""
+            return _rt.edit(self, function, "route")
 
         def clear_route(self) -> Self:
             """Unsets the field. Returns the builder. `optional group Route = 10;`"""

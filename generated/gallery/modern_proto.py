@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 import builtins as _builtins
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, TypeAlias, overload
 
 from orbuilder.runtime import door as _rt
@@ -117,6 +117,15 @@ class Leaf(LeafOrBuilder, _rt.Message):
         if note is not _rt.UNSET:
             self._m.note = _rt.string(note, "Leaf.note")
         return self
+
+    def replace(
+        self,
+        *,
+        size: int = _rt.UNSET,
+        note: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Leaf | None = None) -> Leaf.Builder:
@@ -807,8 +816,8 @@ class Tree(TreeOrBuilder, _rt.Message):
         top: Tree | None = None,
         last_leaf: Leaf | None = None,
         bloom: Season | None = None,
-        lifetime: _duration_proto.Duration | None = None,
-        notes: _struct_proto.Struct | None = None,
+        lifetime: _duration_proto.Duration | _rt.timedelta | None = None,
+        notes: _struct_proto.Struct | Mapping[str, object] | None = None,
     ) -> Self:
         self = _rt.new(cls)
         self._m = cls._raw_class()
@@ -887,6 +896,44 @@ class Tree(TreeOrBuilder, _rt.Message):
         if notes is not None:
             _rt.init_message(self._m, "notes", notes, "Tree.notes", _struct_proto.Struct)
         return self
+
+    def replace(
+        self,
+        *,
+        small: int = _rt.UNSET,
+        large: int = _rt.UNSET,
+        small_count: int = _rt.UNSET,
+        large_count: int = _rt.UNSET,
+        rough: float = _rt.UNSET,
+        exact: float = _rt.UNSET,
+        alive: bool = _rt.UNSET,
+        name: str = _rt.UNSET,
+        seed: bytes = _rt.UNSET,
+        season: Season = _rt.UNSET,
+        age: int | None = _rt.UNSET,
+        leaf: Leaf | None = _rt.UNSET,
+        graft: Tree | None = _rt.UNSET,
+        rings: Iterable[int] = _rt.UNSET,
+        heights: Iterable[float] = _rt.UNSET,
+        flags: Iterable[bool] = _rt.UNSET,
+        words: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        blobs: Iterable[bytes] = _rt.UNSET,
+        seasons: Iterable[Season] = _rt.UNSET,
+        branches: Iterable[Tree] = _rt.UNSET,
+        counts: Mapping[str, int] = _rt.UNSET,
+        harvests: Mapping[int, Season] = _rt.UNSET,
+        named: Mapping[str, Tree] = _rt.UNSET,
+        answers: Mapping[bool, str] = _rt.UNSET,
+        width: int | None = _rt.UNSET,
+        shape: str | None = _rt.UNSET,
+        top: Tree | None = _rt.UNSET,
+        last_leaf: Leaf | None = _rt.UNSET,
+        bloom: Season | None = _rt.UNSET,
+        lifetime: _duration_proto.Duration | _rt.timedelta | None = _rt.UNSET,
+        notes: _struct_proto.Struct | Mapping[str, object] | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Tree | None = None) -> Tree.Builder:
@@ -1029,6 +1076,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `Leaf leaf = 12;`"""
             return _rt.field_builder(self, "leaf", Leaf.Builder)
 
+        def edit_leaf(self, function: Callable[[Leaf.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Leaf leaf = 12;`"""
+            return _rt.edit(self, function, "leaf")
+
         def clear_leaf(self) -> Self:
             """Unsets the field. Returns the builder. `Leaf leaf = 12;`"""
             return _rt.cleared(self, "leaf")
@@ -1046,6 +1097,10 @@ class Tree(TreeOrBuilder, _rt.Message):
         def get_graft_builder(self) -> Tree.Builder:
             """Marks the field as set, and returns its sub-builder. `Tree graft = 13;`"""
             return _rt.field_builder(self, "graft", Tree.Builder)
+
+        def edit_graft(self, function: Callable[[Tree.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Tree graft = 13;`"""
+            return _rt.edit(self, function, "graft")
 
         def clear_graft(self) -> Self:
             """Unsets the field. Returns the builder. `Tree graft = 13;`"""
@@ -1066,6 +1121,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             _rt.extend_numbers(self._m.rings, values, "Tree.rings", _rt.int32)
             return self
 
+        def set_all_rings(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 rings = 14;`"""
+            return _rt.set_all(self, "rings", values)
+
         def clear_rings(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 rings = 14;`"""
             return _rt.cleared(self, "rings")
@@ -1084,6 +1143,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated float heights = 15;`"""
             _rt.extend_numbers(self._m.heights, values, "Tree.heights", _rt.real)
             return self
+
+        def set_all_heights(self, values: Iterable[float]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated float heights = 15;`"""
+            return _rt.set_all(self, "heights", values)
 
         def clear_heights(self) -> Self:
             """Removes every item. Returns the builder. `repeated float heights = 15;`"""
@@ -1104,6 +1167,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             _rt.extend(self._m.flags, values, "Tree.flags", _rt.boolean)
             return self
 
+        def set_all_flags(self, values: Iterable[bool]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated bool flags = 16;`"""
+            return _rt.set_all(self, "flags", values)
+
         def clear_flags(self) -> Self:
             """Removes every item. Returns the builder. `repeated bool flags = 16;`"""
             return _rt.cleared(self, "flags")
@@ -1122,6 +1189,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated string words = 17;`"""
             _rt.extend_strings(self._m.words, values, "Tree.words", _rt.string)
             return self
+
+        def set_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string words = 17;`"""
+            return _rt.set_all(self, "words", values)
 
         def add_words_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string words = 17;`"""
@@ -1147,6 +1218,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             _rt.extend(self._m.blobs, values, "Tree.blobs", _rt.binary)
             return self
 
+        def set_all_blobs(self, values: Iterable[bytes]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated bytes blobs = 18;`"""
+            return _rt.set_all(self, "blobs", values)
+
         def clear_blobs(self) -> Self:
             """Removes every item. Returns the builder. `repeated bytes blobs = 18;`"""
             return _rt.cleared(self, "blobs")
@@ -1165,6 +1240,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated Season seasons = 19;`"""
             _rt.extend_enums(self._m.seasons, values, "Tree.seasons", Season)
             return self
+
+        def set_all_seasons(self, values: Iterable[Season]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Season seasons = 19;`"""
+            return _rt.set_all(self, "seasons", values)
 
         def set_seasons_value(self, index: int, value: int) -> Self:
             """Replaces an item by number. Returns the builder. `repeated Season seasons = 19;`"""
@@ -1204,6 +1283,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.branches, values, "Tree.branches", _rt.Recursive(Tree))
             return self
 
+        def set_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Tree branches = 20;`"""
+            return _rt.set_all(self, "branches", values)
+
         def remove_branches(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
             del self._m.branches[_rt.index(index)]
@@ -1212,6 +1295,10 @@ class Tree(TreeOrBuilder, _rt.Message):
         def get_branches_builder(self, index: int) -> Tree.Builder:
             """Returns an item's sub-builder. `repeated Tree branches = 20;`"""
             return _rt.sub_builder(self, self._m.branches[_rt.index(index)], Tree.Builder)
+
+        def edit_branches(self, index: int, function: Callable[[Tree.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Tree branches = 20;`"""
+            return _rt.edit(self, function, "branches", index)
 
         def add_branches_builder(self, index: int | None = None) -> Tree.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Tree branches = 20;`"""
@@ -1287,6 +1374,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Tree> named = 23;`"""
             return _rt.entry_builder(self, self._m.named, _rt.string(key, "Tree.named"), Tree.Builder)
 
+        def edit_named(self, key: str, function: Callable[[Tree.Builder], object]) -> Self:
+            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<string, Tree> named = 23;`"""
+            return _rt.edit(self, function, "named", key)
+
         def remove_named(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Tree> named = 23;`"""
             _rt.remove(self._m.named, _rt.string(key, "Tree.named"))
@@ -1352,6 +1443,10 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `Tree top = 27;`"""
             return _rt.field_builder(self, "top", Tree.Builder)
 
+        def edit_top(self, function: Callable[[Tree.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Tree top = 27;`"""
+            return _rt.edit(self, function, "top")
+
         def clear_top(self) -> Self:
             """Unsets the field. Returns the builder. `Tree top = 27;`"""
             return _rt.cleared(self, "top")
@@ -1369,6 +1464,10 @@ class Tree(TreeOrBuilder, _rt.Message):
         def get_last_leaf_builder(self) -> Leaf.Builder:
             """Marks the field as set, and returns its sub-builder. `Leaf last_leaf = 28;`"""
             return _rt.field_builder(self, "last_leaf", Leaf.Builder)
+
+        def edit_last_leaf(self, function: Callable[[Leaf.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Leaf last_leaf = 28;`"""
+            return _rt.edit(self, function, "last_leaf")
 
         def clear_last_leaf(self) -> Self:
             """Unsets the field. Returns the builder. `Leaf last_leaf = 28;`"""
@@ -1388,7 +1487,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Unsets the field. Returns the builder. `Season bloom = 29;`"""
             return _rt.cleared(self, "bloom")
 
-        def set_lifetime(self, value: _duration_proto.DurationOrBuilder) -> Self:
+        def set_lifetime(self, value: _duration_proto.DurationOrBuilder | _rt.timedelta) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
             _rt.set_message(self._m, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
             return self
@@ -1402,11 +1501,15 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `google.protobuf.Duration lifetime = 30;`"""
             return _rt.field_builder(self, "lifetime", _duration_proto.Duration.Builder)
 
+        def edit_lifetime(self, function: Callable[[_duration_proto.Duration.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
+            return _rt.edit(self, function, "lifetime")
+
         def clear_lifetime(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
             return _rt.cleared(self, "lifetime")
 
-        def set_notes(self, value: _struct_proto.StructOrBuilder) -> Self:
+        def set_notes(self, value: _struct_proto.StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
             _rt.set_message(self._m, "notes", value, "Tree.notes", _struct_proto.Struct)
             return self
@@ -1419,6 +1522,10 @@ class Tree(TreeOrBuilder, _rt.Message):
         def get_notes_builder(self) -> _struct_proto.Struct.Builder:
             """Marks the field as set, and returns its sub-builder. `google.protobuf.Struct notes = 31;`"""
             return _rt.field_builder(self, "notes", _struct_proto.Struct.Builder)
+
+        def edit_notes(self, function: Callable[[_struct_proto.Struct.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Struct notes = 31;`"""
+            return _rt.edit(self, function, "notes")
 
         def clear_notes(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
@@ -1655,6 +1762,14 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
                 _self._m.self = _rt.string(self, "Awkward.Builder_.self")
             return _self
 
+        def replace(
+            _self,
+            *,
+            self: str = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(_self, locals())
+
         @classmethod
         def new_builder(cls, prototype: Awkward.Builder_ | None = None) -> Awkward.Builder_.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1725,6 +1840,23 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), _m_, "Awkward._m", _rt.string, _rt.int32)
         return self
 
+    def replace(
+        self,
+        *,
+        from_: Awkward | None = _rt.UNSET,
+        in_: Iterable[_builtins.int] = _rt.UNSET,
+        int: _builtins.int = _rt.UNSET,
+        build_: str = _rt.UNSET,
+        field: str = _rt.UNSET,
+        maker: Awkward.Builder_ | None = _rt.UNSET,
+        Leaf: _Leaf | None = _rt.UNSET,
+        HasField: bool = _rt.UNSET,
+        DESCRIPTOR: str = _rt.UNSET,
+        _m_: Mapping[str, _builtins.int] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Awkward | None = None) -> Awkward.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1757,6 +1889,10 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `Awkward from = 1;`"""
             return _rt.field_builder(self, "from", Awkward.Builder)
 
+        def edit_from(self, function: Callable[[Awkward.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Awkward from = 1;`"""
+            return _rt.edit(self, function, "from")
+
         def clear_from(self) -> Self:
             """Unsets the field. Returns the builder. `Awkward from = 1;`"""
             return _rt.cleared(self, "from")
@@ -1775,6 +1911,10 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated int32 in = 2;`"""
             _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")), values, "Awkward.in", _rt.int32)
             return self
+
+        def set_all_in(self, values: Iterable[_builtins.int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 in = 2;`"""
+            return _rt.set_all(self, "in", values)
 
         def clear_in(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 in = 2;`"""
@@ -1831,6 +1971,10 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `Awkward.Builder maker = 6;`"""
             return _rt.field_builder(self, "maker", Awkward.Builder_.Builder)
 
+        def edit_maker(self, function: Callable[[Awkward.Builder_.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Awkward.Builder maker = 6;`"""
+            return _rt.edit(self, function, "maker")
+
         def clear_maker(self) -> Self:
             """Unsets the field. Returns the builder. `Awkward.Builder maker = 6;`"""
             return _rt.cleared(self, "maker")
@@ -1848,6 +1992,10 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         def get_leaf_builder(self) -> _Leaf.Builder:
             """Marks the field as set, and returns its sub-builder. `Leaf Leaf = 7;`"""
             return _rt.field_builder(self, "Leaf", _Leaf.Builder)
+
+        def edit_leaf(self, function: Callable[[_Leaf.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Leaf Leaf = 7;`"""
+            return _rt.edit(self, function, "Leaf")
 
         def clear_leaf(self) -> Self:
             """Unsets the field. Returns the builder. `Leaf Leaf = 7;`"""

@@ -309,6 +309,18 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
             self._m.initial_parallelism = _rt.int64(initial_parallelism, "AutotuneOptions.initial_parallelism")
         return self
 
+    def replace(
+        self,
+        *,
+        enabled: bool | None = _rt.UNSET,
+        cpu_budget: int | None = _rt.UNSET,
+        ram_budget: int | None = _rt.UNSET,
+        autotune_algorithm: AutotuneAlgorithm | None = _rt.UNSET,
+        initial_parallelism: int | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: AutotuneOptions | None = None) -> AutotuneOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -483,6 +495,15 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
         if num_devices is not None:
             self._m.num_devices = _rt.int32(num_devices, "DistributeOptions.num_devices")
         return self
+
+    def replace(
+        self,
+        *,
+        auto_shard_policy: AutoShardPolicy = _rt.UNSET,
+        num_devices: int | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: DistributeOptions | None = None) -> DistributeOptions.Builder:

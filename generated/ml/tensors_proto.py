@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from orbuilder.runtime import door as _rt
@@ -284,6 +284,15 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
                 self._m.name = _rt.string(name, "TensorShapeProto.Dim.name")
             return self
 
+        def replace(
+            self,
+            *,
+            size: int = _rt.UNSET,
+            name: str = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: TensorShapeProto.Dim | None = None) -> TensorShapeProto.Dim.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -339,6 +348,15 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             self._m.unknown_rank = _rt.boolean(unknown_rank, "TensorShapeProto.unknown_rank")
         return self
 
+    def replace(
+        self,
+        *,
+        dim: Iterable[TensorShapeProto.Dim] = _rt.UNSET,
+        unknown_rank: bool = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: TensorShapeProto | None = None) -> TensorShapeProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -376,6 +394,10 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.dim, values, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
+        def set_all_dim(self, values: Iterable[TensorShapeProto.DimOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            return _rt.set_all(self, "dim", values)
+
         def remove_dim(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             del self._m.dim[_rt.index(index)]
@@ -384,6 +406,10 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         def get_dim_builder(self, index: int) -> TensorShapeProto.Dim.Builder:
             """Returns an item's sub-builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.sub_builder(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim.Builder)
+
+        def edit_dim(self, index: int, function: Callable[[TensorShapeProto.Dim.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            return _rt.edit(self, function, "dim", index)
 
         def add_dim_builder(self, index: int | None = None) -> TensorShapeProto.Dim.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated TensorShapeProto.Dim dim = 2;`"""
@@ -587,6 +613,15 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
                 _rt.init_message(self._m, "shape", shape, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
             return self
 
+        def replace(
+            self,
+            *,
+            dtype: DataType = _rt.UNSET,
+            shape: TensorShapeProto | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: ResourceHandleProto.DtypeAndShape | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -633,6 +668,10 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
                 """Marks the field as set, and returns its sub-builder. `TensorShapeProto shape = 2;`"""
                 return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
 
+            def edit_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `TensorShapeProto shape = 2;`"""
+                return _rt.edit(self, function, "shape")
+
             def clear_shape(self) -> Self:
                 """Unsets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
                 return _rt.cleared(self, "shape")
@@ -662,6 +701,19 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         if dtypes_and_shapes is not _rt.UNSET:
             _rt.init_messages(self._m.dtypes_and_shapes, dtypes_and_shapes, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
         return self
+
+    def replace(
+        self,
+        *,
+        device: str = _rt.UNSET,
+        container: str = _rt.UNSET,
+        name: str = _rt.UNSET,
+        hash_code: int = _rt.UNSET,
+        maybe_type_name: str = _rt.UNSET,
+        dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: ResourceHandleProto | None = None) -> ResourceHandleProto.Builder:
@@ -765,6 +817,10 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.dtypes_and_shapes, values, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
+        def set_all_dtypes_and_shapes(self, values: Iterable[ResourceHandleProto.DtypeAndShapeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            return _rt.set_all(self, "dtypes_and_shapes", values)
+
         def remove_dtypes_and_shapes(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             del self._m.dtypes_and_shapes[_rt.index(index)]
@@ -773,6 +829,10 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         def get_dtypes_and_shapes_builder(self, index: int) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Returns an item's sub-builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.sub_builder(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape.Builder)
+
+        def edit_dtypes_and_shapes(self, index: int, function: Callable[[ResourceHandleProto.DtypeAndShape.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            return _rt.edit(self, function, "dtypes_and_shapes", index)
 
         def add_dtypes_and_shapes_builder(self, index: int | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
@@ -1195,6 +1255,31 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             self._m.float8_val = _rt.binary(float8_val, "TensorProto.float8_val")
         return self
 
+    def replace(
+        self,
+        *,
+        dtype: DataType = _rt.UNSET,
+        tensor_shape: TensorShapeProto | None = _rt.UNSET,
+        version_number: int = _rt.UNSET,
+        tensor_content: bytes = _rt.UNSET,
+        float_val: Iterable[float] = _rt.UNSET,
+        double_val: Iterable[float] = _rt.UNSET,
+        int_val: Iterable[int] = _rt.UNSET,
+        string_val: Iterable[bytes] = _rt.UNSET,
+        scomplex_val: Iterable[float] = _rt.UNSET,
+        int64_val: Iterable[int] = _rt.UNSET,
+        bool_val: Iterable[bool] = _rt.UNSET,
+        dcomplex_val: Iterable[float] = _rt.UNSET,
+        half_val: Iterable[int] = _rt.UNSET,
+        resource_handle_val: Iterable[ResourceHandleProto] = _rt.UNSET,
+        variant_val: Iterable[VariantTensorDataProto] = _rt.UNSET,
+        uint32_val: Iterable[int] = _rt.UNSET,
+        uint64_val: Iterable[int] = _rt.UNSET,
+        float8_val: bytes = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: TensorProto | None = None) -> TensorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1241,6 +1326,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `TensorShapeProto tensor_shape = 2;`"""
             return _rt.field_builder(self, "tensor_shape", TensorShapeProto.Builder)
 
+        def edit_tensor_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
+            return _rt.edit(self, function, "tensor_shape")
+
         def clear_tensor_shape(self) -> Self:
             """Unsets the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
             return _rt.cleared(self, "tensor_shape")
@@ -1278,6 +1367,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_numbers(self._m.float_val, values, "TensorProto.float_val", _rt.real)
             return self
 
+        def set_all_float_val(self, values: Iterable[float]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated float float_val = 5;`"""
+            return _rt.set_all(self, "float_val", values)
+
         def clear_float_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated float float_val = 5;`"""
             return _rt.cleared(self, "float_val")
@@ -1296,6 +1389,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated double double_val = 6;`"""
             _rt.extend_numbers(self._m.double_val, values, "TensorProto.double_val", _rt.real)
             return self
+
+        def set_all_double_val(self, values: Iterable[float]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated double double_val = 6;`"""
+            return _rt.set_all(self, "double_val", values)
 
         def clear_double_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated double double_val = 6;`"""
@@ -1316,6 +1413,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_numbers(self._m.int_val, values, "TensorProto.int_val", _rt.int32)
             return self
 
+        def set_all_int_val(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 int_val = 7;`"""
+            return _rt.set_all(self, "int_val", values)
+
         def clear_int_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 int_val = 7;`"""
             return _rt.cleared(self, "int_val")
@@ -1334,6 +1435,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated bytes string_val = 8;`"""
             _rt.extend(self._m.string_val, values, "TensorProto.string_val", _rt.binary)
             return self
+
+        def set_all_string_val(self, values: Iterable[bytes]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated bytes string_val = 8;`"""
+            return _rt.set_all(self, "string_val", values)
 
         def clear_string_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated bytes string_val = 8;`"""
@@ -1354,6 +1459,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_numbers(self._m.scomplex_val, values, "TensorProto.scomplex_val", _rt.real)
             return self
 
+        def set_all_scomplex_val(self, values: Iterable[float]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated float scomplex_val = 9;`"""
+            return _rt.set_all(self, "scomplex_val", values)
+
         def clear_scomplex_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated float scomplex_val = 9;`"""
             return _rt.cleared(self, "scomplex_val")
@@ -1372,6 +1481,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated int64 int64_val = 10;`"""
             _rt.extend_numbers(self._m.int64_val, values, "TensorProto.int64_val", _rt.int64)
             return self
+
+        def set_all_int64_val(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int64 int64_val = 10;`"""
+            return _rt.set_all(self, "int64_val", values)
 
         def clear_int64_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated int64 int64_val = 10;`"""
@@ -1392,6 +1505,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend(self._m.bool_val, values, "TensorProto.bool_val", _rt.boolean)
             return self
 
+        def set_all_bool_val(self, values: Iterable[bool]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated bool bool_val = 11;`"""
+            return _rt.set_all(self, "bool_val", values)
+
         def clear_bool_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated bool bool_val = 11;`"""
             return _rt.cleared(self, "bool_val")
@@ -1411,6 +1528,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_numbers(self._m.dcomplex_val, values, "TensorProto.dcomplex_val", _rt.real)
             return self
 
+        def set_all_dcomplex_val(self, values: Iterable[float]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated double dcomplex_val = 12;`"""
+            return _rt.set_all(self, "dcomplex_val", values)
+
         def clear_dcomplex_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated double dcomplex_val = 12;`"""
             return _rt.cleared(self, "dcomplex_val")
@@ -1429,6 +1550,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated int32 half_val = 13;`"""
             _rt.extend_numbers(self._m.half_val, values, "TensorProto.half_val", _rt.int32)
             return self
+
+        def set_all_half_val(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 half_val = 13;`"""
+            return _rt.set_all(self, "half_val", values)
 
         def clear_half_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 half_val = 13;`"""
@@ -1453,6 +1578,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.resource_handle_val, values, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
+        def set_all_resource_handle_val(self, values: Iterable[ResourceHandleProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            return _rt.set_all(self, "resource_handle_val", values)
+
         def remove_resource_handle_val(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             del self._m.resource_handle_val[_rt.index(index)]
@@ -1461,6 +1590,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         def get_resource_handle_val_builder(self, index: int) -> ResourceHandleProto.Builder:
             """Returns an item's sub-builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.sub_builder(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto.Builder)
+
+        def edit_resource_handle_val(self, index: int, function: Callable[[ResourceHandleProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            return _rt.edit(self, function, "resource_handle_val", index)
 
         def add_resource_handle_val_builder(self, index: int | None = None) -> ResourceHandleProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
@@ -1493,6 +1626,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.variant_val, values, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
+        def set_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            return _rt.set_all(self, "variant_val", values)
+
         def remove_variant_val(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             del self._m.variant_val[_rt.index(index)]
@@ -1501,6 +1638,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         def get_variant_val_builder(self, index: int) -> VariantTensorDataProto.Builder:
             """Returns an item's sub-builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.sub_builder(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto.Builder)
+
+        def edit_variant_val(self, index: int, function: Callable[[VariantTensorDataProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            return _rt.edit(self, function, "variant_val", index)
 
         def add_variant_val_builder(self, index: int | None = None) -> VariantTensorDataProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated VariantTensorDataProto variant_val = 15;`"""
@@ -1529,6 +1670,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             _rt.extend_numbers(self._m.uint32_val, values, "TensorProto.uint32_val", _rt.uint32)
             return self
 
+        def set_all_uint32_val(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated uint32 uint32_val = 16;`"""
+            return _rt.set_all(self, "uint32_val", values)
+
         def clear_uint32_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated uint32 uint32_val = 16;`"""
             return _rt.cleared(self, "uint32_val")
@@ -1547,6 +1692,10 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends the items. Returns the builder. `repeated uint64 uint64_val = 17;`"""
             _rt.extend_numbers(self._m.uint64_val, values, "TensorProto.uint64_val", _rt.uint64)
             return self
+
+        def set_all_uint64_val(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated uint64 uint64_val = 17;`"""
+            return _rt.set_all(self, "uint64_val", values)
 
         def clear_uint64_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated uint64 uint64_val = 17;`"""
@@ -1649,6 +1798,16 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
             _rt.init_messages(self._m.tensors, tensors, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
         return self
 
+    def replace(
+        self,
+        *,
+        type_name: str = _rt.UNSET,
+        metadata: bytes = _rt.UNSET,
+        tensors: Iterable[TensorProto] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: VariantTensorDataProto | None = None) -> VariantTensorDataProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1709,6 +1868,10 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.tensors, values, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
+        def set_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated TensorProto tensors = 3;`"""
+            return _rt.set_all(self, "tensors", values)
+
         def remove_tensors(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
             del self._m.tensors[_rt.index(index)]
@@ -1717,6 +1880,10 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         def get_tensors_builder(self, index: int) -> TensorProto.Builder:
             """Returns an item's sub-builder. `repeated TensorProto tensors = 3;`"""
             return _rt.sub_builder(self, self._m.tensors[_rt.index(index)], TensorProto.Builder)
+
+        def edit_tensors(self, index: int, function: Callable[[TensorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated TensorProto tensors = 3;`"""
+            return _rt.edit(self, function, "tensors", index)
 
         def add_tensors_builder(self, index: int | None = None) -> TensorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated TensorProto tensors = 3;`"""
@@ -1855,6 +2022,18 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             _rt.init_message(self._m, "maximum", maximum, "BoundedTensorSpecProto.maximum", TensorProto)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        shape: TensorShapeProto | None = _rt.UNSET,
+        dtype: DataType = _rt.UNSET,
+        minimum: TensorProto | None = _rt.UNSET,
+        maximum: TensorProto | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: BoundedTensorSpecProto | None = None) -> BoundedTensorSpecProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1901,6 +2080,10 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `TensorShapeProto shape = 2;`"""
             return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
 
+        def edit_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `TensorShapeProto shape = 2;`"""
+            return _rt.edit(self, function, "shape")
+
         def clear_shape(self) -> Self:
             """Unsets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
             return _rt.cleared(self, "shape")
@@ -1933,6 +2116,10 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `TensorProto minimum = 4;`"""
             return _rt.field_builder(self, "minimum", TensorProto.Builder)
 
+        def edit_minimum(self, function: Callable[[TensorProto.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `TensorProto minimum = 4;`"""
+            return _rt.edit(self, function, "minimum")
+
         def clear_minimum(self) -> Self:
             """Unsets the field. Returns the builder. `TensorProto minimum = 4;`"""
             return _rt.cleared(self, "minimum")
@@ -1950,6 +2137,10 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
         def get_maximum_builder(self) -> TensorProto.Builder:
             """Marks the field as set, and returns its sub-builder. `TensorProto maximum = 5;`"""
             return _rt.field_builder(self, "maximum", TensorProto.Builder)
+
+        def edit_maximum(self, function: Callable[[TensorProto.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `TensorProto maximum = 5;`"""
+            return _rt.edit(self, function, "maximum")
 
         def clear_maximum(self) -> Self:
             """Unsets the field. Returns the builder. `TensorProto maximum = 5;`"""

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
 from orbuilder.runtime import door as _rt
@@ -82,6 +82,15 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
         if output_port is not _rt.UNSET:
             self._m.output_port = _rt.int32(output_port, "GraphTransferNodeInput.output_port")
         return self
+
+    def replace(
+        self,
+        *,
+        node_id: int = _rt.UNSET,
+        output_port: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferNodeInput | None = None) -> GraphTransferNodeInput.Builder:
@@ -189,6 +198,15 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
             _rt.init_messages(self._m.node_input, node_input, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
         return self
 
+    def replace(
+        self,
+        *,
+        node_id: int = _rt.UNSET,
+        node_input: Iterable[GraphTransferNodeInput] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: GraphTransferNodeInputInfo | None = None) -> GraphTransferNodeInputInfo.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -235,6 +253,10 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
             _rt.extend_messages(self._m.node_input, values, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
+        def set_all_node_input(self, values: Iterable[GraphTransferNodeInputOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            return _rt.set_all(self, "node_input", values)
+
         def remove_node_input(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             del self._m.node_input[_rt.index(index)]
@@ -243,6 +265,10 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
         def get_node_input_builder(self, index: int) -> GraphTransferNodeInput.Builder:
             """Returns an item's sub-builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.sub_builder(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput.Builder)
+
+        def edit_node_input(self, index: int, function: Callable[[GraphTransferNodeInput.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            return _rt.edit(self, function, "node_input", index)
 
         def add_node_input_builder(self, index: int | None = None) -> GraphTransferNodeInput.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GraphTransferNodeInput node_input = 2;`"""
@@ -368,6 +394,18 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
             self._m.dtype = _rt.enum_number(dtype, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        node_id: int = _rt.UNSET,
+        shape: Iterable[int] = _rt.UNSET,
+        data: bytes = _rt.UNSET,
+        dtype: _tensors_proto.DataType = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: GraphTransferConstNodeInfo | None = None) -> GraphTransferConstNodeInfo.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -423,6 +461,10 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
             """Appends the items. Returns the builder. `repeated int64 shape = 3;`"""
             _rt.extend_numbers(self._m.shape, values, "GraphTransferConstNodeInfo.shape", _rt.int64)
             return self
+
+        def set_all_shape(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int64 shape = 3;`"""
+            return _rt.set_all(self, "shape", values)
 
         def clear_shape(self) -> Self:
             """Removes every item. Returns the builder. `repeated int64 shape = 3;`"""

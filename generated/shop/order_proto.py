@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Literal, Self, TypeAlias, overload
 
 from orbuilder.runtime import door as _rt
@@ -131,6 +131,15 @@ class Address(AddressOrBuilder, _rt.Message):
         if postcode is not _rt.UNSET:
             self._m.postcode = _rt.string(postcode, "Address.postcode")
         return self
+
+    def replace(
+        self,
+        *,
+        city: str = _rt.UNSET,
+        postcode: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Address | None = None) -> Address.Builder:
@@ -270,6 +279,16 @@ class Customer(CustomerOrBuilder, _rt.Message):
             self._m.fax = _rt.string(fax, "Customer.fax")
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        address: Address | None = _rt.UNSET,
+        fax: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Customer | None = None) -> Customer.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -315,6 +334,10 @@ class Customer(CustomerOrBuilder, _rt.Message):
         def get_address_builder(self) -> Address.Builder:
             """Marks the field as set, and returns its sub-builder. `Address address = 2;`"""
             return _rt.field_builder(self, "address", Address.Builder)
+
+        def edit_address(self, function: Callable[[Address.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Address address = 2;`"""
+            return _rt.edit(self, function, "address")
 
         def clear_address(self) -> Self:
             """Unsets the field. Returns the builder. `Address address = 2;`"""
@@ -380,6 +403,14 @@ class Card(CardOrBuilder, _rt.Message):
         if last_four is not _rt.UNSET:
             self._m.last_four = _rt.string(last_four, "Card.last_four")
         return self
+
+    def replace(
+        self,
+        *,
+        last_four: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Card | None = None) -> Card.Builder:
@@ -848,6 +879,15 @@ class Order(OrderOrBuilder, _rt.Message):
                 self._m.quantity = _rt.int32(quantity, "Order.Item.quantity")
             return self
 
+        def replace(
+            self,
+            *,
+            sku: str = _rt.UNSET,
+            quantity: int = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: Order.Item | None = None) -> Order.Item.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -906,7 +946,7 @@ class Order(OrderOrBuilder, _rt.Message):
         voucher: str | None = None,
         points: int | None = None,
         signature: bytes = _rt.UNSET,
-        created_at: _timestamp_proto.Timestamp | None = None,
+        created_at: _timestamp_proto.Timestamp | _rt.datetime | None = None,
         details: _any_proto.Any | None = None,
     ) -> Self:
         self = _rt.new(cls)
@@ -950,6 +990,29 @@ class Order(OrderOrBuilder, _rt.Message):
         if details is not None:
             _rt.init_message(self._m, "details", details, "Order.details", _any_proto.Any)
         return self
+
+    def replace(
+        self,
+        *,
+        id: str = _rt.UNSET,
+        status: Status = _rt.UNSET,
+        speed: Speed = _rt.UNSET,
+        customer: Customer | None = _rt.UNSET,
+        items: Iterable[Order.Item] = _rt.UNSET,
+        total_cents: int = _rt.UNSET,
+        discount_percent: int | None = _rt.UNSET,
+        tags: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        labels: Mapping[str, str] = _rt.UNSET,
+        returns: Mapping[int, Order.Item] = _rt.UNSET,
+        card: Card | None = _rt.UNSET,
+        voucher: str | None = _rt.UNSET,
+        points: int | None = _rt.UNSET,
+        signature: bytes = _rt.UNSET,
+        created_at: _timestamp_proto.Timestamp | _rt.datetime | None = _rt.UNSET,
+        details: _any_proto.Any | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Order | None = None) -> Order.Builder:
@@ -1025,6 +1088,10 @@ class Order(OrderOrBuilder, _rt.Message):
             """Marks the field as set, and returns its sub-builder. `Customer customer = 4;`"""
             return _rt.field_builder(self, "customer", Customer.Builder)
 
+        def edit_customer(self, function: Callable[[Customer.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Customer customer = 4;`"""
+            return _rt.edit(self, function, "customer")
+
         def clear_customer(self) -> Self:
             """Unsets the field. Returns the builder. `Customer customer = 4;`"""
             return _rt.cleared(self, "customer")
@@ -1048,6 +1115,10 @@ class Order(OrderOrBuilder, _rt.Message):
             _rt.extend_messages(self._m.items, values, "Order.items", Order.Item)
             return self
 
+        def set_all_items(self, values: Iterable[Order.ItemOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Order.Item items = 5;`"""
+            return _rt.set_all(self, "items", values)
+
         def remove_items(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
             del self._m.items[_rt.index(index)]
@@ -1056,6 +1127,10 @@ class Order(OrderOrBuilder, _rt.Message):
         def get_items_builder(self, index: int) -> Order.Item.Builder:
             """Returns an item's sub-builder. `repeated Order.Item items = 5;`"""
             return _rt.sub_builder(self, self._m.items[_rt.index(index)], Order.Item.Builder)
+
+        def edit_items(self, index: int, function: Callable[[Order.Item.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Order.Item items = 5;`"""
+            return _rt.edit(self, function, "items", index)
 
         def add_items_builder(self, index: int | None = None) -> Order.Item.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Order.Item items = 5;`"""
@@ -1102,6 +1177,10 @@ class Order(OrderOrBuilder, _rt.Message):
             _rt.extend_strings(self._m.tags, values, "Order.tags", _rt.string)
             return self
 
+        def set_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string tags = 8;`"""
+            return _rt.set_all(self, "tags", values)
+
         def add_tags_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string tags = 8;`"""
             self._m.tags.append(_rt.decoded(value, "Order.tags"))
@@ -1144,6 +1223,10 @@ class Order(OrderOrBuilder, _rt.Message):
             """Returns the sub-builder of the key's value, which is added if it is missing. `map<int32, Order.Item> returns = 10;`"""
             return _rt.entry_builder(self, self._m.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
 
+        def edit_returns(self, key: int, function: Callable[[Order.Item.Builder], object]) -> Self:
+            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
+            return _rt.edit(self, function, "returns", key)
+
         def remove_returns(self, key: int) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             _rt.remove(self._m.returns, _rt.int32(key, "Order.returns"))
@@ -1166,6 +1249,10 @@ class Order(OrderOrBuilder, _rt.Message):
         def get_card_builder(self) -> Card.Builder:
             """Marks the field as set, and returns its sub-builder. `Card card = 11;`"""
             return _rt.field_builder(self, "card", Card.Builder)
+
+        def edit_card(self, function: Callable[[Card.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Card card = 11;`"""
+            return _rt.edit(self, function, "card")
 
         def clear_card(self) -> Self:
             """Unsets the field. Returns the builder. `Card card = 11;`"""
@@ -1203,7 +1290,7 @@ class Order(OrderOrBuilder, _rt.Message):
             """Unsets the field. Returns the builder. `bytes signature = 14;`"""
             return _rt.cleared(self, "signature")
 
-        def set_created_at(self, value: _timestamp_proto.TimestampOrBuilder) -> Self:
+        def set_created_at(self, value: _timestamp_proto.TimestampOrBuilder | _rt.datetime) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
             _rt.set_message(self._m, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
             return self
@@ -1216,6 +1303,10 @@ class Order(OrderOrBuilder, _rt.Message):
         def get_created_at_builder(self) -> _timestamp_proto.Timestamp.Builder:
             """Marks the field as set, and returns its sub-builder. `google.protobuf.Timestamp created_at = 15;`"""
             return _rt.field_builder(self, "created_at", _timestamp_proto.Timestamp.Builder)
+
+        def edit_created_at(self, function: Callable[[_timestamp_proto.Timestamp.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
+            return _rt.edit(self, function, "created_at")
 
         def clear_created_at(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
@@ -1234,6 +1325,10 @@ class Order(OrderOrBuilder, _rt.Message):
         def get_details_builder(self) -> _any_proto.Any.Builder:
             """Marks the field as set, and returns its sub-builder. `google.protobuf.Any details = 16;`"""
             return _rt.field_builder(self, "details", _any_proto.Any.Builder)
+
+        def edit_details(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Any details = 16;`"""
+            return _rt.edit(self, function, "details")
 
         def clear_details(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Any details = 16;`"""

@@ -70,6 +70,14 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
             self._m.id = _rt.string(id, "OrderQuery.id")
         return self
 
+    def replace(
+        self,
+        *,
+        id: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: OrderQuery | None = None) -> OrderQuery.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -155,6 +163,15 @@ class Summary(SummaryOrBuilder, _rt.Message):
         if total_cents is not _rt.UNSET:
             self._m.total_cents = _rt.int64(total_cents, "Summary.total_cents")
         return self
+
+    def replace(
+        self,
+        *,
+        orders: int = _rt.UNSET,
+        total_cents: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Summary | None = None) -> Summary.Builder:

@@ -26,7 +26,9 @@ def changed_fields(before: V, after: V) -> FieldMask:
     from .wkt.field_mask_proto import FieldMask
 
     _checks.any_raw(before, "changed_fields")
-    raw = _checks.raw_of(after, "changed_fields", before._message_class)
+    raw = _raw.as_class(
+        _checks.raw_of(after, "changed_fields", before._message_class), type(before._m)
+    )
     return FieldMask(paths=sorted(_changes(before._m, raw, READ_DEPTH)))
 
 

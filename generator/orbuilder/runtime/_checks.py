@@ -14,6 +14,7 @@ from google.protobuf.message import Message
 
 from ._depth import require_shallow
 from ._raw import Raw
+from .spelling import SECRET_MARK
 
 Check: TypeAlias = Callable[[Any, str], Any]
 
@@ -21,17 +22,36 @@ UNRECOGNIZED = 2**31
 """The value of each open enum's UNRECOGNIZED. It is outside int32, so it aliases nothing."""
 
 
+def pb2_of(value: Any) -> Message | None:
+    """The value if it is a `_pb2` message, or the one inside it if it is proto-plus's."""
+    raw = getattr(value, "__dict__", {}).get("_pb", value)
+    return raw if isinstance(raw, Message) else None
+
+
 def wrong_type(label: str, expected: str, value: object) -> TypeError:
     found = "None" if value is None else type(value).__qualname__
+    if (raw := pb2_of(value)) is not None:
+        kind, name = "_pb2" if raw is value else "proto-plus", type(raw).DESCRIPTOR.name
+        found = f"a {kind} message; convert it with {name}.from_pb2()"
     return TypeError(f"{label}: expected {expected}, got {found}")
+
+
+def bad_value(label: str, problem: str) -> ValueError:
+    """`problem` may quote the value, so a secret field's error leaves it out."""
+    return ValueError(f"{label}: {'the value is not valid' if SECRET_MARK in label else problem}")
+
+
+def both_in_oneof(cls: type, oneof: str, first: object, second: str) -> ValueError:
+    return ValueError(
+        f"{cls.__qualname__}: {first} and {second} are both in the oneof {oneof}; give only one"
+    )
 
 
 def wrong_class(label: str, cls: type, value: object) -> TypeError:
     """For a generated class, which another may look just like."""
     found = type(value)
-    if isinstance(value, Message) and hasattr(cls, "from_pb2"):
-        hint = f"convert it with {cls.__qualname__}.from_pb2()"
-        return TypeError(f"{label}: expected {cls.__qualname__}, got a _pb2 message; {hint}")
+    if pb2_of(value) is not None:
+        return wrong_type(label, cls.__qualname__, value)
     if found.__qualname__ != cls.__qualname__:
         return wrong_type(label, cls.__qualname__, value)
     names = (f"{each.__module__}.{each.__qualname__}" for each in (cls, found))
@@ -45,7 +65,7 @@ def string(value: str, label: str) -> str:
         try:
             value.encode()
         except UnicodeEncodeError as error:
-            raise ValueError(f"{label}: not valid UTF-8: {error}") from None
+            raise bad_value(label, f"not valid UTF-8: {error}") from None
     return value
 
 
@@ -62,7 +82,7 @@ def decoded(value: bytes, label: str) -> str:
     try:
         return binary(value, label).decode()
     except UnicodeDecodeError as error:
-        raise ValueError(f"{label}: not valid UTF-8: {error}") from None
+        raise bad_value(label, f"not valid UTF-8: {error}") from None
 
 
 def boolean(value: bool, label: str) -> bool:
@@ -108,7 +128,7 @@ def _integer(kind: str) -> Callable[[int, str], int]:
         if 0 <= value < 0x3FFFFFFF or lowest <= value <= highest:
             return value
         shown = value if value.bit_length() < 256 else "the number"
-        raise ValueError(f"{label}: {shown} is out of range for {kind} ({lowest} to {highest})")
+        raise bad_value(label, f"{shown} is out of range for {kind} ({lowest} to {highest})")
 
     return check
 
@@ -151,10 +171,9 @@ def raw_of(value: Any, label: str, cls: Any) -> Raw:
 
     The raw class decides, so the same schema generated into another package passes too.
     """
-    raw = getattr(value, "_m", None)
-    if type(raw) is not cls._raw_class:
+    if getattr(type(value), "_raw_class", None) is not cls._raw_class:
         raise wrong_class(label, cls, value)
-    return raw
+    return value._m
 
 
 def any_raw(value: Any, label: str) -> Raw:
@@ -179,15 +198,27 @@ class Recursive:
 
 
 def frozen_raw(value: Any, label: str, cls: Any) -> Raw:
-    """A raw message that nothing will change. A builder is built first."""
+    """A raw message that nothing will change. A builder is built, and a native value converted."""
     if type(value) is cls:
         return value._m
     if type(cls) is Recursive:
         raw = frozen_raw(value, label, cls.cls)
         require_shallow(raw)
         return raw
+    if isinstance(value, getattr(cls, "__native_type__", ())):
+        return _from_native(value, label, cls)
     raw = raw_of(value, label, cls)
     return raw if value._frozen else value.build()._m
+
+
+def _from_native(value: object, label: str, cls: Any) -> Raw:
+    """A `datetime`, `timedelta` or mapping, as the well-known type that stands for it."""
+    try:
+        return cls.__from_native__(value)._m
+    except ValueError as error:
+        raise bad_value(label, str(error)) from None
+    except TypeError as error:
+        raise TypeError(*bad_value(label, str(error)).args) from None
 
 
 def items(values: Iterable[Any], label: str, is_text: bool = False) -> Iterator[Any]:

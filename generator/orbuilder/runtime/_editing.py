@@ -24,10 +24,7 @@ _SLICE = 4096
 
 
 def oneof_conflict(message: Any, oneof: str, field: str) -> ValueError:
-    return ValueError(
-        f"{type(message).__qualname__}: {_raw.which(message._m, oneof)} and {field} are both in "
-        f"the oneof {oneof}; give only one"
-    )
+    return _checks.both_in_oneof(type(message), oneof, _raw.which(message._m, oneof), field)
 
 
 def cleared(builder: T, name: str) -> T:

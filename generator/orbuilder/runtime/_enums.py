@@ -45,7 +45,7 @@ def members(cls: type[T]) -> Mapping[int, T]:
 
 def case_of(raw: Raw, oneof: str, cls: type[T]) -> T:
     loose: Any = cls
-    case: T = loose._by_field[which(raw, oneof)]
+    case: T = loose._by_field.get(which(raw, oneof)) or loose._by_field[None]  # a newer field
     return case
 
 

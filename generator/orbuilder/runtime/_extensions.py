@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 
+from . import _outdated
+
 if TYPE_CHECKING:
     from ._file import File
 
@@ -14,12 +16,20 @@ T = TypeVar("T")
 
 
 class ExtensionBase(Generic[Extended_contra, T]):
-    __slots__ = ("_field", "_file", "_is_number")
+    __slots__ = ("_file", "_found", "_full_name", "_is_number")
 
     def __init__(self, file: File, full_name: str) -> None:
         self._file = file
+        self._full_name = full_name
         self._is_number = False
-        self._field: FieldDescriptor = file.descriptor.pool.FindExtensionByName(full_name)
+        find = file.descriptor.pool.FindExtensionByName
+        self._found: FieldDescriptor | None = file.find(find, full_name)
+
+    @property
+    def _field(self) -> FieldDescriptor:
+        if self._found is None:
+            raise _outdated.lacking(self._full_name, self._file.upgrade_advice)
+        return self._found
 
     def get_descriptor(self) -> FieldDescriptor:
         """The extension's descriptor."""
@@ -42,7 +52,7 @@ class ExtensionBase(Generic[Extended_contra, T]):
         return numbers
 
     def __repr__(self) -> str:
-        return f"<extension {self._field.full_name}>"
+        return f"<extension {self._full_name}>"
 
 
 class Extension(ExtensionBase[Extended_contra, T]):

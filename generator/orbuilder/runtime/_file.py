@@ -10,12 +10,13 @@ from typing import Any, ClassVar, TypeVar
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FileDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from . import _lookup, _pool
+from . import _lookup, _outdated, _pool
 from ._builder import MessageBuilder
 from ._checks import UNRECOGNIZED
 from ._enums import Enum, index_members
 from ._message import Message
 from ._view import MessageOrBuilder
+from .libraries import distribution_of, is_google_file, pb2_module
 
 C = TypeVar("C", bound=type)
 
@@ -27,8 +28,8 @@ class File:
     fields through its own imports, and there is no table of classes for the whole process.
     """
 
-    first_loaded: ClassVar[dict[str, File]] = {}
-    """By file name. Reflection needs it, as a message cannot know the files that extend it."""
+    first_loaded: ClassVar[dict[FileDescriptor, File]] = {}
+    """Reflection needs it, as a message cannot know the files that extend it."""
 
     def __init__(
         self,
@@ -39,32 +40,66 @@ class File:
         *,
         split: bool = False,
         register: bool = True,
+        library: str = "",
+        isolated: bool = False,
     ) -> None:
         """Load the file's descriptor, or for a well-known file take protobuf's own.
 
         `split` says that the module's classes are in parts that load on first use.
         `register` is off for a schema whose `_pb2` classes Python could not create.
+        `library` is a module whose version of the file is used, if that module is installed.
+        `isolated` puts the file in its package's own pool.
         """
         self._module = module
         self._is_split = split
         self._imports: list[File] = [imported._FILE for imported in imports]
         self._types: dict[str, Any] = {}
-        self._is_well_known = not isinstance(source, bytes)
-        self.descriptor = (
-            _pool.add_file(name, source, module) if isinstance(source, bytes) else source
-        )
-        if register and not self._is_well_known:
-            self._raw_classes = _pool.register_classes(self.descriptor)
-        self.first_loaded.setdefault(name, self)
-        package = ".".join(module.split(".")[: -1 - name.count("/")])
-        if package and not self._is_well_known:
-            _lookup.packages[package] = None
+        self._generated_members: Mapping[str, set[str]] = {}
+        """For a file that a library owns, the fields and oneofs that the generated classes have."""
+        self.upgrade_advice = ""
+        """For a file that a library owns, what to do about something that it lacks."""
+        self.is_well_known = not isinstance(source, bytes)
+        if isinstance(source, bytes):
+            package = ".".join(module.split(".")[: -1 - name.count("/")])
+            if package:
+                _lookup.packages[package] = None
+            if isolated:
+                self.descriptor = self._add(_pool.private_pool(package or module), name, source)
+            elif (installed := self._take_installed(name, source, library)) is not None:
+                self.descriptor = installed
+            else:
+                self.descriptor = self._add(_pool.default_pool(), name, source)
+                if register:
+                    self._raw_classes = _pool.register_classes(self.descriptor)
+        else:
+            self.descriptor, self.upgrade_advice = source, "Upgrade protobuf."
+        self.first_loaded.setdefault(self.descriptor, self)
 
-    def _find(self, find: Callable[[str], Any], full_name: str) -> Any:
+    def _take_installed(self, name: str, source: bytes, library: str) -> FileDescriptor | None:
+        if not library and is_google_file(name):  # release 0.1 named no library
+            library = pb2_module(name)
+        installed = _pool.installed_file(name, library) if library else None
+        if installed is not None:
+            owner = distribution_of(name) or f"the package that has {library}"
+            self.upgrade_advice = f"Upgrade {owner}, from which {name} is loaded."
+            if installed.serialized_pb != source:
+                self._generated_members = _outdated.declared_members(source)
+        return installed
+
+    def _add(self, pool: Any, name: str, source: bytes) -> FileDescriptor:
+        _pool.copy_files(pool, (imported.descriptor for imported in self._imports))
+        upgrades = [file.upgrade_advice for file in self._imports if file._generated_members]
+        advice = "If an imported file has changed, generate this one again."
+        if upgrades:
+            advice = f"If an installed file lacks that name: {' '.join(upgrades)}"
+        return _pool.add_file(pool, name, source, self._module, advice)
+
+    def find(self, find: Callable[[str], Any], full_name: str) -> Any:
+        """A descriptor from the pool, or `None` if an installed file is too old to have it."""
         try:
             return find(full_name)
         except KeyError:
-            if self._is_well_known:  # an older protobuf lacks descriptor.proto's newer types
+            if self.upgrade_advice:
                 return None
             raise
 
@@ -85,10 +120,17 @@ class File:
         """The decorator of a message's class, whose first base is its view."""
 
         def bind(cls: Any) -> Any:
-            descriptor = self._find(self.descriptor.pool.FindMessageTypeByName, full_name)
-            if descriptor is not None:
-                view = cls.__bases__[0]
+            descriptor = self.find(self.descriptor.pool.FindMessageTypeByName, full_name)
+            view = cls.__bases__[0]
+            if descriptor is None:
+                missing = _outdated.Missing(full_name, self.upgrade_advice)
+                view._descriptor = view._raw_class = cls._default = missing
+            else:
                 self._bind_message(cls, view, descriptor)
+                if generated := self._generated_members.get(full_name):
+                    installed = {*descriptor.fields_by_name, *descriptor.oneofs_by_name}
+                    if lacked := generated - installed:
+                        _outdated.explain_failures(cls, lacked, self.upgrade_advice)
                 if required:
                     view._has_required = True
                 if recursive:
@@ -115,7 +157,8 @@ class File:
         """The decorator of an enum's class."""
 
         def bind(cls: Any) -> Any:
-            cls._descriptor = self._find(self.descriptor.pool.FindEnumTypeByName, full_name)
+            descriptor = self.find(self.descriptor.pool.FindEnumTypeByName, full_name)
+            cls._descriptor = descriptor or _outdated.Missing(full_name, self.upgrade_advice)
             index_members(cls)
             self._types[full_name] = cls
             self._adopt(cls)
@@ -136,7 +179,7 @@ class File:
 
     def of_field(self, field: Any) -> File:
         """The file that knows the classes of a field's values: for an extension, its own."""
-        return self.first_loaded.get(field.file.name, self) if field.is_extension else self
+        return self.first_loaded.get(field.file, self) if field.is_extension else self
 
     def resolve(self, descriptor: Any) -> Any:
         """The class that this module's package uses for a message or an enum."""
@@ -148,7 +191,7 @@ class File:
     def _declared(self, descriptor: Descriptor | EnumDescriptor) -> Any:
         files = [self]
         for file in files:
-            if file.descriptor is descriptor.file:
+            if file.descriptor.name == descriptor.file.name:
                 if file._is_split:
                     file._load_part(descriptor)
                 return file._types.get(descriptor.full_name)

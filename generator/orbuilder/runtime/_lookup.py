@@ -11,7 +11,7 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from . import _raw
+from . import _pool, _raw
 
 ANY = "google.protobuf.Any"
 FULL_NAME = re.compile(r"[\w.]+", re.ASCII)
@@ -48,12 +48,12 @@ def find_payload(any_raw: _raw.Raw, type_url: str) -> Descriptor | None:
     pool, name = _raw.descriptor_of(any_raw).file.pool, type_url.rpartition("/")[2]
     if not FULL_NAME.fullmatch(name):
         return None
-    if (found := _find(pool, name)) is None:
-        for module in _declaring_modules(name):
-            file = import_module(module)._FILE
-            if (found := _find(pool, name) or _find(file.descriptor.pool, name)) is not None:
-                break
-    return found
+    if found := _find(pool, name):
+        return found
+    # An isolated package has a pool of its own, so the module may put the type in another.
+    others = [import_module(module)._FILE.descriptor.pool for module in _declaring_modules(name)]
+    candidates = (_find(each, name) for each in (pool, *others, _pool.default_pool()))
+    return next(filter(None, candidates), None)
 
 
 def payload_class(any_raw: _raw.Raw, type_url: str) -> Any:

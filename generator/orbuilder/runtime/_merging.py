@@ -23,7 +23,7 @@ def merge_masked(target: Raw, source: Raw, paths: Iterable[str], replace: bool) 
     """The masked part is copied out first, as the source may be the target or be inside it."""
     tree = _paths.tree_of(_raw.descriptor_of(target), paths)
     part = type(target)()
-    _copy_masked(part, source, tree)
+    _copy_masked(part, _raw.as_class(source, type(target)), tree)
     _raw.parse(type(target), _raw.serialize(part))  # fail before anything is cleared
     _apply(target, part, tree, replace)
 

@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 from google.protobuf import message as pb2
 from google.protobuf.descriptor import Descriptor
 
-from . import _late, _raw, _streams
+from . import _checks, _late, _raw, _streams, _updates
 from ._builder import MessageBuilder, start_builder
 from ._errors import require_initialized
 from ._hashing import hash_of
 from ._streams import MAX_SIZE
-from ._typing import BytesLike, Reader, Writer
+from ._typing import BytesLike, ProtoPlus, Reader, Writer
 from ._view import MessageOrBuilder
 
 if TYPE_CHECKING:
     from .wkt.field_mask_proto import FieldMask
 
-Pb2 = TypeVar("Pb2", bound=pb2.Message)
+Pb2 = TypeVar("Pb2", bound=pb2.Message | ProtoPlus)
 
 _new = object.__new__
 
@@ -27,7 +27,11 @@ _new = object.__new__
 def _equal(message: Message, other: Any) -> Any:
     """upb compares floats by their bits, and unknown fields in any order."""
     raw = getattr(other, "_m", None)
-    if type(raw) is not type(message._m) or not other._frozen:
+    if type(raw) is not type(message._m):
+        if getattr(type(other), "_raw_class", None) is not message._raw_class:
+            return NotImplemented
+        raw = _raw.as_class(raw, type(message._m))  # one was read from an isolated package
+    if not other._frozen:
         return NotImplemented
     if message._m == raw:
         return True
@@ -147,12 +151,13 @@ class Message(MessageOrBuilder):
         )
 
     @classmethod
-    def from_pb2(cls, message: pb2.Message) -> Self:
-        """A copy of a `_pb2` message of the same type."""
+    def from_pb2(cls, message: pb2.Message | ProtoPlus) -> Self:
+        """A copy of a `_pb2` or proto-plus message of the same type."""
         if type(message) is cls._raw_class:
             return cls._wrap_checked(_raw.deep_copy(message, None))
-        cls._require_same_type(type(message))
-        return cls.parse_from(_raw.serialize(message))
+        raw = _checks.pb2_of(message)
+        cls._require_same_type(type(message if raw is None else raw))
+        return cls.parse_from(_raw.serialize(raw))
 
     @classmethod
     def _require_same_type(cls, pb2_class: Any) -> None:
@@ -246,11 +251,17 @@ class Message(MessageOrBuilder):
     @overload
     def to_pb2(self, pb2_class: type[Pb2]) -> Pb2: ...
     def to_pb2(self, pb2_class: Any = None) -> Any:
-        """A mutable `_pb2` copy. Name its class to have the result typed as that class."""
+        """A mutable `_pb2` copy. Name its class, or a proto-plus class, to get that type."""
         if pb2_class is None or pb2_class is self._raw_class:
-            return _raw.deep_copy(self._m, None)
+            return _raw.as_class(_raw.deep_copy(self._m, None), self._raw_class)
+        if hasattr(type(pb2_class), "wrap"):  # a method of proto-plus's metaclass
+            return type(pb2_class).wrap(pb2_class, self.to_pb2(type(pb2_class).pb(pb2_class)))
         self._require_same_type(pb2_class)
         return _raw.parse(pb2_class, _raw.serialize(self._m))
+
+    def __replace__(self, /, **changes: object) -> Self:
+        """For `copy.replace`. A message's own `replace` does the same, and is typed."""
+        return _updates.replaced(self, changes)
 
     def __bytes__(self) -> bytes:
         return _raw.serialize(self._m)

@@ -1,73 +1,100 @@
-"""Adding files to protobuf's default descriptor pool, which `_pb2` modules share."""
+"""Adding files to the default descriptor pool, which `_pb2` modules share, or a private one."""
 
+import sys
+from collections.abc import Iterable
+from importlib import import_module
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from google.protobuf import descriptor_pool
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.internal import builder
+from google.protobuf.message_factory import GetMessageClass
+
+from .libraries import pb2_module
+
+_private_pools: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
 
 
-def add_file(name: str, serialized: bytes, module: str) -> FileDescriptor:
-    pool = descriptor_pool.Default()
+def default_pool() -> Any:
+    return descriptor_pool.Default()
+
+
+def private_pool(package: str) -> Any:
+    """The pool of an isolated package.
+
+    It has its own copy of each imported file from outside, such as the well-known types. So a
+    `Timestamp` that is read from an isolated message wraps a raw message of that pool.
+    """
+    return _private_pools.setdefault(sys.modules[package], descriptor_pool.DescriptorPool())
+
+
+def find_file(pool: Any, name: str) -> FileDescriptor | None:
     key: Any = name if name.isascii() else name.encode()  # upb misreads other text
     try:
-        # Adding an identical file again fails if one of its defaults prints back differently.
-        loaded: FileDescriptor = pool.FindFileByName(key)
+        found: FileDescriptor = pool.FindFileByName(key)
     except KeyError:
+        return None
+    return found
+
+
+def copy_files(pool: Any, files: Iterable[FileDescriptor]) -> None:
+    """Add files of another pool, and their imports, unless this pool has them."""
+    for file in files:
+        if find_file(pool, file.name) is None:
+            copy_files(pool, file.dependencies)
+            pool.AddSerializedFile(file.serialized_pb)
+
+
+def class_beside(raw: Any, raw_class: Any) -> Any:
+    """A well-known type's raw class, in the pool that `raw` is from."""
+    pool, descriptor = type(raw).DESCRIPTOR.file.pool, raw_class.DESCRIPTOR
+    if pool is descriptor.file.pool:
+        return raw_class
+    copy_files(pool, [descriptor.file])
+    return GetMessageClass(pool.FindMessageTypeByName(descriptor.full_name))
+
+
+def installed_file(name: str, library: str) -> FileDescriptor | None:
+    """The file as an installed module has it, or `None` if that module is not installed."""
+    try:
+        import_module(library)
+    except ModuleNotFoundError as error:
+        if not f"{library}.".startswith(f"{error.name}."):
+            raise  # it is installed, and lacks something else
+    return find_file(default_pool(), name)
+
+
+def add_file(pool: Any, name: str, serialized: bytes, module: str, advice: str) -> FileDescriptor:
+    """Add a file, or take the one that is loaded. `advice` is for an import that does not fit."""
+    # Adding an identical file again fails if one of its defaults prints back differently.
+    loaded = find_file(pool, name)
+    if loaded is None:
         try:
             added: FileDescriptor = pool.AddSerializedFile(serialized)
         except TypeError as error:
             raise ImportError(
                 f"{module} cannot load {name}: {error}. If another file defines the same names, "
-                "give one of them another `package`, or generate both from one copy. If an "
-                "imported file has changed, generate this one again.",
+                f"generate this package with --isolated, or both from one copy. {advice}",
                 name=module,
             ) from None
         return added
-    if loaded.serialized_pb != serialized and not _is_same_file(loaded, serialized):
+    if loaded.serialized_pb != serialized and (difference := _difference(loaded, serialized)):
         raise ImportError(
             f"{module} cannot load {name}: a different file with that name is already loaded in "
-            "this process. If they are two versions of one schema, generate both packages from "
-            "the same version. If they are unrelated, move one into a folder of its own under "
-            "its include root, since that path is a file's identity in protobuf.",
+            f"this process: {difference}. If an installed library owns the file, generate this "
+            f"package with --pb2 {name}. To load both files side by side, use --isolated.",
             name=module,
         )
     return loaded
 
 
-def _is_same_file(loaded: FileDescriptor, serialized: bytes) -> bool:
-    """Whether upb, given `serialized`, would make of it what it made of `loaded`."""
-    from google.protobuf import descriptor_pb2
+def _difference(loaded: FileDescriptor, serialized: bytes) -> str | None:
+    from ._differences import as_upb_prints, first_difference  # slow to import, and seldom needed
 
-    scratch, added = descriptor_pool.DescriptorPool(), set()
-
-    def add_imports(file: FileDescriptor) -> None:
-        for dependency in file.dependencies:
-            if dependency.name not in added:
-                added.add(dependency.name)
-                add_imports(dependency)
-                scratch.AddSerializedFile(dependency.serialized_pb)
-
-    def normal_form(file: FileDescriptor) -> Any:
-        proto = descriptor_pb2.FileDescriptorProto.FromString(file.serialized_pb)
-        # Whether a default JSON name is spelled out depends on the tool that made the file.
-        messages = list(proto.message_type)
-        fields = list(proto.extension)
-        for message in messages:
-            messages.extend(message.nested_type)
-            fields += [*message.field, *message.extension]
-        for field in fields:
-            first, *rest = field.name.split("_")
-            if field.json_name == first + "".join(w[:1].upper() + w[1:] for w in rest):
-                field.ClearField("json_name")
-        return proto
-
-    add_imports(loaded)
-    try:
-        ours = scratch.AddSerializedFile(serialized)
-    except TypeError:
-        return False
-    return bool(normal_form(ours) == normal_form(loaded))
+    scratch = descriptor_pool.DescriptorPool()
+    copy_files(scratch, loaded.dependencies)
+    return first_difference(as_upb_prints(scratch, serialized), loaded.serialized_pb)
 
 
 def register_classes(file: FileDescriptor) -> dict[str, Any]:
@@ -76,7 +103,7 @@ def register_classes(file: FileDescriptor) -> dict[str, Any]:
     There is one raw class for a message in the whole process. Made any other way, it would
     lack its nested classes and its module's name when that `_pb2` module is imported later.
     """
-    module = file.name.removesuffix(".proto").replace("-", "_").replace("/", ".") + "_pb2"
+    module = pb2_module(file.name)
     classes: dict[str, Any] = {}
     builder.BuildTopDescriptorsAndMessages(file, module, classes)
     return classes

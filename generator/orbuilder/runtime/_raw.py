@@ -34,7 +34,7 @@ which: Callable[[Raw, str], str | None] = _method("WhichOneof")
 clear: Callable[[Raw, str], None] = _method("ClearField")
 clear_all: Callable[[Raw], None] = _method("Clear")
 mark_present: Callable[[Raw], None] = _method("SetInParent")
-copy_from: Callable[[Raw, Raw], None] = _method("CopyFrom")
+_copy_from: Callable[[Raw, Raw], None] = _method("CopyFrom")
 merge_bytes: Callable[[Raw, bytes], int] = _method("MergeFromString")
 serialize: Callable[..., bytes] = _method("SerializePartialToString")
 deep_copy: Callable[[Raw, None], Raw] = _method("__deepcopy__")
@@ -43,6 +43,20 @@ is_initialized: Callable[[Raw], bool] = _method("IsInitialized")
 discard_unknown: Callable[[Raw], None] = _method("DiscardUnknownFields")
 has_extension: Callable[[Raw, FieldDescriptor], bool] = _method("HasExtension")
 clear_extension: Callable[[Raw, FieldDescriptor], None] = _method("ClearExtension")
+
+
+def copy_from(empty: Raw, source: Raw) -> None:
+    """Fill an empty message. The source may be of another pool: see `_pool.private_pool`."""
+    if type(empty) is type(source):
+        _copy_from(empty, source)
+    else:
+        mark_present(empty)
+        merge_bytes(empty, serialize(source))
+
+
+def as_class(raw: Raw, raw_class: type[Raw]) -> Raw:
+    """The message itself, or a copy if its class is that of another pool."""
+    return raw if type(raw) is raw_class else parse(raw_class, serialize(raw))
 
 
 def descriptor_of(raw: Raw) -> Descriptor:

@@ -7,12 +7,15 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
 from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
+from google.protobuf.message_factory import GetMessageClass
 
 from . import _checks, _editing, _late, _raw, _reading
 from ._collections import ConvertedList, ScalarList
 from ._extensions import ExtensionBase
 from ._live import LiveExtension, LiveList
 from ._raw import Raw
+from ._secrets import is_secret
+from .spelling import SECRET_MARK
 
 if TYPE_CHECKING:
     from ._file import File
@@ -36,7 +39,7 @@ class Field:
     __slots__ = ("_entry", "_file", "_is_number", "_label", "_owner", "_value", "descriptor")
 
     def __init__(self, owner: MessageOrBuilder, key: object) -> None:
-        message = owner._descriptor
+        message = _raw.descriptor_of(owner._m)
         self._owner: Any = owner
         self._file: File = owner._file
         self._is_number: bool = getattr(key, "_is_number", False)
@@ -49,15 +52,35 @@ class Field:
             field, self._file = field._field, field._file
         else:
             raise _checks.wrong_type(message.full_name, "a field, a name or an extension", key)
-        if field is None or field.containing_type is not message:
-            name = key if field is None else field.full_name
+        if field is not None and field.containing_type is not message:
+            field = self._across_pools(field)
+        if field is None:
+            name = getattr(getattr(key, "_field", key), "full_name", key)
             raise ValueError(f"{message.full_name} has no field {name!r}")
         self.descriptor: FieldDescriptor = field
-        self._label: str = field.full_name
+        self._label: str = field.full_name + (SECRET_MARK if is_secret(field) else "")
         self._entry = _raw.map_entry(field)
         self._value: FieldDescriptor = self._entry[1] if self._entry else field
         if field.is_extension:
             self._adopt_unknown()
+
+    def _across_pools(self, field: Any) -> FieldDescriptor | None:
+        """The field to use, where the owner or the field came from an isolated package."""
+        owner, parent = self._owner, field.containing_type
+        if parent is owner._descriptor and not field.is_extension:
+            return _raw.descriptor_of(owner._m).fields_by_name[field.name]
+        is_well_known = (
+            owner._file.is_well_known and parent.full_name == owner._descriptor.full_name
+        )
+        if not (field.is_extension and is_well_known and (owner._frozen or not owner._depth)):
+            return None
+        raw = _raw.as_class(owner._m, GetMessageClass(parent))
+        if owner._frozen:
+            self._owner = owner._wrap(raw)
+        else:
+            owner._m = raw
+        extension: FieldDescriptor = field
+        return extension
 
     def _adopt_unknown(self) -> None:
         owner, number = self._owner, self.descriptor.number
@@ -98,7 +121,10 @@ class Field:
 
     def _check(self, value: object, label: str) -> Raw:
         if self._value.message_type:
-            return _checks.frozen_raw(value, label, _checks.Recursive(self.value_class()))
+            cls = self.value_class()
+            return _checks.frozen_raw(
+                value, label, _checks.Recursive(cls) if cls._is_recursive else cls
+            )
         if self._is_number:
             return _checks.int32(cast(int, value), label)
         if self._value.enum_type:
@@ -204,13 +230,19 @@ class Field:
         self._require(self._value.message_type, "a message field")
         return self.value_class().Builder
 
-    def builder(self, index: int | None) -> Any:
+    def builder(self) -> Any:
+        """The sub-builder of a singular field."""
         cls = self.builder_class()
-        if index is None:
-            self._require(not self.descriptor.is_repeated, "singular")
-            raw = self._raw()
-            _raw.mark_present(raw)
-        else:
-            self._require_list()
-            raw = self._raw()[operator.index(index)]
-        return _editing.sub_builder(self._owner, raw, cls)
+        self._require(not self.descriptor.is_repeated, "singular")
+        builder = _editing.sub_builder(self._owner, self._raw(), cls)
+        _raw.mark_present(builder._m)
+        return builder
+
+    def builder_at(self, place: Any) -> Any:
+        """The sub-builder at a list's index, or at a map's key, which is added if it is missing."""
+        cls = self.builder_class()
+        self._require(self.descriptor.is_repeated, "a list")
+        if self._entry:
+            key = _checks.scalar_check(self._entry[0])(place, self._label)
+            return _editing.entry_builder(self._owner, self._raw(), key, cls)
+        return _editing.sub_builder(self._owner, self._raw()[operator.index(place)], cls)

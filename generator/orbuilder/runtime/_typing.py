@@ -32,6 +32,14 @@ class Writer(Protocol):
     def write(self, data: bytes, /) -> object: ...
 
 
+class ProtoPlus(Protocol):
+    """A message of the proto-plus library, which Google's cloud clients use."""
+
+    def __contains__(self, key: Any, /) -> Any: ...
+
+    def __getattr__(self, key: Any, /) -> Any: ...
+
+
 class _Unset:
     __slots__ = ()
 

@@ -10,6 +10,7 @@ from builtins import getattr as read
 from builtins import setattr as write
 from collections.abc import MutableMapping as RawMap
 from collections.abc import MutableSequence as RawList
+from datetime import datetime, timedelta
 from enum import nonmember
 from operator import index
 from typing import TypeVar, cast
@@ -79,6 +80,7 @@ from ._reading import (
 from ._requirements import require
 from ._rpc import Metadata, ResponseStream, metadata, request, request_stream, serializer
 from ._typing import UNSET, Items, deprecated
+from ._updates import edit, replace, set_all
 from ._view import MessageOrBuilder
 
 new = object.__new__
@@ -116,8 +118,10 @@ __all__ = [
     "cleared",
     "converted_list",
     "converted_map",
+    "datetime",
     "decoded",
     "deprecated",
+    "edit",
     "entry_builder",
     "enum_number",
     "extend",
@@ -148,6 +152,7 @@ __all__ = [
     "read",
     "real",
     "remove",
+    "replace",
     "replace_message",
     "request",
     "request_stream",
@@ -156,12 +161,14 @@ __all__ = [
     "scalar_list",
     "scalar_map",
     "serializer",
+    "set_all",
     "set_message",
     "start_builder",
     "string",
     "sub_builder",
     "text",
     "text_keys",
+    "timedelta",
     "uint32",
     "uint64",
     "update",

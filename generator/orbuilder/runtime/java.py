@@ -20,7 +20,7 @@ from ._extensions import Extension, ExtensionBase, RepeatedExtension
 from ._message import Pb2
 from ._reflection import Field
 from ._streams import MAX_SIZE
-from ._typing import BytesLike, Items, Reader, Writer
+from ._typing import BytesLike, Items, ProtoPlus, Reader, Writer
 from ._unknown import UnknownFields
 
 if TYPE_CHECKING:
@@ -190,7 +190,7 @@ class Message(MessageOrBuilder, _message.Message):
         return cls.from_text(text, ignore_unknown_fields)
 
     @classmethod
-    def fromPb2(cls, message: pb2.Message) -> Self:
+    def fromPb2(cls, message: pb2.Message | ProtoPlus) -> Self:
         """A copy of a `_pb2` message of the same type."""
         return cls.from_pb2(message)
 
@@ -296,12 +296,12 @@ class MessageBuilder(
 
     def getFieldBuilder(self, field: FieldDescriptor | str) -> MessageBuilder:
         """The sub-builder of a singular message field."""
-        builder: MessageBuilder = Field(self, field).builder(None)
+        builder: MessageBuilder = Field(self, field).builder()
         return builder
 
     def getRepeatedFieldBuilder(self, field: FieldDescriptor | str, index: int) -> MessageBuilder:
         """The sub-builder of one item of a repeated message field."""
-        builder: MessageBuilder = Field(self, field).builder(index)
+        builder: MessageBuilder = Field(self, field).builder_at(index)
         return builder
 
     def newBuilderForField(self, field: FieldDescriptor | str) -> MessageBuilder:

@@ -1,7 +1,10 @@
-"""How a field's name is spelled inside a method's. The generator and `mask_of` share this."""
+"""Spellings on which the generator and the runtime must agree. It is not for other programs."""
 
 import functools
 import re
+
+SECRET_MARK = " [REDACTED]"
+"""Ends the label of a `debug_redact` field, whose values an error must not quote."""
 
 # Before a capital that follows a small letter or a digit, and before the last capital of a run
 # that a word follows (HTTPServer), unless that word is only a plural's s (userIDs).
@@ -9,6 +12,7 @@ _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z](?!s(?![a-z]
 
 
 def snake(name: str) -> str:
+    """`user_id` for `userID`."""
     return name if name.islower() else _WORD_START.sub("_", name).lower()
 
 

@@ -1,17 +1,20 @@
 """Which methods each kind of field has, and their signatures."""
 
+import dataclasses
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .annotations import (
     BOOL,
     BYTES,
+    CALLABLE,
     DEFAULT,
     INT,
     ITEMS,
     ITERABLE,
     ITERATOR,
     MAPPING,
+    OBJECT,
     SELF,
     SEQUENCE,
     Piece,
@@ -42,11 +45,25 @@ def _mutator(role: str, pattern: str, action: str, *parameters: Parameter) -> Ac
     return _editor(role, pattern, (SELF,), f"{action} Returns the builder.", *parameters)
 
 
-def _value(piece: Piece) -> Parameter:
-    return Parameter("value", (piece,))
+def _value(given: Piece | Type) -> Parameter:
+    return Parameter("value", union(given))
 
 
-def collection_of(value: Value, item: Piece) -> Type:
+def _stored(value: Value) -> Type:
+    """What a mutator takes as one value. For a message, a builder will do too."""
+    return value.or_native(value.view or value.type)
+
+
+def _named_last(accessor: Accessor) -> Accessor:
+    return dataclasses.replace(accessor, is_named_last=True)
+
+
+def _edit(action: str, builder: Ref, *place: Parameter) -> Accessor:
+    function = Parameter("function", generic(CALLABLE, ("[", builder, "]"), OBJECT))
+    return _named_last(_mutator("edit", "edit_X", action, *place, function))
+
+
+def collection_of(value: Value, item: Type) -> Type:
     """What may be given for a repeated field. For strings, the type excludes a bare `str`."""
     if value.sort is Sort.STRING:
         return union(generic(ITEMS, item), generic(ITERATOR, item))
@@ -54,7 +71,7 @@ def collection_of(value: Value, item: Piece) -> Type:
 
 
 def _single(value: Value, has_presence: bool) -> Iterator[Accessor]:
-    given = _value(value.view or value.type)
+    given = _value(_stored(value))
     if has_presence:
         yield _reader("has", "has_X", (BOOL,), "Returns whether the field is set.")
     yield _reader("get", "get_X", (value.type,), "Returns the value or its default.", main=True)
@@ -67,14 +84,15 @@ def _single(value: Value, has_presence: bool) -> Iterator[Accessor]:
         yield _mutator("set_value", "set_X_value", "Sets the number, known or not.", _value(INT))
     if value.view:
         yield _reader("get_view", "get_X_or_builder", (value.view,), "Returns the value's view.")
-        yield _mutator("merge", "merge_X", "Merges a message into the field.", given)
+        yield _mutator("merge", "merge_X", "Merges a message into the field.", _value(value.view))
         summary = "Marks the field as set, and returns its sub-builder."
         yield _editor("get_builder", "get_X_builder", (value.builder,), summary)
+        yield _edit("Calls the function with the field's sub-builder.", value.builder)
     yield _mutator("clear", "clear_X", "Unsets the field.")
 
 
 def _list(value: Value) -> Iterator[Accessor]:
-    item, given = value.type, value.view or value.type
+    item, given = value.type, _stored(value)
     yield _reader("get", "get_X", (item,), "Returns the item at the index.", _INDEX)
     yield _reader("count", "get_X_count", (INT,), "Returns the number of items.")
     summary = "Returns the items as a read-only sequence."
@@ -88,6 +106,7 @@ def _list(value: Value) -> Iterator[Accessor]:
         yield _mutator("add", "add_X", "Appends an item.", _value(given))
     values = Parameter("values", collection_of(value, given))
     yield _mutator("add_all", "add_all_X", "Appends the items.", values)
+    yield _named_last(_mutator("set_all", "set_all_X", "Replaces all the items.", values))
     if value.sort is Sort.STRING:
         yield _reader("get_bytes", "get_X_bytes", (BYTES,), "Returns an item as UTF-8.", _INDEX)
         yield _mutator("add_bytes", "add_X_bytes", "Appends an item from UTF-8.", _value(BYTES))
@@ -115,6 +134,7 @@ def _list_messages(view: Ref, builder: Ref) -> Iterator[Accessor]:
     yield _mutator("remove", "remove_X", "Removes the item at the index.", _INDEX)
     summary = "Returns an item's sub-builder."
     yield _editor("get_builder", "get_X_builder", (builder,), summary, _INDEX)
+    yield _edit("Calls the function with an item's sub-builder.", builder, _INDEX)
     summary = "Appends an empty item, or inserts one at the index, and returns its sub-builder."
     index = Parameter("index", union(INT, "None"), "None")
     yield _editor("add_builder", "add_X_builder", (builder,), summary, index)
@@ -122,7 +142,7 @@ def _list_messages(view: Ref, builder: Ref) -> Iterator[Accessor]:
     yield _editor("get_all_builders", "get_X_builder_list", generic(SEQUENCE, builder), summary)
 
 
-def _map_forms(key: Parameter, item: Piece, given: Piece, form: str) -> Iterator[Accessor]:
+def _map_forms(key: Parameter, item: Piece, given: Piece | Type, form: str) -> Iterator[Accessor]:
     """The methods that a map has for its values and, with `_value`, for an open enum's numbers."""
     noun, keys = "number" if form else "value", key.type
     summary = f"Returns the keys and {noun}s as a read-only mapping."
@@ -142,12 +162,14 @@ def _map(key_value: Value, value: Value) -> Iterator[Accessor]:
     key = Parameter("key", (key_value.type,))
     yield _reader("count", "get_X_count", (INT,), "Returns the number of entries.")
     yield _reader("contains", "contains_X", (BOOL,), "Returns whether the key is there.", key)
-    yield from _map_forms(key, value.type, value.view or value.type, "")
+    yield from _map_forms(key, value.type, _stored(value), "")
     if value.is_open:
         yield from _map_forms(key, INT, INT, "_value")
     if value.view:
         summary = "Returns the sub-builder of the key's value, which is added if it is missing."
         yield _editor("put_builder", "put_X_builder_if_absent", (value.builder,), summary, key)
+        action = "Calls the function with the key's sub-builder, adding the entry if it is missing."
+        yield _edit(action, value.builder, key)
     yield _mutator("remove", "remove_X", "Removes the key, if it is there.", key)
     yield _mutator("clear", "clear_X", "Removes every entry.")
 
@@ -180,3 +202,10 @@ def factory_accessors(message: Ref) -> tuple[Accessor, ...]:
         _reader("to_builder", "", builder, "Returns a builder that starts as a copy of this."),
         _reader("new_builder_for_type", "", builder, "Returns an empty builder of this type."),
     )
+
+
+def replace_accessor(keywords: Iterable[Parameter]) -> Accessor:
+    """The message's `replace`, given the keywords of its constructor."""
+    optional = (keyword._replace(default="UNSET") for keyword in keywords)
+    summary = "Returns a copy with these fields changed. None unsets a field."
+    return _named_last(_reader("replace", "", (SELF,), summary, *optional))

@@ -8,11 +8,13 @@ BOOL = Symbol("builtins", "bool")
 BYTES = Symbol("builtins", "bytes")
 FLOAT = Symbol("builtins", "float")
 INT = Symbol("builtins", "int")
+OBJECT = Symbol("builtins", "object")
 STR = Symbol("builtins", "str")
 TUPLE = Symbol("builtins", "tuple")
 
 ASYNC_ITERABLE = Symbol("collections.abc", "AsyncIterable")
 ASYNC_ITERATOR = Symbol("collections.abc", "AsyncIterator")
+CALLABLE = Symbol("collections.abc", "Callable")
 ITERABLE = Symbol("collections.abc", "Iterable")
 ITERATOR = Symbol("collections.abc", "Iterator")
 MAPPING = Symbol("collections.abc", "Mapping")
@@ -26,15 +28,16 @@ STANDARD = {
     for symbol in (
         *(BOOL, BYTES, FLOAT, INT, STR, TUPLE, LITERAL, SELF),
         *(ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING, SEQUENCE),
-        Symbol("collections.abc", "Callable"),
+        CALLABLE,
         *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter", "len")),
-        *(Symbol("builtins", name) for name in ("dict", "list", "object", "property")),
+        *(Symbol("builtins", name) for name in ("dict", "list", "locals", "object", "property")),
         *(Symbol("typing", name) for name in ("ClassVar", "Final", "TYPE_CHECKING")),
         *(Symbol("typing", name) for name in ("Any", "TypeAlias", "overload")),
     )
 }
 """Every standard name that generated code uses, any of which a schema's names may hide."""
 
+DATETIME = Symbol(RUNTIME, "datetime")
 DEFAULT = Symbol(RUNTIME, "D")
 EXTENSION = Symbol(RUNTIME, "Extension")
 ITEMS = Symbol(RUNTIME, "Items")
@@ -45,6 +48,7 @@ RAW_MAP = Symbol(RUNTIME, "RawMap")
 RECURSIVE = Symbol(RUNTIME, "Recursive")
 REPEATED_EXTENSION = Symbol(RUNTIME, "RepeatedExtension")
 RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
+TIMEDELTA = Symbol(RUNTIME, "timedelta")
 
 Piece = str | Symbol | Ref
 

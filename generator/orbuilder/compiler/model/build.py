@@ -1,5 +1,6 @@
 """From a schema's descriptors to the model."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 
 from google.protobuf.descriptor_pb2 import (
@@ -9,7 +10,8 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorProto,
 )
 
-from ...runtime.spelling import plain_getters
+from ...runtime.libraries import pb2_module
+from ...runtime.spelling import SECRET_MARK, plain_getters
 from ..descriptors.comments import Path, field_declaration, read_comments
 from ..descriptors.load import Schema, SchemaFile
 from ..descriptors.well_known import WELL_KNOWN_FILES
@@ -53,7 +55,20 @@ def files_to_generate(schema: Schema, options: Options) -> list[str]:
 
 def build_model(schema: Schema, options: Options) -> Model:
     """Model each file that a run generates code for."""
-    return build_files(schema, files_to_generate(schema, options), (options.naming,))
+    model = build_files(schema, files_to_generate(schema, options), (options.naming,))
+    files = (
+        dataclasses.replace(file, library=_library_of(schema.files[file.name], options))
+        for file in model.files
+    )
+    return Model(tuple(files), model.warnings)
+
+
+def _library_of(file: SchemaFile, options: Options) -> str:
+    if options.isolated:
+        return ""
+    return file.library_module or (
+        pb2_module(file.name) if options.is_library_file(file.name) else ""
+    )
 
 
 def build_files(schema: Schema, names: Iterable[str], namings: Sequence[Naming]) -> Model:
@@ -101,6 +116,7 @@ class _FileModeler:
             module=module_path(proto.name),
             naming=self._namings[-1],
             embedded=self._source.embedded,
+            library="",
             imports=tuple(proto.dependency),
             messages=messages,
             enums=self._enums(proto.package, proto, ()),
@@ -242,6 +258,7 @@ class _FileModeler:
                 for style in self._namings
                 for accessor in accessors.factory_accessors(ref)
             ),
+            replace=self._replace(declared, fields) if fields else None,
             has_required=full_name in self._catalog.graph.has_required,
             is_recursive=full_name in self._catalog.graph.recursive,
             renamed={f.attribute: f.name for f in fields if f.attribute != f.name},
@@ -254,6 +271,11 @@ class _FileModeler:
             },
             names=frozenset({*declared.namespace.claimed, *types}),
         )
+
+    @staticmethod
+    def _replace(declared: Declared, fields: Iterable[Field]) -> Method:
+        accessor = accessors.replace_accessor(field.keyword for field in fields)
+        return Method(declared.namespace.claim_one(accessor.role), accessor)
 
     def _methods(
         self,
@@ -270,14 +292,23 @@ class _FileModeler:
         needed |= {name: accessors.oneof_accessors(case) for name, case in cases.items()}
         numbers = {field.name: field.number for field in proto.field}
         stems = {name: t.group for name, t in types.items() if t.group}
-        owners = [
-            Owner(name, stems.get(name, name), numbers.get(name), own)
-            for name, own in needed.items()
-        ]
+        owners, last_owners = (
+            [
+                Owner(name, stems.get(name, name), numbers.get(name), chosen)
+                for name, own in needed.items()
+                if (chosen := [a for a in own if a.is_named_last == is_last])
+            ]
+            for is_last in (False, True)
+        )
+        namespace = self._catalog.messages[ref.full_name].namespace
         methods: dict[str, list[Method]] = {name: [] for name in needed}
         for style in self._namings:
             wanted, clashes = naming.method_names(owners, style)
-            names = self._catalog.messages[ref.full_name].namespace.claim(wanted)
+            names = namespace.claim(wanted)
+            numbered, wanted = {clash.field for clash in clashes}, {}
+            for owner in last_owners:
+                wanted |= naming.spell_methods(owner, owner.name in numbered, style)
+            names |= namespace.claim(wanted)
             for name, own in needed.items():
                 methods[name] += [Method(names[name, a.role], a) for a in own]
             for clash in clashes:
@@ -316,11 +347,13 @@ class _FileModeler:
             entry = tuple(entries[proto.type_name.rpartition(".")[2]].field) if own.key else ()
             before, oneof, after = in_oneof[index : index + 3]
             readers, mutators = _readers_and_mutators(methods[name])
+            label = ".".join((*ref.path, name))
             fields.append(
                 Field(
                     name=name,
                     number=proto.number,
-                    label=".".join((*ref.path, name)),
+                    label=label,
+                    error_label=label + SECRET_MARK if proto.options.debug_redact else label,
                     declaration=field_declaration(proto, self._proto, entry),
                     comment=self._comment(*path, message.FIELD_FIELD_NUMBER, index),
                     deprecated=proto.options.deprecated,

@@ -11,15 +11,18 @@ from .accessors import collection_of
 from .annotations import (
     BOOL,
     BYTES,
+    DATETIME,
     FLOAT,
     INT,
     MAPPING,
+    OBJECT,
     RAW,
     RAW_LIST,
     RAW_MAP,
     RUNTIME,
     SEQUENCE,
     STR,
+    TIMEDELTA,
     generic,
     union,
 )
@@ -34,6 +37,11 @@ _SCALARS = {
     FieldDescriptor.CPPTYPE_INT64: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "int64")),
     FieldDescriptor.CPPTYPE_UINT32: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "uint32")),
     FieldDescriptor.CPPTYPE_UINT64: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "uint64")),
+}
+_NATIVE: dict[str, Type] = {
+    "google.protobuf.Duration": (TIMEDELTA,),
+    "google.protobuf.Struct": generic(MAPPING, STR, OBJECT),
+    "google.protobuf.Timestamp": (DATETIME,),
 }
 _EXTEND = {Sort.ENUM: "extend_enums", Sort.NUMBER: "extend_numbers", Sort.STRING: "extend_strings"}
 
@@ -50,7 +58,8 @@ def value_of(field: FieldDescriptor, catalog: Catalog, checked: bool) -> Value:
     """The type of one value of the field. `checked` says that parsers validate its UTF-8."""
     if field.message_type is not None:
         name = field.message_type.full_name
-        return Value(Sort.MESSAGE, catalog.refs[name], catalog.refs[name], view=catalog.views[name])
+        cls, view = catalog.refs[name], catalog.views[name]
+        return Value(Sort.MESSAGE, cls, cls, view, native=_NATIVE.get(name, ()))
     if field.enum_type is not None:
         enum = catalog.refs[field.enum_type.full_name]
         return Value(Sort.ENUM, enum, enum, is_open=not field.enum_type.is_closed)
@@ -142,10 +151,14 @@ class FieldType:
 
     def keyword(self, name: str) -> Parameter:
         """The field's parameter in the constructor."""
+        given = self.value.or_native(self.value.type)
+        if self.key is not None:
+            return Parameter(name, generic(MAPPING, self.key.type, given), "UNSET")
         if self.shape is Shape.LIST:
-            return Parameter(name, collection_of(self.value, self.value.type), "UNSET")
-        default = None if self.required else "None" if self.has_presence else "UNSET"
-        return Parameter(name, self.property_type, default)
+            return Parameter(name, collection_of(self.value, given), "UNSET")
+        if self.has_presence and not self.required:
+            return Parameter(name, union(given, "None"), "None")
+        return Parameter(name, given, None if self.required else "UNSET")
 
     @functools.cached_property
     def raw_type(self) -> Type:

@@ -137,7 +137,8 @@ class Clash(NamedTuple):
     method: str
 
 
-def _spell(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[str, str], str]:
+def spell_methods(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[str, str], str]:
+    """The name that each of a field's methods wants, by (field, role)."""
     name = owner.name
     if naming is Naming.PYTHON:
         stem = snake(owner.stem) + (f"_{owner.number}" if numbered else "")
@@ -157,7 +158,7 @@ def method_names(
     while True:
         wanted: dict[tuple[str, str], str] = {}
         for owner in owners:
-            wanted |= _spell(owner, owner.name in clashes, naming)
+            wanted |= spell_methods(owner, owner.name in clashes, naming)
         if len(set(wanted.values())) == len(wanted):
             return wanted, list(clashes.values())
         rivals: defaultdict[str, list[Owner]] = defaultdict(list)

@@ -72,6 +72,8 @@ class Accessor:
     """What it does and returns, in a sentence."""
     is_main: bool = False
     """The getter that carries the field's comment."""
+    is_named_last: bool = False
+    """Release 0.1 did not have it, so it must not take a name that 0.1 gave to something else."""
 
 
 class Method(NamedTuple):
@@ -114,6 +116,12 @@ class Value:
     """An enum that keeps numbers which the schema lacks."""
     is_unchecked: bool = False
     """A string that parsers do not check for valid UTF-8."""
+    native: Type = ()
+    """For some well-known types, the Python type that may be stored in their place."""
+
+    def or_native(self, given: Symbol | Ref) -> Type:
+        """What may be stored: `given`, or the native type if there is one."""
+        return (given, " | ", *self.native) if self.native else (given,)
 
     @property
     def builder(self) -> Ref:
@@ -141,7 +149,9 @@ class Field:
     """As declared."""
     number: int
     label: str
-    """How errors name it: `Order.total_cents`."""
+    """`Order.total_cents`."""
+    error_label: str
+    """How errors name it. For a `debug_redact` field, it also keeps the value out of them."""
     declaration: str
     comment: str
     deprecated: bool
@@ -250,6 +260,8 @@ class Message:
     extensions: tuple[Extension, ...]
     factories: tuple[Method, ...]
     """The methods that give a builder. `new_builder` is a class method."""
+    replace: Method | None
+    """The method that gives a changed copy, unless the message has no fields."""
     has_required: bool
     """Whether a required field can be reached from it."""
     is_recursive: bool
@@ -321,6 +333,8 @@ class File:
     module: tuple[str, ...]
     naming: Naming
     embedded: bytes
+    library: str
+    """The installed module from which the descriptor comes at import, if there is one."""
     imports: tuple[str, ...]
     messages: tuple[Message, ...]
     enums: tuple[Enum, ...]

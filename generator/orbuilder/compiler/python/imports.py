@@ -20,7 +20,18 @@ _QUALIFIERS = {
 
 # The parameters and variables of generated methods. Each hides a class of the same name.
 _LOCALS = frozenset(
-    {"arguments", "cls", "default", "index", "key", "prototype", "self", "value", "values"}
+    {
+        "arguments",
+        "cls",
+        "default",
+        "function",
+        "index",
+        "key",
+        "prototype",
+        "self",
+        "value",
+        "values",
+    }
 )
 
 

@@ -167,6 +167,7 @@ class Renderer:
             modules=[imports.module(module) for module in imported],
             source=self.source(imports),
             is_split=is_split,
+            is_isolated=self.options.isolated,
             parts_suffix=PARTS_SUFFIX,
         )
 

@@ -1,14 +1,28 @@
-"""`Timestamp` and `Duration`, to and from the `datetime` module."""
+"""`Timestamp` and `Duration`, with exact arithmetic and the types of the `datetime` module."""
+
+from __future__ import annotations
 
 import time
 from datetime import UTC, datetime, timedelta
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
 
 from .. import _checks, java
+
+if TYPE_CHECKING:
+    from ..wkt.duration_proto import Duration
+    from ..wkt.timestamp_proto import Timestamp
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _BILLION = 10**9
+
+
+def _span(value: Any) -> int | None:
+    """The nanoseconds of a `Duration` or `timedelta`, or `None` for any other type."""
+    if isinstance(value, timedelta):
+        return value // _MICROSECOND * 1000
+    is_duration = hasattr(type(value), "to_timedelta") and hasattr(type(value), "_message_class")
+    return value.to_nanoseconds() if is_duration else None
 
 
 class _Time(java.Message):
@@ -17,15 +31,29 @@ class _Time(java.Message):
     _seconds: ClassVar[range]
 
     @staticmethod
-    def _split(nanoseconds: int) -> tuple[int, int]:
-        return divmod(nanoseconds, _BILLION)
+    def _divide(nanoseconds: int, unit: int) -> tuple[int, int]:
+        return divmod(nanoseconds, unit)
 
     @classmethod
     def from_nanoseconds(cls, nanoseconds: int) -> Self:
         """From a whole number of nanoseconds; for a `Timestamp`, since 1970 began in UTC."""
-        if not isinstance(nanoseconds, int):
-            raise _checks.wrong_type(cls.__name__, "int", nanoseconds)
-        seconds, nanos = cls._split(nanoseconds)
+        return cls._from_units(nanoseconds, 1)
+
+    @classmethod
+    def from_micros(cls, micros: int) -> Self:
+        """From a whole number of microseconds; for a `Timestamp`, since 1970 began in UTC."""
+        return cls._from_units(micros, 1000)
+
+    @classmethod
+    def from_millis(cls, millis: int) -> Self:
+        """From a whole number of milliseconds; for a `Timestamp`, since 1970 began in UTC."""
+        return cls._from_units(millis, 1_000_000)
+
+    @classmethod
+    def _from_units(cls, count: int, nanoseconds_each: int) -> Self:
+        if not hasattr(count, "__index__"):
+            raise _checks.wrong_type(cls.__name__, "int", count)
+        seconds, nanos = cls._divide(count.__index__() * nanoseconds_each, _BILLION)
         if seconds not in cls._seconds:
             raise ValueError(f"{seconds} seconds is out of range for a {cls.__name__}")
         raw = cls._raw_class()
@@ -36,15 +64,43 @@ class _Time(java.Message):
         total: int = self._m.seconds * _BILLION + self._m.nanos
         return total
 
+    def is_valid(self) -> bool:
+        """Whether the seconds are in the type's range, and the nanos fit them."""
+        parts = self._m.seconds, self._m.nanos
+        return parts[0] in self._seconds and self._divide(self._total(), _BILLION) == parts
+
     def to_nanoseconds(self) -> int:
         """The exact value. Raises `ValueError` if the fields break the type's rules."""
-        total, seconds = self._total(), self._m.seconds
-        if seconds not in self._seconds or self._split(total) != (seconds, self._m.nanos):
+        if not self.is_valid():
             raise ValueError(f"{self!r} is not a valid {type(self).__name__}")
-        return total
+        return self._total()
+
+    def to_micros(self) -> int:
+        """Whole microseconds: a `Timestamp` rounds down, and a `Duration` towards zero."""
+        return self._divide(self.to_nanoseconds(), 1000)[0]
+
+    def to_millis(self) -> int:
+        """Whole milliseconds: a `Timestamp` rounds down, and a `Duration` towards zero."""
+        return self._divide(self.to_nanoseconds(), 1_000_000)[0]
+
+    def _moved(self, other: object, sign: int) -> Any:
+        if (span := _span(other)) is None:
+            return NotImplemented
+        return self.from_nanoseconds(self.to_nanoseconds() + sign * span)
+
+    def __add__(self, other: Duration | timedelta) -> Self:
+        result: Self = self._moved(other, 1)
+        return result
+
+    def __radd__(self, other: Duration | timedelta) -> Self:
+        result: Self = self._moved(other, 1)
+        return result
+
+    def _is_same_type(self, other: Any) -> bool:
+        return getattr(type(other), "_raw_class", None) is self._raw_class and other._frozen
 
     def _compare(self, other: Any) -> int | None:
-        if type(getattr(other, "_m", None)) is not self._raw_class or not other._frozen:
+        if not self._is_same_type(other):
             return None
         difference: int = self._total() - other._total()
         return difference
@@ -70,6 +126,19 @@ class _Time(java.Message):
         """From a whole number of nanoseconds; for a `Timestamp`, since 1970 began in UTC."""
         return cls.from_nanoseconds(nanoseconds)
 
+    @classmethod
+    def fromMicros(cls, micros: int) -> Self:
+        """From a whole number of microseconds; for a `Timestamp`, since 1970 began in UTC."""
+        return cls.from_micros(micros)
+
+    @classmethod
+    def fromMillis(cls, millis: int) -> Self:
+        """From a whole number of milliseconds; for a `Timestamp`, since 1970 began in UTC."""
+        return cls.from_millis(millis)
+
+    isValid = is_valid
+    toMicros = to_micros
+    toMillis = to_millis
     toNanoseconds = to_nanoseconds
 
 
@@ -90,11 +159,22 @@ class TimestampMethods(_Time):
             raise _checks.wrong_type("Timestamp", "datetime", moment)
         if moment.utcoffset() is None:
             raise ValueError(f"Timestamp: {moment} is naive; give it a time zone, as in tzinfo=UTC")
-        return cls.from_nanoseconds((moment - _EPOCH) // _MICROSECOND * 1000)
+        return cls.from_micros((moment - _EPOCH) // _MICROSECOND)
 
     def to_datetime(self) -> datetime:
         """In UTC, rounded down to a microsecond."""
-        return _EPOCH + self.to_nanoseconds() // 1000 * _MICROSECOND
+        return _EPOCH + self.to_micros() * _MICROSECOND
+
+    @overload
+    def __sub__(self, other: Timestamp) -> Duration: ...
+    @overload
+    def __sub__(self, other: Duration | timedelta) -> Self: ...
+    def __sub__(self, other: Any) -> Any:
+        from ..wkt.duration_proto import Duration
+
+        if self._is_same_type(other):
+            return Duration.from_nanoseconds(self.to_nanoseconds() - other.to_nanoseconds())
+        return self._moved(other, -1)
 
     @classmethod
     def fromDatetime(cls, moment: datetime) -> Self:
@@ -103,6 +183,9 @@ class TimestampMethods(_Time):
 
     toDatetime = to_datetime
 
+    __native_type__ = datetime
+    __from_native__ = from_datetime
+
 
 class DurationMethods(_Time):
     __slots__ = ()
@@ -110,23 +193,35 @@ class DurationMethods(_Time):
     _seconds = range(-315_576_000_000, 315_576_000_001)  # 10,000 years either way
 
     @staticmethod
-    def _split(nanoseconds: int) -> tuple[int, int]:
+    def _divide(nanoseconds: int, unit: int) -> tuple[int, int]:
         """Both parts of a negative duration are negative."""
-        seconds, nanos = divmod(abs(nanoseconds), _BILLION)
-        return (seconds, nanos) if nanoseconds >= 0 else (-seconds, -nanos)
+        whole, rest = divmod(abs(nanoseconds), unit)
+        return (whole, rest) if nanoseconds >= 0 else (-whole, -rest)
 
     @classmethod
     def from_timedelta(cls, delta: timedelta) -> Self:
         """From a `timedelta`."""
         if not isinstance(delta, timedelta):
             raise _checks.wrong_type("Duration", "timedelta", delta)
-        return cls.from_nanoseconds(delta // _MICROSECOND * 1000)
+        return cls.from_micros(delta // _MICROSECOND)
 
     def to_timedelta(self) -> timedelta:
         """Rounded towards zero to a microsecond."""
-        total = self.to_nanoseconds()
-        size = abs(total) // 1000 * _MICROSECOND
-        return size if total >= 0 else -size
+        return self.to_micros() * _MICROSECOND
+
+    def __sub__(self, other: Duration | timedelta) -> Self:
+        result: Self = self._moved(other, -1)
+        return result
+
+    def __rsub__(self, other: timedelta) -> Self:
+        result: Self = (-self)._moved(other, 1)
+        return result
+
+    def __neg__(self) -> Self:
+        return self.from_nanoseconds(-self.to_nanoseconds())
+
+    def __abs__(self) -> Self:
+        return self.from_nanoseconds(abs(self.to_nanoseconds()))
 
     @classmethod
     def fromTimedelta(cls, delta: timedelta) -> Self:
@@ -134,3 +229,6 @@ class DurationMethods(_Time):
         return cls.from_timedelta(delta)
 
     toTimedelta = to_timedelta
+
+    __native_type__ = timedelta
+    __from_native__ = from_timedelta

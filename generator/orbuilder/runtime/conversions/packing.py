@@ -2,7 +2,7 @@
 
 from typing import Any, Self, TypeVar
 
-from .. import _checks, java
+from .. import _checks, _pool, java
 from .._errors import WrongTypeError
 from .._message import Message
 
@@ -17,7 +17,7 @@ class AnyMethods(java.Message):
         """An `Any` that holds the message. Maps are written in a fixed order."""
         if not getattr(message, "_frozen", False) or isinstance(message, type):
             raise _checks.wrong_type("Any.pack", "a message", message)
-        raw = cls._raw_class()
+        raw = _pool.class_beside(message._m, cls._raw_class)()  # so that JSON finds this very type
         raw.type_url = f"{type_url_prefix.removesuffix('/')}/{message._descriptor.full_name}"
         raw.value = message.to_bytes(deterministic=True)
         return cls._wrap(raw)

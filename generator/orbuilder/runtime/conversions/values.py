@@ -90,6 +90,9 @@ class StructMethods(java.Message):
 
     toPython = to_python
 
+    __native_type__ = Mapping
+    __from_native__ = from_python
+
 
 class ListValueMethods(java.Message):
     __slots__ = ()

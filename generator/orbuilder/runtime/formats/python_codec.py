@@ -3,19 +3,21 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from .. import _checks, _raw, _reading, wkt
 from .._depth import READ_DEPTH
 from .._errors import MissingFieldsError, require_initialized
-from .._file import File
 from .._raw import Raw
 from .errors import BAD_VALUE, TooDeepError, fault_of
 from .reading import Check, Fill, Reader
 from .schema import well_known_name
 from .writing import Scalar, Write, Writer
+
+if TYPE_CHECKING:
+    from .._file import File
 
 # For each well-known type: what it becomes, and the name of that in its `to_` and `from_` methods.
 _NATIVE: dict[str, tuple[type, str]] = {
@@ -30,7 +32,7 @@ _NATIVE: dict[str, tuple[type, str]] = {
 class _PythonWriter(Writer):
     """One for each generated module, since that decides which classes its enums have."""
 
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: "File") -> None:
         super().__init__()
         self._file = file
 
@@ -143,7 +145,7 @@ def _python_error(descriptor: Descriptor, error: Exception) -> Exception:
     return result
 
 
-def to_python(raw: Raw, file: File) -> Any:
+def to_python(raw: Raw, file: "File") -> Any:
     try:
         return _writer(file).messages[_raw.descriptor_of(raw)](raw, 0)
     except BAD_VALUE as error:

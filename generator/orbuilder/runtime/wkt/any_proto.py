@@ -96,6 +96,15 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
             self._m.value = _rt.binary(value, "Any.value")
         return self
 
+    def replace(
+        self,
+        *,
+        type_url: str = _rt.UNSET,
+        value: bytes = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Any | None = None) -> Any.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
 from google.protobuf import api_pb2 as _api_pb2
@@ -345,6 +345,21 @@ class Api(ApiOrBuilder, _java.Message):
             self._m.edition = _rt.string(edition, "Api.edition")
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        methods: Iterable[Method] = _rt.UNSET,
+        options: Iterable[_type_proto.Option] = _rt.UNSET,
+        version: str = _rt.UNSET,
+        source_context: _source_context_proto.SourceContext | None = _rt.UNSET,
+        mixins: Iterable[Mixin] = _rt.UNSET,
+        syntax: _type_proto.Syntax = _rt.UNSET,
+        edition: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Api | None = None) -> Api.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -423,6 +438,10 @@ class Api(ApiOrBuilder, _java.Message):
             _rt.extend_messages(self._m.methods, values, "Api.methods", Method)
             return self
 
+        def set_all_methods(self, values: Iterable[MethodOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Method methods = 2;`"""
+            return _rt.set_all(self, "methods", values)
+
         def remove_methods(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
             del self._m.methods[_rt.index(index)]
@@ -431,6 +450,10 @@ class Api(ApiOrBuilder, _java.Message):
         def get_methods_builder(self, index: int) -> Method.Builder:
             """Returns an item's sub-builder. `repeated Method methods = 2;`"""
             return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
+
+        def edit_methods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Method methods = 2;`"""
+            return _rt.edit(self, function, "methods", index)
 
         def add_methods_builder(self, index: int | None = None) -> Method.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Method methods = 2;`"""
@@ -463,6 +486,10 @@ class Api(ApiOrBuilder, _java.Message):
             _rt.extend_messages(self._m.methods, values, "Api.methods", Method)
             return self
 
+        def setAllMethods(self, values: Iterable[MethodOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Method methods = 2;`"""
+            return _rt.set_all(self, "methods", values)
+
         def removeMethods(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
             del self._m.methods[_rt.index(index)]
@@ -471,6 +498,10 @@ class Api(ApiOrBuilder, _java.Message):
         def getMethodsBuilder(self, index: int) -> Method.Builder:
             """Returns an item's sub-builder. `repeated Method methods = 2;`"""
             return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
+
+        def editMethods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Method methods = 2;`"""
+            return _rt.edit(self, function, "methods", index)
 
         def addMethodsBuilder(self, index: int | None = None) -> Method.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Method methods = 2;`"""
@@ -503,6 +534,10 @@ class Api(ApiOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Api.options", _type_proto.Option)
             return self
 
+        def set_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.set_all(self, "options", values)
+
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
@@ -511,6 +546,10 @@ class Api(ApiOrBuilder, _java.Message):
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+
+        def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
@@ -543,6 +582,10 @@ class Api(ApiOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Api.options", _type_proto.Option)
             return self
 
+        def setAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.set_all(self, "options", values)
+
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
@@ -551,6 +594,10 @@ class Api(ApiOrBuilder, _java.Message):
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+
+        def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
@@ -606,6 +653,10 @@ class Api(ApiOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
+        def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            return _rt.edit(self, function, "source_context")
+
         def clear_source_context(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.cleared(self, "source_context")
@@ -623,6 +674,10 @@ class Api(ApiOrBuilder, _java.Message):
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
             """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+
+        def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            return _rt.edit(self, function, "source_context")
 
         def clearSourceContext(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
@@ -647,6 +702,10 @@ class Api(ApiOrBuilder, _java.Message):
             _rt.extend_messages(self._m.mixins, values, "Api.mixins", Mixin)
             return self
 
+        def set_all_mixins(self, values: Iterable[MixinOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return _rt.set_all(self, "mixins", values)
+
         def remove_mixins(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             del self._m.mixins[_rt.index(index)]
@@ -655,6 +714,10 @@ class Api(ApiOrBuilder, _java.Message):
         def get_mixins_builder(self, index: int) -> Mixin.Builder:
             """Returns an item's sub-builder. `repeated Mixin mixins = 6;`"""
             return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
+
+        def edit_mixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return _rt.edit(self, function, "mixins", index)
 
         def add_mixins_builder(self, index: int | None = None) -> Mixin.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Mixin mixins = 6;`"""
@@ -687,6 +750,10 @@ class Api(ApiOrBuilder, _java.Message):
             _rt.extend_messages(self._m.mixins, values, "Api.mixins", Mixin)
             return self
 
+        def setAllMixins(self, values: Iterable[MixinOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return _rt.set_all(self, "mixins", values)
+
         def removeMixins(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             del self._m.mixins[_rt.index(index)]
@@ -695,6 +762,10 @@ class Api(ApiOrBuilder, _java.Message):
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
             """Returns an item's sub-builder. `repeated Mixin mixins = 6;`"""
             return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
+
+        def editMixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return _rt.edit(self, function, "mixins", index)
 
         def addMixinsBuilder(self, index: int | None = None) -> Mixin.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Mixin mixins = 6;`"""
@@ -1016,6 +1087,21 @@ class Method(MethodOrBuilder, _java.Message):
             self._m.edition = _rt.string(edition, "Method.edition")
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        request_type_url: str = _rt.UNSET,
+        request_streaming: bool = _rt.UNSET,
+        response_type_url: str = _rt.UNSET,
+        response_streaming: bool = _rt.UNSET,
+        options: Iterable[_type_proto.Option] = _rt.UNSET,
+        syntax: _type_proto.Syntax = _rt.UNSET,
+        edition: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Method | None = None) -> Method.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1186,6 +1272,10 @@ class Method(MethodOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Method.options", _type_proto.Option)
             return self
 
+        def set_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 6;`"""
+            return _rt.set_all(self, "options", values)
+
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
             del self._m.options[_rt.index(index)]
@@ -1194,6 +1284,10 @@ class Method(MethodOrBuilder, _java.Message):
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 6;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+
+        def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 6;`"""
+            return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 6;`"""
@@ -1226,6 +1320,10 @@ class Method(MethodOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Method.options", _type_proto.Option)
             return self
 
+        def setAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 6;`"""
+            return _rt.set_all(self, "options", values)
+
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
             del self._m.options[_rt.index(index)]
@@ -1234,6 +1332,10 @@ class Method(MethodOrBuilder, _java.Message):
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 6;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+
+        def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 6;`"""
+            return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 6;`"""
@@ -1392,6 +1494,15 @@ class Mixin(MixinOrBuilder, _java.Message):
         if root is not _rt.UNSET:
             self._m.root = _rt.string(root, "Mixin.root")
         return self
+
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        root: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Mixin | None = None) -> Mixin.Builder:

@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from google.protobuf import descriptor_pb2 as _descriptor_pb2
@@ -215,6 +215,14 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        file: Iterable[FileDescriptorProto] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: FileDescriptorSet | None = None) -> FileDescriptorSet.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -265,6 +273,10 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             _rt.extend_messages(self._m.file, values, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
+        def set_all_file(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
+            return _rt.set_all(self, "file", values)
+
         def remove_file(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             del self._m.file[_rt.index(index)]
@@ -273,6 +285,10 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         def get_file_builder(self, index: int) -> FileDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
+
+        def edit_file(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
+            return _rt.edit(self, function, "file", index)
 
         def add_file_builder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FileDescriptorProto file = 1;`"""
@@ -305,6 +321,10 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             _rt.extend_messages(self._m.file, values, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
+        def setAllFile(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
+            return _rt.set_all(self, "file", values)
+
         def removeFile(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             del self._m.file[_rt.index(index)]
@@ -313,6 +333,10 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         def getFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
+
+        def editFile(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
+            return _rt.edit(self, function, "file", index)
 
         def addFileBuilder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FileDescriptorProto file = 1;`"""
@@ -899,6 +923,27 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        package: str | None = _rt.UNSET,
+        dependency: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        public_dependency: Iterable[int] = _rt.UNSET,
+        weak_dependency: Iterable[int] = _rt.UNSET,
+        option_dependency: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        message_type: Iterable[DescriptorProto] = _rt.UNSET,
+        enum_type: Iterable[EnumDescriptorProto] = _rt.UNSET,
+        service: Iterable[ServiceDescriptorProto] = _rt.UNSET,
+        extension: Iterable[FieldDescriptorProto] = _rt.UNSET,
+        options: FileOptions | None = _rt.UNSET,
+        source_code_info: SourceCodeInfo | None = _rt.UNSET,
+        syntax: str | None = _rt.UNSET,
+        edition: Edition | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: FileDescriptorProto | None = None) -> FileDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1001,6 +1046,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
+        def set_all_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string dependency = 3;`"""
+            return _rt.set_all(self, "dependency", values)
+
         def add_dependency_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string dependency = 3;`"""
             self._m.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
@@ -1024,6 +1073,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string dependency = 3;`"""
             _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
+
+        def setAllDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string dependency = 3;`"""
+            return _rt.set_all(self, "dependency", values)
 
         def addDependencyBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string dependency = 3;`"""
@@ -1049,6 +1102,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_numbers(self._m.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
             return self
 
+        def set_all_public_dependency(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
+            return _rt.set_all(self, "public_dependency", values)
+
         def clear_public_dependency(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 public_dependency = 10;`"""
             return _rt.cleared(self, "public_dependency")
@@ -1067,6 +1124,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
             _rt.extend_numbers(self._m.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
             return self
+
+        def setAllPublicDependency(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
+            return _rt.set_all(self, "public_dependency", values)
 
         def clearPublicDependency(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 public_dependency = 10;`"""
@@ -1087,6 +1148,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_numbers(self._m.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
             return self
 
+        def set_all_weak_dependency(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 weak_dependency = 11;`"""
+            return _rt.set_all(self, "weak_dependency", values)
+
         def clear_weak_dependency(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             return _rt.cleared(self, "weak_dependency")
@@ -1106,6 +1171,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_numbers(self._m.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
             return self
 
+        def setAllWeakDependency(self, values: Iterable[int]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated int32 weak_dependency = 11;`"""
+            return _rt.set_all(self, "weak_dependency", values)
+
         def clearWeakDependency(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
             return _rt.cleared(self, "weak_dependency")
@@ -1124,6 +1193,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string option_dependency = 15;`"""
             _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
+
+        def set_all_option_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string option_dependency = 15;`"""
+            return _rt.set_all(self, "option_dependency", values)
 
         def add_option_dependency_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string option_dependency = 15;`"""
@@ -1148,6 +1221,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string option_dependency = 15;`"""
             _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
+
+        def setAllOptionDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string option_dependency = 15;`"""
+            return _rt.set_all(self, "option_dependency", values)
 
         def addOptionDependencyBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string option_dependency = 15;`"""
@@ -1177,6 +1254,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
+        def set_all_message_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
+            return _rt.set_all(self, "message_type", values)
+
         def remove_message_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             del self._m.message_type[_rt.index(index)]
@@ -1185,6 +1266,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def get_message_type_builder(self, index: int) -> DescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
+
+        def edit_message_type(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
+            return _rt.edit(self, function, "message_type", index)
 
         def add_message_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto message_type = 4;`"""
@@ -1217,6 +1302,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
+        def setAllMessageType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
+            return _rt.set_all(self, "message_type", values)
+
         def removeMessageType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             del self._m.message_type[_rt.index(index)]
@@ -1225,6 +1314,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def getMessageTypeBuilder(self, index: int) -> DescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
+
+        def editMessageType(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
+            return _rt.edit(self, function, "message_type", index)
 
         def addMessageTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto message_type = 4;`"""
@@ -1257,6 +1350,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
+        def set_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            return _rt.set_all(self, "enum_type", values)
+
         def remove_enum_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             del self._m.enum_type[_rt.index(index)]
@@ -1265,6 +1362,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+
+        def edit_enum_type(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            return _rt.edit(self, function, "enum_type", index)
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
@@ -1297,6 +1398,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
+        def setAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            return _rt.set_all(self, "enum_type", values)
+
         def removeEnumType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             del self._m.enum_type[_rt.index(index)]
@@ -1305,6 +1410,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+
+        def editEnumType(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            return _rt.edit(self, function, "enum_type", index)
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
@@ -1337,6 +1446,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
+        def set_all_service(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
+            return _rt.set_all(self, "service", values)
+
         def remove_service(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             del self._m.service[_rt.index(index)]
@@ -1345,6 +1458,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def get_service_builder(self, index: int) -> ServiceDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
+
+        def edit_service(self, index: int, function: Callable[[ServiceDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
+            return _rt.edit(self, function, "service", index)
 
         def add_service_builder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
@@ -1377,6 +1494,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
+        def setAllService(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
+            return _rt.set_all(self, "service", values)
+
         def removeService(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             del self._m.service[_rt.index(index)]
@@ -1385,6 +1506,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def getServiceBuilder(self, index: int) -> ServiceDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
+
+        def editService(self, index: int, function: Callable[[ServiceDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
+            return _rt.edit(self, function, "service", index)
 
         def addServiceBuilder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
@@ -1417,6 +1542,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
+        def set_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
+            return _rt.set_all(self, "extension", values)
+
         def remove_extension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             del self._m.extension[_rt.index(index)]
@@ -1425,6 +1554,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+
+        def edit_extension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
+            return _rt.edit(self, function, "extension", index)
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
@@ -1457,6 +1590,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
+        def setAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
+            return _rt.set_all(self, "extension", values)
+
         def removeExtension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             del self._m.extension[_rt.index(index)]
@@ -1465,6 +1602,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+
+        def editExtension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
+            return _rt.edit(self, function, "extension", index)
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
@@ -1492,6 +1633,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FileOptions options = 8;`"""
             return _rt.field_builder(self, "options", FileOptions.Builder)
 
+        def edit_options(self, function: Callable[[FileOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FileOptions options = 8;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional FileOptions options = 8;`"""
             return _rt.cleared(self, "options")
@@ -1509,6 +1654,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> FileOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FileOptions options = 8;`"""
             return _rt.field_builder(self, "options", FileOptions.Builder)
+
+        def editOptions(self, function: Callable[[FileOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FileOptions options = 8;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional FileOptions options = 8;`"""
@@ -1528,6 +1677,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.field_builder(self, "source_code_info", SourceCodeInfo.Builder)
 
+        def edit_source_code_info(self, function: Callable[[SourceCodeInfo.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
+            return _rt.edit(self, function, "source_code_info")
+
         def clear_source_code_info(self) -> Self:
             """Unsets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.cleared(self, "source_code_info")
@@ -1545,6 +1698,10 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
             """Marks the field as set, and returns its sub-builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.field_builder(self, "source_code_info", SourceCodeInfo.Builder)
+
+        def editSourceCodeInfo(self, function: Callable[[SourceCodeInfo.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
+            return _rt.edit(self, function, "source_code_info")
 
         def clearSourceCodeInfo(self) -> Self:
             """Unsets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
@@ -2178,6 +2335,16 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.require_initialized(self._m)
             return self
 
+        def replace(
+            self,
+            *,
+            start: int | None = _rt.UNSET,
+            end: int | None = _rt.UNSET,
+            options: ExtensionRangeOptions | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: DescriptorProto.ExtensionRange | None = None) -> DescriptorProto.ExtensionRange.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -2259,6 +2426,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
                 """Marks the field as set, and returns its sub-builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.field_builder(self, "options", ExtensionRangeOptions.Builder)
 
+            def edit_options(self, function: Callable[[ExtensionRangeOptions.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
+                return _rt.edit(self, function, "options")
+
             def clear_options(self) -> Self:
                 """Unsets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.cleared(self, "options")
@@ -2276,6 +2447,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
                 """Marks the field as set, and returns its sub-builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.field_builder(self, "options", ExtensionRangeOptions.Builder)
+
+            def editOptions(self, function: Callable[[ExtensionRangeOptions.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
+                return _rt.edit(self, function, "options")
 
             def clearOptions(self) -> Self:
                 """Unsets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
@@ -2358,6 +2533,15 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             if end is not None:
                 self._m.end = _rt.int32(end, "DescriptorProto.ReservedRange.end")
             return self
+
+        def replace(
+            self,
+            *,
+            start: int | None = _rt.UNSET,
+            end: int | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
 
         @classmethod
         def new_builder(cls, prototype: DescriptorProto.ReservedRange | None = None) -> DescriptorProto.ReservedRange.Builder:
@@ -2468,6 +2652,24 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        field: Iterable[FieldDescriptorProto] = _rt.UNSET,
+        extension: Iterable[FieldDescriptorProto] = _rt.UNSET,
+        nested_type: Iterable[DescriptorProto] = _rt.UNSET,
+        enum_type: Iterable[EnumDescriptorProto] = _rt.UNSET,
+        extension_range: Iterable[DescriptorProto.ExtensionRange] = _rt.UNSET,
+        oneof_decl: Iterable[OneofDescriptorProto] = _rt.UNSET,
+        options: MessageOptions | None = _rt.UNSET,
+        reserved_range: Iterable[DescriptorProto.ReservedRange] = _rt.UNSET,
+        reserved_name: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        visibility: SymbolVisibility | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: DescriptorProto | None = None) -> DescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -2546,6 +2748,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.field, values, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
+        def set_all_field(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
+            return _rt.set_all(self, "field", values)
+
         def remove_field(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             del self._m.field[_rt.index(index)]
@@ -2554,6 +2760,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_field_builder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
+
+        def edit_field(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
+            return _rt.edit(self, function, "field", index)
 
         def add_field_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto field = 2;`"""
@@ -2586,6 +2796,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.field, values, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
+        def setAllField(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
+            return _rt.set_all(self, "field", values)
+
         def removeField(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             del self._m.field[_rt.index(index)]
@@ -2594,6 +2808,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getFieldBuilder_(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
+
+        def editField(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
+            return _rt.edit(self, function, "field", index)
 
         def addFieldBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto field = 2;`"""
@@ -2626,6 +2844,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
+        def set_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
+            return _rt.set_all(self, "extension", values)
+
         def remove_extension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             del self._m.extension[_rt.index(index)]
@@ -2634,6 +2856,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+
+        def edit_extension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
+            return _rt.edit(self, function, "extension", index)
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
@@ -2666,6 +2892,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
+        def setAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
+            return _rt.set_all(self, "extension", values)
+
         def removeExtension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             del self._m.extension[_rt.index(index)]
@@ -2674,6 +2904,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+
+        def editExtension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
+            return _rt.edit(self, function, "extension", index)
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
@@ -2706,6 +2940,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
+        def set_all_nested_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
+            return _rt.set_all(self, "nested_type", values)
+
         def remove_nested_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             del self._m.nested_type[_rt.index(index)]
@@ -2714,6 +2952,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_nested_type_builder(self, index: int) -> DescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
+
+        def edit_nested_type(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
+            return _rt.edit(self, function, "nested_type", index)
 
         def add_nested_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto nested_type = 3;`"""
@@ -2746,6 +2988,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
+        def setAllNestedType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
+            return _rt.set_all(self, "nested_type", values)
+
         def removeNestedType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             del self._m.nested_type[_rt.index(index)]
@@ -2754,6 +3000,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getNestedTypeBuilder(self, index: int) -> DescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
+
+        def editNestedType(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
+            return _rt.edit(self, function, "nested_type", index)
 
         def addNestedTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto nested_type = 3;`"""
@@ -2786,6 +3036,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
+        def set_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            return _rt.set_all(self, "enum_type", values)
+
         def remove_enum_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             del self._m.enum_type[_rt.index(index)]
@@ -2794,6 +3048,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+
+        def edit_enum_type(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            return _rt.edit(self, function, "enum_type", index)
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
@@ -2826,6 +3084,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
+        def setAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            return _rt.set_all(self, "enum_type", values)
+
         def removeEnumType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             del self._m.enum_type[_rt.index(index)]
@@ -2834,6 +3096,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+
+        def editEnumType(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            return _rt.edit(self, function, "enum_type", index)
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
@@ -2866,6 +3132,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
+        def set_all_extension_range(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            return _rt.set_all(self, "extension_range", values)
+
         def remove_extension_range(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             del self._m.extension_range[_rt.index(index)]
@@ -2874,6 +3144,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_extension_range_builder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
+
+        def edit_extension_range(self, index: int, function: Callable[[DescriptorProto.ExtensionRange.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            return _rt.edit(self, function, "extension_range", index)
 
         def add_extension_range_builder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
@@ -2906,6 +3180,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
+        def setAllExtensionRange(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            return _rt.set_all(self, "extension_range", values)
+
         def removeExtensionRange(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             del self._m.extension_range[_rt.index(index)]
@@ -2914,6 +3192,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getExtensionRangeBuilder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
+
+        def editExtensionRange(self, index: int, function: Callable[[DescriptorProto.ExtensionRange.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            return _rt.edit(self, function, "extension_range", index)
 
         def addExtensionRangeBuilder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
@@ -2946,6 +3228,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
+        def set_all_oneof_decl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            return _rt.set_all(self, "oneof_decl", values)
+
         def remove_oneof_decl(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             del self._m.oneof_decl[_rt.index(index)]
@@ -2954,6 +3240,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_oneof_decl_builder(self, index: int) -> OneofDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
+
+        def edit_oneof_decl(self, index: int, function: Callable[[OneofDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            return _rt.edit(self, function, "oneof_decl", index)
 
         def add_oneof_decl_builder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
@@ -2986,6 +3276,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
+        def setAllOneofDecl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            return _rt.set_all(self, "oneof_decl", values)
+
         def removeOneofDecl(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             del self._m.oneof_decl[_rt.index(index)]
@@ -2994,6 +3288,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getOneofDeclBuilder(self, index: int) -> OneofDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
+
+        def editOneofDecl(self, index: int, function: Callable[[OneofDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            return _rt.edit(self, function, "oneof_decl", index)
 
         def addOneofDeclBuilder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
@@ -3021,6 +3319,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional MessageOptions options = 7;`"""
             return _rt.field_builder(self, "options", MessageOptions.Builder)
 
+        def edit_options(self, function: Callable[[MessageOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional MessageOptions options = 7;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional MessageOptions options = 7;`"""
             return _rt.cleared(self, "options")
@@ -3038,6 +3340,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> MessageOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional MessageOptions options = 7;`"""
             return _rt.field_builder(self, "options", MessageOptions.Builder)
+
+        def editOptions(self, function: Callable[[MessageOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional MessageOptions options = 7;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional MessageOptions options = 7;`"""
@@ -3062,6 +3368,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
+        def set_all_reserved_range(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            return _rt.set_all(self, "reserved_range", values)
+
         def remove_reserved_range(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             del self._m.reserved_range[_rt.index(index)]
@@ -3070,6 +3380,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def get_reserved_range_builder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
+
+        def edit_reserved_range(self, index: int, function: Callable[[DescriptorProto.ReservedRange.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            return _rt.edit(self, function, "reserved_range", index)
 
         def add_reserved_range_builder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
@@ -3102,6 +3416,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
+        def setAllReservedRange(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            return _rt.set_all(self, "reserved_range", values)
+
         def removeReservedRange(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             del self._m.reserved_range[_rt.index(index)]
@@ -3110,6 +3428,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         def getReservedRangeBuilder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
             """Returns an item's sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
+
+        def editReservedRange(self, index: int, function: Callable[[DescriptorProto.ReservedRange.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            return _rt.edit(self, function, "reserved_range", index)
 
         def addReservedRangeBuilder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
@@ -3138,6 +3460,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
+        def set_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string reserved_name = 10;`"""
+            return _rt.set_all(self, "reserved_name", values)
+
         def add_reserved_name_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 10;`"""
             self._m.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
@@ -3161,6 +3487,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string reserved_name = 10;`"""
             _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
+
+        def setAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string reserved_name = 10;`"""
+            return _rt.set_all(self, "reserved_name", values)
 
         def addReservedNameBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 10;`"""
@@ -3536,6 +3866,18 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
                 self._m.repeated = _rt.boolean(repeated, "ExtensionRangeOptions.Declaration.repeated")
             return self
 
+        def replace(
+            self,
+            *,
+            number: int | None = _rt.UNSET,
+            full_name: str | None = _rt.UNSET,
+            type: str | None = _rt.UNSET,
+            reserved: bool | None = _rt.UNSET,
+            repeated: bool | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: ExtensionRangeOptions.Declaration | None = None) -> ExtensionRangeOptions.Declaration.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -3698,6 +4040,17 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+        declaration: Iterable[ExtensionRangeOptions.Declaration] = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        verification: ExtensionRangeOptions.VerificationState | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: ExtensionRangeOptions | None = None) -> ExtensionRangeOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -3748,6 +4101,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -3756,6 +4113,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -3788,6 +4149,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -3796,6 +4161,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -3828,6 +4197,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
+        def set_all_declaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            return _rt.set_all(self, "declaration", values)
+
         def remove_declaration(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             del self._m.declaration[_rt.index(index)]
@@ -3836,6 +4209,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         def get_declaration_builder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
             """Returns an item's sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
+
+        def edit_declaration(self, index: int, function: Callable[[ExtensionRangeOptions.Declaration.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            return _rt.edit(self, function, "declaration", index)
 
         def add_declaration_builder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
@@ -3868,6 +4245,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
+        def setAllDeclaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            return _rt.set_all(self, "declaration", values)
+
         def removeDeclaration(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             del self._m.declaration[_rt.index(index)]
@@ -3876,6 +4257,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         def getDeclarationBuilder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
             """Returns an item's sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
+
+        def editDeclaration(self, index: int, function: Callable[[ExtensionRangeOptions.Declaration.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            return _rt.edit(self, function, "declaration", index)
 
         def addDeclarationBuilder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
@@ -3903,6 +4288,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.cleared(self, "features")
@@ -3920,6 +4309,10 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
@@ -4357,6 +4750,24 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        number: int | None = _rt.UNSET,
+        label: FieldDescriptorProto.Label | None = _rt.UNSET,
+        type: FieldDescriptorProto.Type | None = _rt.UNSET,
+        type_name: str | None = _rt.UNSET,
+        extendee: str | None = _rt.UNSET,
+        default_value: str | None = _rt.UNSET,
+        oneof_index: int | None = _rt.UNSET,
+        json_name: str | None = _rt.UNSET,
+        options: FieldOptions | None = _rt.UNSET,
+        proto3_optional: bool | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: FieldDescriptorProto | None = None) -> FieldDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -4614,6 +5025,10 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FieldOptions options = 8;`"""
             return _rt.field_builder(self, "options", FieldOptions.Builder)
 
+        def edit_options(self, function: Callable[[FieldOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions options = 8;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional FieldOptions options = 8;`"""
             return _rt.cleared(self, "options")
@@ -4631,6 +5046,10 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> FieldOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FieldOptions options = 8;`"""
             return _rt.field_builder(self, "options", FieldOptions.Builder)
+
+        def editOptions(self, function: Callable[[FieldOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions options = 8;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional FieldOptions options = 8;`"""
@@ -4748,6 +5167,15 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        options: OneofOptions | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: OneofDescriptorProto | None = None) -> OneofDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -4821,6 +5249,10 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional OneofOptions options = 2;`"""
             return _rt.field_builder(self, "options", OneofOptions.Builder)
 
+        def edit_options(self, function: Callable[[OneofOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional OneofOptions options = 2;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional OneofOptions options = 2;`"""
             return _rt.cleared(self, "options")
@@ -4838,6 +5270,10 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> OneofOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional OneofOptions options = 2;`"""
             return _rt.field_builder(self, "options", OneofOptions.Builder)
+
+        def editOptions(self, function: Callable[[OneofOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional OneofOptions options = 2;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional OneofOptions options = 2;`"""
@@ -5156,6 +5592,15 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
                 self._m.end = _rt.int32(end, "EnumDescriptorProto.EnumReservedRange.end")
             return self
 
+        def replace(
+            self,
+            *,
+            start: int | None = _rt.UNSET,
+            end: int | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: EnumDescriptorProto.EnumReservedRange | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -5250,6 +5695,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        value: Iterable[EnumValueDescriptorProto] = _rt.UNSET,
+        options: EnumOptions | None = _rt.UNSET,
+        reserved_range: Iterable[EnumDescriptorProto.EnumReservedRange] = _rt.UNSET,
+        reserved_name: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        visibility: SymbolVisibility | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: EnumDescriptorProto | None = None) -> EnumDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -5328,6 +5786,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
+        def set_all_value(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            return _rt.set_all(self, "value", values)
+
         def remove_value(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             del self._m.value[_rt.index(index)]
@@ -5336,6 +5798,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         def get_value_builder(self, index: int) -> EnumValueDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
+
+        def edit_value(self, index: int, function: Callable[[EnumValueDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            return _rt.edit(self, function, "value", index)
 
         def add_value_builder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
@@ -5368,6 +5834,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
+        def setAllValue(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            return _rt.set_all(self, "value", values)
+
         def removeValue(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             del self._m.value[_rt.index(index)]
@@ -5376,6 +5846,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         def getValueBuilder(self, index: int) -> EnumValueDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
+
+        def editValue(self, index: int, function: Callable[[EnumValueDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            return _rt.edit(self, function, "value", index)
 
         def addValueBuilder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
@@ -5403,6 +5877,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional EnumOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumOptions.Builder)
 
+        def edit_options(self, function: Callable[[EnumOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumOptions options = 3;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional EnumOptions options = 3;`"""
             return _rt.cleared(self, "options")
@@ -5420,6 +5898,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> EnumOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional EnumOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumOptions.Builder)
+
+        def editOptions(self, function: Callable[[EnumOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumOptions options = 3;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional EnumOptions options = 3;`"""
@@ -5444,6 +5926,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
+        def set_all_reserved_range(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            return _rt.set_all(self, "reserved_range", values)
+
         def remove_reserved_range(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             del self._m.reserved_range[_rt.index(index)]
@@ -5452,6 +5938,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         def get_reserved_range_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Returns an item's sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
+
+        def edit_reserved_range(self, index: int, function: Callable[[EnumDescriptorProto.EnumReservedRange.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            return _rt.edit(self, function, "reserved_range", index)
 
         def add_reserved_range_builder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
@@ -5484,6 +5974,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
+        def setAllReservedRange(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            return _rt.set_all(self, "reserved_range", values)
+
         def removeReservedRange(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             del self._m.reserved_range[_rt.index(index)]
@@ -5492,6 +5986,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         def getReservedRangeBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Returns an item's sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
+
+        def editReservedRange(self, index: int, function: Callable[[EnumDescriptorProto.EnumReservedRange.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            return _rt.edit(self, function, "reserved_range", index)
 
         def addReservedRangeBuilder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
@@ -5520,6 +6018,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
+        def set_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string reserved_name = 5;`"""
+            return _rt.set_all(self, "reserved_name", values)
+
         def add_reserved_name_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 5;`"""
             self._m.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
@@ -5543,6 +6045,10 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string reserved_name = 5;`"""
             _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
+
+        def setAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string reserved_name = 5;`"""
+            return _rt.set_all(self, "reserved_name", values)
 
         def addReservedNameBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 5;`"""
@@ -5691,6 +6197,16 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        number: int | None = _rt.UNSET,
+        options: EnumValueOptions | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: EnumValueDescriptorProto | None = None) -> EnumValueDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -5782,6 +6298,10 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
             """Marks the field as set, and returns its sub-builder. `optional EnumValueOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumValueOptions.Builder)
 
+        def edit_options(self, function: Callable[[EnumValueOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumValueOptions options = 3;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             return _rt.cleared(self, "options")
@@ -5799,6 +6319,10 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional EnumValueOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumValueOptions.Builder)
+
+        def editOptions(self, function: Callable[[EnumValueOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumValueOptions options = 3;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
@@ -5948,6 +6472,16 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        method: Iterable[MethodDescriptorProto] = _rt.UNSET,
+        options: ServiceOptions | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: ServiceDescriptorProto | None = None) -> ServiceDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -6026,6 +6560,10 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
+        def set_all_method(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
+            return _rt.set_all(self, "method", values)
+
         def remove_method(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             del self._m.method[_rt.index(index)]
@@ -6034,6 +6572,10 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         def get_method_builder(self, index: int) -> MethodDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
+
+        def edit_method(self, index: int, function: Callable[[MethodDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
+            return _rt.edit(self, function, "method", index)
 
         def add_method_builder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated MethodDescriptorProto method = 2;`"""
@@ -6066,6 +6608,10 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
+        def setAllMethod(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
+            return _rt.set_all(self, "method", values)
+
         def removeMethod(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             del self._m.method[_rt.index(index)]
@@ -6074,6 +6620,10 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         def getMethodBuilder(self, index: int) -> MethodDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
+
+        def editMethod(self, index: int, function: Callable[[MethodDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
+            return _rt.edit(self, function, "method", index)
 
         def addMethodBuilder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated MethodDescriptorProto method = 2;`"""
@@ -6101,6 +6651,10 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional ServiceOptions options = 3;`"""
             return _rt.field_builder(self, "options", ServiceOptions.Builder)
 
+        def edit_options(self, function: Callable[[ServiceOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional ServiceOptions options = 3;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             return _rt.cleared(self, "options")
@@ -6118,6 +6672,10 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional ServiceOptions options = 3;`"""
             return _rt.field_builder(self, "options", ServiceOptions.Builder)
+
+        def editOptions(self, function: Callable[[ServiceOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional ServiceOptions options = 3;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
@@ -6337,6 +6895,19 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str | None = _rt.UNSET,
+        input_type: str | None = _rt.UNSET,
+        output_type: str | None = _rt.UNSET,
+        options: MethodOptions | None = _rt.UNSET,
+        client_streaming: bool | None = _rt.UNSET,
+        server_streaming: bool | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: MethodDescriptorProto | None = None) -> MethodDescriptorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -6466,6 +7037,10 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional MethodOptions options = 4;`"""
             return _rt.field_builder(self, "options", MethodOptions.Builder)
 
+        def edit_options(self, function: Callable[[MethodOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional MethodOptions options = 4;`"""
+            return _rt.edit(self, function, "options")
+
         def clear_options(self) -> Self:
             """Unsets the field. Returns the builder. `optional MethodOptions options = 4;`"""
             return _rt.cleared(self, "options")
@@ -6483,6 +7058,10 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
         def getOptionsBuilder(self) -> MethodOptions.Builder:
             """Marks the field as set, and returns its sub-builder. `optional MethodOptions options = 4;`"""
             return _rt.field_builder(self, "options", MethodOptions.Builder)
+
+        def editOptions(self, function: Callable[[MethodOptions.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional MethodOptions options = 4;`"""
+            return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
             """Unsets the field. Returns the builder. `optional MethodOptions options = 4;`"""
@@ -7225,6 +7804,34 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        java_package: str | None = _rt.UNSET,
+        java_outer_classname: str | None = _rt.UNSET,
+        java_multiple_files: bool | None = _rt.UNSET,
+        java_generate_equals_and_hash: bool | None = _rt.UNSET,
+        java_string_check_utf8: bool | None = _rt.UNSET,
+        optimize_for: FileOptions.OptimizeMode | None = _rt.UNSET,
+        go_package: str | None = _rt.UNSET,
+        cc_generic_services: bool | None = _rt.UNSET,
+        java_generic_services: bool | None = _rt.UNSET,
+        py_generic_services: bool | None = _rt.UNSET,
+        deprecated: bool | None = _rt.UNSET,
+        cc_enable_arenas: bool | None = _rt.UNSET,
+        objc_class_prefix: str | None = _rt.UNSET,
+        csharp_namespace: str | None = _rt.UNSET,
+        swift_prefix: str | None = _rt.UNSET,
+        php_class_prefix: str | None = _rt.UNSET,
+        php_namespace: str | None = _rt.UNSET,
+        php_metadata_namespace: str | None = _rt.UNSET,
+        ruby_package: str | None = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: FileOptions | None = None) -> FileOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -7716,6 +8323,10 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.cleared(self, "features")
@@ -7733,6 +8344,10 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 50;`"""
@@ -7757,6 +8372,10 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -7765,6 +8384,10 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -7797,6 +8420,10 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -7805,6 +8432,10 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8063,6 +8694,20 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        message_set_wire_format: bool | None = _rt.UNSET,
+        no_standard_descriptor_accessor: bool | None = _rt.UNSET,
+        deprecated: bool | None = _rt.UNSET,
+        map_entry: bool | None = _rt.UNSET,
+        deprecated_legacy_json_field_conflicts: bool | None = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: MessageOptions | None = None) -> MessageOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -8202,6 +8847,10 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 12;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 12;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 12;`"""
             return _rt.cleared(self, "features")
@@ -8219,6 +8868,10 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 12;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 12;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 12;`"""
@@ -8243,6 +8896,10 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -8251,6 +8908,10 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8283,6 +8944,10 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -8291,6 +8956,10 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8867,6 +9536,15 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
                 self._m.value = _rt.string(value, "FieldOptions.EditionDefault.value")
             return self
 
+        def replace(
+            self,
+            *,
+            edition: Edition | None = _rt.UNSET,
+            value: str | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: FieldOptions.EditionDefault | None = None) -> FieldOptions.EditionDefault.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -9116,6 +9794,18 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
                 self._m.removal_error = _rt.string(removal_error, "FieldOptions.FeatureSupport.removal_error")
             return self
 
+        def replace(
+            self,
+            *,
+            edition_introduced: Edition | None = _rt.UNSET,
+            edition_deprecated: Edition | None = _rt.UNSET,
+            deprecation_warning: str | None = _rt.UNSET,
+            edition_removed: Edition | None = _rt.UNSET,
+            removal_error: str | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: FieldOptions.FeatureSupport | None = None) -> FieldOptions.FeatureSupport.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -9307,6 +9997,27 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "FieldOptions.uninterpreted_option", UninterpretedOption)
         _rt.require_initialized(self._m)
         return self
+
+    def replace(
+        self,
+        *,
+        ctype: FieldOptions.CType | None = _rt.UNSET,
+        packed: bool | None = _rt.UNSET,
+        jstype: FieldOptions.JSType | None = _rt.UNSET,
+        lazy: bool | None = _rt.UNSET,
+        unverified_lazy: bool | None = _rt.UNSET,
+        deprecated: bool | None = _rt.UNSET,
+        weak: bool | None = _rt.UNSET,
+        debug_redact: bool | None = _rt.UNSET,
+        retention: FieldOptions.OptionRetention | None = _rt.UNSET,
+        targets: Iterable[FieldOptions.OptionTargetType] = _rt.UNSET,
+        edition_defaults: Iterable[FieldOptions.EditionDefault] = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        feature_support: FieldOptions.FeatureSupport | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: FieldOptions | None = None) -> FieldOptions.Builder:
@@ -9520,6 +10231,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             _rt.extend_enums(self._m.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
+        def set_all_targets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
+            return _rt.set_all(self, "targets", values)
+
         def clear_targets(self) -> Self:
             """Removes every item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             return _rt.cleared(self, "targets")
@@ -9538,6 +10253,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
             _rt.extend_enums(self._m.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
+
+        def setAllTargets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
+            return _rt.set_all(self, "targets", values)
 
         def clearTargets(self) -> Self:
             """Removes every item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
@@ -9562,6 +10281,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
+        def set_all_edition_defaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            return _rt.set_all(self, "edition_defaults", values)
+
         def remove_edition_defaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             del self._m.edition_defaults[_rt.index(index)]
@@ -9570,6 +10293,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         def get_edition_defaults_builder(self, index: int) -> FieldOptions.EditionDefault.Builder:
             """Returns an item's sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
+
+        def edit_edition_defaults(self, index: int, function: Callable[[FieldOptions.EditionDefault.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            return _rt.edit(self, function, "edition_defaults", index)
 
         def add_edition_defaults_builder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
@@ -9602,6 +10329,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
+        def setAllEditionDefaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            return _rt.set_all(self, "edition_defaults", values)
+
         def removeEditionDefaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             del self._m.edition_defaults[_rt.index(index)]
@@ -9610,6 +10341,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         def getEditionDefaultsBuilder(self, index: int) -> FieldOptions.EditionDefault.Builder:
             """Returns an item's sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
+
+        def editEditionDefaults(self, index: int, function: Callable[[FieldOptions.EditionDefault.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            return _rt.edit(self, function, "edition_defaults", index)
 
         def addEditionDefaultsBuilder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
@@ -9637,6 +10372,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 21;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 21;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 21;`"""
             return _rt.cleared(self, "features")
@@ -9654,6 +10393,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 21;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 21;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 21;`"""
@@ -9673,6 +10416,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
+        def edit_feature_support(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            return _rt.edit(self, function, "feature_support")
+
         def clear_feature_support(self) -> Self:
             """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.cleared(self, "feature_support")
@@ -9690,6 +10437,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
+
+        def editFeatureSupport(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            return _rt.edit(self, function, "feature_support")
 
         def clearFeatureSupport(self) -> Self:
             """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
@@ -9714,6 +10465,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -9722,6 +10477,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -9754,6 +10513,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -9762,6 +10525,10 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -9885,6 +10652,15 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        features: FeatureSet | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: OneofOptions | None = None) -> OneofOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -9930,6 +10706,10 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 1;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 1;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 1;`"""
             return _rt.cleared(self, "features")
@@ -9947,6 +10727,10 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 1;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 1;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 1;`"""
@@ -9971,6 +10755,10 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -9979,6 +10767,10 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10011,6 +10803,10 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -10019,6 +10815,10 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10225,6 +11025,18 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        allow_alias: bool | None = _rt.UNSET,
+        deprecated: bool | None = _rt.UNSET,
+        deprecated_legacy_json_field_conflicts: bool | None = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: EnumOptions | None = None) -> EnumOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -10328,6 +11140,10 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 7;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 7;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 7;`"""
             return _rt.cleared(self, "features")
@@ -10345,6 +11161,10 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 7;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 7;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 7;`"""
@@ -10369,6 +11189,10 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -10377,6 +11201,10 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10409,6 +11237,10 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -10417,6 +11249,10 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10625,6 +11461,18 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        deprecated: bool | None = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        debug_redact: bool | None = _rt.UNSET,
+        feature_support: FieldOptions.FeatureSupport | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: EnumValueOptions | None = None) -> EnumValueOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -10688,6 +11536,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 2;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 2;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 2;`"""
             return _rt.cleared(self, "features")
@@ -10705,6 +11557,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 2;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 2;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 2;`"""
@@ -10742,6 +11598,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
+        def edit_feature_support(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            return _rt.edit(self, function, "feature_support")
+
         def clear_feature_support(self) -> Self:
             """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.cleared(self, "feature_support")
@@ -10759,6 +11619,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
+
+        def editFeatureSupport(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            return _rt.edit(self, function, "feature_support")
 
         def clearFeatureSupport(self) -> Self:
             """Unsets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
@@ -10783,6 +11647,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -10791,6 +11659,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10823,6 +11695,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -10831,6 +11707,10 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10980,6 +11860,16 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        features: FeatureSet | None = _rt.UNSET,
+        deprecated: bool | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: ServiceOptions | None = None) -> ServiceOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -11025,6 +11915,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 34;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 34;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 34;`"""
             return _rt.cleared(self, "features")
@@ -11042,6 +11936,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 34;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 34;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 34;`"""
@@ -11084,6 +11982,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -11092,6 +11994,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11124,6 +12030,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -11132,6 +12042,10 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11319,6 +12233,17 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        deprecated: bool | None = _rt.UNSET,
+        idempotency_level: MethodOptions.IdempotencyLevel | None = _rt.UNSET,
+        features: FeatureSet | None = _rt.UNSET,
+        uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: MethodOptions | None = None) -> MethodOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -11400,6 +12325,10 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 35;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
+        def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 35;`"""
+            return _rt.edit(self, function, "features")
+
         def clear_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 35;`"""
             return _rt.cleared(self, "features")
@@ -11417,6 +12346,10 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
             """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 35;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
+
+        def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 35;`"""
+            return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional FeatureSet features = 35;`"""
@@ -11441,6 +12374,10 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -11449,6 +12386,10 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11481,6 +12422,10 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
+        def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.set_all(self, "uninterpreted_option", values)
+
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             del self._m.uninterpreted_option[_rt.index(index)]
@@ -11489,6 +12434,10 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+
+        def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11806,6 +12755,15 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             _rt.require_initialized(self._m)
             return self
 
+        def replace(
+            self,
+            *,
+            name_part: str = _rt.UNSET,
+            is_extension: bool = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: UninterpretedOption.NamePart | None = None) -> UninterpretedOption.NamePart.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -11913,6 +12871,20 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        name: Iterable[UninterpretedOption.NamePart] = _rt.UNSET,
+        identifier_value: str | None = _rt.UNSET,
+        positive_int_value: int | None = _rt.UNSET,
+        negative_int_value: int | None = _rt.UNSET,
+        double_value: float | None = _rt.UNSET,
+        string_value: bytes | None = _rt.UNSET,
+        aggregate_value: str | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: UninterpretedOption | None = None) -> UninterpretedOption.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -11963,6 +12935,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             _rt.extend_messages(self._m.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
+        def set_all_name(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            return _rt.set_all(self, "name", values)
+
         def remove_name(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             del self._m.name[_rt.index(index)]
@@ -11971,6 +12947,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         def get_name_builder(self, index: int) -> UninterpretedOption.NamePart.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
+
+        def edit_name(self, index: int, function: Callable[[UninterpretedOption.NamePart.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            return _rt.edit(self, function, "name", index)
 
         def add_name_builder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
@@ -12003,6 +12983,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             _rt.extend_messages(self._m.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
+        def setAllName(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            return _rt.set_all(self, "name", values)
+
         def removeName(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             del self._m.name[_rt.index(index)]
@@ -12011,6 +12995,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         def getNameBuilder(self, index: int) -> UninterpretedOption.NamePart.Builder:
             """Returns an item's sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
+
+        def editName(self, index: int, function: Callable[[UninterpretedOption.NamePart.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            return _rt.edit(self, function, "name", index)
 
         def addNameBuilder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
@@ -12623,6 +13611,22 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        field_presence: FeatureSet.FieldPresence | None = _rt.UNSET,
+        enum_type: FeatureSet.EnumType | None = _rt.UNSET,
+        repeated_field_encoding: FeatureSet.RepeatedFieldEncoding | None = _rt.UNSET,
+        utf8_validation: FeatureSet.Utf8Validation | None = _rt.UNSET,
+        message_encoding: FeatureSet.MessageEncoding | None = _rt.UNSET,
+        json_format: FeatureSet.JsonFormat | None = _rt.UNSET,
+        enforce_naming_style: FeatureSet.EnforceNamingStyle | None = _rt.UNSET,
+        default_symbol_visibility: FeatureSet.VisibilityFeature.DefaultSymbolVisibility | None = _rt.UNSET,
+        enforce_proto_limits: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: FeatureSet | None = None) -> FeatureSet.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -13046,6 +14050,16 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             _rt.require_initialized(self._m)
             return self
 
+        def replace(
+            self,
+            *,
+            edition: Edition | None = _rt.UNSET,
+            overridable_features: FeatureSet | None = _rt.UNSET,
+            fixed_features: FeatureSet | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: FeatureSetDefaults.FeatureSetEditionDefault | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -13109,6 +14123,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
                 """Marks the field as set, and returns its sub-builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.field_builder(self, "overridable_features", FeatureSet.Builder)
 
+            def edit_overridable_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
+                return _rt.edit(self, function, "overridable_features")
+
             def clear_overridable_features(self) -> Self:
                 """Unsets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.cleared(self, "overridable_features")
@@ -13126,6 +14144,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
                 """Marks the field as set, and returns its sub-builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.field_builder(self, "overridable_features", FeatureSet.Builder)
+
+            def editOverridableFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
+                return _rt.edit(self, function, "overridable_features")
 
             def clearOverridableFeatures(self) -> Self:
                 """Unsets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
@@ -13145,6 +14167,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
                 """Marks the field as set, and returns its sub-builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.field_builder(self, "fixed_features", FeatureSet.Builder)
 
+            def edit_fixed_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
+                return _rt.edit(self, function, "fixed_features")
+
             def clear_fixed_features(self) -> Self:
                 """Unsets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.cleared(self, "fixed_features")
@@ -13162,6 +14188,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
                 """Marks the field as set, and returns its sub-builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.field_builder(self, "fixed_features", FeatureSet.Builder)
+
+            def editFixedFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
+                return _rt.edit(self, function, "fixed_features")
 
             def clearFixedFeatures(self) -> Self:
                 """Unsets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
@@ -13184,6 +14214,16 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             self._m.maximum_edition = _rt.enum_number(maximum_edition, "FeatureSetDefaults.maximum_edition", Edition)
         _rt.require_initialized(self._m)
         return self
+
+    def replace(
+        self,
+        *,
+        defaults: Iterable[FeatureSetDefaults.FeatureSetEditionDefault] = _rt.UNSET,
+        minimum_edition: Edition | None = _rt.UNSET,
+        maximum_edition: Edition | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: FeatureSetDefaults | None = None) -> FeatureSetDefaults.Builder:
@@ -13235,6 +14275,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
+        def set_all_defaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            return _rt.set_all(self, "defaults", values)
+
         def remove_defaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             del self._m.defaults[_rt.index(index)]
@@ -13243,6 +14287,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         def get_defaults_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Returns an item's sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
+
+        def edit_defaults(self, index: int, function: Callable[[FeatureSetDefaults.FeatureSetEditionDefault.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            return _rt.edit(self, function, "defaults", index)
 
         def add_defaults_builder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
@@ -13275,6 +14323,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             _rt.extend_messages(self._m.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
+        def setAllDefaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            return _rt.set_all(self, "defaults", values)
+
         def removeDefaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             del self._m.defaults[_rt.index(index)]
@@ -13283,6 +14335,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         def getDefaultsBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Returns an item's sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
+
+        def editDefaults(self, index: int, function: Callable[[FeatureSetDefaults.FeatureSetEditionDefault.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            return _rt.edit(self, function, "defaults", index)
 
         def addDefaultsBuilder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
@@ -13601,6 +14657,18 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 _rt.extend_strings(self._m.leading_detached_comments, leading_detached_comments, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
             return self
 
+        def replace(
+            self,
+            *,
+            path: Iterable[int] = _rt.UNSET,
+            span: Iterable[int] = _rt.UNSET,
+            leading_comments: str | None = _rt.UNSET,
+            trailing_comments: str | None = _rt.UNSET,
+            leading_detached_comments: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: SourceCodeInfo.Location | None = None) -> SourceCodeInfo.Location.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -13647,6 +14715,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 _rt.extend_numbers(self._m.path, values, "SourceCodeInfo.Location.path", _rt.int32)
                 return self
 
+            def set_all_path(self, values: Iterable[int]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
+                return _rt.set_all(self, "path", values)
+
             def clear_path(self) -> Self:
                 """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 return _rt.cleared(self, "path")
@@ -13665,6 +14737,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 _rt.extend_numbers(self._m.path, values, "SourceCodeInfo.Location.path", _rt.int32)
                 return self
+
+            def setAllPath(self, values: Iterable[int]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
+                return _rt.set_all(self, "path", values)
 
             def clearPath(self) -> Self:
                 """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
@@ -13685,6 +14761,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 _rt.extend_numbers(self._m.span, values, "SourceCodeInfo.Location.span", _rt.int32)
                 return self
 
+            def set_all_span(self, values: Iterable[int]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
+                return _rt.set_all(self, "span", values)
+
             def clear_span(self) -> Self:
                 """Removes every item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 return _rt.cleared(self, "span")
@@ -13703,6 +14783,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 """Appends the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
                 _rt.extend_numbers(self._m.span, values, "SourceCodeInfo.Location.span", _rt.int32)
                 return self
+
+            def setAllSpan(self, values: Iterable[int]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
+                return _rt.set_all(self, "span", values)
 
             def clearSpan(self) -> Self:
                 """Removes every item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
@@ -13779,6 +14863,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
+            def set_all_leading_detached_comments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated string leading_detached_comments = 6;`"""
+                return _rt.set_all(self, "leading_detached_comments", values)
+
             def add_leading_detached_comments_bytes(self, value: bytes) -> Self:
                 """Appends an item from UTF-8. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
@@ -13803,6 +14891,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
+            def setAllLeadingDetachedComments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated string leading_detached_comments = 6;`"""
+                return _rt.set_all(self, "leading_detached_comments", values)
+
             def addLeadingDetachedCommentsBytes(self, value: bytes) -> Self:
                 """Appends an item from UTF-8. Returns the builder. `repeated string leading_detached_comments = 6;`"""
                 self._m.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
@@ -13823,6 +14915,14 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             _rt.init_messages(self._m.location, location, "SourceCodeInfo.location", SourceCodeInfo.Location)
         _rt.require_initialized(self._m)
         return self
+
+    def replace(
+        self,
+        *,
+        location: Iterable[SourceCodeInfo.Location] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: SourceCodeInfo | None = None) -> SourceCodeInfo.Builder:
@@ -13874,6 +14974,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
+        def set_all_location(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            return _rt.set_all(self, "location", values)
+
         def remove_location(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             del self._m.location[_rt.index(index)]
@@ -13882,6 +14986,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         def get_location_builder(self, index: int) -> SourceCodeInfo.Location.Builder:
             """Returns an item's sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
+
+        def edit_location(self, index: int, function: Callable[[SourceCodeInfo.Location.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            return _rt.edit(self, function, "location", index)
 
         def add_location_builder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
@@ -13914,6 +15022,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
+        def setAllLocation(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            return _rt.set_all(self, "location", values)
+
         def removeLocation(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             del self._m.location[_rt.index(index)]
@@ -13922,6 +15034,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         def getLocationBuilder(self, index: int) -> SourceCodeInfo.Location.Builder:
             """Returns an item's sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
+
+        def editLocation(self, index: int, function: Callable[[SourceCodeInfo.Location.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            return _rt.edit(self, function, "location", index)
 
         def addLocationBuilder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
@@ -14184,6 +15300,18 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
                 self._m.semantic = _rt.enum_number(semantic, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
             return self
 
+        def replace(
+            self,
+            *,
+            path: Iterable[int] = _rt.UNSET,
+            source_file: str | None = _rt.UNSET,
+            begin: int | None = _rt.UNSET,
+            end: int | None = _rt.UNSET,
+            semantic: GeneratedCodeInfo.Annotation.Semantic | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: GeneratedCodeInfo.Annotation | None = None) -> GeneratedCodeInfo.Annotation.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -14230,6 +15358,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
                 _rt.extend_numbers(self._m.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
                 return self
 
+            def set_all_path(self, values: Iterable[int]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
+                return _rt.set_all(self, "path", values)
+
             def clear_path(self) -> Self:
                 """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 return _rt.cleared(self, "path")
@@ -14248,6 +15380,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
                 """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
                 _rt.extend_numbers(self._m.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
                 return self
+
+            def setAllPath(self, values: Iterable[int]) -> Self:
+                """Replaces all the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
+                return _rt.set_all(self, "path", values)
 
             def clearPath(self) -> Self:
                 """Removes every item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
@@ -14346,6 +15482,14 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             _rt.init_messages(self._m.annotation, annotation, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
         return self
 
+    def replace(
+        self,
+        *,
+        annotation: Iterable[GeneratedCodeInfo.Annotation] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: GeneratedCodeInfo | None = None) -> GeneratedCodeInfo.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -14396,6 +15540,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
+        def set_all_annotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            return _rt.set_all(self, "annotation", values)
+
         def remove_annotation(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             del self._m.annotation[_rt.index(index)]
@@ -14404,6 +15552,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         def get_annotation_builder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
             """Returns an item's sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
+
+        def edit_annotation(self, index: int, function: Callable[[GeneratedCodeInfo.Annotation.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            return _rt.edit(self, function, "annotation", index)
 
         def add_annotation_builder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
@@ -14436,6 +15588,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             _rt.extend_messages(self._m.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
+        def setAllAnnotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            return _rt.set_all(self, "annotation", values)
+
         def removeAnnotation(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             del self._m.annotation[_rt.index(index)]
@@ -14444,6 +15600,10 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         def getAnnotationBuilder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
             """Returns an item's sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
+
+        def editAnnotation(self, index: int, function: Callable[[GeneratedCodeInfo.Annotation.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            return _rt.edit(self, function, "annotation", index)
 
         def addAnnotationBuilder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""

@@ -10,6 +10,7 @@ from google.protobuf import field_mask_pb2 as _field_mask_pb2
 
 from .. import door as _rt
 from .. import java as _java
+from ..conversions import masks as _masks
 
 _rt.require("0.2")
 
@@ -77,7 +78,7 @@ class FieldMaskOrBuilder(_java.MessageOrBuilder):
 
 
 @_FILE.message("google.protobuf.FieldMask")
-class FieldMask(FieldMaskOrBuilder, _java.Message):
+class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
     """The message `google.protobuf.FieldMask`."""
 
     __slots__ = ()
@@ -93,6 +94,14 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
         if paths is not _rt.UNSET:
             _rt.extend_strings(self._m.paths, paths, "FieldMask.paths", _rt.string)
         return self
+
+    def replace(
+        self,
+        *,
+        paths: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: FieldMask | None = None) -> FieldMask.Builder:
@@ -140,6 +149,10 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
             _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
             return self
 
+        def set_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string paths = 1;`"""
+            return _rt.set_all(self, "paths", values)
+
         def add_paths_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
             self._m.paths.append(_rt.decoded(value, "FieldMask.paths"))
@@ -163,6 +176,10 @@ class FieldMask(FieldMaskOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string paths = 1;`"""
             _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
             return self
+
+        def setAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string paths = 1;`"""
+            return _rt.set_all(self, "paths", values)
 
         def addPathsBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""

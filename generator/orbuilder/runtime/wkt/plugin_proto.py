@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from google.protobuf.compiler import plugin_pb2 as _plugin_pb2
@@ -175,6 +175,17 @@ class Version(VersionOrBuilder, _java.Message):
         if suffix is not None:
             self._m.suffix = _rt.string(suffix, "Version.suffix")
         return self
+
+    def replace(
+        self,
+        *,
+        major: int | None = _rt.UNSET,
+        minor: int | None = _rt.UNSET,
+        patch: int | None = _rt.UNSET,
+        suffix: str | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Version | None = None) -> Version.Builder:
@@ -525,6 +536,18 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         _rt.require_initialized(self._m)
         return self
 
+    def replace(
+        self,
+        *,
+        file_to_generate: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        parameter: str | None = _rt.UNSET,
+        proto_file: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
+        source_file_descriptors: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
+        compiler_version: Version | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: CodeGeneratorRequest | None = None) -> CodeGeneratorRequest.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -571,6 +594,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
+        def set_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string file_to_generate = 1;`"""
+            return _rt.set_all(self, "file_to_generate", values)
+
         def add_file_to_generate_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
             self._m.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
@@ -594,6 +621,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
             _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
+
+        def setAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string file_to_generate = 1;`"""
+            return _rt.set_all(self, "file_to_generate", values)
 
         def addFileToGenerateBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
@@ -651,6 +682,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             _rt.extend_messages(self._m.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
+        def set_all_proto_file(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return _rt.set_all(self, "proto_file", values)
+
         def remove_proto_file(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             del self._m.proto_file[_rt.index(index)]
@@ -659,6 +694,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         def get_proto_file_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+
+        def edit_proto_file(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return _rt.edit(self, function, "proto_file", index)
 
         def add_proto_file_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
@@ -691,6 +730,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             _rt.extend_messages(self._m.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
+        def setAllProtoFile(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return _rt.set_all(self, "proto_file", values)
+
         def removeProtoFile(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             del self._m.proto_file[_rt.index(index)]
@@ -699,6 +742,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         def getProtoFileBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+
+        def editProtoFile(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return _rt.edit(self, function, "proto_file", index)
 
         def addProtoFileBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
@@ -731,6 +778,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             _rt.extend_messages(self._m.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
+        def set_all_source_file_descriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return _rt.set_all(self, "source_file_descriptors", values)
+
         def remove_source_file_descriptors(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             del self._m.source_file_descriptors[_rt.index(index)]
@@ -739,6 +790,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         def get_source_file_descriptors_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+
+        def edit_source_file_descriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return _rt.edit(self, function, "source_file_descriptors", index)
 
         def add_source_file_descriptors_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
@@ -771,6 +826,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             _rt.extend_messages(self._m.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
+        def setAllSourceFileDescriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return _rt.set_all(self, "source_file_descriptors", values)
+
         def removeSourceFileDescriptors(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             del self._m.source_file_descriptors[_rt.index(index)]
@@ -779,6 +838,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         def getSourceFileDescriptorsBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+
+        def editSourceFileDescriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return _rt.edit(self, function, "source_file_descriptors", index)
 
         def addSourceFileDescriptorsBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
@@ -806,6 +869,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `optional Version compiler_version = 3;`"""
             return _rt.field_builder(self, "compiler_version", Version.Builder)
 
+        def edit_compiler_version(self, function: Callable[[Version.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional Version compiler_version = 3;`"""
+            return _rt.edit(self, function, "compiler_version")
+
         def clear_compiler_version(self) -> Self:
             """Unsets the field. Returns the builder. `optional Version compiler_version = 3;`"""
             return _rt.cleared(self, "compiler_version")
@@ -823,6 +890,10 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         def getCompilerVersionBuilder(self) -> Version.Builder:
             """Marks the field as set, and returns its sub-builder. `optional Version compiler_version = 3;`"""
             return _rt.field_builder(self, "compiler_version", Version.Builder)
+
+        def editCompilerVersion(self, function: Callable[[Version.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `optional Version compiler_version = 3;`"""
+            return _rt.edit(self, function, "compiler_version")
 
         def clearCompilerVersion(self) -> Self:
             """Unsets the field. Returns the builder. `optional Version compiler_version = 3;`"""
@@ -1166,6 +1237,17 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
                 _rt.init_message(self._m, "generated_code_info", generated_code_info, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
             return self
 
+        def replace(
+            self,
+            *,
+            name: str | None = _rt.UNSET,
+            insertion_point: str | None = _rt.UNSET,
+            content: str | None = _rt.UNSET,
+            generated_code_info: _descriptor_proto.GeneratedCodeInfo | None = _rt.UNSET,
+        ) -> Self:
+            """Returns a copy with these fields changed. None unsets a field."""
+            return _rt.replace(self, locals())
+
         @classmethod
         def new_builder(cls, prototype: CodeGeneratorResponse.File | None = None) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1295,6 +1377,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
                 """Marks the field as set, and returns its sub-builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
 
+            def edit_generated_code_info(self, function: Callable[[_descriptor_proto.GeneratedCodeInfo.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                return _rt.edit(self, function, "generated_code_info")
+
             def clear_generated_code_info(self) -> Self:
                 """Unsets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.cleared(self, "generated_code_info")
@@ -1312,6 +1398,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             def getGeneratedCodeInfoBuilder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
                 """Marks the field as set, and returns its sub-builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
+
+            def editGeneratedCodeInfo(self, function: Callable[[_descriptor_proto.GeneratedCodeInfo.Builder], object]) -> Self:
+                """Calls the function with the field's sub-builder. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                return _rt.edit(self, function, "generated_code_info")
 
             def clearGeneratedCodeInfo(self) -> Self:
                 """Unsets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
@@ -1339,6 +1429,18 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         if file is not _rt.UNSET:
             _rt.init_messages(self._m.file, file, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
         return self
+
+    def replace(
+        self,
+        *,
+        error: str | None = _rt.UNSET,
+        supported_features: int | None = _rt.UNSET,
+        minimum_edition: int | None = _rt.UNSET,
+        maximum_edition: int | None = _rt.UNSET,
+        file: Iterable[CodeGeneratorResponse.File] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: CodeGeneratorResponse | None = None) -> CodeGeneratorResponse.Builder:
@@ -1472,6 +1574,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             _rt.extend_messages(self._m.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
+        def set_all_file(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return _rt.set_all(self, "file", values)
+
         def remove_file(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             del self._m.file[_rt.index(index)]
@@ -1480,6 +1586,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         def get_file_builder(self, index: int) -> CodeGeneratorResponse.File.Builder:
             """Returns an item's sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
+
+        def edit_file(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return _rt.edit(self, function, "file", index)
 
         def add_file_builder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
@@ -1512,6 +1622,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             _rt.extend_messages(self._m.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
+        def setAllFile(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return _rt.set_all(self, "file", values)
+
         def removeFile(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             del self._m.file[_rt.index(index)]
@@ -1520,6 +1634,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
             """Returns an item's sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
+
+        def editFile(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return _rt.edit(self, function, "file", index)
 
         def addFileBuilder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""

@@ -77,6 +77,14 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
             self._m.file_name = _rt.string(file_name, "SourceContext.file_name")
         return self
 
+    def replace(
+        self,
+        *,
+        file_name: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: SourceContext | None = None) -> SourceContext.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""

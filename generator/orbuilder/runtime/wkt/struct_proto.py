@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Literal, Self, overload
 
 from google.protobuf import struct_pb2 as _struct_pb2
@@ -118,6 +118,14 @@ class Struct(StructOrBuilder, _values.StructMethods):
             _rt.init_entries(self._m.fields, fields, "Struct.fields", _rt.string, _rt.Recursive(Value))
         return self
 
+    def replace(
+        self,
+        *,
+        fields: Mapping[str, Value] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Struct | None = None) -> Struct.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -163,6 +171,10 @@ class Struct(StructOrBuilder, _values.StructMethods):
             """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Value> fields = 1;`"""
             return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
+        def edit_fields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
+            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<string, Value> fields = 1;`"""
+            return _rt.edit(self, function, "fields", key)
+
         def remove_fields(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.remove(self._m.fields, _rt.string(key, "Struct.fields"))
@@ -185,6 +197,10 @@ class Struct(StructOrBuilder, _values.StructMethods):
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
             """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Value> fields = 1;`"""
             return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
+
+        def editFields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
+            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<string, Value> fields = 1;`"""
+            return _rt.edit(self, function, "fields", key)
 
         def removeFields(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
@@ -426,7 +442,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         number_value: float | None = None,
         string_value: str | None = None,
         bool_value: bool | None = None,
-        struct_value: Struct | None = None,
+        struct_value: Struct | Mapping[str, object] | None = None,
         list_value: ListValue | None = None,
     ) -> Self:
         self = _rt.new(cls)
@@ -459,6 +475,19 @@ class Value(ValueOrBuilder, _values.ValueMethods):
                 raise _rt.oneof_conflict(self, "kind", "list_value")
             _rt.init_message(self._m, "list_value", list_value, "Value.list_value", _rt.Recursive(ListValue))
         return self
+
+    def replace(
+        self,
+        *,
+        null_value: NullValue | None = _rt.UNSET,
+        number_value: float | None = _rt.UNSET,
+        string_value: str | None = _rt.UNSET,
+        bool_value: bool | None = _rt.UNSET,
+        struct_value: Struct | Mapping[str, object] | None = _rt.UNSET,
+        list_value: ListValue | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: Value | None = None) -> Value.Builder:
@@ -583,7 +612,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             """Unsets the field. Returns the builder. `bool bool_value = 4;`"""
             return _rt.cleared(self, "bool_value")
 
-        def set_struct_value(self, value: StructOrBuilder) -> Self:
+        def set_struct_value(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field. Returns the builder. `Struct struct_value = 5;`"""
             _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
@@ -597,11 +626,15 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             """Marks the field as set, and returns its sub-builder. `Struct struct_value = 5;`"""
             return _rt.field_builder(self, "struct_value", Struct.Builder)
 
+        def edit_struct_value(self, function: Callable[[Struct.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Struct struct_value = 5;`"""
+            return _rt.edit(self, function, "struct_value")
+
         def clear_struct_value(self) -> Self:
             """Unsets the field. Returns the builder. `Struct struct_value = 5;`"""
             return _rt.cleared(self, "struct_value")
 
-        def setStructValue(self, value: StructOrBuilder) -> Self:
+        def setStructValue(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field. Returns the builder. `Struct struct_value = 5;`"""
             _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
@@ -614,6 +647,10 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         def getStructValueBuilder(self) -> Struct.Builder:
             """Marks the field as set, and returns its sub-builder. `Struct struct_value = 5;`"""
             return _rt.field_builder(self, "struct_value", Struct.Builder)
+
+        def editStructValue(self, function: Callable[[Struct.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Struct struct_value = 5;`"""
+            return _rt.edit(self, function, "struct_value")
 
         def clearStructValue(self) -> Self:
             """Unsets the field. Returns the builder. `Struct struct_value = 5;`"""
@@ -633,6 +670,10 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             """Marks the field as set, and returns its sub-builder. `ListValue list_value = 6;`"""
             return _rt.field_builder(self, "list_value", ListValue.Builder)
 
+        def edit_list_value(self, function: Callable[[ListValue.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `ListValue list_value = 6;`"""
+            return _rt.edit(self, function, "list_value")
+
         def clear_list_value(self) -> Self:
             """Unsets the field. Returns the builder. `ListValue list_value = 6;`"""
             return _rt.cleared(self, "list_value")
@@ -650,6 +691,10 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         def getListValueBuilder(self) -> ListValue.Builder:
             """Marks the field as set, and returns its sub-builder. `ListValue list_value = 6;`"""
             return _rt.field_builder(self, "list_value", ListValue.Builder)
+
+        def editListValue(self, function: Callable[[ListValue.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `ListValue list_value = 6;`"""
+            return _rt.edit(self, function, "list_value")
 
         def clearListValue(self) -> Self:
             """Unsets the field. Returns the builder. `ListValue list_value = 6;`"""
@@ -739,6 +784,14 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             _rt.init_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
         return self
 
+    def replace(
+        self,
+        *,
+        values: Iterable[Value] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: ListValue | None = None) -> ListValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -789,6 +842,10 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
+        def set_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Value values = 1;`"""
+            return _rt.set_all(self, "values", values)
+
         def remove_values(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
             del self._m.values[_rt.index(index)]
@@ -797,6 +854,10 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         def get_values_builder(self, index: int) -> Value.Builder:
             """Returns an item's sub-builder. `repeated Value values = 1;`"""
             return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
+
+        def edit_values(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Value values = 1;`"""
+            return _rt.edit(self, function, "values", index)
 
         def add_values_builder(self, index: int | None = None) -> Value.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Value values = 1;`"""
@@ -829,6 +890,10 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
+        def setAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Value values = 1;`"""
+            return _rt.set_all(self, "values", values)
+
         def removeValues(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
             del self._m.values[_rt.index(index)]
@@ -837,6 +902,10 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         def getValuesBuilder(self, index: int) -> Value.Builder:
             """Returns an item's sub-builder. `repeated Value values = 1;`"""
             return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
+
+        def editValues(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Value values = 1;`"""
+            return _rt.edit(self, function, "values", index)
 
         def addValuesBuilder(self, index: int | None = None) -> Value.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Value values = 1;`"""

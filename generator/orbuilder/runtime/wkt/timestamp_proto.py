@@ -88,6 +88,15 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
             self._m.nanos = _rt.int32(nanos, "Timestamp.nanos")
         return self
 
+    def replace(
+        self,
+        *,
+        seconds: int = _rt.UNSET,
+        nanos: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Timestamp | None = None) -> Timestamp.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""

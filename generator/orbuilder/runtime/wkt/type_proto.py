@@ -3,7 +3,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
 from google.protobuf import type_pb2 as _type_pb2
@@ -330,6 +330,20 @@ class Type(TypeOrBuilder, _java.Message):
             self._m.edition = _rt.string(edition, "Type.edition")
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        fields: Iterable[Field] = _rt.UNSET,
+        oneofs: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        options: Iterable[Option] = _rt.UNSET,
+        source_context: _source_context_proto.SourceContext | None = _rt.UNSET,
+        syntax: Syntax = _rt.UNSET,
+        edition: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Type | None = None) -> Type.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -408,6 +422,10 @@ class Type(TypeOrBuilder, _java.Message):
             _rt.extend_messages(self._m.fields, values, "Type.fields", Field)
             return self
 
+        def set_all_fields(self, values: Iterable[FieldOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Field fields = 2;`"""
+            return _rt.set_all(self, "fields", values)
+
         def remove_fields(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
             del self._m.fields[_rt.index(index)]
@@ -416,6 +434,10 @@ class Type(TypeOrBuilder, _java.Message):
         def get_fields_builder(self, index: int) -> Field.Builder:
             """Returns an item's sub-builder. `repeated Field fields = 2;`"""
             return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
+
+        def edit_fields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Field fields = 2;`"""
+            return _rt.edit(self, function, "fields", index)
 
         def add_fields_builder(self, index: int | None = None) -> Field.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Field fields = 2;`"""
@@ -448,6 +470,10 @@ class Type(TypeOrBuilder, _java.Message):
             _rt.extend_messages(self._m.fields, values, "Type.fields", Field)
             return self
 
+        def setAllFields(self, values: Iterable[FieldOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Field fields = 2;`"""
+            return _rt.set_all(self, "fields", values)
+
         def removeFields(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
             del self._m.fields[_rt.index(index)]
@@ -456,6 +482,10 @@ class Type(TypeOrBuilder, _java.Message):
         def getFieldsBuilder(self, index: int) -> Field.Builder:
             """Returns an item's sub-builder. `repeated Field fields = 2;`"""
             return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
+
+        def editFields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Field fields = 2;`"""
+            return _rt.edit(self, function, "fields", index)
 
         def addFieldsBuilder(self, index: int | None = None) -> Field.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Field fields = 2;`"""
@@ -484,6 +514,10 @@ class Type(TypeOrBuilder, _java.Message):
             _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
+        def set_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string oneofs = 3;`"""
+            return _rt.set_all(self, "oneofs", values)
+
         def add_oneofs_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
             self._m.oneofs.append(_rt.decoded(value, "Type.oneofs"))
@@ -507,6 +541,10 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
             _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
             return self
+
+        def setAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated string oneofs = 3;`"""
+            return _rt.set_all(self, "oneofs", values)
 
         def addOneofsBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
@@ -536,6 +574,10 @@ class Type(TypeOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Type.options", Option)
             return self
 
+        def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 4;`"""
+            return _rt.set_all(self, "options", values)
+
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
             del self._m.options[_rt.index(index)]
@@ -544,6 +586,10 @@ class Type(TypeOrBuilder, _java.Message):
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 4;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 4;`"""
+            return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 4;`"""
@@ -576,6 +622,10 @@ class Type(TypeOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Type.options", Option)
             return self
 
+        def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 4;`"""
+            return _rt.set_all(self, "options", values)
+
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
             del self._m.options[_rt.index(index)]
@@ -584,6 +634,10 @@ class Type(TypeOrBuilder, _java.Message):
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 4;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 4;`"""
+            return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 4;`"""
@@ -611,6 +665,10 @@ class Type(TypeOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
+        def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            return _rt.edit(self, function, "source_context")
+
         def clear_source_context(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.cleared(self, "source_context")
@@ -628,6 +686,10 @@ class Type(TypeOrBuilder, _java.Message):
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
             """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+
+        def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            return _rt.edit(self, function, "source_context")
 
         def clearSourceContext(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
@@ -1035,6 +1097,23 @@ class Field(FieldOrBuilder, _java.Message):
             self._m.default_value = _rt.string(default_value, "Field.default_value")
         return self
 
+    def replace(
+        self,
+        *,
+        kind: Field.Kind = _rt.UNSET,
+        cardinality: Field.Cardinality = _rt.UNSET,
+        number: int = _rt.UNSET,
+        name: str = _rt.UNSET,
+        type_url: str = _rt.UNSET,
+        oneof_index: int = _rt.UNSET,
+        packed: bool = _rt.UNSET,
+        options: Iterable[Option] = _rt.UNSET,
+        json_name: str = _rt.UNSET,
+        default_value: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Field | None = None) -> Field.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1251,6 +1330,10 @@ class Field(FieldOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Field.options", Option)
             return self
 
+        def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 9;`"""
+            return _rt.set_all(self, "options", values)
+
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
             del self._m.options[_rt.index(index)]
@@ -1259,6 +1342,10 @@ class Field(FieldOrBuilder, _java.Message):
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 9;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 9;`"""
+            return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 9;`"""
@@ -1291,6 +1378,10 @@ class Field(FieldOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Field.options", Option)
             return self
 
+        def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 9;`"""
+            return _rt.set_all(self, "options", values)
+
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
             del self._m.options[_rt.index(index)]
@@ -1299,6 +1390,10 @@ class Field(FieldOrBuilder, _java.Message):
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 9;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 9;`"""
+            return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 9;`"""
@@ -1605,6 +1700,19 @@ class Enum(EnumOrBuilder, _java.Message):
             self._m.edition = _rt.string(edition, "Enum.edition")
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        enumvalue: Iterable[EnumValue] = _rt.UNSET,
+        options: Iterable[Option] = _rt.UNSET,
+        source_context: _source_context_proto.SourceContext | None = _rt.UNSET,
+        syntax: Syntax = _rt.UNSET,
+        edition: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Enum | None = None) -> Enum.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -1683,6 +1791,10 @@ class Enum(EnumOrBuilder, _java.Message):
             _rt.extend_messages(self._m.enumvalue, values, "Enum.enumvalue", EnumValue)
             return self
 
+        def set_all_enumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return _rt.set_all(self, "enumvalue", values)
+
         def remove_enumvalue(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             del self._m.enumvalue[_rt.index(index)]
@@ -1691,6 +1803,10 @@ class Enum(EnumOrBuilder, _java.Message):
         def get_enumvalue_builder(self, index: int) -> EnumValue.Builder:
             """Returns an item's sub-builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
+
+        def edit_enumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return _rt.edit(self, function, "enumvalue", index)
 
         def add_enumvalue_builder(self, index: int | None = None) -> EnumValue.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValue enumvalue = 2;`"""
@@ -1723,6 +1839,10 @@ class Enum(EnumOrBuilder, _java.Message):
             _rt.extend_messages(self._m.enumvalue, values, "Enum.enumvalue", EnumValue)
             return self
 
+        def setAllEnumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return _rt.set_all(self, "enumvalue", values)
+
         def removeEnumvalue(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             del self._m.enumvalue[_rt.index(index)]
@@ -1731,6 +1851,10 @@ class Enum(EnumOrBuilder, _java.Message):
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
             """Returns an item's sub-builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
+
+        def editEnumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return _rt.edit(self, function, "enumvalue", index)
 
         def addEnumvalueBuilder(self, index: int | None = None) -> EnumValue.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValue enumvalue = 2;`"""
@@ -1763,6 +1887,10 @@ class Enum(EnumOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Enum.options", Option)
             return self
 
+        def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.set_all(self, "options", values)
+
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
@@ -1771,6 +1899,10 @@ class Enum(EnumOrBuilder, _java.Message):
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
@@ -1803,6 +1935,10 @@ class Enum(EnumOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "Enum.options", Option)
             return self
 
+        def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.set_all(self, "options", values)
+
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
@@ -1811,6 +1947,10 @@ class Enum(EnumOrBuilder, _java.Message):
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
@@ -1838,6 +1978,10 @@ class Enum(EnumOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 4;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
+        def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 4;`"""
+            return _rt.edit(self, function, "source_context")
+
         def clear_source_context(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 4;`"""
             return _rt.cleared(self, "source_context")
@@ -1855,6 +1999,10 @@ class Enum(EnumOrBuilder, _java.Message):
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
             """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 4;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+
+        def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 4;`"""
+            return _rt.edit(self, function, "source_context")
 
         def clearSourceContext(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 4;`"""
@@ -2036,6 +2184,16 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             _rt.init_messages(self._m.options, options, "EnumValue.options", Option)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        number: int = _rt.UNSET,
+        options: Iterable[Option] = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: EnumValue | None = None) -> EnumValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -2132,6 +2290,10 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "EnumValue.options", Option)
             return self
 
+        def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.set_all(self, "options", values)
+
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
@@ -2140,6 +2302,10 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
@@ -2172,6 +2338,10 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             _rt.extend_messages(self._m.options, values, "EnumValue.options", Option)
             return self
 
+        def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
+            """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.set_all(self, "options", values)
+
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
             del self._m.options[_rt.index(index)]
@@ -2180,6 +2350,10 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns an item's sub-builder. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+
+        def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
+            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
@@ -2278,6 +2452,15 @@ class Option(OptionOrBuilder, _java.Message):
             _rt.init_message(self._m, "value", value, "Option.value", _any_proto.Any)
         return self
 
+    def replace(
+        self,
+        *,
+        name: str = _rt.UNSET,
+        value: _any_proto.Any | None = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Option | None = None) -> Option.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -2351,6 +2534,10 @@ class Option(OptionOrBuilder, _java.Message):
             """Marks the field as set, and returns its sub-builder. `Any value = 2;`"""
             return _rt.field_builder(self, "value", _any_proto.Any.Builder)
 
+        def edit_value(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Any value = 2;`"""
+            return _rt.edit(self, function, "value")
+
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `Any value = 2;`"""
             return _rt.cleared(self, "value")
@@ -2368,6 +2555,10 @@ class Option(OptionOrBuilder, _java.Message):
         def getValueBuilder(self) -> _any_proto.Any.Builder:
             """Marks the field as set, and returns its sub-builder. `Any value = 2;`"""
             return _rt.field_builder(self, "value", _any_proto.Any.Builder)
+
+        def editValue(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
+            """Calls the function with the field's sub-builder. Returns the builder. `Any value = 2;`"""
+            return _rt.edit(self, function, "value")
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `Any value = 2;`"""

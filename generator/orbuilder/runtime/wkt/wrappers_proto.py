@@ -85,6 +85,14 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
             self._m.value = _rt.real(value, "DoubleValue.value")
         return self
 
+    def replace(
+        self,
+        *,
+        value: float = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: DoubleValue | None = None) -> DoubleValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -177,6 +185,14 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
         if value is not _rt.UNSET:
             self._m.value = _rt.real(value, "FloatValue.value")
         return self
+
+    def replace(
+        self,
+        *,
+        value: float = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: FloatValue | None = None) -> FloatValue.Builder:
@@ -271,6 +287,14 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
             self._m.value = _rt.int64(value, "Int64Value.value")
         return self
 
+    def replace(
+        self,
+        *,
+        value: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Int64Value | None = None) -> Int64Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -363,6 +387,14 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
         if value is not _rt.UNSET:
             self._m.value = _rt.uint64(value, "UInt64Value.value")
         return self
+
+    def replace(
+        self,
+        *,
+        value: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: UInt64Value | None = None) -> UInt64Value.Builder:
@@ -457,6 +489,14 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
             self._m.value = _rt.int32(value, "Int32Value.value")
         return self
 
+    def replace(
+        self,
+        *,
+        value: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: Int32Value | None = None) -> Int32Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -550,6 +590,14 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
             self._m.value = _rt.uint32(value, "UInt32Value.value")
         return self
 
+    def replace(
+        self,
+        *,
+        value: int = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
+
     @classmethod
     def new_builder(cls, prototype: UInt32Value | None = None) -> UInt32Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
@@ -642,6 +690,14 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
         if value is not _rt.UNSET:
             self._m.value = _rt.boolean(value, "BoolValue.value")
         return self
+
+    def replace(
+        self,
+        *,
+        value: bool = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: BoolValue | None = None) -> BoolValue.Builder:
@@ -743,6 +799,14 @@ class StringValue(StringValueOrBuilder, _java.Message):
         if value is not _rt.UNSET:
             self._m.value = _rt.string(value, "StringValue.value")
         return self
+
+    def replace(
+        self,
+        *,
+        value: str = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: StringValue | None = None) -> StringValue.Builder:
@@ -846,6 +910,14 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
         if value is not _rt.UNSET:
             self._m.value = _rt.binary(value, "BytesValue.value")
         return self
+
+    def replace(
+        self,
+        *,
+        value: bytes = _rt.UNSET,
+    ) -> Self:
+        """Returns a copy with these fields changed. None unsets a field."""
+        return _rt.replace(self, locals())
 
     @classmethod
     def new_builder(cls, prototype: BytesValue | None = None) -> BytesValue.Builder:

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from orbuilder.cli.settings import Settings
+from orbuilder.cli.settings import DECLARATIONS
 from tests.cli.harness import contents, python, run, virtual_environment, write
 from tests.support.shared import ROOT, unavailable
 
@@ -60,7 +60,7 @@ def test_the_reference_has_every_flag_and_setting(orbuilder):
     page = (ROOT / "docs" / "cli.md").read_text("utf-8")
     flags = set(re.findall(r"^  (?:-\w.*)?--(\w+)", orbuilder("generate", "-h").stdout, re.M))
     documented = set(re.findall(r"^\| `.*?` \| `(\w+)` \|", page, re.MULTILINE))
-    assert documented == set(vars(Settings())) == flags - {"help"} | {"sources"}
+    assert documented == set(DECLARATIONS) == flags - {"help", "module"} | {"sources", "modules"}
 
 
 @pytest.mark.slow

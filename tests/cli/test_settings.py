@@ -8,13 +8,19 @@ from orbuilder.cli import generate
 from orbuilder.cli.settings import Settings, load_settings
 from orbuilder.compiler.errors import UsageError
 from orbuilder.compiler.options import Naming
+from orbuilder.compiler.sources.roots import Root
 from tests.cli.harness import ORBUILDER, run, write
 from tests.support.processes import ascii_locale
 
 EVERYTHING = """\
 [tool.orbuilder]
 sources = ["protos", "données/a.proto"]
-include = ["vendor"]
+include = ["vendor", "example.com/api/=api"]
+exclude = ["./drafts/"]
+modules = ["acme.order_pb2"]
+pb2 = ["acme/"]
+isolated = true
+verbose = true
 out = "src/gen"
 naming = "java"
 grpc = true
@@ -28,7 +34,12 @@ watch = true
 
 EXPECTED = Settings(
     sources=(Path("protos"), Path("données/a.proto")),
-    include=(Path("vendor"),),
+    include=(Path("vendor"), Root(Path("api"), "example.com/api")),
+    exclude=("drafts",),
+    modules=("acme.order_pb2",),
+    pb2=("acme",),
+    isolated=True,
+    verbose=True,
     out=Path("src/gen"),
     naming=Naming.JAVA,
     grpc=True,
@@ -57,7 +68,9 @@ def test_every_setting_is_read_however_the_file_was_saved(start, newline):
 def test_every_setting_has_a_flag():
     flags = (
         "protos données/a.proto -I vendor --out src/gen --naming java --grpc --standalone "
-        "--extern google/api/=common.protos --mypy --clean --check --watch"
+        "--extern google/api/=common.protos --mypy --clean --check --watch "
+        "-I example.com/api=api --exclude drafts --module acme.order_pb2 --pb2 acme "
+        "--isolated --verbose"
     )
     assert settings(*flags.split()) == EXPECTED
 
@@ -66,10 +79,17 @@ def test_flags_win():
     write({"pyproject.toml": EVERYTHING})
     flags = (
         "a -I b --out c --naming python --no-grpc --no-standalone --extern d=e "
-        "--no-mypy --no-clean --no-check --no-watch"
+        "--no-mypy --no-clean --no-check --no-watch --no-isolated --no-verbose "
+        "--exclude f --module g --pb2 h"
     )
     assert settings(*flags.split()) == Settings(
-        sources=(Path("a"),), include=(Path("b"),), out=Path("c"), extern={"d": "e"}
+        sources=(Path("a"),),
+        include=(Path("b"),),
+        out=Path("c"),
+        extern={"d": "e"},
+        exclude=("f",),
+        modules=("g",),
+        pb2=("h",),
     )
 
 
@@ -92,7 +112,7 @@ def test_paths_start_from_the_nearest_file_that_has_the_table(monkeypatch):
         ),
         ("output = 'a'", "Did you mean `out`?"),
         ("GRPC = true", "Did you mean `grpc`?"),
-        ("zzz = 1", "Choose from: check, clean, extern,"),
+        ("zzz = 1", "Choose from: check, clean, exclude, extern,"),
         ("sources = 'a'", """must be a list of paths, such as ["protos"], not 'a'"""),
         ("include = [1]", "`include` in [tool.orbuilder] entry must be a path, not 1"),
         ("out = ['a']", "must be a path, not ['a']"),
@@ -142,6 +162,10 @@ def test_another_encoding_is_refused():
         ("--extern a=my-protos", "as Python imports it"),
         ("--extern a=b.class", "as Python imports it"),
         ("--extern a=b --extern a/=c", "both b and c"),
+        ("-I a=", "a folder or PREFIX=DIR"),
+        ("-I ../a=b", "a folder or PREFIX=DIR"),
+        ("--exclude=", "must be a pattern"),
+        ("--module opentelemetry-proto", "as Python imports it"),
         ("--out=", "--out must be a path"),
     ],
 )

@@ -134,7 +134,7 @@ def test_wrong_descriptor_sets(here):
         (["empty"], [], "empty: no .proto files"),
         (["protos"], ["nowhere"], "-I nowhere: no such"),
         (["protos"], ["protos/misc/alone.proto"], "not a folder"),
-        (["protos/shop/order.proto"], ["empty"], "Add -I protos."),
+        (["protos/shop/order.proto"], ["empty"], "Pass -I empty -I protos"),
     ],
 )
 def test_wrong_calls(here, sources, includes, expected):
@@ -144,11 +144,12 @@ def test_wrong_calls(here, sources, includes, expected):
 
 def test_a_missing_import_names_the_include(here):
     write_tree(here, SHOP | {"app/a.proto": PROTO3 + 'import "shop/item.proto";'})
-    assert failure(SchemaError, "protos/shop") == (
-        'protos/shop/order.proto:2:1: Import "shop/item.proto" was not found. Pass -I protos'
+    assert failure(SchemaError, "protos/shop", includes=["protos/shop"]) == (
+        'protos/shop/order.proto:2:1: Import "shop/item.proto" was not found. '
+        "In place of your -I, pass -I protos"
     )
     assert failure(SchemaError, "app").endswith("Pass -I app -I protos")
-    assert failure(SchemaError, "app", includes=["app"]).endswith("Add -I protos")
+    assert failure(SchemaError, "app", includes=["app"]).endswith("Pass -I app -I protos")
 
 
 def test_all_errors_come_at_once_without_echoes(here):

@@ -27,27 +27,32 @@ def _write(stream: TextIO, text: str) -> None:
 
 
 def say(line: str) -> None:
+    """Print a line on standard output."""
     _write(sys.stdout, f"{line}\n")
 
 
 def flush() -> None:
+    """Write out what standard output still holds."""
     _write(sys.stdout, "")
 
 
 def warn(lines: Iterable[object]) -> None:
+    """Print lines on standard error."""
     for line in lines:
         _write(sys.stderr, f"{line}\n")
 
 
 def report(error: OrbuilderError) -> None:
+    """Print an error for the user."""
     if isinstance(error, SchemaError):
-        warn(error.problems)
+        warn([error])
         say("Nothing was written: the schemas have errors.")
     else:
         warn([f"orbuilder: error: {error}"])
 
 
 def version() -> str:
+    """The version of orbuilder that is installed."""
     # Not `orbuilder.runtime`'s: importing that may load protobuf.
     from importlib import metadata
 
@@ -55,6 +60,7 @@ def version() -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, such as `1 file` or `1,200 files`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -12,6 +12,8 @@ examples:
   orbuilder generate api/shop/order.proto -I api -I vendor --out src/app/protos
   orbuilder generate image.binpb --out sdk --grpc --standalone
   orbuilder generate protos --out generated --extern google/api/=common.protos
+  orbuilder generate . -I example.com/api=. --exclude testdata --out generated
+  orbuilder generate --module opentelemetry.proto --out generated
   orbuilder generate protos --out generated --clean --check
 
 [tool.orbuilder] in pyproject.toml takes the same settings, and flags win over it:
@@ -23,6 +25,7 @@ exit status: 0 for success, 1 for a failure, 2 for a wrong call
 
 
 def register(commands: Commands) -> None:
+    """Add the command to the parser."""
     add_command(
         commands,
         "generate",

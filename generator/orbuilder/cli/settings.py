@@ -8,21 +8,26 @@ import argparse
 import copy
 import dataclasses
 import difflib
+import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..compiler.errors import UsageError
+from ..compiler.errors import SchemaError, UsageError
 from ..compiler.options import Naming, Options
+from ..compiler.sources.buf import config_files_above
 from ..compiler.sources.files import resolved
+from ..compiler.sources.roots import Root
 from . import values
 
 if TYPE_CHECKING:
     from ..compiler.sources.load import Loaded
 
 _T = TypeVar("_T")
+
+_MOST_CAUSES = 20
 
 
 @dataclass(frozen=True)
@@ -62,12 +67,27 @@ class Settings:
     out: Path | None = _setting(
         values.PATH, "-o", "--out", metavar="DIR", help="the package to write"
     )
-    include: tuple[Path, ...] = _setting(
-        values.PATHS,
+    include: tuple[Path | Root, ...] = _setting(
+        values.INCLUDES,
         "-I",
         "--include",
-        metavar="DIR",
-        help="a folder that imports start from (default: inferred from SOURCE)",
+        metavar="[PREFIX=]DIR",
+        help="a folder that imports start from, whose files are named PREFIX/... "
+        "(default: inferred from SOURCE)",
+        docs=True,
+    )
+    exclude: tuple[str, ...] = _setting(
+        values.PATTERNS,
+        "--exclude",
+        metavar="GLOB",
+        help="leave out the files and folders that match, from SOURCE down",
+        docs=True,
+    )
+    modules: tuple[str, ...] = _setting(
+        values.DOTTED_NAMES,
+        "--module",
+        metavar="NAME",
+        help="take schemas from an installed _pb2 or proto-plus module, or a package of them",
         docs=True,
     )
     naming: Naming = _setting(
@@ -113,6 +133,14 @@ class Settings:
     watch: bool = _setting(
         values.SWITCH, "--watch", help="generate again whenever a source changes"
     )
+    verbose: bool = _setting(
+        values.SWITCH,
+        "--verbose",
+        help=f"report every cause of errors in the schemas, not only the first {_MOST_CAUSES}",
+        docs=True,
+    )
+    project_folders: tuple[Path, ...] = dataclasses.field(default=(), compare=False)
+    """Not a setting: the project's source folders, when the command names sources inside them."""
 
     @property
     def options(self) -> Options:
@@ -121,18 +149,33 @@ class Settings:
 
     @property
     def inputs(self) -> list[Path]:
-        """The files and folders that the user named."""
-        return [*self.sources, *self.include]
+        """The files and folders that the user named, and buf's settings for them."""
+        folders = [each.folder if isinstance(each, Root) else each for each in self.include]
+        buf_files = (file for source in self.sources for file in config_files_above(source))
+        return [*self.sources, *folders, *self.project_folders, *filter(os.path.isfile, buf_files)]
 
     def load_sources(self) -> "Loaded":
         """Read the schemas. This imports protobuf, which `--help` must not wait for."""
         from ..compiler.sources.load import load_sources
 
-        return load_sources(self.sources, self.include)
+        try:
+            return load_sources(
+                self.sources,
+                self.include,
+                exclude=self.exclude,
+                modules=self.modules,
+                pb2=self.pb2,
+                project_folders=self.project_folders,
+            )
+        except SchemaError as error:
+            most = None if self.verbose else _MOST_CAUSES
+            raise SchemaError(error.problems, most_causes=most) from None
 
 
 DECLARATIONS: Mapping[str, Declaration] = {
-    field.name: field.metadata["declaration"] for field in dataclasses.fields(Settings)
+    field.name: field.metadata["declaration"]
+    for field in dataclasses.fields(Settings)
+    if field.metadata
 }
 OPTION_KEYS = tuple(
     field.name for field in dataclasses.fields(Options) if field.name in DECLARATIONS
@@ -154,8 +197,9 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
     project = _project_settings()
     settings = dataclasses.replace(project, **flags)
     if "sources" in flags and not settings.include:
-        settings = dataclasses.replace(settings, include=_roots_of(settings.sources, project))
-    if not settings.sources:
+        folders = _folders_holding(settings.sources, project)
+        settings = dataclasses.replace(settings, project_folders=folders)
+    if not settings.sources and not settings.modules:
         raise UsageError(
             "no sources. Name a .proto file, a folder or a descriptor set, as in "
             f"`orbuilder {arguments.command} protos --out DIR`, or set `sources` under "
@@ -164,7 +208,7 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
     return settings
 
 
-def _roots_of(sources: Collection[Path], project: Settings) -> tuple[Path, ...]:
+def _folders_holding(sources: Collection[Path], project: Settings) -> tuple[Path, ...]:
     """The project's source folders, if they hold all these: a file keeps its name in any run."""
     roots = tuple(folder for folder in project.sources if folder.is_dir())
     above = [resolved(root) for root in roots]

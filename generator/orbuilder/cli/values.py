@@ -14,6 +14,7 @@ from typing import Generic, TypeVar
 
 from ..compiler.errors import UsageError
 from ..compiler.options import Naming
+from ..compiler.sources.roots import Root, is_prefix
 
 _T = TypeVar("_T")
 
@@ -77,6 +78,27 @@ def _read_path(value: object, base: Path, name: str) -> Path:
     return base / value
 
 
+def _read_include(value: object, base: Path, name: str) -> Path | Root:
+    """Read `DIR` or `PREFIX=DIR`. A folder that exists may have `=` in its name."""
+    whole = _read_path(value, base, name)
+    prefix, equals, folder = str(value).partition("=")
+    if not equals or os.path.isdir(whole):
+        return whole
+    prefix = os.fsencode(prefix.removesuffix("/")).decode(errors="replace")
+    if not folder or (prefix and not is_prefix(prefix)):
+        raise wrong_value(name, "a folder or PREFIX=DIR, such as example.com/api=protos", value)
+    return Root(base / folder, prefix)
+
+
+def _read_pattern(value: object, _base: Path, name: str) -> str:
+    """A glob, without the `./` before it or the slash after it."""
+    pattern = value.replace(os.sep, "/") if isinstance(value, str) else ""
+    pattern = pattern.removeprefix("./").rstrip("/")
+    if not pattern:
+        raise wrong_value(name, "a pattern, such as drafts or *_test.proto", value)
+    return pattern
+
+
 def _read_prefix(value: object, _base: Path, name: str) -> str:
     """The start of some files' names in protobuf, without its last slash."""
     prefix = value.removesuffix("/") if isinstance(value, str) else ""
@@ -118,6 +140,8 @@ SWITCH = Kind(Form.SWITCH, _read_switch, False)
 NAMING = Kind(Form.SINGLE, _read_naming, Naming.PYTHON, tuple(each.value for each in Naming))
 PATH = Kind[Path | None](Form.SINGLE, _read_path, None)
 PATHS = list_of(_read_path, 'paths, such as ["protos"]')
+INCLUDES = list_of(_read_include, 'paths, such as ["protos"]')
+PATTERNS = list_of(_read_pattern, 'patterns, such as ["drafts"]')
 PREFIXES = list_of(_read_prefix, 'prefixes, such as ["google/api/"]')
 DOTTED_NAMES = list_of(_read_dotted_name, 'modules, such as ["acme.order_pb2"]')
 EXTERN = Kind[dict[str, str]](Form.REPEATED, _read_extern, {})

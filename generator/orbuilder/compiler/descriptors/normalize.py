@@ -38,6 +38,7 @@ def bare_copy(file: pb.FileDescriptorProto) -> pb.FileDescriptorProto:
 
 
 def default_json_name(field_name: str) -> str:
+    """The JSON name that protoc gives a field: `user_id` becomes `userId`."""
     return _AFTER_UNDERSCORES.sub(lambda match: match[1].upper(), field_name)
 
 

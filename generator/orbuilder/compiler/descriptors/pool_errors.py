@@ -21,8 +21,12 @@ _WHOLE_MESSAGE = "Error building mini table: "
 
 
 class Fault(NamedTuple):
+    """What is wrong at one descriptor path of a file."""
+
     path: tuple[int, ...]
     message: str
+    cause: str = ""
+    """Set where many faults have one cause."""
 
 
 def try_adding(pool: DescriptorPool, serialized: bytes) -> str | None:
@@ -88,7 +92,7 @@ def _message_faults(
 def _probe(
     file: pb.FileDescriptorProto, options: pb.MessageOptions, fields: Sequence[_Field]
 ) -> str | None:
-    """Why the runtime refuses one message with these fields, cut loose from other types."""
+    """Why the runtime refuses one message with these fields, with no other types."""
     probe = pb.FileDescriptorProto(name="probe.proto", options=file.options)
     if file.syntax:
         probe.syntax = file.syntax
@@ -173,7 +177,8 @@ def _clashes(
             if owner != other.name:
                 reported.add(path)
                 if other is file and path[:-2] not in reported:
-                    yield Fault(path, f'"{symbol}" is already defined in file "{owner}".')
+                    message = f'"{symbol}" is already defined in file "{owner}".'
+                    yield Fault(path, message, cause=f"{file.name} repeats {owner}")
             elif isinstance(node, _Field) and node.extendee:
                 claim = f'"{full_name}" in file "{other.name}"'
                 holder = numbers.setdefault((node.extendee, node.number), claim)

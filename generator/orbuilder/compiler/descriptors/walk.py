@@ -27,6 +27,8 @@ _CHILDREN: dict[type, tuple[tuple[str, int], ...]] = {
 
 
 class Declaration(NamedTuple):
+    """A named part of a file: a type, field, oneof, enum value, service or method."""
+
     path: tuple[int, ...]
     """Where the node is in its file, as source info spells it."""
     full_name: str

@@ -11,6 +11,7 @@ from .files import shown
 
 
 def read_descriptor_set(path: Path) -> list[GivenFile]:
+    """The files in a descriptor set, each marked with the set's path."""
     data = path.read_bytes()
     try:
         files = list(FileDescriptorSet.FromString(data).file)

@@ -1,10 +1,9 @@
-"""Find .proto files on disk, and convert between their paths and their names in protobuf."""
+"""Find .proto files on disk, and spell their paths."""
 
-import itertools
 import os
 import stat
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import OrbuilderError
@@ -13,7 +12,7 @@ _NEARBY_FOLDERS = 3000
 
 
 def absolute(path: Path) -> Path:
-    """Links are not followed, as a file's name comes from where it was found."""
+    """The absolute path. Links are not followed, as a file's name comes from where it was found."""
     return resolved(path) if ".." in path.parts and not _is_lexical(path) else _normal(path)
 
 
@@ -37,35 +36,8 @@ def shown(path: Path) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def name_under(root: Path, file: Path) -> str:
-    """A file's name in protobuf, which is UTF-8 whatever the locale."""
-    try:
-        return os.fsencode(file.relative_to(root).as_posix()).decode()
-    except UnicodeDecodeError:
-        raise OrbuilderError(
-            f"{shown(file)!a}: protobuf needs a file's name to be UTF-8. Rename it."
-        ) from None
-
-
-def path_under(root: Path, name: str) -> Path:
-    return root / os.fsdecode(name.encode())
-
-
-def holds(root: Path, name: str) -> bool:
-    return is_importable(name) and os.path.isfile(path_under(root, name))
-
-
-def is_importable(name: str) -> bool:
-    """Whether protoc allows the name in an import."""
-    return "\\" not in name and not {"", ".", ".."}.intersection(name.split("/"))
-
-
-def locate(name: str, roots: Iterable[Path]) -> Path | None:
-    """The file that protoc reads for a name."""
-    return next((path_under(root, name) for root in roots if holds(root, name)), None)
-
-
 def is_source(file_name: str) -> bool:
+    """Whether a file's name marks it as a schema's text."""
     return file_name.lower().endswith(".proto")
 
 
@@ -99,25 +71,16 @@ def require_regular_file(path: Path) -> None:
         raise OrbuilderError(f"{shown(path)}: not a regular file. Move it, or rename it.")
 
 
-def root_nearby(name: str, importer: Path, roots: Sequence[Path]) -> Path | None:
-    """A folder from which an import would resolve: above its importer, or around the roots."""
-    here = Path.cwd()
-    starts = [*roots, *(root.parent for root in roots)]
-    if importer.is_relative_to(here):
-        starts.append(here)
-    around = itertools.islice(_breadth_first(starts), _NEARBY_FOLDERS)
-    candidates = itertools.chain(importer.parents, around)
-    return next((folder for folder in candidates if holds(folder, name)), None)
-
-
-def _breadth_first(starts: Iterable[Path]) -> Iterator[Path]:
-    queue, seen = deque(starts), set()
-    while queue:
+def folders_near(starts: Iterable[Path]) -> Iterator[tuple[Path, list[str]]]:
+    """Some thousands of folders at most, from these downwards, each with the names in it."""
+    queue = deque(starts)
+    seen: set[Path] = set()
+    while queue and len(seen) < _NEARBY_FOLDERS:
         folder = queue.popleft()
         if folder not in seen:
             seen.add(folder)
-            yield folder
-            _, names, _ = next(os.walk(folder), ("", [], []))
+            _, names, files = next(os.walk(folder), ("", [], []))
+            yield folder, [*names, *files]
             children = (folder / name for name in sorted(names))
             queue.extend(each for each in children if _is_searched(each) and not each.is_symlink())
 

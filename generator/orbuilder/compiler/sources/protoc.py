@@ -14,6 +14,7 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from ..errors import OrbuilderError, Problem
+from .roots import Root
 
 # protoc stops at the first input that fails, but it tries every import of a file. So its only
 # input is a file that imports all the sources, and one run reports the errors of them all.
@@ -25,6 +26,8 @@ _UNPOSITIONED = re.compile(r"(?P<file>.+?): (?P<text>.*)")
 
 @dataclass(frozen=True)
 class Compiled:
+    """The result of one run of protoc."""
+
     files: Sequence[FileDescriptorProto]
     """The sources and all that they import, or nothing if there are errors."""
     errors: Sequence[Problem]
@@ -32,25 +35,28 @@ class Compiled:
 
 
 @functools.cache
-def bundled_root() -> Path:
+def bundled_root() -> Root:
     """The include root of the google/protobuf files that come with protoc."""
     spec = importlib.util.find_spec("grpc_tools")
     if spec is None or spec.origin is None:
         raise OrbuilderError("Compiling .proto files needs protoc: pip install grpcio-tools")
-    return Path(spec.origin).with_name("_proto")
+    return Root(Path(spec.origin).with_name("_proto"))
 
 
 def run_protoc(
-    names: Iterable[str], roots: Sequence[Path], compiled: Iterable[FileDescriptorProto] = ()
+    names: Iterable[str], roots: Sequence[Root], compiled: Iterable[FileDescriptorProto] = ()
 ) -> Compiled:
     """Compile the named files. An import that no root holds may be one of `compiled`."""
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as temporary:
         work = Path(temporary)
         (work / "index").mkdir()
         (work / "index" / _INDEX).write_text(_index(names), encoding="ascii")
-        folders = {_spell(root, work / f"link-{n}"): root for n, root in enumerate(roots)}
-        # The second `=` ends an empty virtual prefix, so that a path may hold more of them.
-        arguments = [f"--proto_path=={folder}" for folder in ("index", *folders)]
+        spelled = {root: _spell(root.folder, work / f"link-{n}") for n, root in enumerate(roots)}
+        folders = {spelling: root.folder for root, spelling in spelled.items()}
+        # The second `=` ends the prefix, even an empty one, so that a path may hold more of them.
+        arguments = ["--proto_path==index"]
+        for root, spelling in spelled.items():
+            arguments.append(f"--proto_path={os.fsdecode(root.prefix.encode())}={spelling}")
         arguments += ["--include_imports", "--include_source_info", "--descriptor_set_out=out"]
         if known := FileDescriptorSet(file=compiled).SerializePartialToString():
             (work / "in").write_bytes(known)

@@ -8,21 +8,37 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import Problem
-from .files import is_importable, locate, root_nearby, shown
-from .include_roots import include_flags
+from .duplicates import advice_on_duplicates
+from .files import shown
+from .hints import ImportHints
+from .planning import Plan
+from .roots import is_importable, locate
 
 _FAILED_IMPORT = re.compile(r'Import "(.*)" was not found or had errors\.')
 _UNDEFINED = re.compile(r'" is not defined\.|^Option ".*" unknown|" seems to be defined in "')
+_DUPLICATE = re.compile(r'".*" is already defined in file "(.*)"\.')
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def diagnose(errors: Sequence[Problem], roots: Sequence[Path], *, explicit: bool) -> list[Problem]:
-    """Keep the causes and drop their echoes. `explicit` says that the roots came from -I."""
-    doctor = _Diagnosis(errors, roots, explicit)
-    return sorted(set(doctor.problems() or errors))
+def diagnose(errors: Sequence[Problem], plan: Plan, hints: ImportHints) -> list[Problem]:
+    """Explain protoc's errors, and leave out those that only follow from another error."""
+    problems = sorted(set(_Diagnosis(errors, plan, hints).problems() or errors))
+    if not any(_DUPLICATE.fullmatch(each.message) for each in problems):
+        return problems
+    advice = advice_on_duplicates(plan.selection, plan.layout)
+    return [_with_advice(each, advice) for each in problems]
 
 
-def saved_wrongly(path: Path) -> Problem | None:
+def _with_advice(problem: Problem, advice: str) -> Problem:
+    """Make one cause of all the names that two files both define."""
+    match = _DUPLICATE.fullmatch(problem.message)
+    if match is None:
+        return problem
+    cause = advice or f"{problem.file} repeats {match[1]}"
+    return replace(problem, advice=advice, cause=cause)
+
+
+def encoding_problem(path: Path) -> Problem | None:
     """The problem with a file in a form that protoc cannot read, or silently misreads."""
     with path.open("rb") as stream:
         line = stream.readline()
@@ -40,10 +56,9 @@ def saved_wrongly(path: Path) -> Problem | None:
 
 
 class _Diagnosis:
-    def __init__(self, errors: Sequence[Problem], roots: Sequence[Path], explicit: bool) -> None:
-        self._roots = roots
-        self._explicit = explicit
-        self._nearby: dict[str, Path | None] = {}
+    def __init__(self, errors: Sequence[Problem], plan: Plan, hints: ImportHints) -> None:
+        self._roots = plan.layout.roots
+        self._hints = hints
         self._errors: dict[str, list[Problem]] = defaultdict(list)
         for error in errors:
             self._errors[error.file].append(error)
@@ -59,7 +74,8 @@ class _Diagnosis:
         for file, errors in self._errors.items():
             path = Path(file)
             if path.is_absolute() and path.is_file():
-                problems += [replace(each, file=shown(path)) for each in self._in(path, errors)]
+                explained = self._problems_in(path, errors)
+                problems += [replace(each, file=shown(path)) for each in explained]
             elif file not in imported or not self._is_missing(file):
                 problems += errors
         return problems
@@ -71,37 +87,21 @@ class _Diagnosis:
             error.message == "File not found." or not is_importable(name) for error in errors
         )
 
-    def _in(self, path: Path, errors: Sequence[Problem]) -> Iterator[Problem]:
-        if problem := saved_wrongly(path):
+    def _problems_in(self, path: Path, errors: Sequence[Problem]) -> Iterator[Problem]:
+        if problem := encoding_problem(path):
             yield problem
             return
+        # Once a file's names are taken, protoc misreads each use of them.
+        if duplicates := [error for error in errors if _DUPLICATE.fullmatch(error.message)]:
+            errors = [*duplicates, *(e for e in errors if _FAILED_IMPORT.fullmatch(e.message))]
         failed = {error: _FAILED_IMPORT.fullmatch(error.message) for error in errors}
         lacks_imports = any(failed.values())
         for error, match in failed.items():
             if match is not None:
                 if self._is_missing(match[1]):
-                    yield replace(error, message=self._missing_import(match[1], path))
-            elif not (lacks_imports and _UNDEFINED.search(error.message)):
+                    message, cause = self._hints.explain(match[1], path)
+                    yield replace(error, message=message, cause=cause)
+            elif not _UNDEFINED.search(error.message):
                 yield error
-
-    def _missing_import(self, name: str, importer: Path) -> str:
-        if not is_importable(name):
-            return (
-                f'Import "{name}" must be a path down from an include root, with single forward '
-                'slashes and no "." or "..".'
-            )
-        if name not in self._nearby:
-            self._nearby[name] = root_nearby(name, importer, self._roots)
-        root = self._nearby[name]
-        if root is None:
-            searched = ", ".join(map(shown, self._roots[:3])) + (", ..." if self._roots[3:] else "")
-            return (
-                f'Import "{name}" was not found under {searched}. Check its spelling, or name the '
-                "folder that it starts from with -I"
-                + ("." if self._explicit else ", as well as the sources' own root.")
-            )
-        if self._explicit:
-            return f'Import "{name}" was not found. Add {include_flags([root])}'
-        # One -I turns inference off, so the roots that it does not replace must be given too.
-        kept = [each for each in self._roots if not each.is_relative_to(root)]
-        return f'Import "{name}" was not found. Pass {include_flags([*kept, root])}'
+            elif not lacks_imports:
+                yield replace(error, cause=error.message)

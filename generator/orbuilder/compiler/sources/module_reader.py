@@ -1,0 +1,139 @@
+"""A program that imports installed modules and writes out the descriptors that they hold.
+
+It runs in a process of its own, so that nothing it imports can enter the generator's default pool,
+print to its output or end it. Its arguments are the JSON files of a request and of the answer.
+"""
+
+import base64
+import importlib
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from google.protobuf.descriptor import FileDescriptor
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from ..descriptors.well_known import WELL_KNOWN_FILES
+
+_PROTO_PLUS_SOURCE = re.compile(rb"^class \w+\(\s*proto\.(?:Message|Enum)\b", re.MULTILINE)
+
+
+def read(names: Iterable[str]) -> dict[str, Any]:
+    """The files that each module holds or why it failed, and those files with their imports."""
+    held: dict[str, list[FileDescriptor]] = {}
+    failures = {}
+    for name in names:
+        try:
+            held[name] = _files_of(importlib.import_module(name))
+        except (Exception, SystemExit) as error:
+            absent = error.name if isinstance(error, ModuleNotFoundError) else None
+            is_absent = f"{name}.".startswith(f"{absent}.")
+            failures[name] = "" if is_absent else f"{type(error).__name__}: {error}"
+
+    owners = _owners()
+    files = {}
+    pending = [(file, name) for name, found in held.items() for file in found]
+    for file, asked in pending:
+        if file.name not in files and file.name not in WELL_KNOWN_FILES:
+            proto, imported = _stored(file)
+            data = base64.b64encode(proto.SerializePartialToString()).decode()
+            files[file.name] = {"module": owners.get(file.name, asked), "data": data}
+            pending += ((each, asked) for each in imported)
+    names_held = {name: sorted({file.name for file in found}) for name, found in held.items()}
+    return {"held": names_held, "failures": failures, "files": files}
+
+
+def _files_of(module: ModuleType) -> list[FileDescriptor]:
+    """A module's own file, or those of the classes that it exports and of its submodules."""
+    if file := _pb2_file(module):
+        return [file]
+    files = _exported_files(module)
+    for name in _schema_modules(module):
+        files += _files_of(importlib.import_module(name))
+    # google.cloud.pubsub_v1 has only clients, and exports the messages from its `types`.
+    if not files and isinstance(types := vars(module).get("types"), ModuleType):
+        files = _exported_files(types)
+    return files
+
+
+def _schema_modules(package: ModuleType) -> Iterator[str]:
+    """The `_pb2` and proto-plus modules below a package. No other is imported to find out."""
+    for top in vars(package).get("__path__", ()):
+        for path in sorted(Path(top).rglob("*.py")):
+            parts = path.relative_to(top).with_suffix("").parts
+            if not all(map(str.isidentifier, parts)) or path.stem.startswith("__"):
+                continue
+            text = path.read_bytes()
+            is_pb2 = path.stem.endswith("_pb2") and b"DESCRIPTOR" in text
+            if is_pb2 or _PROTO_PLUS_SOURCE.search(text):
+                yield ".".join((package.__name__, *parts))
+
+
+def _pb2_file(module: object) -> FileDescriptor | None:
+    found = getattr(module, "__dict__", {}).get("DESCRIPTOR")
+    return found if isinstance(found, FileDescriptor) else None
+
+
+def _exported_files(module: ModuleType) -> list[FileDescriptor]:
+    values = [*vars(module).values()]
+    values += (getattr(module, name, None) for name in vars(module).get("__all__", ()))
+    return [file for value in values if isinstance(value, type) and (file := _file_of(value))]
+
+
+def _file_of(cls: type) -> FileDescriptor | None:
+    """The file of a `_pb2` message class, or of a proto-plus message or enum."""
+    inner = getattr(vars(cls).get("_meta"), "pb", cls)
+    file = getattr(getattr(inner, "DESCRIPTOR", inner), "file", None)
+    return file if isinstance(file, FileDescriptor) else None
+
+
+def _owners() -> dict[str, str]:
+    """For each loaded file, the module that defines it."""
+    owners: dict[str, str] = {}
+    if proto_plus := sys.modules.get("proto"):
+        bases = (getattr(proto_plus, name, None) for name in ("Message", "Enum"))
+        classes = [base for base in bases if isinstance(base, type)]
+        for cls in classes:
+            classes += type.__subclasses__(cls)
+            if file := _file_of(cls):
+                owners.setdefault(file.name, cls.__module__)
+    # A module that re-exports another's DESCRIPTOR finishes loading, and so is listed, after it.
+    for name, module in list(sys.modules.items()):
+        if file := _pb2_file(module):
+            owners.setdefault(file.name, name)
+    return owners
+
+
+def _stored(file: FileDescriptor) -> tuple[FileDescriptorProto, list[FileDescriptor]]:
+    """A file's descriptor, and the files that it needs."""
+    proto = FileDescriptorProto.FromString(file.serialized_pb)
+    imported = {each.name: each for each in file.dependencies}
+    if not any(_pb2_file(module) is file for module in list(sys.modules.values())):
+        # proto-plus lists imports in the order of a set, and can miss some or name the file itself.
+        messages = list(file.message_types_by_name.values())
+        for message in messages:
+            messages += message.nested_types
+            for field in message.fields:
+                if kind := field.message_type or field.enum_type:
+                    imported[kind.file.name] = kind.file
+        imported.pop(file.name, None)
+        if not proto.public_dependency and not proto.weak_dependency:
+            proto.dependency[:] = sorted(imported)
+    return proto, list(imported.values())
+
+
+def main(request: str, answer: str) -> None:
+    """Read the modules that one file names, from the search path that it gives."""
+    asked = json.loads(Path(request).read_bytes())
+    sys.path[:] = asked["path"]
+    Path(answer).write_text(json.dumps(read(asked["modules"])), encoding="ascii")
+    os._exit(0)  # A library may have started threads that never end.
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,160 @@
+"""Schemas that come from installed `_pb2` and proto-plus modules."""
+
+import importlib
+import importlib.metadata
+from pathlib import Path
+
+import pytest
+from google.longrunning import operations_proto_pb2
+
+from orbuilder.runtime import libraries
+from tests.cli.harness import ORBUILDER, PROTOC, contents, run, schema, write
+from tests.cli.test_layouts import error, load, names
+from tests.support.descriptors import compile_set
+
+PLUS_HEADER = "import proto\n__protobuf__ = proto.module(package='cloud.v1', manifest={%s})\n"
+PROTO_PLUS = {
+    "cloud/__init__.py": "from .v1.types.job import Job\n",
+    "cloud/v1/__init__.py": "",
+    "cloud/v1/client.py": "raise RuntimeError('this module has no messages')",
+    "cloud/v1/types/__init__.py": "",
+    "cloud/v1/types/state.py": PLUS_HEADER % "'State'" + "class State(proto.Enum):\n    NEW = 0\n",
+    "cloud/v1/types/job.py": PLUS_HEADER % "'Job'"
+    + """
+from google.protobuf import duration_pb2
+from google.rpc import status_pb2
+from google.type import date_pb2
+from .state import State
+class Job(proto.Message):
+    type_ = proto.Field(proto.STRING, number=1, optional=True)
+    states = proto.MapField(proto.STRING, proto.ENUM, number=2, enum=State)
+    status = proto.Field(proto.MESSAGE, number=3, message=status_pb2.Status)
+    day = proto.Field(proto.MESSAGE, number=4, message=date_pb2.Date)
+    wait = proto.Field(proto.MESSAGE, number=5, message=duration_pb2.Duration)
+    parent = proto.Field(proto.MESSAGE, number=6, message="Job")
+""",
+    "alias/__init__.py": "from cloud import Job\n",
+}
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    """A folder of installed packages: `acme` from protoc, and `cloud` on proto-plus."""
+    folder, sources = tmp_path / "site", tmp_path / "sources"
+    write(PROTO_PLUS, folder)
+    files = {
+        "acme/base/user-id.proto": schema("acme", "message Id { string text = 1; }"),
+        "acme/v1/user.proto": schema(
+            "acme", 'import "acme/base/user-id.proto"; message User { Id id = 1; }'
+        ),
+        "acme/v1/team.proto": schema("acme", "message Team {}"),
+    }
+    write(files, sources)
+    run(*PROTOC, "-I.", f"--python_out={folder}", *files, cwd=sources)
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    return folder
+
+
+def modules_of(command):
+    files = load(command).schema.files
+    return {name: file.library_module for name, file in files.items() if file.library_module}
+
+
+def test_the_list_of_googles_files_matches_the_installed_package():
+    paths = importlib.metadata.files("googleapis-common-protos")
+    modules = [str(p)[:-3].replace("/", ".") for p in paths if str(p).endswith("_pb2.py")]
+    files = {getattr(importlib.import_module(m), "DESCRIPTOR", None) for m in modules} - {None}
+    assert len(files) > 60
+    for file in files:
+        assert libraries.distribution_of(file.name) == "googleapis-common-protos"
+        assert importlib.import_module(libraries.pb2_module(file.name)).DESCRIPTOR is file
+    assert not libraries.is_google_file("google/api/expr/v1alpha1/syntax.proto")
+
+
+def test_a_pb2_module_or_package(site):
+    assert modules_of("--module acme.v1.user_pb2") == {
+        "acme/base/user-id.proto": "acme.base.user_id_pb2",
+        "acme/v1/user.proto": "acme.v1.user_pb2",
+    }
+    assert names("--module acme") == "acme/base/user-id.proto acme/v1/team.proto acme/v1/user.proto"
+    assert names("--module acme --exclude acme/base --exclude '*/team.proto'") == (
+        "acme/base/user-id.proto acme/v1/user.proto"
+    )
+
+
+@pytest.mark.parametrize("module", ["cloud.v1.types.job", "cloud", "alias"])
+def test_a_proto_plus_module_or_package(site, module):
+    assert modules_of(f"--module {module}") == {
+        "cloud/v1/types/job.proto": "cloud.v1.types.job",
+        "cloud/v1/types/state.proto": "cloud.v1.types.state",
+        "google/rpc/status.proto": "google.rpc.status_pb2",
+        "google/type/date.proto": "google.type.date_pb2",
+    }
+
+
+def test_proto_plus_gives_the_same_output_under_any_hash_seed(site):
+    body = 'import "cloud/v1/types/job.proto"; message Run { cloud.v1.Job job = 1; }'
+    write({"p/run.proto": schema("app", body)})
+    for seed in "12":
+        command = ("generate", "p", "--module", "cloud", "--out", f"gen{seed}")
+        run(*ORBUILDER, *command, env={"PYTHONHASHSEED": seed})
+    assert contents("gen1") == contents("gen2")
+    assert Path("gen1/cloud/v1/types/job_proto.py").exists()
+
+
+def test_googles_files_need_no_flag():
+    body = (
+        'import "google/longrunning/operations.proto"; import "google/api/field_behavior.proto";'
+        "message A { google.longrunning.Operation o = 1 [(google.api.field_behavior) = REQUIRED]; }"
+    )
+    write({"p/a.proto": schema("app", body)})
+    files = load("p").schema.files
+    operations = files["google/longrunning/operations.proto"]
+    assert operations.library_module == operations_proto_pb2.__name__
+    assert operations.embedded == operations_proto_pb2.DESCRIPTOR.serialized_pb
+    assert files["a.proto"].library_module == ""
+
+
+def test_a_root_wins_over_the_package_and_a_set_is_completed_from_it(tmp_path):
+    date = schema("google.type", "// Vendored.\nmessage Date {}")
+    write({"p/a.proto": schema("app", 'import "google/type/date.proto";')})
+    write({"third/google/type/date.proto": date})
+    vendored = load("p -I p -I third").schema.files["google/type/date.proto"]
+    assert not vendored.proto.message_type[0].field
+    compile_set(Path("p"), tmp_path / "a.pb", ["-I../third"])
+    assert modules_of(f"{tmp_path}/a.pb") == {"google/type/date.proto": "google.type.date_pb2"}
+
+
+def test_other_imports_need_a_prefix(site, orbuilder):
+    write({"p/a.proto": schema("app", 'import "acme/v1/user.proto"; import "trap/x.proto";')})
+    write({"trap/x_pb2.py": "open('imported', 'w')"}, site)
+    [line] = error(orbuilder, "p --pb2 acme/v1").splitlines()
+    assert 'Import "trap/x.proto" was not found' in line
+    assert not Path("imported").exists()
+    write({"p/a.proto": schema("app", 'import "acme/v1/user.proto";')})
+    assert list(modules_of("p --pb2 acme/v1")) == ["acme/base/user-id.proto", "acme/v1/user.proto"]
+
+
+def test_a_missing_package_is_named(site, orbuilder, monkeypatch):
+    monkeypatch.setitem(libraries._DISTRIBUTIONS, "google/absent/a.proto", "absent-protos")
+    write({"p/a.proto": 'import "google/absent/a.proto";\nimport "acme/gone.proto";'})
+    first, second = error(orbuilder, "p --pb2 acme").splitlines()
+    assert first.endswith("pip install --upgrade absent-protos")
+    assert "the module acme.gone_pb2" in second
+
+
+@pytest.mark.parametrize(
+    ("code", "status", "expected"),
+    [
+        (None, 2, "--module odd: no such module"),
+        ("print('hello')", 2, "--module odd: it has no messages"),
+        ("import absent", 1, "failed with ModuleNotFoundError: No module named 'absent'"),
+        ("raise SystemExit(3)", 1, "failed with SystemExit: 3"),
+        ("import os; os._exit(3)", 1, "Importing odd ended Python with status 3"),
+    ],
+)
+def test_a_module_that_gives_nothing(site, orbuilder, code, status, expected):
+    if code:
+        write({"odd.py": code}, site)
+    assert expected in error(orbuilder, "--module odd", status)

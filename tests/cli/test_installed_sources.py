@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from google.longrunning import operations_proto_pb2
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from orbuilder.runtime import libraries
 from tests.cli.harness import ORBUILDER, PROTOC, contents, run, schema, write
@@ -112,7 +113,8 @@ def test_googles_files_need_no_flag():
     files = load("p").schema.files
     operations = files["google/longrunning/operations.proto"]
     assert operations.library_module == operations_proto_pb2.__name__
-    assert operations.embedded == operations_proto_pb2.DESCRIPTOR.serialized_pb
+    parse = FileDescriptorProto.FromString  # a repeated option may or may not be packed
+    assert parse(operations.embedded) == parse(operations_proto_pb2.DESCRIPTOR.serialized_pb)
     assert files["a.proto"].library_module == ""
 
 

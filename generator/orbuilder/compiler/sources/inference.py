@@ -145,7 +145,8 @@ class Inference:
                 continue
             outer = dict.fromkeys(files, max(above, key=lambda root: len(root.folder.parts)))
             lead = _package_fit(outer) - _package_fit(inside)
-            if lead > 0:
+            # A prefix stands for a whole tree, so it also names the files that nothing imports.
+            if lead > 0 or (lead == 0 and outer[files[0]].prefix):
                 root_of |= outer
             elif lead == 0 and not self.prefer:
                 readings = [self._layout(root_of | each, roots, used) for each in (outer, inside)]

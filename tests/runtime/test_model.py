@@ -121,6 +121,14 @@ FAILING = [
     lambda b: b.put_all_named({"a": Tree(), "b": None}),
     lambda b: b.put_all_counts({"a": 9, "b": "9"}),
     lambda b: b.set_field("branches", [None]),
+    lambda b: b.set_all_rings([1, None]),
+    lambda b: b.set_all_branches([Tree(), None]),
+    lambda b: b.set_all_rings(int(text) for text in "1x"),
+    lambda b: b.edit_graft(None),
+    lambda b: b.edit_top("function"),
+    lambda b: b.edit_named("new", None),
+    lambda b: b.edit_named(1, Tree.Builder.clear),
+    lambda b: b.edit_branches(99, Tree.Builder.clear),
     lambda b: b.merge_from(bytes(Tree(width=9, named={"a": Tree()})) + b"\x08"),
 ]
 
@@ -174,6 +182,41 @@ class Editing(RuleBasedStateMachine):
         builder.add_all_branches(value.branches).add_all_rings(value.rings[:4])
         node.rings += model.rings[:4]
         node.branches += model.branches
+
+    @rule(at=picks, pick=picks)
+    def set_all(self, at, pick):
+        (builder, node), (value, model) = self.target(at), self.source(pick)
+        builder.set_all_rings(reversed(value.rings)).set_all_branches(value.branches)
+        node.rings, node.branches = model.rings[::-1], model.branches
+
+    @rule(at=picks, name=st.sampled_from(["graft", "top", "named", "branches"]), key=keys)
+    def edit(self, at, name, key):
+        builder, node = self.target(at)
+        if name == "named":
+            place, child = [key], node.named.setdefault(key, Node())
+        elif name == "branches" and node.branches:
+            place, child = [-1], node.branches[-1]
+        elif name == "branches":
+            return
+        else:
+            place, child = [], node.child(name)
+        edit = getattr(builder, f"edit_{name}")
+        assert edit(*place, lambda inner: self.hold(inner.add_rings(7), child)) is builder
+        child.rings.append(7)
+
+    @rule(at=picks, pick=picks, name=clearable)
+    def replace(self, at, pick, name):
+        (message, node, _), (value, model) = self.built[at % len(self.built)], self.source(pick)
+        node = copy.deepcopy(node)
+        if name == "crown" or node.size() > MAX_NODES:
+            return
+        if name not in ("top", "width"):
+            setattr(node, name, getattr(model, name))
+        elif model.crown and model.crown[0] == name:
+            node.crown = model.crown
+        else:
+            node.clear(name)
+        self.keep(message.replace(**{name: getattr(value, name)}), node)
 
     @rule(at=picks, name=singular)
     def get_builder(self, at, name):

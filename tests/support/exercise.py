@@ -113,6 +113,7 @@ class FieldCheck:
             other = {"put_value": list(raw.items()), "put_all_value": [(dict(raw),)]}
         elif self.descriptor.is_repeated:
             typed = {"add": [(item,) for item in value], "add_all": [(value,)]}
+            typed["set_all"] = [(value,), (value,)]
             other = {"add_value": [(item,) for item in raw], "add_all_values": [(list(raw),)]}
             if "add_bytes" in self.names:
                 other["add_bytes"] = [(item.encode(),) for item in raw]
@@ -157,6 +158,11 @@ class FieldCheck:
             self.call(builder, "get_builder").merge_from(value)
         self.check_readers(builder)
 
+        given = []
+        place = [next(iter(value))] if self.entry else [0] if self.descriptor.is_repeated else []
+        assert self.call(builder, "edit", *place, given.append) is builder
+        assert [each.build_partial() for each in given] == [value[place[0]] if place else value]
+
     def check_items(self, builder):
         if not self.entry:
             setter, getter = (
@@ -197,7 +203,10 @@ def _check_message(cls, model, raw):
         check.check_mutators(message)
     if not any(check.has_unknown_numbers() for check in present):
         names = [check.field.attribute for check in present]
-        assert cls(**{name: getattr(message, name) for name in names}) == message
+        values = {name: getattr(message, name) for name in names}
+        assert cls(**values) == message
+        if model.fields:
+            assert getattr(cls.get_default_instance(), model.replace.name)(**values) == message
 
     assert message.to_pb2(type(raw)) == raw
     assert plain_copy(raw, message.to_bytes()) == raw

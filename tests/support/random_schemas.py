@@ -21,12 +21,13 @@ _POOLS = (
     [name for name in dir(type(Empty())) if name[0].isupper()],
     ["self", "cls", "value", "values", "index", "key", "default", "prototype", "arguments"],
     ["call", "request", "context", "timeout", "channel", "server", "handlers"],
+    ["replace", "replace", "__replace__", "function", "locals", "datetime", "timedelta"],
     ["_", "__", "___", "_1", "_x", "__x", "_x_", "__x__", "x_"],
     ["__init__", "__class__", "__slots__", "__all__", "__name__", "__new__"],
     ["Builder", "Message", "Enum", "UNRECOGNIZED", "D", "_any_proto", "_file_0_proto", "Entry"],
     *[["foo", "Foo", "FOO", "fooBar", "foo_bar", "foo2bar", "all", "field", "x"]] * 3,
 )
-_PREFIXES = ("_", "get_", "has_", "all_", "clear_", "add_", "get", "x")
+_PREFIXES = ("_", "get_", "has_", "all_", "clear_", "add_", "edit_", "set_all_", "get", "x")
 _SUFFIXES = (
     *("_", "__", "_1", "1", "_count", "_list", "_value", "_bytes", "_map", "_builder", "_or"),
     *("_case", "Case", "OrBuilder", "_VALUE", "_FIELD_NUMBER", "_NOT_SET", "Client", "Async"),

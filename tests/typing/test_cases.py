@@ -89,6 +89,11 @@ def test_mypy_says_exactly_what_is_expected(mypy, mistake):
     assert mistake.among(EXPECTED) or mistake.name == ONLY_AT_RUN_TIME
 
 
+@pytest.mark.parametrize("mistake", [m for m in MISTAKES if "editing" in m.module], ids=str)
+def test_pyright_rejects_a_wrong_edit(pyright, mistake):
+    assert mistake.among(pyright)
+
+
 @every_twin
 def test_mypy_accepts(mypy, twin):
     assert twin.among(mypy) == []

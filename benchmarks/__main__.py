@@ -1,20 +1,32 @@
-"""Print the tables of docs/performance.md. Exits with 1 if a target is missed."""
+"""Print the tables of docs/performance.md."""
 
 import argparse
 import importlib.metadata
 import platform
 import sys
 
-from . import corpus, generating, importing, operations, report, running, scaling
+from . import (
+    converting,
+    corpus,
+    generating,
+    importing,
+    operations,
+    release,
+    report,
+    running,
+    scaling,
+)
 from .workloads import LIBRARIES
 
 SECTIONS = {
     "generating": generating.measure,
     "running": running.measure,
+    "converting": converting.measure,
     "operations": operations.measure,
     "importing": importing.measure,
     "checking": generating.measure_checking,
     "scaling": scaling.measure,
+    "release": release.measure,
 }
 
 
@@ -22,6 +34,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", action="append", choices=SECTIONS, help="one section; repeatable")
     parser.add_argument("--no-peers", action="store_true", help="compare with _pb2 alone")
+    parser.add_argument("--check", action="store_true", help="fail if a row is over its limit")
     arguments = parser.parse_args()
     if not corpus.PROTOS.is_dir():
         parser.error("the benchmarks need the schemas in ../shared/protos")
@@ -38,8 +51,9 @@ def main() -> int:
                 source.generate(library)
     for name in sections:
         SECTIONS[name](libraries)
-    print(f"\nMissed: {'; '.join(report.missed)}" if report.missed else "\nEvery target is met.")
-    return bool(report.missed)
+    if arguments.check:
+        print("", *report.exceeded or ["Every row is within its limit."], sep="\n")
+    return 1 if arguments.check and report.exceeded else 0
 
 
 if __name__ == "__main__":

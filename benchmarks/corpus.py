@@ -62,6 +62,11 @@ def compute() -> Corpus:
     return Corpus("compute", PROTOS / "googleapis", files)
 
 
+def events() -> Corpus:
+    root = ROOT / "benchmarks" / "schemas"
+    return Corpus("events", root, _files(root))
+
+
 def copies_of_tensorflow(count: int) -> Corpus:
     """That many copies of TensorFlow's files, each in a folder and a package of its own."""
     root, original = WORK / f"sources_{count}", tensorflow()

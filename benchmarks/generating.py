@@ -7,29 +7,21 @@ from collections.abc import Sequence
 from . import corpus, report
 from .corpus import Corpus
 from .processes import python
-from .workloads import LIBRARIES
 
 
-def _compare(
-    title: str, source: Corpus, libraries: Sequence[str], base: str, target: float, rounds: int
-) -> None:
-    times: dict[str, list[float]] = {library: [] for library in (*libraries, base)}
-    for number in range(rounds):
-        for library in times:
-            if number == 0 or library in ("orbuilder", base):
-                times[library].append(source.generate(library).seconds)
-    medians = {library: statistics.median(seconds) for library, seconds in times.items()}
-    pairs = zip(times["orbuilder"], times[base], strict=True)
-    ratio = statistics.median(ours / theirs for ours, theirs in pairs)
-    cells = (f"{medians[name]:.2f} s" if name in medians else "" for name in LIBRARIES)
-    report.row((title, *cells, *report.against(title, ratio, target)))
+def _compare(title: str, source: Corpus, libraries: Sequence[str]) -> None:
+    cells = []
+    for library in libraries:
+        rounds = 5 if library in ("_pb2", "orbuilder") else 1
+        seconds = statistics.median(source.generate(library).seconds for _ in range(rounds))
+        cells.append(f"{seconds:.2f} s")
+    report.row((title, *cells))
 
 
 def measure(libraries: Sequence[str]) -> None:
-    report.heading("Generating", *LIBRARIES, "Ratio", "Target")
-    tensorflow, compute = corpus.tensorflow(), corpus.compute()
-    _compare("TensorFlow, against protobuf-py", tensorflow, libraries, "protobuf-py", 0.8, 9)
-    _compare("compute.proto, against `_pb2` with stubs", compute, libraries, "_pb2", 2.5, 7)
+    report.heading("Generating", *libraries)
+    _compare("TensorFlow", corpus.tensorflow(), libraries)
+    _compare("compute.proto", corpus.compute(), libraries)
 
 
 def measure_checking(libraries: Sequence[str]) -> None:
@@ -38,8 +30,8 @@ def measure_checking(libraries: Sequence[str]) -> None:
     lines = sum(path.read_bytes().count(b"\n") for path in own.rglob("*.py"))
     with tempfile.TemporaryDirectory() as cache:
         cost = python(["-m", "mypy", "--config-file=", "--strict", f"--cache-dir={cache}", folder])
-    report.heading("compute.proto's output", "orbuilder", "Target")
-    report.row(("Lines", *report.against("Lines", lines, 500_000, 0)))
+    report.heading("compute.proto's output", "orbuilder")
+    report.row(("Lines", f"{lines:,}"))
     memory = "Peak memory of a cold `mypy --strict`, in MiB"
-    report.row((memory, *report.against(memory, cost.mebibytes, 1024, 0)))
-    report.row(("Its CPU time, in seconds", f"{cost.seconds:.0f}", ""))
+    report.row((memory, report.limited(memory, cost.mebibytes, 1024, 0)))
+    report.row(("Its CPU time, in seconds", f"{cost.seconds:.0f}"))

@@ -1,10 +1,10 @@
-"""Single calls, mostly on one small message, where the wrapper's cost shows most. No targets."""
+"""Single calls, mostly on one small message, where the wrapper's cost shows most."""
 
 import random
 import statistics
 import time
 import timeit
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from google.protobuf import descriptor_pb2, json_format, text_format
 
@@ -28,10 +28,7 @@ OPERATIONS = {
         "Option.parse_from(required)",
     ),
     "Serialize": ("node.SerializeToString()", "node.to_bytes()"),
-    "Change one field of a message": (
-        "draft.name = 'a'",
-        "node.to_builder().set_name('a').build()",
-    ),
+    "Change one field of a message": ("draft.name = 'a'", "node.replace(name='a')"),
     "List the fields that are set": ("node.ListFields()", "node.get_all_fields()"),
     "Write JSON": ("json_format.MessageToJson(node)", "node.to_json()"),
     "Parse JSON": ("json_format.Parse(json, NodeDef())", "NodeDef.from_json(json)"),
@@ -85,3 +82,21 @@ def measure(libraries: Sequence[str]) -> None:
         times = (f"{statistics.median(own) * 1e6:.2f} µs" for own in zip(*rounds, strict=True))
         ratio = statistics.median(ours / theirs for theirs, ours in rounds)
         report.row((title, *times, f"{ratio:.1f}"))
+    _replacing()
+
+
+def _replacing() -> None:
+    own = running.load(["_pb2", "orbuilder"])["orbuilder"]
+    graph = own.parse(own.construct(running.fresh_nodes(random.Random(0), 1000)))
+    versions = type(graph.get_versions())(producer=1)
+
+    def seconds(edit: Callable[[], object]) -> float:
+        return timeit.timeit(edit, timer=time.process_time, number=50)
+
+    ratio = statistics.median(
+        seconds(lambda: graph.replace(versions=versions))
+        / seconds(lambda: graph.to_builder().set_versions(versions).build())
+        for _ in range(ROUNDS)
+    )
+    report.heading("One field of the graph", "Ratio to `to_builder()`, a setter and `build()`")
+    report.row(("`replace`", report.limited("replace", ratio, 0.6)))

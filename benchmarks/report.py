@@ -1,11 +1,11 @@
 """Printing figures as Markdown tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from .workloads import LIBRARIES
 
-missed: list[str] = []
-"""The rows whose target was not met."""
+exceeded: list[str] = []
+"""The rows that are over their limit, which only `--check` reports."""
 
 
 def heading(*columns: str) -> None:
@@ -16,17 +16,17 @@ def row(cells: Iterable[str]) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def against(work: str, figure: float, target: float, digits: int = 2) -> Sequence[str]:
-    """The cells of a figure and of the most that it may be."""
-    if figure > target:
-        missed.append(work)
-    return f"{figure:,.{digits}f}", f"{target:,}{' (missed)' if figure > target else ''}"
+def limited(work: str, figure: float, limit: float | None, digits: int = 2) -> str:
+    """The cell of a figure, which is noted if it is over its limit."""
+    if limit is not None and figure > limit:
+        exceeded.append(f"{work}: {figure:,.{digits}f} is over {limit:,}")
+    return f"{figure:,.{digits}f}"
 
 
 def ratio_heading(title: str) -> None:
-    heading(title, "`_pb2`", "orbuilder", "Target", *list(LIBRARIES)[2:])
+    heading(title, "`_pb2`", *list(LIBRARIES)[1:])
 
 
-def ratio_row(work: str, base: str, ratios: Mapping[str, float], target: float) -> None:
+def ratio_row(work: str, base: str, ratios: Mapping[str, float], limit: float | None) -> None:
     peers = (f"{ratios[name]:.2f}" if name in ratios else "" for name in list(LIBRARIES)[2:])
-    row((work, base, *against(work, ratios["orbuilder"], target), *peers))
+    row((work, base, limited(work, ratios["orbuilder"], limit), *peers))

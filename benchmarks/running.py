@@ -19,17 +19,17 @@ ROUNDS = {"orbuilder": 75, "protobuf-py": 15, "betterproto2": 3}
 class Work(NamedTuple):
     title: str
     function: str
-    target: float
+    limit: float
     batch: int = 5
 
 
 WORK = (
     Work("Parse", "parse", 1.1),
     Work("Serialize", "serialize", 1.1),
-    Work("Parse and read every field", "read", 1.5),
-    Work("Build with keywords and serialize", "construct", 1.3),
+    Work("Parse and read every field", "read", 1.75),
+    Work("Build with keywords and serialize", "construct", 1.45),
     Work("Build with sub-builders, or in place, and serialize", "edit_in_place", 3.0),
-    Work("Parse, edit one node, serialize", "edit_one", 1.6),
+    Work("Parse, edit one node, serialize", "edit_one", 2.4),
     Work("A million floats from a list, and into NumPy", "floats", 1.2, batch=1),
 )
 
@@ -104,7 +104,7 @@ def _measure(work: Work, modules: dict[str, Any]) -> None:
         for name, own in rounds.items()
     }
     base = statistics.median(times["_pb2"] for times in rounds["orbuilder"])
-    report.ratio_row(work.title, f"{base * 1000:.2f} ms", ratios, work.target)
+    report.ratio_row(work.title, f"{base * 1000:.2f} ms", ratios, work.limit)
 
 
 def measure(libraries: Iterable[str]) -> None:

@@ -1,11 +1,13 @@
 """How orbuilder's time and memory grow at ten times the size."""
 
+import gc
 import random
 import statistics
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from time import process_time
+from typing import Any, TypeVar
 
 from . import corpus, importing, report, running
 from .corpus import Corpus
@@ -37,19 +39,18 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
 """
 
 
-def _row(title: str, time: float | None, memory: float | None, memory_target: float) -> None:
-    times = report.against(title, time, LINEAR, 1) if time else ("", "")
-    memories = report.against(title, memory, memory_target, 1) if memory else ("", "")
-    report.row((title, *times, *memories))
+def _row(title: str, time: float, memory: float | None, memory_limit: float = LINEAR) -> None:
+    memories = report.limited(title, memory, memory_limit, 1) if memory else ""
+    report.row((title, report.limited(title, time, LINEAR, 1), memories))
 
 
 def _costs_row(
-    title: str, run: Callable[[T], Cost], sizes: tuple[T, T], memory_target: float = LINEAR
+    title: str, run: Callable[[T], Cost], sizes: tuple[T, T], memory_limit: float = LINEAR
 ) -> None:
     rounds = [(run(sizes[0]), run(sizes[1])) for _ in range(ROUNDS)]
     time = statistics.median(large.seconds / small.seconds for small, large in rounds)
     memory = statistics.median(large.mebibytes / small.mebibytes for small, large in rounds)
-    _row(title, time, memory, memory_target)
+    _row(title, time, memory, memory_limit)
 
 
 def _graphs() -> None:
@@ -68,6 +69,21 @@ def _graphs() -> None:
     _row("All graph work, 1,000 to 10,000 nodes", time, large / max(small, 1), LINEAR)
 
 
+def _conversions() -> None:
+    modules, rng = running.load(["_pb2", "orbuilder"]), random.Random(0)
+    own = modules["orbuilder"]
+    small, large = (own.parse(own.construct(running.fresh_nodes(rng, n))) for n in (1000, 10_000))
+
+    def seconds(graph: Any) -> float:
+        gc.collect()
+        start = process_time()
+        graph.from_json(graph.to_json()), graph.from_text(graph.to_text())
+        return process_time() - start
+
+    time = statistics.median(seconds(large) / seconds(small) for _ in range(ROUNDS))
+    _row("Writing and reading JSON and text, 1,000 to 10,000 nodes", time, None)
+
+
 def _stream(count: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         program = _STREAM.format(path=str(Path(folder, "stream")), count=count)
@@ -75,8 +91,9 @@ def _stream(count: int) -> Cost:
 
 
 def measure(libraries: Sequence[str]) -> None:
-    report.heading("Ten times the size", "Time", "Target", "Memory", "Target")
+    report.heading("Ten times the size", "Time", "Memory")
     _graphs()
+    _conversions()
 
     sources = corpus.copies_of_tensorflow(1), corpus.copies_of_tensorflow(10)
     _costs_row("Generating, 83 to 830 files", lambda source: source.generate("orbuilder"), sources)

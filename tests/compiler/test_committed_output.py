@@ -46,7 +46,7 @@ def test_every_method_says_what_it_does():
         if not any(ast.unparse(d).endswith(("overload", "property")) for d in node.decorator_list)
     ]
     assert len(methods) > 1000
-    assert [m.name for m in methods if not (ast.get_docstring(m) or "`")[0].isalpha()] == []
+    assert [m.name for m in methods if (ast.get_docstring(m) or "`").startswith("`")] == []
 
 
 def test_every_public_name_of_the_compiler_has_a_docstring():

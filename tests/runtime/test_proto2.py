@@ -195,3 +195,14 @@ class TestInvalidUtf8:
             Parcel.new_builder().set_note_bytes(BAD)
         with pytest.raises(ValueError, match="remarks"):
             Parcel.new_builder().add_remarks_bytes(BAD)
+
+
+def test_an_entry_that_is_kept_as_unknown_is_not_in_its_map():
+    forms = Parcel.FORMS_FIELD_NUMBER
+    entry = record(forms, record(1, b"\xff") + record(2, b"v"))
+    with_stray_field = record(forms, record(1, b"\xfe") + record(3, 1))
+    parcel = Parcel.parse_from(record(1, b"p") + with_stray_field + entry)
+    assert list(parcel.forms.values()) == ["v"]
+    assert parcel.to_text().count("forms") == 1
+    copy = Parcel.new_builder().merge_from(parcel, mask=Parcel.mask_of("forms"))
+    assert bytes(copy.build_partial()) == entry

@@ -42,12 +42,11 @@ def entry_class(field: FieldDescriptor) -> Any:
 
 def parsed_entries(parent: Raw, field: FieldDescriptor) -> list[Raw]:
     """Copies of a map's entries. Parsed as a message with no fields, a map is a list of them."""
-    cls = entry_class(field)
-    return [
-        _raw.parse(cls, found.data)
-        for found in _raw.unknown_fields(_raw.parse(Empty, _raw.serialize(parent)))
-        if found.field_number == field.number and isinstance(found.data, bytes)
-    ]
+    cls, count = entry_class(field), len(getattr(parent, field.name))
+    records = _raw.unknown_fields(_raw.parse(Empty, _raw.serialize(parent)))
+    own = [found for found in records if found.field_number == field.number]
+    # Any further records with that number are unknown fields, which come last.
+    return [_raw.parse(cls, found.data) for found in own[:count]]
 
 
 def map_items(parent: Raw, field: FieldDescriptor) -> list[tuple[Any, Raw]]:

@@ -1,0 +1,79 @@
+"""Fields marked `debug_redact` stay out of everything that is meant for people to read."""
+
+import pytest
+
+from tests.support.descriptors import write_tree
+from tests.support.packages import generate, run
+
+SCHEMA = """
+syntax = "proto2";
+package vault;
+import "google/protobuf/any.proto";
+message Login {
+  optional string user = 1;
+  optional string password = 2 [debug_redact = true];
+  optional int32 pin = 3 [debug_redact = true];
+  map<string, int32> codes = 4 [debug_redact = true];
+  repeated Login earlier = 5;
+  map<string, Login> others = 6;
+  optional google.protobuf.Any extra = 7;
+  extensions 100 to 199;
+}
+extend Login { optional string hint = 100 [debug_redact = true]; }
+"""
+START = """
+        from orbuilder.runtime import from_python, redacted, to_python
+        from orbuilder.runtime.wkt import Any
+        from out import Login, hint
+        def nested(inner):
+            return Login(earlier=[inner], others={"a": inner}, extra=Any.pack(inner))
+        secret = Login(user="ann", password="31337", pin=31337, codes={"31337": 1})
+        secret = secret.to_builder().set_extension(hint, "31337").build()
+        login = nested(nested(secret))
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("secrets")
+    generate(write_tree(folder / "protos", {"vault.proto": SCHEMA}), folder / "out")
+    return folder
+
+
+@pytest.mark.parametrize("show", ["repr", "str"])
+def test_they_are_hidden_at_any_depth(folder, show):
+    shown = run(folder, f"{START}        print({show}(login), {show}(login.to_builder()))")
+    assert "31337" not in shown
+    assert "[REDACTED]" in shown
+    assert "ann" in shown
+
+
+def test_formats_keep_them_and_a_redacted_copy_does_not(folder):
+    code = """
+        assert Login.from_text(login.to_text()) == Login.from_json(login.to_json()) == login
+        assert from_python(Login, to_python(login)) == login
+        print(redacted(login) == nested(nested(Login(user="ann"))))
+        """
+    assert run(folder, START + code) == "True"
+
+
+def test_errors_name_the_field_and_not_the_value(folder):
+    code = """
+        for attempt in (
+            lambda: Login(pin=31337 * 10**9),
+            lambda: secret.replace(pin=31337 * 10**9),
+            lambda: secret.to_builder().set_pin(31337 * 10**9),
+            lambda: Login.from_json('{"earlier": [{"pin": "31337x"}]}'),
+            lambda: Login.from_dict({"codes": {"31337": "pin"}}),
+            lambda: Login.from_text("pin: 31337x"),
+            lambda: from_python(Login, {"pin": 31337 * 10**9}),
+        ):
+            try:
+                attempt()
+            except Exception as error:
+                print(error, vars(error))
+        """
+    errors = run(folder, START + code).splitlines()
+    assert len(errors) == 7
+    assert [error for error in errors if "31337" in error] == []
+    assert all("pin" in error or "codes" in error for error in errors)

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from orbuilder.cli.main import main
 
+PHONE = {"width": 360, "height": 740}
+
 _VOID = {"br", "hr", "img", "input", "link", "meta"}
 
 

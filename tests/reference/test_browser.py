@@ -1,37 +1,11 @@
-"""The site in headless Chromium, opened from files."""
+"""The site in each browser, opened from files."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.shared import unavailable
-
-PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if program is None:
-        unavailable("there is no chromium on PATH")
-    with sync_playwright() as playwright:
-        flags = ["--disable-gpu", "--disable-quic"]
-        yield playwright.chromium.launch(executable_path=program, args=flags)
-
-
-@pytest.fixture
-def page(browser):
-    """A tab in which no script may fail, and nothing may be loaded but files that exist."""
-    context = browser.new_context(offline=True)
-    tab, faults = context.new_page(), []
-    tab.on("pageerror", faults.append)
-    tab.on("request", lambda r: r.url.startswith("file:") or faults.append(r.url))
-    tab.on("console", lambda message: message.type != "error" or faults.append(message.text))
-    yield tab
-    context.close()
-    assert faults == []
+from tests.reference.harness import PHONE, site_of
 
 
 def _search(page, query):
@@ -120,13 +94,93 @@ def test_qualified_names_constants_and_files(page, examples):
         "OrdersClient.get_order": (f"{orders}get_order", ".OrdersClient"),
         "TOTAL_CENTS_FIELD_NUMBER": (f"{order}total_cents", ".Order"),
         "SHIPPED_VALUE": (f"{shop}Status.html#SHIPPED", ".Status"),
-        "order.proto": (f"{shop}index.html#file-shop.order_proto", ""),
-        "shop/order.proto": (f"{shop}index.html#file-shop.order_proto", ""),
+        "order.proto": (f"{shop}file-shop.order_proto.html", ""),
+        "shop/order.proto": (f"{shop}file-shop.order_proto.html", ""),
     }.items():
         page.get_by_role("combobox").fill(query)
         first = page.get_by_role("option").first
         expect(first, query).to_have_attribute("href", f"{examples.url('')}/{target}")
         expect(first.locator("small"), query).to_have_text(f"examples.shop{place}")
+
+
+def test_cases_modules_imports_and_the_runtime(page, examples):
+    page.goto(examples.url("index.html"))
+    order, runtime = "examples.shop/Order.html", "orbuilder-runtime/index.html"
+    file = "examples.shop/file-shop.order_proto.html"
+    services = "examples.shop/file-shop.order_service_proto.html"
+    for query, target in {
+        "VOUCHER": f"{order}#PaymentCase",
+        "PAYMENT_NOT_SET": f"{order}#PaymentCase",
+        "Order.PaymentCase.CARD": f"{order}#PaymentCase",
+        "order_proto": f"{file}#section-modules",
+        "generated.shop.order_proto": f"{file}#section-modules",
+        "import generated.shop.order_service_grpc": f"{services}#section-modules",
+        'import "shop/order.proto";': file,
+        "generated.shop.Order": order,
+        "generated.shop.order_proto.Order": order,
+        "from generated.shop import Order, OrderOrBuilder": order,
+        "from generated.shop import OrdersClient": "examples.shop/Orders.html#section-classes",
+        "orbuilder.runtime.wkt.Timestamp": "google.protobuf/Timestamp.html",
+        "orbuilder.runtime": runtime,
+        "Uninitialized": f"{runtime}#UninitializedMessageError",
+        "from orbuilder.runtime import WrongTypeError": f"{runtime}#WrongTypeError",
+        "changed_fields": f"{runtime}#changed_fields",
+    }.items():
+        page.get_by_role("combobox").fill(query)
+        first = page.get_by_role("option").first
+        expect(first, query).to_have_attribute("href", f"{examples.url('')}/{target}")
+
+
+def test_a_word_inside_a_methods_name_finds_it(page, examples):
+    page.goto(examples.url("index.html"))
+    for query, name in {
+        "json": "to_json",
+        "datetime": "from_datetime",
+        "cents": "set_total_cents",
+    }.items():
+        page.get_by_role("combobox").fill(query)
+        expect(page.get_by_role("option").get_by_text(name, exact=True)).to_have_count(1)
+
+
+def test_search_says_when_it_shows_only_some_results(page, tmp_path):
+    names = [f"zebra{i}" for i in range(50)]
+    values = " ".join(f"{name} = {number};" for number, name in enumerate(names))
+    site = site_of(tmp_path, {"a.proto": f"enum E {{ {values} }}"})
+    page.goto(site.url("index.html"))
+    # Each value has a constant too, so `zebra` has 100 results.
+    results = _search(page, "zebra")
+    expect(results).to_have_count(50)
+    expect(page.get_by_role("status")).to_contain_text("More than 50 results")
+    page.keyboard.type("1")
+    expect(results).to_have_count(22)
+    expect(page.get_by_role("status")).to_be_empty()
+
+
+@pytest.mark.parametrize("damage", ["missing", "cut short"])
+def test_search_tries_again_after_its_index_fails_to_load(browser, tmp_path, damage):
+    site = site_of(tmp_path, {"a.proto": "message Zebra {}"})
+    index = site.folder / "site-assets/index.js"
+    whole = index.read_bytes()
+    index.unlink()
+    if damage == "cut short":
+        index.write_bytes(whole[:200])
+    with browser.new_context(offline=True) as context:
+        page = context.new_page()
+        page.goto(site.url("index.html"))
+        results = _search(page, "zeb")
+        expect(page.get_by_role("status")).to_contain_text("did not load")
+        index.write_bytes(whole)
+        page.keyboard.type("r")
+        expect(results.first).to_contain_text("Zebra")
+
+
+def test_search_marks_what_is_deprecated(page, examples):
+    page.goto(examples.url("index.html"))
+    for query, marks in {"fax": 1, "set_fax": 1, "FAX_FIELD_NUMBER": 1, "set_email": 0}.items():
+        page.get_by_role("combobox").fill(query)
+        first = page.get_by_role("option").first
+        expect(first.locator("b")).to_have_text(query)
+        expect(first.get_by_text("deprecated"), query).to_have_count(marks)
 
 
 def test_a_method_is_found_once_and_only_on_a_class_that_has_it(page, examples):
@@ -160,8 +214,8 @@ def test_every_search_result_leads_somewhere(examples):
     script = (examples.folder / "site-assets/index.js").read_text(encoding="utf-8")
     index = json.loads(script.partition(" = ")[2].rstrip(";\n"))
     assert len(index) > 50
-    for _kind, _name, _package, path, _classes, members in index:
-        wanted = {each for _, names, _, anchor in members for each in (anchor or names).split()}
+    for _kind, _name, _package, _module, path, _deprecated, _classes, members in index:
+        wanted = {each for _, names, _, anchor, *_ in members for each in (anchor or names).split()}
         assert wanted <= {element.attributes.get("id") for element in examples.pages[path].walk()}
 
 
@@ -179,13 +233,18 @@ def test_a_phone_never_scrolls_sideways(page, tensorflow):
         "tensorflow/index.html",
         "tensorflow/ConfigProto.Experimental.html",
         "tensorflow/DataType.html",
+        "tensorflow/Example.html",
+        "tensorflow/file-tensorflow.core.example.example_parser_configuration_proto.html",
+        "orbuilder-runtime/index.html",
         "tensorflow/TensorProto-uses.html",
         "orbuilder-runtime/Message.html",
     ):
         page.goto(tensorflow.url(path))
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], path
+        root = page.locator("html")
+        assert root.evaluate("root => root.scrollWidth - root.clientWidth") == 0, path
 
 
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Firefox cannot emulate it
 def test_dark_mode_follows_the_system(page, examples):
     page.goto(examples.url("index.html"))
 

@@ -99,6 +99,22 @@ def test_the_generated_package_is_never_the_site(docs):
     assert not Path("gen").exists()
 
 
+@pytest.mark.parametrize("out", ["generated", "generated/shop", "link"])
+@pytest.mark.parametrize("own", [{}, {"generated/__init__.py": ""}])
+def test_a_generated_package_is_refused_without_settings(docs, out, own):
+    write(own)
+    assert main(["generate", "protos", "--out", "generated"]) == 0
+    Path("link").symlink_to("generated")
+    before = stamps("generated")
+    assert "is the generated package" in docs("protos", "--out", out, "--clean", status=2)
+    assert stamps("generated") == before
+
+
+def test_a_folder_with_the_users_own_code_may_hold_the_site(docs):
+    write({"site/conf.py": "", "site/py.typed": ""})
+    assert "written" in docs("protos", "--out", "site")
+
+
 def test_switches_in_the_settings_are_for_generate(docs):
     _settings("check = true\nclean = true")
     write({"site/old.html": f"<!-- {NOTICE} -->"})

@@ -1,11 +1,15 @@
 """What the pages say, and that their links lead somewhere."""
 
+import inspect
+
 import pytest
 
+from orbuilder import runtime
 from orbuilder.compiler.model.nodes import Ref
 from orbuilder.compiler.options import Naming
 from orbuilder.reference.introspection import conversions_of, runtime_classes
 from tests.reference.harness import Site, site_of
+from tests.support.descriptors import write_tree
 from tests.support.shared import shared_path
 
 
@@ -92,7 +96,10 @@ def test_what_is_deprecated_is_marked(tmp_path):
         {
             "a.proto": f"""package a;
             message Old {{ {old} }}
-            message New {{ Old gone = 1 [deprecated = true]; Old here = 2; }}
+            message New {{
+              Old gone = 1 [deprecated = true];
+              Old here = 2;  // See [kinds][a.Kind].
+            }}
             enum Kind {{ {old} KEPT = 0; DROPPED = 1 [deprecated = true]; }}
             service Api {{ {old} rpc Go(Old) returns (New) {{ {old} }} }}"""
         },
@@ -101,11 +108,17 @@ def test_what_is_deprecated_is_marked(tmp_path):
     def marked(path):
         return [e.parent.text.split()[0] for e in site.pages[path].all("span", "deprecated")]
 
-    assert marked("a/index.html") == ["Api", "Old", "Kind"]
+    assert marked("a/index.html") == marked("a/file-a_proto.html") == ["Api", "Old", "Kind"]
     assert marked("a/Old.html") == ["Old"]
-    assert marked("a/New.html") == ["gone"]
+    new = site.pages["a/New.html"]
+    assert new.by_id("gone").all("h3")[0].text == "gone deprecated"
+    assert all(term.endswith(" deprecated") for term in new.by_id("gone").texts("dt"))
+    assert "deprecated" not in new.by_id("here").text
+    assert "set_gone" in new.all("table", "summary")[0].texts("a", "old")
+    assert new.texts("a").count("Old") == new.texts("a", "old").count("Old") > 0
+    assert new.by_id("here").all("div", "comment")[0].texts("a", "old") == ["kinds"]
     assert marked("a/Kind.html") == ["Kind", "DROPPED"]
-    assert marked("a/Api.html") == ["Api", "go", "go"]
+    assert [name[:2] for name in marked("a/Api.html")] == ["Ap", *["go"] * 6]
     struck = set(site.pages["a/Old-uses.html"].texts("a", "old"))
     assert {"gone", "get_gone", "set_gone", "go"} <= struck
     assert "get_here" not in struck
@@ -134,6 +147,7 @@ def test_one_page_lists_what_is_deprecated(tmp_path):
     site = site_of(tmp_path, {"a.proto": body, "b.proto": "package b; message Fine {}"})
     page = site.pages["all-packages/deprecated.html"]
     assert page.texts("h2") == ["In a", "In google.protobuf"]
+    assert "lists only what has the option deprecated = true" in page.texts("p")[0]
     assert _rows(page.all("table")[0]) == [
         ["a.proto file", ""],
         ["Api service", ""],
@@ -149,7 +163,7 @@ def test_one_page_lists_what_is_deprecated(tmp_path):
 
 def test_the_list_of_what_is_deprecated_may_be_empty(tmp_path):
     site = site_of(tmp_path, {"a.proto": "message Fine {}"})
-    assert "Nothing is deprecated." in site.pages["all-packages/deprecated.html"].texts("p")
+    assert "Nothing has that option." in site.pages["all-packages/deprecated.html"].texts("p")
 
 
 def test_the_summary_of_fields_comes_first_with_types_and_first_sentences(examples):
@@ -189,11 +203,82 @@ def test_a_package_shows_the_comments_on_its_package_statements(tmp_path):
 
 def test_a_file_with_services_has_a_grpc_module(examples):
     page = examples.pages["examples.shop/index.html"]
-    assert page.by_id("file-shop.order_proto").texts("div") == ["generated.shop.order_proto"]
-    assert page.by_id("file-shop.order_service_proto").texts("div") == [
+    modules = {row.texts("th")[0]: row.texts("div") for row in page.all("tr")}
+    assert modules["shop/order.proto"] == ["generated.shop.order_proto"]
+    assert modules["shop/order_service.proto"] == [
         "generated.shop.order_service_proto",
         "generated.shop.order_service_grpc",
     ]
+
+
+def test_declared_in_leads_to_what_the_file_declares(tmp_path):
+    write_tree(
+        tmp_path / "protos",
+        {
+            "my files/a.proto": """// Copyright 2020 Someone.
+
+            // About notes.
+            syntax = "proto3";
+            package a;
+            import "google/protobuf/descriptor.proto";
+            // A note.
+            message Note { enum Kind { ZERO = 0; } }
+            service Desk {}
+            extend google.protobuf.FileOptions { int32 tag = 50000; }""",
+            "b.proto": 'syntax = "proto3"; package a; message Elsewhere {}',
+        },
+    )
+    site = Site(tmp_path, "protos")
+    (link,) = site.pages["a/Note.html"].all("p", "source")[0].all("a")
+    page = site.pages[site.follow("a/Note.html", link.attributes["href"])[0]]
+    assert page.texts("h1") == ["my files/a.proto"]
+    assert page.texts("div", "comment") == ["About notes."]
+    assert page.texts("h2") == ["Python modules", "Services", "Messages", "Enums", "Extensions"]
+    assert _rows(page) == [["Desk", ""], ["Note", "A note."], ["Note.Kind", ""], ["tag", ""]]
+    assert site.faults() == []
+
+
+def test_empty_packages_are_left_out(tmp_path):
+    schemas = {
+        "a.proto": "package a; message M {}",
+        "b.proto": 'package b; import public "a.proto";',
+    }
+    site = site_of(tmp_path, schemas)
+    assert site.pages["index.html"].texts("th") == ["a", "orbuilder.runtime"]
+    assert not [path for path in site.files if path.startswith("b/")]
+    nothing = site_of(tmp_path / "nothing", {"b.proto": "package b;"})
+    assert "The schemas declare nothing." in nothing.pages["index.html"].texts("p")
+
+
+def test_all_that_the_runtime_exports_is_described(examples):
+    page = examples.pages["orbuilder-runtime/index.html"]
+    described = dict(_rows(page.all("table")[0]))
+    for name in set(runtime.__all__) - described.keys():
+        entry, value = page.by_id(name), getattr(runtime, name)
+        if inspect.isfunction(value):
+            assert all(parameter in entry.text for parameter in inspect.signature(value).parameters)
+        else:
+            assert entry.texts("td")[0], name
+    assert all([*described.values(), *page.texts("dd")])
+    assert page.by_id("to_python").text == "to_python(message: MessageOrBuilder) -> dict[str, Any]"
+    assert page.by_id("WrongTypeError").texts("code")[0] == "(DecodeError, ValueError)"
+
+
+def test_a_uses_page_has_summaries_and_declarations(tmp_path):
+    body = """package a;
+    // A note. It is short.
+    message Note {}
+    // A book. It is long.
+    message Book {
+      // The notes. In order.
+      repeated Note notes = 1;
+    }"""
+    page = site_of(tmp_path, {"a.proto": body}).pages["a/Note-uses.html"]
+    assert page.texts("div", "comment") == ["A note."]
+    assert page.all("tr")[0].texts("p") == ["A book.", "The notes."]
+    lines = [line for line in page.all("div", "use") if "notes" in line.texts("a")[0]]
+    assert len(lines) > 10
+    assert {line.texts("code")[1] for line in lines} == {"repeated Note notes = 1;"}
 
 
 def test_imports_name_the_module_where_the_folder_lacks_the_name(tmp_path):
@@ -226,8 +311,8 @@ def _uses(page):
             found[section.all("h2")[0].all("a")[0].text, heading] = {
                 (owner, line.all("a")[0].text)
                 for row in table.all("tr")
-                for owner in row.all("th")[0].text.split(", ")
-                for line in row.all("code")
+                for owner in row.texts("div")[0].split(", ")
+                for line in row.all("div", "use")
             }
     return found
 

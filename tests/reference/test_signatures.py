@@ -24,7 +24,9 @@ def _expression(site, path, piece):
 
 def _members(site, path):
     for group in site.pages[path].all("div", "group"):
-        owner = group.all("h4")[0].text.partition("(")[0]
+        owner = group.texts("p", "owner")[0].partition("(")[0]
+        if owner == "orbuilder.runtime":  # its functions, which test_pages.py checks
+            continue
         members = {}
         for term in group.all("dt"):
             name, *pieces = term.all("code")[0].children

@@ -26,6 +26,7 @@ exit status: 0 for success, 1 for a failure, 2 for a wrong call
 
 
 def register(commands: Commands) -> None:
+    """Add the command `docs` to the command line."""
     parser = add_command(
         commands,
         "docs",
@@ -55,7 +56,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if not arguments.out:
         raise UsageError("no folder for the site. Pass --out DIR.")
     out = Path(arguments.out)
-    if settings.out is not None and os.path.realpath(out) == os.path.realpath(settings.out):
+    if _is_generated_package(out, settings):
         raise UsageError(f"{out} is the generated package. Give the site a folder of its own.")
     package = _package_of(settings) if arguments.package is None else arguments.package
     if not all(map(_is_name, package.split("."))):
@@ -64,6 +65,17 @@ def _run(arguments: argparse.Namespace) -> int:
             "such as app.protos."
         )
     return _write_site(settings, out, package, clean=arguments.clean, check=arguments.check)
+
+
+def _is_generated_package(folder: Path, settings: Settings) -> bool:
+    """Whether the settings send code to this folder, or a run of `generate` has put code there."""
+    from ..compiler.output.writer import is_generated, reporting
+
+    if settings.out is not None and os.path.realpath(folder) == os.path.realpath(settings.out):
+        return True
+    with reporting("read", folder):
+        # The user may have replaced each `__init__.py`, but the top folder also has `py.typed`.
+        return any(map(is_generated, (*folder.glob("*.py"), folder / "py.typed")))
 
 
 def _is_name(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Where each page lives. Its path is one that any disk can hold and keep apart from the others.
+"""The path of each page. Paths are valid on every file system, and differ by more than case.
 
 Every page but the front one is exactly one folder deep, so a link reads the same on all of them.
 Names that the site itself adds have a `-`, which no name in a schema has.
@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from ..compiler.model.nodes import File
 from .contents import Package
 
 INDEX = "index.html"
@@ -22,30 +23,45 @@ _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IG
 
 
 class Addresses:
+    """The paths of the pages about a schema, from the top of the site."""
+
     def __init__(self, packages: Collection[Package]) -> None:
         self._folders = _file_names([package.name for package in packages], INDEX)
         self._stems: dict[str, str] = {}
+        self._files: dict[str, str] = {}
         for package in packages:
+            folder = self._folders[package.name]
             names = {t.full_name.removeprefix(f"{package.name}."): t for t in package.pages}
             for name, stem in _file_names(names, "index").items():
-                self._stems[names[name].full_name] = f"{self._folders[package.name]}/{stem}"
+                self._stems[names[name].full_name] = f"{folder}/{stem}"
+            files = {f"file-{'.'.join(file.module)}": file for file in package.files}
+            for name, stem in _file_names(files, "index").items():
+                self._files[files[name].name] = f"{folder}/{stem}.html"
 
     def package(self, name: str) -> str:
+        """The page of a protobuf package."""
         return f"{self._folders[name]}/{INDEX}"
 
+    def file(self, file: File) -> str:
+        """The page of a `.proto` file."""
+        return self._files[file.name]
+
     def page(self, full_name: str) -> str:
+        """The page of a message, an enum or a service."""
         return f"{self._stems[full_name]}.html"
 
     def uses(self, full_name: str) -> str:
+        """The page that lists the uses of a message or an enum."""
         return f"{self._stems[full_name]}-uses.html"
 
 
 def runtime_page(name: str = "index") -> str:
+    """The page of one of the runtime's classes, or else the runtime's overview."""
     return f"{RUNTIME}/{name}.html"
 
 
 def _file_names(names: Iterable[str], taken: str) -> dict[str, str]:
-    """Each name as it is where that is safe, and otherwise with a digest of its exact spelling."""
+    """A file name for each name. One that clashes, is too long or is reserved gains a digest."""
     names = list(names)
     spellings = Counter(name.lower() for name in (*names, taken))
 

@@ -1,4 +1,4 @@
-"""What the reference covers: the generated types, and those from elsewhere that they lead to."""
+"""What the reference covers: the generated types, and the imported types that they refer to."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,7 @@ T = TypeVar("T", Message, Enum, Service, Extension)
 
 @dataclass(frozen=True)
 class Topic(Generic[T]):
-    """Something that a schema declares, and where."""
+    """A declaration that the reference describes, with its names and its file."""
 
     item: T
     full_name: str
@@ -40,11 +40,12 @@ class Package:
 
     @property
     def title(self) -> str:
+        """Its name, as a heading shows it."""
         return self.name or "(no package)"
 
     @property
-    def tally(self) -> str:
-        """`2 messages, 1 enum`."""
+    def counts(self) -> str:
+        """How much it declares: `2 messages, 1 enum`."""
         counts = {
             "service": len(self.services),
             "message": len(self.messages),
@@ -55,6 +56,7 @@ class Package:
 
     @property
     def pages(self) -> Sequence[Topic[Message] | Topic[Enum] | Topic[Service]]:
+        """The declarations that have a page each."""
         return (*self.services, *self.messages, *self.enums)
 
 
@@ -69,22 +71,24 @@ class _Selection:
     extensions: Sequence[Extension] = ()
 
 
-def gather(schema: Schema, model: Model, options: Options) -> tuple[Package, ...]:
+def collect_packages(schema: Schema, model: Model, options: Options) -> tuple[Package, ...]:
+    """The packages to document, sorted by name. One that declares nothing is left out."""
     generated = {file.name for file in model.files}
     rest = build_files(schema, (n for n in schema.files if n not in generated), (options.naming,))
     selections = [_Selection(f, f.messages, f.enums, f.services, f.extensions) for f in model.files]
-    selections += _reached(selections, rest.files)
+    selections += _referenced(selections, rest.files)
 
     by_package: defaultdict[str, list[_Selection]] = defaultdict(list)
     for selection in sorted(selections, key=lambda selection: selection.file.name):
         by_package[selection.file.package].append(selection)
-    return tuple(
+    packages = (
         _package(name, parts, any(part.file.name in generated for part in parts))
         for name, parts in sorted(by_package.items())
     )
+    return tuple(package for package in packages if package.pages or package.extensions)
 
 
-def _reached(start: Iterable[_Selection], files: Sequence[File]) -> Iterator[_Selection]:
+def _referenced(start: Iterable[_Selection], files: Sequence[File]) -> Iterator[_Selection]:
     """The types of `files` that `start` mentions, those that these mention, and so on."""
     tops = {(file.name, m.ref.path[0]): m for file in files for m in file.messages}
     pending = [ref for s in start for ref in _mentions(s.messages, s.extensions, s.services)]

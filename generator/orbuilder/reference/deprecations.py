@@ -1,35 +1,28 @@
-"""Everything that a package marks as deprecated."""
+"""The declarations of a package that have the option `deprecated`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from .addresses import Addresses
 from .contents import Package
-from .files import SourceFile
-from .links import Linker, href
 
 
 class Deprecation(NamedTuple):
+    """A deprecated declaration."""
+
     name: str
+    """In Python, from its module down."""
     kind: str
-    target: str
+    full_name: str
     comment: str
 
 
-def deprecations(
-    package: Package, files: Iterable[SourceFile], addresses: Addresses, linker: Linker
-) -> list[Deprecation]:
-    page = addresses.package(package.name)
-    found = [Deprecation(f.name, "file", href(page, f.anchor), "") for f in files if f.deprecated]
-    found += (
-        Deprecation(name, kind, linker.declarations[full_name], comment)
-        for name, kind, full_name, comment in _declarations(package)
-    )
+def deprecated_declarations(package: Package) -> list[Deprecation]:
+    """The deprecated types, fields, enum members, extensions and RPCs, sorted by name."""
+    found = map(Deprecation._make, _deprecated(package))
     return sorted(found, key=lambda each: (each.name.lower(), each.name))
 
 
-def _declarations(package: Package) -> Iterator[tuple[str, str, str, str]]:
-    """The Python name, the kind, the full name and the comment of each."""
+def _deprecated(package: Package) -> Iterator[tuple[str, str, str, str]]:
     for kind, topics in (
         ("service", package.services),
         ("message", package.messages),

@@ -15,6 +15,8 @@ _LINE_LENGTH = 88
 
 @dataclass(frozen=True)
 class ImportLines:
+    """Writes the import lines of one generated package."""
+
     package: str
     """The generated package, as Python imports it."""
     options: Options
@@ -22,24 +24,29 @@ class ImportLines:
 
     @property
     def runtime(self) -> str:
+        """The runtime's package, as Python imports it."""
         return f"{self.package}.{STANDALONE_RUNTIME}" if self.options.standalone else RUNTIME
 
     def module(self, file: File) -> str:
+        """The module that a file becomes, as Python imports it."""
         if file.name in WELL_KNOWN_FILES:
             return f"{self.runtime}.wkt"
         return ".".join((self.options.extern_package(file.name) or self.package, *file.module))
 
     def of_types(self, file: File, *names: str) -> str:
+        """The line that imports messages or enums of a file."""
         return self._of(file, self.module(file), names)
 
     def of_services(self, file: File, *names: str) -> str:
+        """The line that imports clients or servicers of a file."""
         return self._of(file, grpc_module(self.module(file)), names)
 
     def of_runtime(self, submodule: str, name: str) -> str:
+        """The line that imports a name from the runtime. `submodule` is empty, or `.java`."""
         return _line(self.runtime + submodule, [name])
 
     def _of(self, file: File, module: str, names: Collection[str]) -> str:
-        """From the folder if that has every name. What an extern folder has is not known."""
+        """Import from the folder if it is known to re-export every name, else from the module."""
         is_generated = not (file.name in WELL_KNOWN_FILES or self.options.extern_package(file.name))
         in_folder = self.reexports.get(file.module[:-1], ()) if is_generated else ()
         is_reexported = all(name in in_folder for name in names)

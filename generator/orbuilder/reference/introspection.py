@@ -1,4 +1,4 @@
-"""What generated classes inherit, read from the runtime's own classes."""
+"""The runtime's public classes, functions and errors, read from the runtime itself."""
 
 import ast
 import functools
@@ -22,24 +22,33 @@ from ..runtime.spelling import snake
 KEYWORDS_ONLY = Parameter("*", ())
 POSITIONS_ONLY = Parameter("/", ())
 
-GLOSSARY: Mapping[str, str] = {
+# Aliases and type variables have no docstring, and the two protocols are not exported.
+_MEANINGS = {
     "BytesLike": "`bytes`, `bytearray` or `memoryview`.",
     "D": "The type of the default that the caller gives.",
-    "Items": inspect.getdoc(runtime.Items) or "",
     "Json": "`None`, a `bool`, a number, a `str`, or a sequence or mapping of these.",
+    "M": "Any message class.",
     "M_co": "The message that a builder builds.",
     "Metadata": "The key and value pairs that go with a gRPC call.",
     "Reader": inspect.getdoc(_typing.Reader) or "",
-    "ResponseStream": inspect.getdoc(runtime.ResponseStream) or "",
-    "UnknownFields": inspect.getdoc(runtime.UnknownFields) or "",
+    "V": "Any message or builder.",
     "V_contra": "The view of the message that a builder builds: that message or a builder of it.",
     "Writer": inspect.getdoc(_typing.Writer) or "",
+    "__version__": "The runtime's version.",
 }
-"""The runtime's other names that signatures use."""
+
+# Private modules, and the short names under which the runtime imports two public ones.
+_MODULE_PREFIX = re.compile(r"\b(?:_\w+|d|wkt)\.")
 
 _OPERATORS = {
     "__str__": "`str(x)` is the text format.",
     "__bytes__": "`bytes(x)` is the wire format.",
+    "__add__": "`self + other`.",
+    "__radd__": "`other + self`.",
+    "__sub__": "`self - other`.",
+    "__rsub__": "`other - self`.",
+    "__neg__": "`-self`.",
+    "__abs__": "`abs(self)`.",
     "__lt__": "Whether `self < other`.",
     "__le__": "Whether `self <= other`.",
     "__gt__": "Whether `self > other`.",
@@ -60,6 +69,8 @@ _CLASSES = {
 
 @dataclass(frozen=True)
 class RuntimeMethod:
+    """A method or function of the runtime, with a signature for each overload."""
+
     name: str
     signatures: tuple[Signature, ...]
     doc: str
@@ -68,6 +79,8 @@ class RuntimeMethod:
 
 @dataclass(frozen=True)
 class RuntimeClass:
+    """A base class of generated code, with the methods that it adds to `base`."""
+
     name: str
     module: str
     """Below the runtime's package: empty, or `.java`."""
@@ -76,8 +89,51 @@ class RuntimeClass:
     methods: tuple[RuntimeMethod, ...]
 
 
+@dataclass(frozen=True)
+class RuntimeException:
+    """An exception that the runtime exports."""
+
+    name: str
+    bases: tuple[str, ...]
+    """The public classes by which it can also be caught."""
+    doc: str
+
+
+@dataclass(frozen=True)
+class RuntimeExports:
+    """All that the runtime exports, other than the classes that have a page each."""
+
+    functions: tuple[RuntimeMethod, ...]
+    errors: tuple[RuntimeException, ...]
+    others: Mapping[str, str]
+    """The meaning of each other name, and of those that only signatures use."""
+
+    @property
+    def names(self) -> list[str]:
+        """Each is an anchor on the runtime's page."""
+        return [*(f.name for f in self.functions), *(e.name for e in self.errors), *self.others]
+
+
+def runtime_exports() -> RuntimeExports:
+    """Sort the names in the runtime's `__all__` by kind."""
+    functions, errors, others = [], [], dict(_MEANINGS)
+    for name in sorted(set(runtime.__all__) - _CLASSES.keys()):
+        value = getattr(runtime, name)
+        doc = inspect.getdoc(value) or ""
+        if inspect.isfunction(value):
+            functions.append(RuntimeMethod(name, _signatures(value, is_method=False), doc, False))
+        elif inspect.isclass(value) and issubclass(value, Exception):
+            bases = tuple(base.__name__ for base in value.__bases__ if base.__name__[0] != "_")
+            errors.append(RuntimeException(name, bases, doc))
+        else:
+            others.setdefault(name, doc if inspect.isclass(value) else "")
+    return RuntimeExports(tuple(functions), tuple(errors), dict(sorted(others.items())))
+
+
 @functools.cache
 def runtime_classes(naming: Naming) -> Mapping[str, RuntimeClass]:
+    """The runtime's classes that have a page each, by name."""
+
     def find(name: str) -> type:
         cls: type = getattr(java if naming is Naming.JAVA else runtime, name)
         return cls
@@ -115,23 +171,23 @@ def _methods(cls: type, base: type, naming: Naming) -> tuple[RuntimeMethod, ...]
         if inspect.isfunction(_unwrapped(member))
     }
     functions = {name: _unwrapped(member) for name, member in members.items()}
-    # A Java name either is another name for its Python twin, or spells that name in camel case.
-    twins = {
+    # A Java name is either an alias of the Python method, or that method's name in camel case.
+    python_names = {
         name: function.__name__ if function.__name__ != name else snake(name)
         for name, function in functions.items()
         if not name.islower()
     }
-    hidden = twins.keys() if naming is Naming.PYTHON else set(twins.values())
+    hidden = python_names.keys() if naming is Naming.PYTHON else set(python_names.values())
 
     def doc(name: str) -> str:
         own = functions[name].__doc__ or _OPERATORS.get(name)
-        twin = getattr(cls, twins.get(name, name), functions[name])
-        return inspect.cleandoc(own or twin.__doc__ or "")
+        python_method = getattr(cls, python_names.get(name, name), functions[name])
+        return inspect.cleandoc(own or python_method.__doc__ or "")
 
     return tuple(
         RuntimeMethod(
             name,
-            tuple(map(_signature, typing.get_overloads(functions[name]) or [functions[name]])),
+            _signatures(functions[name], is_method=True),
             doc(name),
             isinstance(members[name], classmethod),
         )
@@ -143,7 +199,11 @@ def _unwrapped(member: Any) -> Any:
     return getattr(member, "__func__", member)
 
 
-def _signature(function: Callable[..., object]) -> Signature:
+def _signatures(function: Callable[..., object], *, is_method: bool) -> tuple[Signature, ...]:
+    return tuple(_signature(f, is_method) for f in typing.get_overloads(function) or [function])
+
+
+def _signature(function: Callable[..., object], is_method: bool) -> Signature:
     """Annotations come from the source, as evaluating them would lose aliases' names."""
     function = _unwrapped(function)
     definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
@@ -151,7 +211,7 @@ def _signature(function: Callable[..., object]) -> Signature:
     types = {
         a.arg: _type(a.annotation) for a in ast.walk(definition.args) if isinstance(a, ast.arg)
     }
-    given = list(inspect.signature(function).parameters.values())[1:]
+    given = list(inspect.signature(function).parameters.values())[1 if is_method else 0 :]
     return Signature(tuple(_parameters(given, types)), _type(definition.returns))
 
 
@@ -169,7 +229,7 @@ def _parameters(given: list[inspect.Parameter], types: Mapping[str, Type]) -> It
 def _type(annotation: ast.expr | None) -> Type:
     if annotation is None:
         return ()
-    text = re.sub(r"\b_\w+\.", "", ast.unparse(annotation))  # private modules
+    text = _MODULE_PREFIX.sub("", ast.unparse(annotation))
     pieces = re.split(r"([\w.]+)", text)
     return tuple(
         piece if i % 2 == 0 else SELF if piece == SELF.name else Symbol(RUNTIME, piece)

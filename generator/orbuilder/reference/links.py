@@ -8,7 +8,7 @@ from ..compiler.model import annotations as symbols
 from ..compiler.model.nodes import Parameter, Ref, Rpc, Signature, Symbol, Type
 from .addresses import Addresses, runtime_page
 from .contents import Package
-from .introspection import GLOSSARY
+from .deprecations import deprecated_declarations
 
 VIEW_ANCHOR = "class-view"
 BUILDER_ANCHOR = "class-builder"
@@ -23,20 +23,23 @@ def href(path: str, anchor: str = "") -> str:
 
 
 def link(text: str, target: str, deprecated: bool = False) -> Markup:
+    """A link, which is struck through if its target is deprecated."""
     style = ' class="old" title="deprecated"' if deprecated else ""
     return Markup(f'<a{style} href="{escape(target)}">{escape(text)}</a>')
 
 
-def listed(items: Iterable[str]) -> Markup:
+def comma_separated(items: Iterable[str]) -> Markup:
+    """The items, joined by commas."""
     return Markup(", ").join(items)
 
 
 def extension_anchor(full_name: str) -> str:
+    """The anchor of an extension, on the page of its message or its package."""
     return f"extension-{full_name.rpartition('.')[2]}"
 
 
 def substituted(signature: Signature, types: Mapping[Symbol, Ref]) -> Signature:
-    """An inherited signature as one class has it, with `Self` and the like filled in."""
+    """An inherited signature, with `Self` and other symbols replaced by a class's own types."""
 
     def fill(pieces: Type) -> Type:
         return tuple(types.get(p, p) if isinstance(p, Symbol) else p for p in pieces)
@@ -46,18 +49,27 @@ def substituted(signature: Signature, types: Mapping[Symbol, Ref]) -> Signature:
 
 
 class Linker:
+    """Knows where each declaration is described, and links names to those places."""
+
     def __init__(
-        self, packages: Collection[Package], addresses: Addresses, runtime_classes: Iterable[str]
+        self,
+        packages: Collection[Package],
+        addresses: Addresses,
+        runtime_classes: Iterable[str],
+        runtime_names: Iterable[str],
     ) -> None:
+        """`runtime_classes` have a page each, and `runtime_names` share the runtime's overview."""
         self.declarations: dict[str, str] = {}
         """Where each declaration is described, by its full name in the schema."""
+        self._deprecated: set[str] = set()
         self._classes: dict[Ref, str] = {}
         self._runtime = {name: href(runtime_page(name)) for name in runtime_classes}
-        self._runtime |= {name: href(runtime_page(), name) for name in GLOSSARY}
+        self._runtime |= {name: href(runtime_page(), name) for name in runtime_names}
         self._types: dict[Type, str] = {}
         self._signatures: dict[Signature, Markup] = {}
         for package in packages:
             self._add(package, addresses)
+            self._deprecated.update(d.full_name for d in deprecated_declarations(package))
         for name in ("FieldMask", "FieldMaskOrBuilder"):
             if target := self.declarations.get("google.protobuf.FieldMask"):
                 self._runtime[name] = target
@@ -84,20 +96,30 @@ class Linker:
             anchor = extension_anchor(x.full_name)
             places[x.full_name] = href(path or addresses.package(package.name), anchor)
 
+    def declaration(self, full_name: str, label: str) -> Markup | None:
+        """A link to a declaration, marked if that is deprecated. None if the site lacks it."""
+        target = self.declarations.get(full_name)
+        return link(label, target, full_name in self._deprecated) if target else None
+
     def runtime(self, name: str) -> Markup:
+        """A link to a name of the runtime."""
         return link(name, self._runtime[name])
 
     def ref(self, ref: Ref) -> Markup:
+        """A link to a generated class."""
         return self.type((ref,))
 
     def type(self, pieces: Type) -> Markup:
+        """An annotation, with its names linked."""
         if pieces not in self._types:
             self._types[pieces] = "".join(map(self._piece, pieces))
         return Markup(self._types[pieces])
 
     def _piece(self, piece: str | Symbol | Ref) -> Markup:
         if isinstance(piece, Ref):
-            return link(".".join(piece.path), self._classes[piece])
+            return link(
+                ".".join(piece.path), self._classes[piece], piece.full_name in self._deprecated
+            )
         if not isinstance(piece, Symbol):
             return escape(piece)
         if piece.module == symbols.RUNTIME and piece.name in self._runtime:
@@ -105,9 +127,11 @@ class Linker:
         return escape(f"grpc.{piece.name}" if piece.module == "grpc" else piece.name)
 
     def request(self, rpc: Rpc) -> Markup:
+        """An RPC's request type, after `stream` if it streams."""
         return Markup("stream " * rpc.client_streams) + self.ref(rpc.request)
 
     def response(self, rpc: Rpc) -> Markup:
+        """An RPC's response type, after `stream` if it streams."""
         return Markup("stream " * rpc.server_streams) + self.ref(rpc.response)
 
     def signature(self, signature: Signature) -> Markup:

@@ -33,6 +33,8 @@ from .prose import Prose
 
 
 class Member(NamedTuple):
+    """A method, property or constructor, as a page shows it."""
+
     name: str
     forms: tuple[Markup, ...]
     """What follows the name, once for each overload: `(index: int) -> str`, or `: str`."""
@@ -50,6 +52,7 @@ class Group(NamedTuple):
 
 
 def signatures_of(method: Method) -> tuple[Signature, ...]:
+    """A method's signatures. Those of an overloaded one end with `/`."""
     signatures = method.accessor.signatures
     if not signatures[1:]:
         return signatures
@@ -61,12 +64,15 @@ def _name(ref: Ref) -> str:
 
 
 class Members:
+    """Lists the members of generated classes, with their signatures as HTML."""
+
     def __init__(self, linker: Linker, prose: Prose, naming: Naming) -> None:
         self._linker = linker
         self._prose = prose
         self._naming = naming
 
     def of_field(self, message: Message, field: Field | Oneof) -> list[Group]:
+        """The property and accessors of a field or oneof: the view's, then the builder's."""
         attribute = Member(
             field.attribute,
             (": " + self._linker.type(field.property_type),),
@@ -78,7 +84,7 @@ class Members:
             Group(_name(message.builder), list(map(self._accessor, field.mutators))),
         ]
 
-    def makers(self, message: Message) -> Group:
+    def constructors(self, message: Message) -> Group:
         """The constructor, and the methods that give a builder."""
         name, keywords = _name(message.ref), tuple(field.keyword for field in message.fields)
         signature = Signature((KEYWORDS_ONLY, *keywords) if keywords else (), ())
@@ -92,16 +98,19 @@ class Members:
         )
 
     def conversions(self, message: Message) -> Group:
+        """The extra methods of a well-known type. Any other message has none."""
         methods = conversions_of(message.ref, self._naming)
         return self.of_runtime(_name(message.ref), methods, {SELF: message.ref})
 
     def of_enum(self, enum: Enum) -> Group:
+        """The methods that an enum inherits."""
         methods = runtime_classes(self._naming)["Enum"].methods
         return self.of_runtime(_name(enum.ref), methods, {SELF: enum.ref})
 
     def of_runtime(
         self, owner: str, methods: Iterable[RuntimeMethod], types: Mapping[Symbol, Ref]
     ) -> Group:
+        """Methods or functions of the runtime, with `types` put in place of its symbols."""
         members = [
             Member(
                 method.name,
@@ -115,32 +124,34 @@ class Members:
         return Group(owner, members)
 
     def of_rpc(self, service: Service, rpc: Rpc) -> list[Group]:
+        """An RPC's method on each client and servicer."""
+
         def call(signature: Signature) -> Signature:
             request, *options = signature.parameters
             return Signature((request, KEYWORDS_ONLY, *options), signature.returns)
 
         return [
-            self._alone(service.client, rpc.method, call(rpc.client)),
-            self._alone(service.async_client, rpc.method, call(rpc.async_client)),
-            self._alone(service.servicer, rpc.method, rpc.servicer),
-            self._alone(service.async_servicer, rpc.method, rpc.async_servicer, tag="async"),
+            self._group_of_one(service.client, rpc.method, call(rpc.client)),
+            self._group_of_one(service.async_client, rpc.method, call(rpc.async_client)),
+            self._group_of_one(service.servicer, rpc.method, rpc.servicer),
+            self._group_of_one(service.async_servicer, rpc.method, rpc.async_servicer, tag="async"),
         ]
 
     def of_service(self, service: Service) -> list[Group]:
-        """How each of its four classes is put to use."""
+        """The constructors of a service's clients, and the method that registers its servicers."""
 
         def taking(name: str, grpc_class: str, returns: Type = ()) -> Signature:
             return Signature((Parameter(name, (Symbol("grpc", grpc_class),)),), returns)
 
         def client(name: str, channel: str, summary: str) -> Group:
-            return self._alone(name, name, taking("channel", channel), summary)
+            return self._group_of_one(name, name, taking("channel", channel), summary)
 
         def servicer(name: str, server: str, style: str) -> Group:
             summary = (
                 f"Subclass it for {style} server, and have the server answer with this object."
             )
             signature = taking("server", server, ("None",))
-            return self._alone(name, service.add_to_server, signature, summary)
+            return self._group_of_one(name, service.add_to_server, signature, summary)
 
         return [
             client(service.client, "Channel", "A blocking client."),
@@ -149,7 +160,7 @@ class Members:
             servicer(service.async_servicer, "aio.Server", "an asyncio"),
         ]
 
-    def _alone(
+    def _group_of_one(
         self, owner: str, name: str, signature: Signature, summary: str = "", tag: str = ""
     ) -> Group:
         return Group(owner, [Member(name, (self._linker.signature(signature),), summary, tag)])

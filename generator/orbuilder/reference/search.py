@@ -1,133 +1,160 @@
 """The search index. It is a script, since a page that is opened from a file cannot fetch data.
 
-It is a list of `_Page`, with every tuple written as an array.
+It is a list of `PageEntry`, with every tuple written as an array.
 """
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..compiler.model.nodes import Enum, Extension, Message, Method, Service
+from ..compiler.model.nodes import Enum, Extension, Field, Message, Oneof, Service
 from ..compiler.options import Naming
 from .addresses import Addresses, runtime_page
 from .contents import Package
 from .files import SourceFile
-from .introspection import RuntimeClass, conversions_of
+from .introspection import RuntimeClass, RuntimeExports, conversions_of
 from .links import BUILDER_ANCHOR, VIEW_ANCHOR, extension_anchor
 from .reexports import classes_of
 
-# Which of its page's classes have a member: their positions, a digit each. A result is labelled
-# with the one that the query names, or else with the first.
-_ITSELF = "0"
-_BUILDER = "1"
-_ALL_THREE = "012"
-_SERVICE_AND_CLASSES = "01234"
-_SERVICERS = "34"
+# The classes that have a member, as positions in its page's `classes`. A result is labelled with
+# the one that the query names, or else with the first.
+_ITSELF = (0,)
+_BUILDER = (1,)
+_MESSAGE_CLASSES = (0, 1, 2)
+_SERVICE_AND_CLASSES = (0, 1, 2, 3, 4)
+_SERVICERS = (3, 4)
 
 
-class _Member(NamedTuple):
+class MemberEntry(NamedTuple):
+    """Something on a page that search finds."""
+
     kind: str
     name: str
     """For the kind `method`, any number of names separated by spaces."""
-    owners: str = _ITSELF
+    owners: tuple[int, ...] = _ITSELF
     anchor: str = ""
     """Empty if it is the name."""
+    deprecated: bool = False
 
 
-class _Page(NamedTuple):
+class PageEntry(NamedTuple):
+    """A page that search finds, with what is on it."""
+
     kind: str
     name: str
     package: str
+    module: str
+    """The Python module that has its classes."""
     path: str
+    deprecated: bool
     classes: Sequence[tuple[str, ...]]
     """Each one's name, followed by the runtime's classes that it inherits from."""
-    members: list[_Member]
+    members: list[MemberEntry]
 
 
-def search_index(
-    packages: Iterable[Package],
-    files: Mapping[str, Sequence[SourceFile]],
-    addresses: Addresses,
-    runtime: Mapping[str, RuntimeClass],
-) -> str:
-    """`files` has each package's, by its name."""
-    pages = list(map(_runtime_class, runtime.values()))
-    for package in packages:
-        pages += _pages(package, files[package.name], addresses)
+def as_json(entries: Iterable[PageEntry]) -> str:
+    """The index. To keep it small, a member's `deprecated` is left out where it is false."""
+    pages = [(*e[:-1], [m if m.deprecated else m[:-1] for m in e.members]) for e in entries]
     return json.dumps(pages, separators=(",", ":"))
 
 
-def _runtime_class(cls: RuntimeClass) -> _Page:
-    classes = [(cls.name, cls.base) if cls.base else (cls.name,)]
-    members = list(_methods(method.name for method in cls.methods))
-    return _Page("class", cls.name, "orbuilder.runtime", runtime_page(cls.name), classes, members)
+def runtime_entries(
+    classes: Mapping[str, RuntimeClass], exports: RuntimeExports, runtime: str
+) -> Iterator[PageEntry]:
+    """The entries of the runtime, which programs import as `runtime`."""
+    members = [MemberEntry("function", function.name) for function in exports.functions]
+    members += (MemberEntry("error", error.name) for error in exports.errors)
+    members += (MemberEntry("type", name) for name in exports.others if name[0] != "_")
+    yield PageEntry("package", runtime, "", "", runtime_page(), False, [(runtime,)], members)
+    for name, cls in classes.items():
+        own = [(name, cls.base) if cls.base else (name,)]
+        members = list(_methods(method.name for method in cls.methods))
+        module = runtime + cls.module
+        yield PageEntry("class", name, runtime, module, runtime_page(name), False, own, members)
 
 
-def _pages(package: Package, files: Iterable[SourceFile], addresses: Addresses) -> Iterator[_Page]:
-    members = [_Member("file", file.name, anchor=file.anchor) for file in files]
-    members += _extensions(x.item for x in package.extensions if x.parent is None)
+def package_entries(
+    package: Package, files: Sequence[SourceFile], addresses: Addresses
+) -> Iterator[PageEntry]:
+    """The entries of a package, its files and its types."""
+    members = list(_extensions(x.item for x in package.extensions if x.parent is None))
     path = addresses.package(package.name)
-    yield _Page("package", package.title, "", path, [(package.title,)], members)
+    yield PageEntry("package", package.title, "", "", path, False, [(package.title,)], members)
+    for file in files:
+        members = [MemberEntry("module", m, anchor="section-modules") for m in file.modules]
+        yield PageEntry(
+            "file", file.name, package.name, "", file.path, file.deprecated, [(file.name,)], members
+        )
 
-    classes: list[tuple[str, ...]]
-    for m in package.messages:
-        classes = [
-            (m.name, "Message", "MessageOrBuilder"),
-            (".".join(m.item.builder.path), "MessageBuilder", "MessageOrBuilder"),
-            (".".join(m.item.view.path), "MessageOrBuilder"),
-        ]
-        members = list(_of_message(m.item, m.file.naming))
-        yield _Page("message", m.name, package.name, addresses.page(m.full_name), classes, members)
-    for e in package.enums:
-        classes, members = [(e.name, "Enum")], list(_of_enum(e.item))
-        yield _Page("enum", e.name, package.name, addresses.page(e.full_name), classes, members)
-    for s in package.services:
-        classes = [(name,) for name in (s.name, *classes_of(s.item))]
-        members = list(_of_service(s.item))
-        yield _Page("service", s.name, package.name, addresses.page(s.full_name), classes, members)
+    modules = {file.name: file.modules for file in files}
+    for topic in package.pages:
+        name, item, module = topic.name, topic.item, modules[topic.file.name][0]
+        classes: list[tuple[str, ...]]
+        if isinstance(item, Message):
+            kind, members = "message", list(_of_message(item, topic.file.naming))
+            classes = [
+                (name, "Message", "MessageOrBuilder"),
+                (".".join(item.builder.path), "MessageBuilder", "MessageOrBuilder"),
+                (".".join(item.view.path), "MessageOrBuilder"),
+                *((".".join(oneof.case.path), "OneofCase") for oneof in item.oneofs),
+            ]
+        elif isinstance(item, Enum):
+            kind, members, classes = "enum", list(_of_enum(item)), [(name, "Enum")]
+        else:
+            kind, members, module = "service", list(_of_service(item)), modules[topic.file.name][1]
+            classes = [(each,) for each in (name, *classes_of(item))]
+        path = addresses.page(topic.full_name)
+        yield PageEntry(kind, name, package.name, module, path, item.deprecated, classes, members)
 
 
-def _of_message(message: Message, naming: Naming) -> Iterator[_Member]:
-    yield _Member("class", message.view.path[-1], anchor=VIEW_ANCHOR)
-    yield _Member("class", "Builder", anchor=BUILDER_ANCHOR)
-    readers: list[Method] = []
-    mutators: list[Method] = []
+def _of_message(message: Message, naming: Naming) -> Iterator[MemberEntry]:
+    yield MemberEntry("class", message.view.path[-1], _ITSELF, VIEW_ANCHOR, message.deprecated)
+    yield MemberEntry("class", "Builder", _ITSELF, BUILDER_ANCHOR, message.deprecated)
     for field in message.fields:
-        yield _Member("field", field.attribute, _ALL_THREE)
-        yield _Member("constant", field.constant, anchor=field.attribute)
-        readers += field.readers
-        mutators += field.mutators
-    for oneof in message.oneofs:
-        yield _Member("oneof", oneof.attribute, _ALL_THREE)
-        yield _Member("class", oneof.case.path[-1])
-        readers += oneof.readers
-        mutators += oneof.mutators
-    yield from _methods((method.name for method in readers), _ALL_THREE)
-    yield from _methods((method.name for method in mutators), _BUILDER)
+        yield MemberEntry("field", field.attribute, _MESSAGE_CLASSES, "", field.deprecated)
+        yield MemberEntry("constant", field.constant, _ITSELF, field.attribute, field.deprecated)
+    for position, oneof in enumerate(message.oneofs, len(_MESSAGE_CLASSES)):
+        enum = oneof.case.path[-1]
+        yield MemberEntry("oneof", oneof.attribute, _MESSAGE_CLASSES)
+        yield MemberEntry("class", enum)
+        for name, field in oneof.members:
+            yield MemberEntry("case", name, (position,), enum, field.deprecated)
+        yield MemberEntry("case", oneof.not_set, (position,), enum)
+    yield from _accessors([*(f for f in message.fields if not f.deprecated), *message.oneofs])
+    yield from _accessors([f for f in message.fields if f.deprecated], deprecated=True)
     yield from _methods(method.name for method in message.factories)
     yield from _methods(method.name for method in conversions_of(message.ref, naming))
     yield from _extensions(message.extensions)
 
 
-def _of_enum(enum: Enum) -> Iterator[_Member]:
+def _accessors(fields: Sequence[Field | Oneof], deprecated: bool = False) -> Iterator[MemberEntry]:
+    yield from _methods((m.name for f in fields for m in f.readers), _MESSAGE_CLASSES, deprecated)
+    yield from _methods((m.name for f in fields for m in f.mutators), _BUILDER, deprecated)
+
+
+def _of_enum(enum: Enum) -> Iterator[MemberEntry]:
     for value in enum.values:
-        yield _Member("value", value.member)
-        yield _Member("constant", value.constant, anchor=value.member)
+        yield MemberEntry("value", value.member, deprecated=value.deprecated)
+        yield MemberEntry("constant", value.constant, _ITSELF, value.member, value.deprecated)
 
 
-def _of_service(service: Service) -> Iterator[_Member]:
-    yield from (_Member("class", name, anchor="section-classes") for name in classes_of(service))
-    yield from (_Member("rpc", rpc.method, _SERVICE_AND_CLASSES) for rpc in service.rpcs)
-    yield _Member("method", service.add_to_server, _SERVICERS, "section-classes")
+def _of_service(service: Service) -> Iterator[MemberEntry]:
+    for name in classes_of(service):
+        yield MemberEntry("class", name, _ITSELF, "section-classes", service.deprecated)
+    for rpc in service.rpcs:
+        yield MemberEntry("rpc", rpc.method, _SERVICE_AND_CLASSES, "", rpc.deprecated)
+    yield MemberEntry("method", service.add_to_server, _SERVICERS, "section-classes")
 
 
-def _methods(names: Iterable[str], owners: str = _ITSELF) -> Iterator[_Member]:
+def _methods(
+    names: Iterable[str], owners: tuple[int, ...] = _ITSELF, deprecated: bool = False
+) -> Iterator[MemberEntry]:
     if joined := " ".join(names):
-        yield _Member("method", joined, owners)
+        yield MemberEntry("method", joined, owners, "", deprecated)
 
 
-def _extensions(extensions: Iterable[Extension]) -> Iterator[_Member]:
-    for extension in extensions:
-        anchor = extension_anchor(extension.full_name)
-        yield _Member("extension", extension.attribute, anchor=anchor)
-        yield _Member("constant", extension.constant, anchor=anchor)
+def _extensions(extensions: Iterable[Extension]) -> Iterator[MemberEntry]:
+    for x in extensions:
+        anchor = extension_anchor(x.full_name)
+        yield MemberEntry("extension", x.attribute, _ITSELF, anchor, x.deprecated)
+        yield MemberEntry("constant", x.constant, _ITSELF, anchor, x.deprecated)

@@ -13,16 +13,16 @@ from ..compiler.options import Options
 from ..compiler.python.templating import NOTICE, environment
 from . import addresses, links
 from .addresses import ASSETS, DEPRECATED, INDEX, Addresses, runtime_page
-from .contents import Package, Topic, gather
-from .deprecations import deprecations
-from .files import package_comments, source_files
+from .contents import Package, Topic, collect_packages
+from .deprecations import deprecated_declarations
+from .files import directives, package_comments, source_files
 from .import_lines import ImportLines
-from .introspection import GLOSSARY, RuntimeClass, runtime_classes
-from .links import Linker, href, link, listed
+from .introspection import RuntimeClass, runtime_classes, runtime_exports
+from .links import Linker, comma_separated, href, link
 from .members import Members
 from .prose import Prose
 from .reexports import classes_of, find_reexports
-from .search import search_index
+from .search import as_json, package_entries, runtime_entries
 from .uses import Uses
 
 SUFFIXES = (".html", ".css", ".js")
@@ -30,24 +30,31 @@ SUFFIXES = (".html", ".css", ".js")
 
 
 class Page(NamedTuple):
+    """A file of the site: its path, and the function that gives its text."""
+
     path: str
     render: Callable[[], str]
 
 
 class Site:
+    """The reference of a schema's generated API."""
+
     def __init__(
         self, schema: Schema, model: Model, options: Options, package: str, code: Path | None = None
     ) -> None:
         """Programs import the generated code as `package`. `code` is its folder, if known."""
-        self.packages = gather(schema, model, options)
+        self.packages = collect_packages(schema, model, options)
         self._runtime = runtime_classes(options.naming)
+        self._exports = runtime_exports()
         self._addresses = Addresses(self.packages)
-        self._linker = Linker(self.packages, self._addresses, self._runtime)
+        self._linker = Linker(self.packages, self._addresses, self._runtime, self._exports.names)
         self._imports = ImportLines(package, options, find_reexports(model.files, code))
-        self._files = {p.name: source_files(p, schema, self._imports) for p in self.packages}
+        self._files = {
+            p.name: source_files(p, schema, self._imports, self._addresses) for p in self.packages
+        }
         self._uses = Uses(self.packages, self._linker, options.naming)
         self._inherited = functools.cache(self._inherited_by)
-        prose = Prose(self._linker.declarations)
+        prose = Prose(self._linker.declaration, dict(directives(schema)))
         self._shared = {
             "notice": NOTICE,
             "site": package,
@@ -62,6 +69,7 @@ class Site:
         }
 
     def pages(self) -> Sequence[Page]:
+        """Every file of the site. None is rendered until it is asked for."""
         pages = [
             self._page(
                 INDEX,
@@ -73,13 +81,12 @@ class Site:
             self._deprecated(),
             self._page(f"{ASSETS}/style.css", "style.css.j2"),
             self._page(f"{ASSETS}/search.js", "search.js.j2"),
+            self._search_index(),
             self._page(
-                f"{ASSETS}/index.js",
-                "index.js.j2",
-                index=search_index(self.packages, self._files, self._addresses, self._runtime),
-            ),
-            self._page(
-                runtime_page(), "runtime.html.j2", classes=self._runtime.values(), glossary=GLOSSARY
+                runtime_page(),
+                "runtime.html.j2",
+                classes=self._runtime.values(),
+                exports=self._exports,
             ),
             *map(self._runtime_class, self._runtime.values()),
         ]
@@ -91,12 +98,19 @@ class Site:
         source = environment().get_template(f"reference/{template}")
         return Page(path, lambda: source.render(self._shared | values))
 
+    def _search_index(self) -> Page:
+        entries = list(runtime_entries(self._runtime, self._exports, self._imports.runtime))
+        for package in self.packages:
+            entries += package_entries(package, self._files[package.name], self._addresses)
+        return self._page(f"{ASSETS}/index.js", "index.js.j2", index=as_json(entries))
+
     def _deprecated(self) -> Page:
-        packages = [
-            (p, found)
-            for p in self.packages
-            if (found := deprecations(p, self._files[p.name], self._addresses, self._linker))
-        ]
+        packages = []
+        for package in self.packages:
+            files = [file for file in self._files[package.name] if file.deprecated]
+            declarations = deprecated_declarations(package)
+            if files or declarations:
+                packages.append((package, files, declarations))
         return self._page(DEPRECATED, "deprecated.html.j2", packages=packages)
 
     def _runtime_class(self, cls: RuntimeClass) -> Page:
@@ -117,6 +131,8 @@ class Site:
             comments=package_comments(self._files[package.name]),
             extensions=[topic for topic in package.extensions if topic.parent is None],
         )
+        for file in self._files[package.name]:
+            yield self._page(file.path, "file.html.j2", package=package, file=file)
         for message in package.messages:
             yield self._message(package, message)
             yield self._uses_of(package, message, "message")
@@ -174,7 +190,7 @@ class Site:
         return [
             (
                 self._linker.runtime(base),
-                listed(
+                comma_separated(
                     link(method.name, href(runtime_page(base), method.name))
                     for method in self._runtime[base].methods
                     if method.name not in overridden

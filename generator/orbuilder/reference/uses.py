@@ -13,12 +13,12 @@ from ..compiler.options import Naming
 from .addresses import runtime_page
 from .contents import Package, Topic
 from .introspection import conversions_of, runtime_classes
-from .links import Linker, href, link, listed, substituted
+from .links import Linker, comma_separated, href, link, substituted
 from .members import signatures_of
 
 
-class How(enum.Enum):
-    """In the order that a page lists them."""
+class UseKind(enum.Enum):
+    """The ways to use a type, in the order that a page lists them."""
 
     FIELD = "Fields that hold it"
     RETURNS = "Methods that return it"
@@ -28,36 +28,54 @@ class How(enum.Enum):
     EXTENDS = "Extensions of it"
 
 
+class Line(NamedTuple):
+    """A field, method, RPC or extension that uses the type."""
+
+    code: Markup
+    declaration: str = ""
+    """That of its field or extension, as the schema has it."""
+    comment: str = ""
+
+
+class Owners(NamedTuple):
+    """The classes that have some lines, and the comment that describes them."""
+
+    links: tuple[Markup, ...]
+    comment: str = ""
+
+
 class Use(NamedTuple):
-    owners: tuple[Markup, ...]
-    """The classes that have it."""
-    lines: list[Markup]
+    """A row of a Uses page."""
+
+    owners: Owners
+    lines: list[Line]
 
 
 class PackageUses(NamedTuple):
+    """The uses of one type in one package."""
+
     package: Package
-    sections: list[tuple[How, list[Use]]]
-
-
-_Owners = tuple[Markup, ...]
+    sections: list[tuple[UseKind, list[Use]]]
 
 
 def _named(pieces: Type) -> set[str]:
     return {piece.full_name for piece in pieces if isinstance(piece, Ref)}
 
 
-def _roles(signature: Signature) -> Iterator[tuple[str, How]]:
+def _roles(signature: Signature) -> Iterator[tuple[str, UseKind]]:
     taken = {name for parameter in signature.parameters for name in _named(parameter.type)}
-    yield from ((name, How.RETURNS) for name in _named(signature.returns))
-    yield from ((name, How.TAKES) for name in taken)
+    yield from ((name, UseKind.RETURNS) for name in _named(signature.returns))
+    yield from ((name, UseKind.TAKES) for name in taken)
 
 
 class Uses:
+    """Finds the uses of every message and enum."""
+
     def __init__(self, packages: Collection[Package], linker: Linker, naming: Naming) -> None:
         self._linker = linker
         self._naming = naming
         self._packages = {package.name: package for package in packages}
-        self._found: defaultdict[str, dict[tuple[str, How, _Owners], list[Markup]]]
+        self._found: defaultdict[str, dict[tuple[str, UseKind, Owners], list[Line]]]
         self._found = defaultdict(dict)
         for package in packages:
             for message in package.messages:
@@ -66,69 +84,82 @@ class Uses:
                 self._add_rpcs(package.name, service)
             for extension in package.extensions:
                 self._add_extension(package.name, extension)
-            # A type's own methods are the least surprising, and so come last.
+            # A type's own methods come last, as readers mostly look for the other uses.
             for message in package.messages:
                 self._add_own_methods(package.name, message.item)
             for topic in package.enums:
                 self._add_enum_methods(package.name, topic.item)
 
     def of(self, full_name: str) -> list[PackageUses]:
-        grouped: defaultdict[str, dict[How, list[Use]]] = defaultdict(dict)
+        """The uses of a type, by package."""
+        grouped: defaultdict[str, dict[UseKind, list[Use]]] = defaultdict(dict)
         for (package, how, owners), lines in self._found[full_name].items():
             grouped[package].setdefault(how, []).append(Use(owners, lines))
         return [
-            PackageUses(self._packages[name], [(how, uses[how]) for how in How if how in uses])
+            PackageUses(self._packages[name], [(how, uses[how]) for how in UseKind if how in uses])
             for name, uses in sorted(grouped.items())
         ]
 
-    def _add(self, used: str, package: str, how: How, owners: _Owners, line: Markup) -> None:
+    def _add(self, used: str, package: str, how: UseKind, owners: Owners, line: Line) -> None:
         self._found[used].setdefault((package, how, owners), []).append(line)
 
     def _add_method(
-        self, package: str, owners: _Owners, name: Markup, signatures: Iterable[Signature]
+        self,
+        package: str,
+        owners: Owners,
+        name: Markup,
+        signatures: Iterable[Signature],
+        declaration: str = "",
     ) -> None:
         for signature in signatures:
             for used, how in _roles(signature):
-                self._add(used, package, how, owners, name + self._linker.signature(signature))
+                line = Line(name + self._linker.signature(signature), declaration)
+                self._add(used, package, how, owners, line)
 
     def _add_fields(self, package: str, message: Message) -> None:
         linker, page = self._linker, self._linker.declarations[message.ref.full_name]
-        classes = _, own, builder = tuple(
-            linker.ref(ref) for ref in (message.view, message.ref, message.builder)
-        )
+        view, own, builder = map(linker.ref, (message.view, message.ref, message.builder))
+        holder = Owners((own,), message.comment)
+        readers, mutators = Owners((view, own, builder)), Owners((builder,))
         for field in message.fields:
             if not isinstance(field.value.type, Ref):
                 continue
-            line = link(field.attribute, f"{page}#{field.attribute}", field.deprecated)
-            line += ": " + linker.type(field.property_type)
-            self._add(field.value.type.full_name, package, How.FIELD, (own,), line)
-            for owners, methods in ((classes, field.readers), ((builder,), field.mutators)):
+            code = link(field.attribute, f"{page}#{field.attribute}", field.deprecated)
+            code += ": " + linker.type(field.property_type)
+            line = Line(code, field.declaration, field.comment)
+            self._add(field.value.type.full_name, package, UseKind.FIELD, holder, line)
+            for owners, methods in ((readers, field.readers), (mutators, field.mutators)):
                 for method in methods:
                     name = link(method.name, f"{page}#{method.name}", field.deprecated)
-                    self._add_method(package, owners, name, signatures_of(method))
+                    self._add_method(
+                        package, owners, name, signatures_of(method), field.declaration
+                    )
 
     def _add_rpcs(self, package: str, service: Topic[Service]) -> None:
         linker, page = self._linker, self._linker.declarations[service.full_name]
+        owners = Owners((link(service.name, page, service.item.deprecated),), service.item.comment)
         for rpc in service.item.rpcs:
-            line = Markup("{}({}) returns ({})").format(
+            code = Markup("{}({}) returns ({})").format(
                 link(rpc.method, f"{page}#{rpc.method}", rpc.deprecated),
                 linker.request(rpc),
                 linker.response(rpc),
             )
             for used in {rpc.request.full_name, rpc.response.full_name}:
-                self._add(used, package, How.RPC, (link(service.name, page),), line)
+                self._add(used, package, UseKind.RPC, owners, Line(code, comment=rpc.comment))
 
     def _add_extension(self, package: str, topic: Topic[Extension]) -> None:
         linker, extension = self._linker, topic.item
-        owners = (linker.ref(topic.parent.ref) if topic.parent else Markup.escape(topic.file.name),)
-        line = link(extension.attribute, linker.declarations[topic.full_name], extension.deprecated)
-        line += ": " + linker.type(extension.type)
-        self._add(extension.extended.full_name, package, How.EXTENDS, owners, line)
+        owner = linker.ref(topic.parent.ref) if topic.parent else Markup.escape(topic.file.name)
+        code = link(extension.attribute, linker.declarations[topic.full_name], extension.deprecated)
+        code += ": " + linker.type(extension.type)
+        owners, line = Owners((owner,)), Line(code, extension.declaration, extension.comment)
+        self._add(extension.extended.full_name, package, UseKind.EXTENDS, owners, line)
         for used in _named((extension.value.type,)):
-            self._add(used, package, How.EXTENSION, owners, line)
+            self._add(used, package, UseKind.EXTENSION, owners, line)
 
     def _add_enum_methods(self, package: str, item: Enum) -> None:
-        page, owners = self._linker.declarations[item.ref.full_name], (self._linker.ref(item.ref),)
+        page = self._linker.declarations[item.ref.full_name]
+        owners = Owners((self._linker.ref(item.ref),))
         for method in runtime_classes(self._naming)["Enum"].methods:
             signatures = (substituted(s, {SELF: item.ref}) for s in method.signatures)
             self._add_method(
@@ -162,13 +193,14 @@ class Uses:
         methods: Mapping[str, tuple[str, Sequence[Signature]]],
         itself: Collection[Symbol | Ref],
     ) -> None:
-        names: dict[How, list[Markup]] = {How.RETURNS: [], How.TAKES: []}
+        names: dict[UseKind, list[Markup]] = {UseKind.RETURNS: [], UseKind.TAKES: []}
         for name, (page, signatures) in methods.items():
             returned = (piece for s in signatures for piece in s.returns)
-            # The first piece alone: `Extension[Self, T]` is not a message.
+            # Only the outer type counts: a parameter `Extension[Self, T]` takes no message.
             taken = (piece for s in signatures for p in s.parameters for piece in p.type[:1])
-            for how, pieces in ((How.RETURNS, returned), (How.TAKES, taken)):
+            for how, pieces in ((UseKind.RETURNS, returned), (UseKind.TAKES, taken)):
                 if any(piece in itself for piece in pieces):
                     names[how].append(link(name, f"{page}#{name}"))
+        owners = Owners((self._linker.ref(owner),))
         for how, links in names.items():
-            self._add(owner.full_name, package, how, (self._linker.ref(owner),), listed(links))
+            self._add(owner.full_name, package, how, owners, Line(comma_separated(links)))

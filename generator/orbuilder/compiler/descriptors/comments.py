@@ -2,39 +2,167 @@
 
 import functools
 import json
+import re
 import textwrap
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from google.protobuf.descriptor_pb2 import (
+    DescriptorProto,
     FieldDescriptorProto,
     FileDescriptorProto,
     MethodDescriptorProto,
+    SourceCodeInfo,
 )
 
-from ...runtime._reading import text
-
 Path = tuple[int, ...]
+"""Where a declaration is in its file's descriptor: field numbers and indexes, in turn."""
+
+# A line that speaks to a tool or to the schema's next editor, and describes nothing.
+_DIRECTIVE = re.compile(
+    r"""
+    ^[ ]*(?:
+        LINT\.(?:IfChange(?:\([^()]*\))? | ThenChange\([^()]*\))
+      | (?:buf:lint:|protolint:|NOLINT|clang-format[ ]o|(?:begin|end)_interface:) .*
+      | \(--[ ]api-linter: (?:[^-]|-(?!-\))){0,2000} --\)
+      | \(==[ ].*==\)
+      | (?i: next (?:[ ](?:available|free|unused|field|id|tag|number|index|value))* )
+        (?:[ ]?[:=][ ]*|[ ]is[ ]|[ ]) [0-9]+ \.?
+    )$\n?
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_LICENCE = re.compile(r"\bcopyright\b|\blicensed under\b|SPDX-License", re.IGNORECASE)
+_SECTION_RULE = re.compile(r"\A[-=*#~]{4}")
+_NOT_ABOUT_A_TYPE = re.compile(
+    r"\A(?:This file|TODO|FIXME)\b"
+    r"|\A(?:message|enum|service|import|option|reserved) .*[;{}]$"  # code that is commented out
+    r"|\A[\w.<>, ]+= *[0-9]+ *[;\[]",
+    re.MULTILINE,
+)
+
+
+class _Comment(NamedTuple):
+    description: str
+    directives: tuple[str, ...]
+
+
+def _text(value: str | bytes) -> str:
+    """A string of a descriptor. protobuf gives bytes where the schema was not in UTF-8."""
+    return value if isinstance(value, str) else value.decode(errors="replace")
+
+
+def _without_markers(comment: str) -> list[str]:
+    """A comment's lines. protoc removes `//` and `/*`, but not the rest of `///`, `//!`, `/**`."""
+    lines = comment.removesuffix("\n").split("\n")
+    first, *rest = lines
+    if all(line.startswith("/") for line in lines):
+        return [line[1:] if line.strip("/") else "" for line in lines]
+    if all(line[:2] in ("!", "! ") for line in lines):
+        return [line[1:] for line in lines]
+    if not first.strip("*!"):
+        return rest
+    is_list = any(line.startswith("*") for line in rest)
+    if first.startswith(("* ", "! ")) and not is_list:
+        lines[0] = first[1:]
+        if not comment.endswith("\n"):
+            lines[-1] = lines[-1].removesuffix(" *")  # from `**/`
+    return lines
 
 
 @functools.lru_cache(maxsize=4096)  # large schemas say the same thing many times
-def _tidy(comment: str | bytes) -> str:
-    lines = text(comment).replace("\r\n", "\n").replace("\r", "\n").expandtabs(4).split("\n")
-    if not lines[0].strip("*"):  # what is left of the `/**` that opens a block
-        del lines[0]
-    elif lines[0].startswith("* ") and len(lines) == 1:  # of `/** one line */`
-        lines[0] = lines[0][1:]
-    return textwrap.dedent("\n".join(line.rstrip() for line in lines)).strip("\n")
+def _parse(comment: str | bytes) -> _Comment:
+    source = _text(comment).replace("\r\n", "\n").replace("\r", "\n").expandtabs(4)
+    body = "\n".join(line.rstrip() for line in _without_markers(source))
+    directives = tuple(match[0].strip() for match in _DIRECTIVE.finditer(body))
+    return _Comment(textwrap.dedent(_DIRECTIVE.sub("", body)).strip("\n"), directives)
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _takes_detached_comment(path: Path) -> bool:
+    """Above a field or a nested enum, such a comment mostly heads a group of declarations."""
+    file, message = FileDescriptorProto, DescriptorProto
+    if len(path) == 2 and path[0] in (file.ENUM_TYPE_FIELD_NUMBER, file.SERVICE_FIELD_NUMBER):
+        return True
+    return (
+        len(path) % 2 == 0
+        and path[:1] == (file.MESSAGE_TYPE_FIELD_NUMBER,)
+        and all(step == message.NESTED_TYPE_FIELD_NUMBER for step in path[2::2])
+    )
+
+
+def _detached_description(location: SourceCodeInfo.Location) -> str:
+    """The comments that a blank line separates from a type, if they can be about that type."""
+    blocks = [_parse(comment).description for comment in location.leading_detached_comments]
+    if any(map(_SECTION_RULE.match, blocks)):
+        return ""
+    return _paragraphs(b for b in blocks if not (_LICENCE.search(b) or _NOT_ABOUT_A_TYPE.match(b)))
+
+
+def _lone_oneof_fields(messages: Iterable[DescriptorProto], path: Path) -> Iterator[list[Path]]:
+    """The path of each oneof that has one field, and the path of that field."""
+    for index, message in enumerate(messages):
+        here = (*path, index)
+        if message.oneof_decl:
+            members: defaultdict[int, list[Path]] = defaultdict(list)
+            for position, field in enumerate(message.field):
+                if field.HasField("oneof_index"):
+                    members[field.oneof_index].append((*here, message.FIELD_FIELD_NUMBER, position))
+            for oneof, fields in members.items():
+                if len(fields) == 1:
+                    yield [(*here, message.ONEOF_DECL_FIELD_NUMBER, oneof), *fields]
+        nested = (*here, message.NESTED_TYPE_FIELD_NUMBER)
+        yield from _lone_oneof_fields(message.nested_type, nested)
 
 
 def read_comments(file: FileDescriptorProto) -> Mapping[Path, str]:
-    """The comments before and after each declaration, by its path in the descriptor."""
+    """The description of each declaration that has one, by its path in the descriptor.
+
+    It is the comments before and after the declaration, without directives. A type with none
+    directly before it takes those above a blank line. A oneof's only field, if it has no comment,
+    takes the oneof's.
+    """
     comments = {}
     for location in file.source_code_info.location:
         leading, trailing = location.leading_comments, location.trailing_comments
-        if leading or trailing:
-            parts = (_tidy(comment) for comment in (leading, trailing) if comment)
-            comments[tuple(location.path)] = "\n\n".join(filter(None, parts))
+        if not (leading or trailing or location.leading_detached_comments):
+            continue
+        path, before = tuple(location.path), _parse(leading).description
+        if not before and _takes_detached_comment(path):
+            before = _detached_description(location)
+        if description := _paragraphs((before, _parse(trailing).description)):
+            comments[path] = description
+    for oneof, field in _lone_oneof_fields(file.message_type, (file.MESSAGE_TYPE_FIELD_NUMBER,)):
+        if oneof in comments:
+            comments.setdefault(field, comments[oneof])
     return comments
+
+
+def read_directives(file: FileDescriptorProto) -> Mapping[Path, str]:
+    """The lines that `read_comments` leaves out, such as `LINT.IfChange` and `next: 6`."""
+    found = {}
+    for location in file.source_code_info.location:
+        leading, trailing = location.leading_comments, location.trailing_comments
+        if (leading or trailing) and (
+            lines := _parse(leading).directives + _parse(trailing).directives
+        ):
+            found[tuple(location.path)] = "\n".join(lines)
+    return found
+
+
+def read_file_comment(file: FileDescriptorProto) -> str:
+    """The comments above a file's `syntax` or `edition` statement, without its licence."""
+    blocks = (
+        _parse(comment).description
+        for location in file.source_code_info.location
+        if location.path in ([file.SYNTAX_FIELD_NUMBER], [file.EDITION_FIELD_NUMBER])
+        for comment in (*location.leading_detached_comments, location.leading_comments)
+    )
+    return _paragraphs(block for block in blocks if not _LICENCE.search(block))
 
 
 def _short(type_name: str, file: FileDescriptorProto) -> str:
@@ -60,7 +188,7 @@ def _label(field: FieldDescriptorProto, file: FileDescriptorProto) -> str:
 def _options(field: FieldDescriptorProto) -> str:
     options = []
     if field.HasField("default_value"):
-        default = text(field.default_value)
+        default = _text(field.default_value)
         if field.type == FieldDescriptorProto.TYPE_STRING:
             default = json.dumps(default, ensure_ascii=False)
         elif field.type == FieldDescriptorProto.TYPE_BYTES:  # protoc has escaped it
@@ -78,7 +206,7 @@ def field_declaration(
     file: FileDescriptorProto,
     entry: tuple[FieldDescriptorProto, ...] = (),
 ) -> str:
-    """`entry` has the key and the value of a map."""
+    """The field as a schema declares it. For a map, `entry` has its key and its value."""
     if entry:
         start = f"map<{', '.join(_type(part, file) for part in entry)}> {field.name}"
     elif field.type == FieldDescriptorProto.TYPE_GROUP:
@@ -89,6 +217,7 @@ def field_declaration(
 
 
 def rpc_declaration(method: MethodDescriptorProto, file: FileDescriptorProto) -> str:
+    """The RPC as a schema declares it."""
     request = "stream " * method.client_streaming + _short(method.input_type, file)
     response = "stream " * method.server_streaming + _short(method.output_type, file)
     return f"rpc {method.name}({request}) returns ({response});"

@@ -26,8 +26,9 @@ NAMES = {
     **vars(datetime),
     **vars(descriptor),
     **vars(orbuilder.runtime),
-    **{name: getattr(_typing, name) for name in ("BytesLike", "Reader", "Writer")},
+    **{name: getattr(_typing, name) for name in ("BytesLike", "ProtoPlus", "Reader", "Writer")},
     "D": door.D,
+    "Duration": wkt.Duration,
     "Extended_contra": _extensions.Extended_contra,
     "ExtensionBase": _extensions.ExtensionBase,
     "FieldMask": wkt.FieldMask,
@@ -37,12 +38,13 @@ NAMES = {
     "M_co": _builder.M_co,
     "Pb2": _message.Pb2,
     "T": _builder.T,
+    "Timestamp": wkt.Timestamp,
     "V_contra": _builder.V_contra,
     "grpc": grpc,
     "pb2": message,
 }
 # Those that the runtime imports for type checkers alone.
-LATE = {name: NAMES[name] for name in ("FieldMask", "FieldMaskOrBuilder")}
+LATE = {name: NAMES[name] for name in ("Duration", "FieldMask", "FieldMaskOrBuilder", "Timestamp")}
 
 
 def imported(line):
@@ -79,7 +81,7 @@ def real(function, owner, fills_self):
 
 def _with_text_annotations(function):
     source = "from __future__ import annotations\nif True:\n" + inspect.getsource(function)
-    names = {**function.__globals__}
+    names = {**function.__globals__, "overload": lambda form: form}
     exec(source, names)
     copy = names[function.__name__]
     return getattr(copy, "__func__", copy)

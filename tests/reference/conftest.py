@@ -1,9 +1,10 @@
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.reference.harness import Site
+from tests.reference.harness import Site, site_of
 from tests.support.shared import ROOT, shared_path, unavailable
 
 _PROGRAMS = {"chromium": ("chromium", "chromium-browser"), "firefox": ("firefox-esr", "firefox")}
@@ -44,6 +45,31 @@ def examples(tmp_path_factory):
 @pytest.fixture(scope="session")
 def java_examples(tmp_path_factory):
     return Site(tmp_path_factory.mktemp("java"), ROOT / "protos", "--naming", "java")
+
+
+@pytest.fixture(scope="session", params=["python", "java"])
+def edits(request, tmp_path_factory):
+    """A site with each way to edit, and how its naming spells a method."""
+    body = """package a;
+    import "google/protobuf/duration.proto";
+    import "google/protobuf/field_mask.proto";
+    import "google/protobuf/struct.proto";
+    import "google/protobuf/timestamp.proto";
+    message Job {
+      optional int32 size = 1;
+      Job parent = 2;
+      repeated Job steps = 3;
+      google.protobuf.Timestamp start = 4;
+      map<string, google.protobuf.Duration> limits = 5;
+      google.protobuf.Struct data = 6;
+      google.protobuf.FieldMask mask = 7;
+    }"""
+    site = site_of(tmp_path_factory.mktemp("edits"), {"a.proto": body}, "--naming", request.param)
+    return site, request.param, _camel if request.param == "java" else str
+
+
+def _camel(name):
+    return re.sub("_(.)", lambda match: match[1].upper(), name)
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from orbuilder.cli.main import main
 
 PHONE = {"width": 360, "height": 740}
 
-_VOID = {"br", "hr", "img", "input", "link", "meta"}
+_VOID = {"br", "hr", "img", "input", "link", "meta", "wbr"}
 
 
 class Element:

@@ -131,12 +131,30 @@ def test_cases_modules_imports_and_the_runtime(page, examples):
         expect(first, query).to_have_attribute("href", f"{examples.url('')}/{target}")
 
 
+def test_search_finds_the_ways_to_edit(page, edits):
+    site, _, spell = edits
+    page.goto(site.url("index.html"))
+    functions = ("to_python", "from_python", "redacted", "changed_fields")
+    for query, target in {
+        "replace": "a/Job.html#replace",
+        "Job.edit_parent": f"a/Job.html#{spell('edit_parent')}",
+        "setAllSteps": f"a/Job.html#{spell('set_all_steps')}",
+        "Duration.to_millis": f"google.protobuf/Duration.html#{spell('to_millis')}",
+        "Timestamp.__add__": "google.protobuf/Timestamp.html#__add__",
+        "is_valid_for": f"google.protobuf/FieldMask.html#{spell('is_valid_for')}",
+        **{name: f"orbuilder-runtime/index.html#{name}" for name in functions},
+    }.items():
+        page.get_by_role("combobox").fill(query)
+        first = page.get_by_role("option").first
+        expect(first, query).to_have_attribute("href", f"{site.url('')}/{target}")
+
+
 def test_a_word_inside_a_methods_name_finds_it(page, examples):
     page.goto(examples.url("index.html"))
     for query, name in {
         "json": "to_json",
         "datetime": "from_datetime",
-        "cents": "set_total_cents",
+        "percent": "set_discount_percent",
     }.items():
         page.get_by_role("combobox").fill(query)
         expect(page.get_by_role("option").get_by_text(name, exact=True)).to_have_count(1)
@@ -176,7 +194,7 @@ def test_search_tries_again_after_its_index_fails_to_load(browser, tmp_path, dam
 
 def test_search_marks_what_is_deprecated(page, examples):
     page.goto(examples.url("index.html"))
-    for query, marks in {"fax": 1, "set_fax": 1, "FAX_FIELD_NUMBER": 1, "set_email": 0}.items():
+    for query, marks in {"fax": 1, "set_fax": 1, "FAX_FIELD_NUMBER": 1, "set_city": 0}.items():
         page.get_by_role("combobox").fill(query)
         first = page.get_by_role("option").first
         expect(first.locator("b")).to_have_text(query)
@@ -192,7 +210,9 @@ def test_a_method_is_found_once_and_only_on_a_class_that_has_it(page, examples):
 
 
 def test_a_phone_labels_the_columns_that_it_stacks(page, examples):
-    script = "cells => cells.map(cell => getComputedStyle(cell, '::before').content)"
+    # Firefox leaves `attr()` in the computed style, where Chromium puts its value.
+    script = """cells => cells.map(cell => getComputedStyle(cell, "::before").content
+        .replace("attr(data-label)", JSON.stringify(cell.dataset.label)))"""
 
     def labels(path, table):
         page.goto(examples.url(f"examples.shop/{path}"))

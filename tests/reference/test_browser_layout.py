@@ -115,10 +115,13 @@ def small_site(tmp_path_factory):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")])
+@pytest.mark.parametrize(
+    ("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["wide", "narrow"]
+)
 def test_axe_finds_nothing_on_any_kind_of_page(page, small_site, size, scheme):
     def violations():
-        found = Axe().run(page).response["violations"]
+        options = {"preload": False}  # a page that is a file may not fetch its own stylesheet
+        found = Axe().run(page, options=options).response["violations"]
         return [(each["id"], [node["html"] for node in each["nodes"]][:3]) for each in found]
 
     page.set_viewport_size(size)
@@ -141,4 +144,4 @@ def test_axe_finds_nothing_on_any_kind_of_page(page, small_site, size, scheme):
     page.get_by_role("combobox").fill("old")
     expect(page.get_by_role("option").first).to_be_visible()
     found["search results"] = violations()
-    assert {where: faults for where, faults in found.items() if faults} == {}
+    assert not any(found.values()), str(found)

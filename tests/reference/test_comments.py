@@ -1,5 +1,7 @@
 """Which comment describes a declaration, and that it reaches the page whole."""
 
+import functools
+import json
 import re
 import sys
 from collections import Counter
@@ -7,10 +9,11 @@ from collections import Counter
 import pytest
 
 from orbuilder.compiler.descriptors.comments import read_comments, read_directives
+from orbuilder.compiler.descriptors.walk import declarations
 from orbuilder.reference.links import link
 from orbuilder.reference.prose import Prose
 from tests.cli.harness import run as run_process
-from tests.reference.harness import parse, run, site_of
+from tests.reference.harness import Element, Site, parse, run, site_of
 from tests.support.descriptors import PROTO3, compile_set, write_tree
 from tests.support.shared import shared_path
 
@@ -174,6 +177,29 @@ def test_tensorflows_descriptions(tensorflow):
     assert '\n             | ("replica:" [1-9][0-9]*)\n' in grammar
 
 
+def test_comments_that_markdown_would_change(tmp_path):
+    page = Site(tmp_path, shared_path("faults", "comments")).pages["faults/Sample.html"]
+
+    def shown(anchor):
+        return page.by_id(anchor).all("div", "comment")[0]
+
+    assert page.texts("div", "comment")[0].startswith("This comment describes Sample")
+    for anchor, text in {
+        "pattern": "Must match ^[a-z]*, or [1-9][0-9]*.",
+        "speed": "The speed:\n0. off\n2. slow\n4. fast",
+        "size": "The size of the buffer.\n> 0 means that many bytes",
+        "direction": "+ moves forward\n- moves backward",
+        "link": "[Required]: https://example.com/required",
+        "slashes": "Three slashes, and https://example.com/bare",
+        "block": "A block whose first line has text,\nand whose second has a star.",
+        "budget": "Describes the one field of this oneof.",
+    }.items():
+        assert shown(anchor).text == text
+    assert shown("devices").texts("pre") == ["device 0 -> 1 GB\ndevice 1 -> 2 GB"]
+    assert shown("slashes").all("a")[0].attributes["href"] == "https://example.com/bare"
+    assert page.by_id("set_old").texts("span", "deprecated") == ["deprecated"]
+
+
 def _squeezed(text):
     return "".join(text.split())
 
@@ -186,6 +212,8 @@ def _source_pattern(node):
     address = node.attributes.get("href", "")
     if node.tag == "a" and address.startswith("#"):
         return rf"\[{inner}\]\[(?:{re.escape(address[1:])})?\]"
+    if node.tag == "a" and address.startswith("../"):
+        return rf"\[{inner}\]\[[\w.]*\]"
     if node.tag == "a":
         spelled = rf"\[{inner}\]\({re.escape(address)}\)"
         return f"(?:{inner}|{spelled})" if node.text == address else spelled
@@ -212,16 +240,19 @@ def test_reading_a_real_comment_loses_no_character(corpus):
     checked = 0
     for file in corpus:
         descriptions, directives = read_comments(file), read_directives(file)
+        declared = {declaration.path for declaration in declarations(file)}
         for location in file.source_code_info.location:
-            if written := location.leading_comments + location.trailing_comments:
-                path = tuple(location.path)
-                kept = descriptions.get(path, "") + "\n" + directives.get(path, "")
-                if path in directives or location.leading_detached_comments:
-                    # Directives move to the end, and a detached comment may be added.
-                    assert Counter(written.split()) <= Counter(kept.split()), file.name
-                else:
-                    assert kept.split() == written.split(), file.name
-                checked += 1
+            path = tuple(location.path)
+            written = location.leading_comments + " " + location.trailing_comments
+            if path not in declared or not written.strip():  # `reserved` declares nothing
+                continue
+            kept = descriptions.get(path, "") + "\n" + directives.get(path, "")
+            if path in directives or location.leading_detached_comments:
+                # Directives move to the end, and a detached comment may be added.
+                assert Counter(written.split()) <= Counter(kept.split()), file.name
+            else:
+                assert kept.split() == written.split(), file.name
+            checked += 1
     assert checked > 1200
 
 
@@ -239,3 +270,47 @@ def test_showing_a_real_comment_loses_no_character_and_joins_no_example(corpus):
                 assert any(each and line.endswith(each) for each in laid_out), comment
             elif item := re.match(r"([-*+]|[0-9]{1,9}\.) ", line):
                 assert line in laid_out or item[1] in markers, comment
+
+
+def _shows(element, comment):
+    """Whether the element has every character of the comment, in order, and no other."""
+    shown = Element("", {})
+    shown.children = [
+        child
+        for child in element.children
+        if isinstance(child, str) or child.attributes.get("class") != "directives"
+    ]
+    written = _squeezed(comment)
+    return _squeezed(shown.text) == written or bool(re.fullmatch(_source_pattern(shown), written))
+
+
+@pytest.mark.parametrize(
+    ("name", "at_least"),
+    [("tensorflow", 1200), pytest.param("googleapis", 10_000, marks=pytest.mark.slow)],
+)
+def test_every_real_comment_is_whole_on_the_page_of_its_declaration(name, at_least, tmp_path):
+    source = shared_path("protos", name)
+    run(tmp_path, "docs", source, "--out", "site")
+    index = (tmp_path / "site/site-assets/index.js").read_text(encoding="utf-8")
+    paths = {
+        f"{package}.{title}".lstrip("."): path
+        for kind, title, package, _, path, *_ in json.loads(index.partition(" = ")[2].rstrip(";\n"))
+        if kind in ("message", "enum", "service")
+    }
+
+    @functools.lru_cache(maxsize=8)
+    def comments_on(path):
+        return parse((tmp_path / "site" / path).read_text(encoding="utf-8")).all("div", "comment")
+
+    checked = 0
+    for file in compile_set(source, tmp_path / "set", ["--include_source_info"]):
+        descriptions = read_comments(file)
+        for path, full_name, _ in declarations(file):
+            if comment := descriptions.get(path):
+                scope = full_name.rpartition(".")[0]
+                page = paths.get(full_name) or paths.get(scope) or f"{scope}/index.html"
+                likely = sorted(comments_on(page), key=lambda e: abs(len(e.text) - len(comment)))
+                assert any(_shows(element, comment) for element in likely), full_name
+                checked += 1
+    print(f"{checked} comments")
+    assert checked > at_least

@@ -193,7 +193,12 @@ def test_the_summary_of_rpcs_has_requests_and_responses(examples):
 def test_a_package_shows_the_comments_on_its_package_statements(tmp_path):
     same = "// Sells **things** <i>now</i>.\npackage a;"
     other = "// A licence.\n\n// Bills.\npackage a;"
-    schemas = {"a.proto": same, "b.proto": same, "c.proto": other, "d.proto": "package a;"}
+    schemas = {
+        "a.proto": same,
+        "b.proto": same,
+        "c.proto": other,
+        "d.proto": "package a; message M {}",
+    }
     page = site_of(tmp_path, schemas).pages["a/index.html"]
     assert [section.texts("p") for section in page.all("section", "about")] == [
         ["Sells things <i>now</i>.", "From a.proto, b.proto"],
@@ -327,7 +332,9 @@ def test_uses_of_an_enum(tensorflow):
             *((owner, "get_auto_shard_policy") for owner in classes),
         },
         ("tensorflow.data", "Methods that take it"): {
-            ("DistributeOptions.Builder", "set_auto_shard_policy")
+            ("DistributeOptions", "DistributeOptions"),
+            ("DistributeOptions", "replace"),
+            ("DistributeOptions.Builder", "set_auto_shard_policy"),
         },
     }
 
@@ -349,7 +356,9 @@ def test_uses_of_a_message_are_grouped_by_package(tmp_path):
     uses = _uses(page)
     assert uses["b", "RPCs that use it"] == {("Desk", "read")}
     assert uses["b", "Extensions that hold it"] == {("b.proto", "note")}
-    assert {name for _, name in uses["b", "Methods that take it"]} == {"put_notes", "put_all_notes"}
+    takers = {"Book", "replace", "edit_notes", "put_notes", "put_all_notes"}
+    assert {name for _, name in uses["b", "Methods that take it"]} == takers
+    assert "replace(*, notes: Mapping[str, Note]) -> Self" in page.texts("code")
     assert ("Book.Builder", "put_notes_builder_if_absent") in uses["b", "Methods that return it"]
     returning, building, taking, merging = page.by_id("in-a").texts("code")
     assert {"parse_from", "new_builder"} <= set(returning.split(", "))
@@ -379,6 +388,29 @@ def test_conversions_of_a_well_known_type(examples, java_examples):
     java = java_examples.pages["google.protobuf/Timestamp.html"]
     assert {"fromDatetime", "toDatetime", "now", "getSeconds"} <= set(java.texts("b"))
     assert "from_datetime" not in java.text
+
+
+def test_the_ways_to_edit(edits):
+    site, _, spell = edits
+    pages, job = site.pages, site.pages["a/Job.html"]
+    assert job.by_id("replace").text.startswith("replace(\n    *,\n    size: int | None = ...,\n")
+    for name, parameters in {
+        "edit_parent": "function: Callable[[Job.Builder], object]",
+        "edit_steps": "index: int, function: Callable[[Job.Builder], object]",
+        "set_all_steps": "values: Iterable[JobOrBuilder]",
+        "set_start": "value: TimestampOrBuilder | datetime",
+        "put_limits": "key: str, value: DurationOrBuilder | timedelta",
+        "set_data": "value: StructOrBuilder | Mapping[str, object]",
+    }.items():
+        assert job.by_id(spell(name)).text == f"{spell(name)}({parameters}) -> Self"
+
+    timestamp = pages["google.protobuf/Timestamp.html"]
+    assert {"__add__", *map(spell, ("from_millis", "is_valid"))} <= set(timestamp.texts("b"))
+    assert timestamp.by_id("__sub__").text == "__sub__(other: Timestamp) -> Duration"
+    assert timestamp.by_id("__sub__").texts("a") == ["Timestamp", "Duration"]
+    assert {"__neg__", "__abs__"} <= set(pages["google.protobuf/Duration.html"].texts("b"))
+    operations = ("union", "intersection", "subtract", "normalize", spell("is_valid_for"))
+    assert set(operations) <= set(pages["google.protobuf/FieldMask.html"].texts("b"))
 
 
 def test_java_naming_shows_java_names_alone_with_their_twins_words(java_examples):

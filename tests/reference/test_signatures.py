@@ -82,6 +82,15 @@ def test_every_kind_of_member(site, naming, request, tmp_path):
     assert result["compared"] > 1000
 
 
+def test_the_ways_to_edit(edits, tmp_path):
+    site, naming, _ = edits
+    source = site.folder.with_name("protos")
+    run(tmp_path, "generate", source, "--out", "generated", "--naming", naming)
+    result = _compare(_shown(site), tmp_path)
+    assert result["differences"] == []
+    assert result["compared"] > 300
+
+
 @pytest.mark.parametrize("case", ["accessor-clashes", "generated-type-clashes", "keyword-paths"])
 def test_names_that_the_generator_had_to_change(case, tmp_path):
     source = shared_path("cases", "valid", case)

@@ -22,7 +22,7 @@ from ..runtime.spelling import snake
 KEYWORDS_ONLY = Parameter("*", ())
 POSITIONS_ONLY = Parameter("/", ())
 
-# Aliases and type variables have no docstring, and the two protocols are not exported.
+# Aliases and type variables have no docstring, and the protocols are not exported.
 _MEANINGS = {
     "BytesLike": "`bytes`, `bytearray` or `memoryview`.",
     "D": "The type of the default that the caller gives.",
@@ -30,6 +30,8 @@ _MEANINGS = {
     "M": "Any message class.",
     "M_co": "The message that a builder builds.",
     "Metadata": "The key and value pairs that go with a gRPC call.",
+    "Pb2": "Any message class that protoc's `_pb2` modules or proto-plus define.",
+    "ProtoPlus": inspect.getdoc(_typing.ProtoPlus) or "",
     "Reader": inspect.getdoc(_typing.Reader) or "",
     "V": "Any message or builder.",
     "V_contra": "The view of the message that a builder builds: that message or a builder of it.",

@@ -12,7 +12,10 @@ from .deprecations import deprecated_declarations
 
 VIEW_ANCHOR = "class-view"
 BUILDER_ANCHOR = "class-builder"
+CONSTRUCTOR_ANCHOR = "section-constructor"
 
+# The generated classes that the runtime's own signatures name.
+_WELL_KNOWN_IN_RUNTIME = ("Duration", "FieldMask", "FieldMaskOrBuilder", "Timestamp")
 _MOST_PARAMETERS_ON_A_LINE = 4
 _ARROW = "<span>-&gt;</span>"  # an element, so that no line breaks inside it
 
@@ -70,8 +73,8 @@ class Linker:
         for package in packages:
             self._add(package, addresses)
             self._deprecated.update(d.full_name for d in deprecated_declarations(package))
-        for name in ("FieldMask", "FieldMaskOrBuilder"):
-            if target := self.declarations.get("google.protobuf.FieldMask"):
+        for name in _WELL_KNOWN_IN_RUNTIME:
+            if target := self.declarations.get(f"google.protobuf.{name.removesuffix('OrBuilder')}"):
                 self._runtime[name] = target
 
     def _add(self, package: Package, addresses: Addresses) -> None:

@@ -52,11 +52,18 @@ class Group(NamedTuple):
 
 
 def signatures_of(method: Method) -> tuple[Signature, ...]:
-    """A method's signatures. Those of an overloaded one end with `/`."""
+    """A method's signatures. An overload's ends with `/`, and `replace`'s starts with `*`."""
     signatures = method.accessor.signatures
+    if method.accessor.role == "replace":
+        return tuple(Signature((KEYWORDS_ONLY, *s.parameters), s.returns) for s in signatures)
     if not signatures[1:]:
         return signatures
     return tuple(Signature((*s.parameters, POSITIONS_ONLY), s.returns) for s in signatures)
+
+
+def makers_of(message: Message) -> tuple[Method, ...]:
+    """A message's own methods that give a changed copy or a builder."""
+    return (message.replace, *message.factories) if message.replace else message.factories
 
 
 def _name(ref: Ref) -> str:
@@ -85,13 +92,13 @@ class Members:
         ]
 
     def constructors(self, message: Message) -> Group:
-        """The constructor, and the methods that give a builder."""
+        """The constructor, `replace`, and the methods that give a builder."""
         name, keywords = _name(message.ref), tuple(field.keyword for field in message.fields)
         signature = Signature((KEYWORDS_ONLY, *keywords) if keywords else (), ())
         summary = "Makes an immutable message in one step."
         factories = (
             self._accessor(method, "classmethod" if method.accessor.role == "new_builder" else "")
-            for method in message.factories
+            for method in makers_of(message)
         )
         return Group(
             name, [Member(name, (self._linker.signature(signature),), summary), *factories]

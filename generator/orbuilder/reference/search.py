@@ -14,6 +14,7 @@ from .contents import Package
 from .files import SourceFile
 from .introspection import RuntimeClass, RuntimeExports, conversions_of
 from .links import BUILDER_ANCHOR, VIEW_ANCHOR, extension_anchor
+from .members import makers_of
 from .reexports import classes_of
 
 # The classes that have a member, as positions in its page's `classes`. A result is labelled with
@@ -122,7 +123,7 @@ def _of_message(message: Message, naming: Naming) -> Iterator[MemberEntry]:
         yield MemberEntry("case", oneof.not_set, (position,), enum)
     yield from _accessors([*(f for f in message.fields if not f.deprecated), *message.oneofs])
     yield from _accessors([f for f in message.fields if f.deprecated], deprecated=True)
-    yield from _methods(method.name for method in message.factories)
+    yield from _methods(method.name for method in makers_of(message))
     yield from _methods(method.name for method in conversions_of(message.ref, naming))
     yield from _extensions(message.extensions)
 

@@ -8,13 +8,24 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from ..compiler.model.annotations import RUNTIME, SELF
-from ..compiler.model.nodes import Enum, Extension, Message, Ref, Service, Signature, Symbol, Type
+from ..compiler.model.nodes import (
+    Enum,
+    Extension,
+    Field,
+    Message,
+    Parameter,
+    Ref,
+    Service,
+    Signature,
+    Symbol,
+    Type,
+)
 from ..compiler.options import Naming
 from .addresses import runtime_page
 from .contents import Package, Topic
-from .introspection import conversions_of, runtime_classes
-from .links import Linker, comma_separated, href, link, substituted
-from .members import signatures_of
+from .introspection import KEYWORDS_ONLY, conversions_of, runtime_classes
+from .links import CONSTRUCTOR_ANCHOR, Linker, comma_separated, href, link, substituted
+from .members import makers_of, signatures_of
 
 
 class UseKind(enum.Enum):
@@ -134,12 +145,26 @@ class Uses:
                     self._add_method(
                         package, owners, name, signatures_of(method), field.declaration
                     )
+            self._add_keywords(package, message, field, field.value.type.full_name)
+
+    def _add_keywords(self, package: str, message: Message, field: Field, used: str) -> None:
+        """The constructor and `replace` take every field, so only this one's is shown."""
+        linker, page = self._linker, self._linker.declarations[message.ref.full_name]
+        owners, keyword = Owners((linker.ref(message.ref),)), field.keyword._replace(default=None)
+        calls: list[tuple[str, str, Type]] = [(message.ref.path[-1], CONSTRUCTOR_ANCHOR, ())]
+        if message.replace:
+            calls.append((message.replace.name, message.replace.name, (SELF,)))
+        others = (Parameter("…", ()),) if message.fields[1:] else ()
+        for name, anchor, returns in calls:
+            code = link(name, f"{page}#{anchor}", field.deprecated)
+            code += linker.signature(Signature((KEYWORDS_ONLY, keyword, *others), returns))
+            self._add(used, package, UseKind.TAKES, owners, Line(code, field.declaration))
 
     def _add_rpcs(self, package: str, service: Topic[Service]) -> None:
         linker, page = self._linker, self._linker.declarations[service.full_name]
         owners = Owners((link(service.name, page, service.item.deprecated),), service.item.comment)
         for rpc in service.item.rpcs:
-            code = Markup("{}({}) returns ({})").format(
+            code = Markup("{}(<wbr>{}) returns ({})").format(
                 link(rpc.method, f"{page}#{rpc.method}", rpc.deprecated),
                 linker.request(rpc),
                 linker.response(rpc),
@@ -174,7 +199,7 @@ class Uses:
             m.name: (href(runtime_page("Message")), m.signatures)
             for m in classes["Message"].methods
         }
-        of_message |= {m.name: (page, m.accessor.signatures) for m in message.factories}
+        of_message |= {m.name: (page, m.accessor.signatures) for m in makers_of(message)}
         of_message |= {
             m.name: (page, m.signatures) for m in conversions_of(message.ref, self._naming)
         }

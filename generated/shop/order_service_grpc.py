@@ -3,8 +3,8 @@
 
 from __future__ import annotations
 
-from collections.abc import AsyncIterable, AsyncIterator, Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 import grpc as _grpc
 
@@ -29,6 +29,8 @@ class OrdersClient:
     A blocking client of `examples.shop.Orders`.
     """
 
+    SERVICE_NAME = "examples.shop.Orders"
+
     def __init__(self, channel: _grpc.Channel) -> None:
         self._channel = channel
 
@@ -51,18 +53,33 @@ class OrdersClient:
             "/examples.shop.Orders/GetOrder",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        response, call = method.with_call(
-            _rt.request(request, _order_service_proto.OrderQuery),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        response, call = method.with_call(_rt.request(request, _order_service_proto.OrderQuery), **options)
         if on_success is not None:
             on_success(call)
         return response
+
+    def get_order_future(
+        self,
+        request: _order_service_proto.OrderQuery,
+        *,
+        timeout: float | None = None,
+        metadata: _rt.Metadata | None = None,
+        credentials: _grpc.CallCredentials | None = None,
+        wait_for_ready: bool | None = None,
+        compression: _grpc.Compression | None = None,
+    ) -> _grpc.Future[_order_proto.Order]:
+        """Start the call of `get_order`, and do not wait for its response."""
+        method = self._channel.unary_unary(
+            "/examples.shop.Orders/GetOrder",
+            _rt.serializer(_order_service_proto.OrderQuery),
+            _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
+        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        return method.future(_rt.request(request, _order_service_proto.OrderQuery), **options)
 
     def watch_order(
         self,
@@ -82,15 +99,10 @@ class OrdersClient:
             "/examples.shop.Orders/WatchOrder",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            _rt.request(request, _order_service_proto.OrderQuery),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        return method(_rt.request(request, _order_service_proto.OrderQuery), **options)
 
     def import_(
         self,
@@ -111,18 +123,33 @@ class OrdersClient:
             "/examples.shop.Orders/Import",
             _rt.serializer(_order_proto.Order),
             _order_service_proto.Summary.parse_from,
+            **_rt.REGISTERED,
         )
-        response, call = method.with_call(
-            iter(requests),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        response, call = method.with_call(iter(requests), **options)
         if on_success is not None:
             on_success(call)
         return response
+
+    def import_future(
+        self,
+        requests: Iterable[_order_proto.Order],
+        *,
+        timeout: float | None = None,
+        metadata: _rt.Metadata | None = None,
+        credentials: _grpc.CallCredentials | None = None,
+        wait_for_ready: bool | None = None,
+        compression: _grpc.Compression | None = None,
+    ) -> _grpc.Future[_order_service_proto.Summary]:
+        """Start the call of `import_`, and do not wait for its response."""
+        method = self._channel.stream_unary(
+            "/examples.shop.Orders/Import",
+            _rt.serializer(_order_proto.Order),
+            _order_service_proto.Summary.parse_from,
+            **_rt.REGISTERED,
+        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        return method.future(iter(requests), **options)
 
     def lookup(
         self,
@@ -142,15 +169,10 @@ class OrdersClient:
             "/examples.shop.Orders/Lookup",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            iter(requests),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        return method(iter(requests), **options)
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order(
@@ -172,18 +194,34 @@ class OrdersClient:
             "/examples.shop.Orders/FindOrder",
             _rt.serializer(_order_service_proto.OrderQuery),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        response, call = method.with_call(
-            _rt.request(request, _order_service_proto.OrderQuery),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        response, call = method.with_call(_rt.request(request, _order_service_proto.OrderQuery), **options)
         if on_success is not None:
             on_success(call)
         return response
+
+    @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
+    def find_order_future(
+        self,
+        request: _order_service_proto.OrderQuery,
+        *,
+        timeout: float | None = None,
+        metadata: _rt.Metadata | None = None,
+        credentials: _grpc.CallCredentials | None = None,
+        wait_for_ready: bool | None = None,
+        compression: _grpc.Compression | None = None,
+    ) -> _grpc.Future[_order_proto.Order]:
+        """Start the call of `find_order`, and do not wait for its response."""
+        method = self._channel.unary_unary(
+            "/examples.shop.Orders/FindOrder",
+            _rt.serializer(_order_service_proto.OrderQuery),
+            _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
+        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        return method.future(_rt.request(request, _order_service_proto.OrderQuery), **options)
 
 
 class OrdersAsyncClient:
@@ -191,6 +229,8 @@ class OrdersAsyncClient:
 
     An asyncio client of `examples.shop.Orders`.
     """
+
+    SERVICE_NAME = "examples.shop.Orders"
 
     def __init__(self, channel: _grpc.aio.Channel) -> None:
         self._channel = channel
@@ -213,15 +253,11 @@ class OrdersAsyncClient:
             "/examples.shop.Orders/GetOrder",
             _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            _rt.request(request, _order_service_proto.OrderQuery),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        call = method(_rt.request(request, _order_service_proto.OrderQuery), **options)
+        return _rt.checked_call(call, "unary_unary")
 
     def watch_order(
         self,
@@ -241,15 +277,11 @@ class OrdersAsyncClient:
             "/examples.shop.Orders/WatchOrder",
             _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            _rt.request(request, _order_service_proto.OrderQuery),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        call = method(_rt.request(request, _order_service_proto.OrderQuery), **options)
+        return _rt.checked_call(call, "unary_stream")
 
     def import_(
         self,
@@ -269,15 +301,11 @@ class OrdersAsyncClient:
             "/examples.shop.Orders/Import",
             _rt.serializer(_order_proto.Order, for_async_client=True),
             _order_service_proto.Summary.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            _rt.request_stream(requests),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        call = method(_rt.request_stream(requests), **options)
+        return _rt.checked_call(call, "stream_unary")
 
     def lookup(
         self,
@@ -297,15 +325,11 @@ class OrdersAsyncClient:
             "/examples.shop.Orders/Lookup",
             _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            _rt.request_stream(requests),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        call = method(_rt.request_stream(requests), **options)
+        return _rt.checked_call(call, "stream_stream")
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order(
@@ -326,22 +350,27 @@ class OrdersAsyncClient:
             "/examples.shop.Orders/FindOrder",
             _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
             _order_proto.Order.parse_from,
+            **_rt.REGISTERED,
         )
-        return method(
-            _rt.request(request, _order_service_proto.OrderQuery),
-            timeout=timeout,
-            metadata=_rt.metadata(metadata),
-            credentials=credentials,
-            wait_for_ready=wait_for_ready,
-            compression=compression,
-        )
+        options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
+        call = method(_rt.request(request, _order_service_proto.OrderQuery), **options)
+        return _rt.checked_call(call, "unary_unary")
 
 
+@_rt.schema_names({
+    "GetOrder": "get_order",
+    "WatchOrder": "watch_order",
+    "Import": "import_",
+    "Lookup": "lookup",
+    "FindOrder": "find_order",
+})
 class OrdersServicer:
     """Keeps the shop's orders.
 
     The base of a threaded implementation of `examples.shop.Orders`.
     """
+
+    SERVICE_NAME = "examples.shop.Orders"
 
     def get_order(self, request: _order_service_proto.OrderQuery, context: _grpc.ServicerContext) -> _order_proto.Order:
         """Fails with NOT_FOUND if there is no such order.
@@ -412,11 +441,20 @@ class OrdersServicer:
         server.add_registered_method_handlers(name, handlers)
 
 
+@_rt.schema_names({
+    "GetOrder": "get_order",
+    "WatchOrder": "watch_order",
+    "Import": "import_",
+    "Lookup": "lookup",
+    "FindOrder": "find_order",
+})
 class OrdersAsyncServicer:
     """Keeps the shop's orders.
 
     The base of an asyncio implementation of `examples.shop.Orders`.
     """
+
+    SERVICE_NAME = "examples.shop.Orders"
 
     async def get_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> _order_proto.Order:
         """Fails with NOT_FOUND if there is no such order.
@@ -425,12 +463,19 @@ class OrdersAsyncServicer:
         """
         await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "GetOrder is not implemented")
 
-    async def watch_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order]:
-        """Sends the order again each time that it changes.
+    if TYPE_CHECKING:  # an override may yield its responses, or write them to the context
+        def watch_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+            """Sends the order again each time that it changes.
 
-        `rpc WatchOrder(OrderQuery) returns (stream Order);`
-        """
-        yield await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "WatchOrder is not implemented")
+            `rpc WatchOrder(OrderQuery) returns (stream Order);`
+            """
+    else:
+        async def watch_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+            """Sends the order again each time that it changes.
+
+            `rpc WatchOrder(OrderQuery) returns (stream Order);`
+            """
+            yield await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "WatchOrder is not implemented")
 
     async def import_(self, requests: AsyncIterator[_order_proto.Order], context: _grpc.aio.ServicerContext[_order_proto.Order, _order_service_proto.Summary]) -> _order_service_proto.Summary:
         """Takes orders from another system.
@@ -439,12 +484,19 @@ class OrdersAsyncServicer:
         """
         await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Import is not implemented")
 
-    async def lookup(self, requests: AsyncIterator[_order_service_proto.OrderQuery], context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order]:
-        """Answers each query as it arrives.
+    if TYPE_CHECKING:  # an override may yield its responses, or write them to the context
+        def lookup(self, requests: AsyncIterator[_order_service_proto.OrderQuery], context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+            """Answers each query as it arrives.
 
-        `rpc Lookup(stream OrderQuery) returns (stream Order);`
-        """
-        yield await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Lookup is not implemented")
+            `rpc Lookup(stream OrderQuery) returns (stream Order);`
+            """
+    else:
+        async def lookup(self, requests: AsyncIterator[_order_service_proto.OrderQuery], context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+            """Answers each query as it arrives.
+
+            `rpc Lookup(stream OrderQuery) returns (stream Order);`
+            """
+            yield await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Lookup is not implemented")
 
     async def find_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> _order_proto.Order:
         """Use GetOrder.

@@ -224,22 +224,61 @@ def test_malformed_request_does_not_reach_the_servicer(address):
     assert raised.value.code() is grpc.StatusCode.INTERNAL
 
 
-def test_malformed_response(loop):
-    def register(server):
-        method = grpc.unary_unary_rpc_method_handler(lambda request, context: b"\x0a\x05a")
-        handler = grpc.method_handlers_generic_handler("examples.shop.Orders", {"GetOrder": method})
-        server.add_generic_rpc_handlers([handler])
+def garbling(server):
+    """Answers every call with bytes that are no message. A stream starts with one that is."""
 
-    async def ask(address):
+    def one(request, context):
+        return b"\x0a\x05a"
+
+    def many(request, context):
+        yield from (b"", b"\x0a\x05a", b"")
+
+    handlers = {
+        "GetOrder": grpc.unary_unary_rpc_method_handler(one),
+        "WatchOrder": grpc.unary_stream_rpc_method_handler(many),
+        "Import": grpc.stream_unary_rpc_method_handler(one),
+        "Lookup": grpc.stream_stream_rpc_method_handler(many),
+    }
+    handler = grpc.method_handlers_generic_handler(OrdersClient.SERVICE_NAME, handlers)
+    server.add_generic_rpc_handlers([handler])
+
+
+@pytest.mark.parametrize("rpc", KINDS.values(), ids=KINDS)
+def test_malformed_response(caller, rpc):
+    with threaded_server(garbling) as address:
+        outcome = caller(address, rpc, "a")
+    assert outcome.responses == ([Order()] if rpc in ("WatchOrder", "Lookup") else [])
+    assert outcome.code is grpc.StatusCode.INTERNAL
+    assert outcome.details == "Exception deserializing response!"
+
+
+def test_malformed_response_is_none_only_for_a_stock_stub(stock_family, loop):
+    async def read(address):
         async with async_channel(address) as opened:
-            return await OrdersAsyncClient(opened).get_order(QUERY)
+            call = OrdersAsyncClient(opened).watch_order(QUERY)
+            assert await call.read() == Order()
+            with pytest.raises(grpc.aio.AioRpcError):
+                await call.read()
+            return call.done(), await call.code()
 
-    with threaded_server(register) as address, channel(address) as opened:
-        with pytest.raises(grpc.RpcError) as raised:
-            OrdersClient(opened).get_order(QUERY)
-        assert raised.value.code() is grpc.StatusCode.INTERNAL
-        # grpcio's asyncio channel swallows what a parser raises. docs/grpc.md warns of it.
-        assert loop.run(ask(address)) is None
+    with threaded_server(garbling) as address:
+        assert Caller(stock_family, loop)(address, "GetOrder", "a").responses == [None]
+        assert loop.run(read(address)) == (True, grpc.StatusCode.INTERNAL)
+
+
+def test_asyncio_calls_pass_for_grpcios_own(with_async_client):
+    async def use(client):
+        call, stream = client.get_order(QUERY), client.lookup([QUERY])
+        assert isinstance(call, grpc.aio.UnaryUnaryCall)
+        assert isinstance(stream, grpc.aio.StreamStreamCall)
+        assert await asyncio.gather(call, asyncio.wait_for(call, PATIENCE)) == [ORDER, ORDER]
+        assert await anext(aiter(stream)) == ORDER
+        slow = client.get_order(OrderQuery(id="slow"))
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(slow, 0.01)
+        return slow.cancelled()
+
+    assert with_async_client(use)
 
 
 def test_messages_load_without_grpc():

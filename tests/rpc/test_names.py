@@ -41,6 +41,10 @@ HOSTILE = {
     "__init__": ("x__init__", "Init"),
     "AddToServer": ("add_to_server_", "addToServer_"),
     "await": ("await_", "await_"),
+    "options": ("options", "options"),
+    "_Awaitable": ("_awaitable", "Awaitable"),
+    "SERVICE_NAME": ("service_name", "sERVICENAME"),
+    "CallFuture": ("call_future", "callFuture"),
 }
 # Each service has every one of those methods, all of one kind.
 SERVICES = {
@@ -158,6 +162,14 @@ def test_hostile_names_over_a_channel(hostile, service, naming, maybe_loop):
 def test_service_without_methods(hostile, naming, maybe_loop):
     package = import_module(f"hostile_{naming}")
     assert answers(package, "call", package.Text, {}, naming, maybe_loop) == []
+
+
+@pytest.mark.parametrize(("naming", "name"), [("python", "call_future"), ("java", "callFuture")])
+def test_newer_members_give_way_to_rpcs(hostile, naming, name):
+    package = import_module(f"hostile_{naming}")
+    assert "rpc CallFuture(" in getattr(package.requestClient, name).__doc__
+    assert "the call of `call`" in getattr(package.requestClient, name + "_").__doc__
+    assert package.requestServicer.SERVICE_NAME == "rpc_names.request"
 
 
 def test_services_that_want_the_same_class_name(hostile):

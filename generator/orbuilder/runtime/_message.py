@@ -263,6 +263,12 @@ class Message(MessageOrBuilder):
         """For `copy.replace`. A message's own `replace` does the same, and is typed."""
         return _updates.replaced(self, changes)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
+        from . import _pydantic
+
+        return _pydantic.core_schema(cls)
+
     def __bytes__(self) -> bytes:
         return _raw.serialize(self._m)
 

@@ -9,7 +9,8 @@ from collections.abc import (
     Mapping,
     Sequence,
 )
-from typing import Any, Protocol, TypeAlias, TypeVar
+from types import MappingProxyType
+from typing import Any, Final, Protocol, TypeAlias, TypeVar
 
 from . import _checks, _raw
 
@@ -17,6 +18,9 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 _Pair: TypeAlias = tuple[str, str | bytes]
+
+REGISTERED: Final[Mapping[str, Any]] = MappingProxyType({"_registered_method": True})
+"""The keyword by which stock stubs have metrics name a method. grpcio's type stubs lack it."""
 
 
 class AioMetadata(Protocol):
@@ -123,3 +127,51 @@ def metadata(given: Metadata | None) -> tuple[_Pair, ...] | None:
             case _:
                 raise _checks.wrong_type("metadata", "pairs of a key and a value", entry)
     return tuple(pairs)
+
+
+def call_options(
+    timeout: float | None,
+    sent: Metadata | None,
+    credentials: object,
+    wait_for_ready: bool | None,
+    compression: object,
+) -> dict[str, Any]:
+    """The keywords that the caller gave. A test's channel may not take the others."""
+    options = {
+        "timeout": timeout,
+        "metadata": metadata(sent),
+        "credentials": credentials,
+        "wait_for_ready": wait_for_ready,
+        "compression": compression,
+    }
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def checked_call(call: T, kind: str) -> T:
+    """An asyncio call that fails when a response does not parse. `kind` is like `unary_stream`."""
+    from ._rpc_asyncio import CALLS
+
+    checked: T = CALLS[kind](call)
+    return checked
+
+
+class _Alias:
+    """Another name for a method, which follows a subclass's override of it."""
+
+    def __init__(self, method: str) -> None:
+        self._method = method
+
+    def __get__(self, servicer: object, cls: type) -> Any:
+        return getattr(cls if servicer is None else servicer, self._method)
+
+
+def schema_names(methods: Mapping[str, str]) -> Callable[[type[T]], type[T]]:
+    """Let a servicer's methods be found by their names in the schema, as grpcio-testing does."""
+
+    def add_aliases(cls: type[T]) -> type[T]:
+        for name, method in methods.items():
+            if not name.startswith("__") and name not in vars(cls):
+                setattr(cls, name, _Alias(method))
+        return cls
+
+    return add_aliases

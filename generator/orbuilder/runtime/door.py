@@ -78,7 +78,18 @@ from ._reading import (
     view,
 )
 from ._requirements import require
-from ._rpc import Metadata, ResponseStream, metadata, request, request_stream, serializer
+from ._rpc import (
+    REGISTERED,
+    Metadata,
+    ResponseStream,
+    call_options,
+    checked_call,
+    metadata,
+    request,
+    request_stream,
+    schema_names,
+    serializer,
+)
 from ._typing import UNSET, Items, deprecated
 from ._updates import edit, replace, set_all
 from ._view import MessageOrBuilder
@@ -89,6 +100,7 @@ D = TypeVar("D")
 """The type of the default that a map's getter is given."""
 
 __all__ = [
+    "REGISTERED",
     "UNRECOGNIZED",
     "UNSET",
     "D",
@@ -113,8 +125,10 @@ __all__ = [
     "binary",
     "boolean",
     "builder_list",
+    "call_options",
     "case_of",
     "cast",
+    "checked_call",
     "cleared",
     "converted_list",
     "converted_map",
@@ -160,6 +174,7 @@ __all__ = [
     "require_initialized",
     "scalar_list",
     "scalar_map",
+    "schema_names",
     "serializer",
     "set_all",
     "set_message",

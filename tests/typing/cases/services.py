@@ -321,6 +321,39 @@ def twin_async_servicer_with_the_wrong_stream() -> None:
     assert issubclass(Empty, OrdersAsyncServicer)
 
 
+def mistake_async_servicer_that_writes_the_wrong_message() -> None:
+    class Writing(OrdersAsyncServicer):
+        async def watch_order(
+            self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]
+        ) -> None:
+            # error: Argument 1 to "write" of "ServicerContext" has incompatible type "Summary";
+            #   expected "Order" [arg-type]
+            await context.write(Summary())
+
+    assert issubclass(Writing, OrdersAsyncServicer)
+
+
+def twin_async_servicer_that_writes_the_wrong_message() -> None:
+    class Writing(OrdersAsyncServicer):
+        async def watch_order(
+            self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]
+        ) -> None:
+            await context.write(Order())
+
+    assert issubclass(Writing, OrdersAsyncServicer)
+
+
+def mistake_future_for_its_result() -> None:
+    with connected() as channel:
+        # error: "Future[Order]" has no attribute "id" [attr-defined]
+        assert OrdersClient(channel).get_order_future(QUERY).id == "a"
+
+
+def twin_future_for_its_result() -> None:
+    with connected() as channel:
+        assert OrdersClient(channel).get_order_future(QUERY).result().id == "a"
+
+
 def mistake_async_servicer_on_a_threaded_server() -> None:
     servicer = OrdersAsyncServicer()
     with ThreadPoolExecutor(1) as pool:

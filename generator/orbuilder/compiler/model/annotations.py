@@ -14,6 +14,7 @@ TUPLE = Symbol("builtins", "tuple")
 
 ASYNC_ITERABLE = Symbol("collections.abc", "AsyncIterable")
 ASYNC_ITERATOR = Symbol("collections.abc", "AsyncIterator")
+AWAITABLE = Symbol("collections.abc", "Awaitable")
 CALLABLE = Symbol("collections.abc", "Callable")
 ITERABLE = Symbol("collections.abc", "Iterable")
 ITERATOR = Symbol("collections.abc", "Iterator")
@@ -28,7 +29,7 @@ STANDARD = {
     for symbol in (
         *(BOOL, BYTES, FLOAT, INT, STR, TUPLE, LITERAL, SELF),
         *(ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING, SEQUENCE),
-        CALLABLE,
+        *(AWAITABLE, CALLABLE),
         *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter", "len")),
         *(Symbol("builtins", name) for name in ("dict", "list", "locals", "object", "property")),
         *(Symbol("typing", name) for name in ("ClassVar", "Final", "TYPE_CHECKING")),

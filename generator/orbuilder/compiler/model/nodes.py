@@ -292,9 +292,13 @@ class Message:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rpc:
+    """One call of a service, with its method in each of the service's four classes."""
+
     name: str
     """As declared."""
     method: str
+    future_method: str | None
+    """The blocking client's method that does not wait. A stream of responses needs none."""
     declaration: str
     comment: str
     deprecated: bool
@@ -306,6 +310,7 @@ class Rpc:
     """grpc's word for it: `unary_stream`."""
     client: Signature
     """Every parameter after the first is a keyword."""
+    future: Signature
     async_client: Signature
     servicer: Signature
     async_servicer: Signature
@@ -313,6 +318,8 @@ class Rpc:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Service:
+    """A service, and the names of its clients and servicers, blocking and asyncio."""
+
     full_name: str
     comment: str
     deprecated: bool
@@ -321,6 +328,8 @@ class Service:
     servicer: str
     async_servicer: str
     add_to_server: str
+    name_constant: str
+    """What each class calls `SERVICE_NAME`."""
     rpcs: tuple[Rpc, ...]
 
 

@@ -131,7 +131,7 @@ _KINDS: Final[dict[int, tuple[Check, Scalar]]] = {
 }
 
 
-def _custom_names(enum: EnumDescriptor) -> dict[str, str]:
+def custom_names(enum: EnumDescriptor) -> dict[str, str]:
     """The JSON names that the option `pb.enumvalue.json` gives, by value name."""
     try:
         option: Any = enum.file.pool.FindExtensionByName("pb.enumvalue.json")
@@ -147,7 +147,7 @@ def _custom_names(enum: EnumDescriptor) -> dict[str, str]:
 
 def _enum_reader(enum: EnumDescriptor, ignore_unknown: bool) -> Check:
     numbers: dict[str | None, int] = {value.name: value.number for value in enum.values}
-    numbers = {custom: numbers[name] for name, custom in _custom_names(enum).items()} | numbers
+    numbers = {custom: numbers[name] for name, custom in custom_names(enum).items()} | numbers
     if enum.full_name == NULL_VALUE:
         numbers[None] = 0
 
@@ -185,7 +185,7 @@ def writer_for(field: FieldDescriptor, enums_as_numbers: bool = False) -> Scalar
         return None
     if enum.full_name == NULL_VALUE:
         return lambda number: None
-    custom = _custom_names(enum)
+    custom = custom_names(enum)
     names = {v.number: custom.get(v.name, v.name) for v in reversed(enum.values)}  # first alias
     return lambda number: names.get(number, number)
 

@@ -1,0 +1,205 @@
+"""Where two messages differ, in words. It goes further than a mask can: into lists and `Any`s."""
+
+import math
+import struct
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice, zip_longest
+from typing import Any, Final, NamedTuple
+
+from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import DecodeError, EncodeError
+
+from ..runtime import _checks, _late, _lookup, _paths, _raw, _secrets, _unknown, _wire, formats
+from ..runtime._paths import Tree
+from ..runtime._raw import Raw
+from ..runtime._required import key_step
+from ..runtime.formats.schema import shortest_float32
+
+_MOST_LINES: Final = 50
+_LONGEST_VALUE: Final = 200
+
+
+class _Pair(NamedTuple):
+    """Two values that are still to be compared. One that is absent is `None`."""
+
+    path: str
+    field: FieldDescriptor | None
+    left: Any
+    right: Any
+    ignored: Tree
+    unordered: Tree
+
+
+def differences(
+    left: Any,
+    right: Any,
+    ignoring: Iterable[str] = (),
+    unordered: Iterable[str] = (),
+    rel_tol: float = 0.0,
+) -> list[str]:
+    """A line for each of the first differences between two messages or builders."""
+    raws = _checks.any_raw(left, "actual"), _checks.any_raw(right, "expected")
+    descriptor = left._descriptor
+    if right._descriptor is not descriptor:
+        return [f"the type: {_checks.wrong_class('actual', right._message_class, left)}"]
+    for path in unordered:
+        for *_, last in _paths.resolve(descriptor, path):
+            if not getattr(last, "is_repeated", False) or _raw.map_entry(last):
+                raise ValueError(f"unordered: {path!r} is not a list")
+    trees = _paths.tree_of(descriptor, ignoring), _paths.tree_of(descriptor, unordered)
+    # A well-known type that was read from an isolated package has a raw message of that pool.
+    old, new = (_late.reparsed(_raw.as_class(raw, left._raw_class)) for raw in raws)
+    root = _Pair("", None, old, new, *trees)
+    return list(islice(_Comparison(rel_tol).lines(root), _MOST_LINES + 1))
+
+
+def report(message: Any, found: list[str]) -> list[str]:
+    """A heading, and then the lines."""
+    more = ["and more"] if found[_MOST_LINES:] else []
+    return [f"{type(message).__qualname__} messages differ:", *found[:_MOST_LINES], *more]
+
+
+class _Comparison:
+    def __init__(self, rel_tol: float) -> None:
+        self._rel_tol = rel_tol
+
+    def lines(self, root: _Pair) -> Iterator[str]:
+        """It does not recurse, since messages may be deeper than Python's stack."""
+        pending: list[Iterator[_Pair | str]] = [iter([root])]
+        while pending:
+            pair = next(pending[-1], None)
+            if pair is None:
+                pending.pop()
+            elif isinstance(pair, str):
+                yield pair
+            elif pair.left is None or pair.right is None:
+                yield _line(pair)
+            elif pair.field is None or pair.field.message_type:
+                pending.append(self._in_message(pair))
+            elif _identity(pair.left) != _identity(pair.right) and not self._is_close(pair):
+                yield _line(pair)
+
+    def _is_close(self, pair: _Pair) -> bool:
+        if not self._rel_tol or not isinstance(pair.left, float):
+            return False
+        are_nan = math.isnan(pair.left) and math.isnan(pair.right)
+        return are_nan or math.isclose(pair.left, pair.right, rel_tol=self._rel_tol)
+
+    def _in_message(self, pair: _Pair) -> Iterator[_Pair | str]:
+        path, _, left, right, ignored, unordered = pair
+        if left == right:
+            return
+        if _raw.descriptor_of(left).full_name == _lookup.ANY and not ignored:
+            payloads = _payloads(left, right)
+            yield _Pair(path, None, *payloads, {}, {}) if payloads else _line(pair)
+            return
+        prefix = f"{path}." if path else ""
+        fields = {field for raw in (left, right) for field, _ in _raw.list_fields(raw)}
+        for field in sorted(fields, key=lambda each: each.number):
+            name = prefix + (f"[{field.full_name}]" if field.is_extension else field.name)
+            if (below := ignored.get(field, {})) is not None:
+                whole = _Pair(name, field, left, right, below, unordered.get(field) or {})
+                parts = self._in_field(whole, field, field in unordered)
+                if not _secrets.is_secret(field):
+                    yield from parts
+                elif any(next(self.lines(part), None) for part in parts):
+                    yield f"{name}: {_secrets.REDACTED} != {_secrets.REDACTED}"
+        unknown = [bytes(_unknown.unknown_of(raw)) for raw in (left, right)]
+        if _raw.parse(Empty, unknown[0]) != _raw.parse(Empty, unknown[1]):
+            yield _line(_Pair(f"{prefix}<unknown fields>", None, unknown[0], unknown[1], {}, {}))
+
+    def _in_field(self, of: _Pair, field: FieldDescriptor, any_order: bool) -> Iterator[_Pair]:
+        """`of` has the field's path and masks, and the two messages that hold the field."""
+        if entry := _raw.map_entry(field):
+            old, new = (dict(_wire.map_items(raw, field)) for raw in (of.left, of.right))
+            for key in old | new:
+                if (below := of.ignored.get(key, {})) is not None:
+                    path, unordered = of.path + key_step(key), of.unordered.get(key) or {}
+                    yield _Pair(path, entry[1], old.get(key), new.get(key), below, unordered)
+            return
+        left, right = _value(of.left, field), _value(of.right, field)
+        if not field.is_repeated:
+            yield of._replace(left=left, right=right)
+        elif any_order:
+            yield from self._unmatched(of, left, right)
+        else:
+            for index, (a, b) in enumerate(zip_longest(left, right)):
+                yield of._replace(path=f"{of.path}[{index}]", left=a, right=b)
+
+    def _unmatched(self, of: _Pair, left: list[Any], right: list[Any]) -> Iterator[_Pair]:
+        """The items that are left over when as many as possible have a partner."""
+        places = defaultdict(list)
+        for j in reversed(range(len(right))):
+            places[_identity(right[j])].append(j)
+        partners = {same.pop(): i for i, a in enumerate(left) if (same := places[_identity(a)])}
+
+        def find_partner(start: int) -> bool:
+            """Closeness is not transitive, so other items may have to change partners."""
+            chains, seen = [(start, dict[int, int]())], set()
+            for i, moves in chains:
+                for j in (j for j in range(len(right)) if j not in seen):
+                    if next(self.lines(of._replace(left=left[i], right=right[j])), None) is None:
+                        if j not in partners:
+                            partners.update(moves | {j: i})
+                            return True
+                        seen.add(j)
+                        chains.append((partners[j], moves | {j: i}))
+            return False
+
+        for i in sorted(set(range(len(left))).difference(partners.values())):
+            if not (self._rel_tol and find_partner(i)):
+                yield of._replace(path=f"{of.path}[{i}]", left=left[i], right=None)
+        for j in sorted(set(range(len(right))).difference(partners)):
+            yield of._replace(path=f"{of.path}[{j}]", left=None, right=right[j])
+
+
+def _value(raw: Raw, field: FieldDescriptor) -> Any:
+    if field.is_repeated:  # older upbs add a repeated extension to a message that is asked for it
+        return list(dict(_raw.list_fields(raw)).get(field, ()))
+    return _raw.value_of(raw, field) if not field.has_presence or _raw.is_set(raw, field) else None
+
+
+def _identity(value: Any) -> object:
+    """Floats count by their bits, as in a message's `==`."""
+    if isinstance(value, float):
+        return struct.pack("d", value)
+    is_scalar = isinstance(value, int | str | bytes)
+    return value if is_scalar else _raw.serialize(value, deterministic=True)
+
+
+def _payloads(left: Raw, right: Raw) -> tuple[Raw, Raw] | None:
+    """What two `Any`s hold, if that is of one type and can be read."""
+    try:
+        cls = _lookup.payload_class(left, left.type_url)
+        payloads = _raw.parse(cls, left.value), _raw.parse(cls, right.value)
+    except (ValueError, DecodeError):
+        return None
+    return payloads if left.type_url == right.type_url else None
+
+
+def _shown(value: Any, field: FieldDescriptor | None) -> str:
+    if value is None:
+        return "(absent)"
+    if field and field.enum_type and value in field.enum_type.values_by_number:
+        return str(field.enum_type.values_by_number[value].name)
+    if field and field.type == FieldDescriptor.TYPE_FLOAT:
+        return repr(shortest_float32(value))
+    if isinstance(value, int | float | str | bytes):
+        return repr(value)
+    try:
+        return f"{{{formats.to_text(value, single_line=True, redact=True)}}}"
+    except EncodeError:  # too deep for the text format
+        return "{...}"
+
+
+def _line(pair: _Pair) -> str:
+    """Long values are cut to the place where they start to differ."""
+    texts = [_shown(value, pair.field) for value in (pair.left, pair.right)]
+    if max(map(len, texts)) > _LONGEST_VALUE:
+        same = next((i for i, (a, b) in enumerate(zip_longest(*texts)) if a != b), 0)
+        start = max(0, same - _LONGEST_VALUE // 4)
+        end = start + _LONGEST_VALUE
+        texts = [f"{'...' * bool(start)}{t[start:end]}{'...' * (len(t) > end)}" for t in texts]
+    return f"{pair.path or 'the message'}: {texts[0]} != {texts[1]}"

@@ -1,0 +1,193 @@
+"""`assert_equal`, and pytest's report of a failed `==`."""
+
+import math
+import random
+import subprocess
+import sys
+
+import pytest
+
+from generated.shop import Address, Card, Customer, Order, Status
+from orbuilder import _test_hooks
+from orbuilder.runtime import wkt
+from orbuilder.testing import assert_equal
+from tests.support.random_messages import fill
+from tests.support.shared import ROOT
+
+Item = Order.Item
+
+
+def lines(actual, expected, **options):
+    try:
+        assert_equal(actual, expected, **options)
+    except AssertionError as error:
+        return [line.strip() for line in str(error).splitlines()[1:]]
+    return []
+
+
+def living_in(city):
+    return Order(customer=Customer(address=Address(city=city)))
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "line"),
+    [
+        (living_in("Oslo"), living_in("Bergen"), "customer.address.city: 'Oslo' != 'Bergen'"),
+        (Order(), Order(status=Status.OPEN), "status: STATUS_UNSPECIFIED != OPEN"),
+        (Order(discount_percent=0), Order(), "discount_percent: 0 != (absent)"),
+        (Order(), Order(card=Card(last_four="42")), 'card: (absent) != {last_four: "42"}'),
+        (Order(tags=["a"]), Order(tags=["a", "b"]), "tags[1]: (absent) != 'b'"),
+        (Order(items=[Item(sku="a")]), Order(items=[Item()]), "items[0].sku: 'a' != ''"),
+        (Order(labels={"k": "a"}), Order(labels={"k": ""}), """labels["k"]: 'a' != ''"""),
+        (Order.parse_from(b"\xf8\x07\x01"), Order(), r"<unknown fields>: b'\xf8\x07\x01' != b''"),
+        (
+            Order(details=wkt.Any.pack(Card(last_four="1"))),
+            Order(details=wkt.Any.pack(Card(last_four="2"))),
+            "details.last_four: '1' != '2'",
+        ),
+        (Order(), Card(), "the type: actual: expected Card, got Order"),
+    ],
+)
+def test_what_a_difference_looks_like(actual, expected, line):
+    assert lines(actual, expected) == [line]
+    assert lines(actual, actual.to_builder()) == []
+
+
+def test_it_agrees_with_protobufs_equality(all_kinds):
+    rng = random.Random(2)
+    for field in all_kinds.get_descriptor().fields:
+        a, b = (fill(all_kinds._raw_class(), rng, only=[field.name]) for _ in range(2))
+        for other in (f.name for f in type(a).DESCRIPTOR.fields if f.is_required and f != field):
+            a.ClearField(other), b.ClearField(other)
+        found = lines(all_kinds._wrap(a), all_kinds._wrap(b))
+        assert bool(found) == (a != b)
+        assert all(line.startswith(field.name) for line in found)
+
+
+def test_ignoring():
+    actual = living_in("Oslo").to_builder().set_id("1").put_labels("a", "1").put_labels("b", "1")
+    mask = Order.mask_of("id", "customer.address", "labels.a")
+    assert lines(actual, living_in("Bergen"), ignoring=mask) == ["""labels["b"]: '1' != (absent)"""]
+    assert lines(actual, Order(), ignoring=["*"]) == []
+
+
+def test_unordered():
+    actual, mask = Order(tags=list("aab"), items=[Item(sku="a"), Item()]), ["tags", "items"]
+    assert (
+        lines(actual, Order(tags=list("baa"), items=[Item(), Item(sku="a")]), unordered=mask) == []
+    )
+    assert lines(actual, Order(tags=list("bba"), items=actual.items), unordered=mask) == [
+        "tags[1]: 'a' != (absent)",
+        "tags[1]: (absent) != 'b'",
+    ]
+
+
+def test_tolerance(extras):
+    def near(a, b, **options):
+        return not lines(extras.Readings(values=a), extras.Readings(values=b), **options)
+
+    assert near([1, math.nan], [1, math.nan]) and not near([0.0], [-0.0])
+    assert near([1, 0.0], [1.001, -0.0], rel_tol=0.01) and not near([1], [1.1], rel_tol=0.01)
+    # The two that are equal must part for all to have a partner.
+    assert near([100, 109], [109, 118], rel_tol=0.1, unordered=["values"])
+    assert not near([100, 100], [109, 118], rel_tol=0.1, unordered=["values"])
+    assert lines(extras.Readings(rough=0.1), extras.Readings(rough=0.2)) == ["rough: 0.1 != 0.2"]
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"ignoring": ["custmer"]}, "did you mean 'customer'"),
+        ({"ignoring": "id"}, "put it in a list"),
+        ({"unordered": ["labels"]}, "'labels' is not a list"),
+        ({"rel_tol": -1}, "rel_tol must be 0 or more"),
+    ],
+)
+def test_bad_options_are_refused_even_for_equal_messages(options, complaint):
+    with pytest.raises((TypeError, ValueError), match=complaint):
+        assert_equal(Order(), Order(), **options)
+
+
+def test_well_known_type_read_from_any_kind_of_package(extras):
+    [read] = extras.Known.from_text("times { seconds: 1 }").times
+    timestamp = type(read)
+    assert lines(read, timestamp(seconds=1)) == lines(timestamp(seconds=1), read) == []
+    assert lines(read, timestamp(seconds=2), ignoring=["nanos"]) == ["seconds: 1 != 2"]
+    report = _test_hooks.pytest_assertrepr_compare("==", timestamp(seconds=2), read)
+    assert report == ["Timestamp messages differ:", "seconds: 2 != 1"]
+
+
+def test_extensions(extras):
+    actual = extras.Crew.from_text('[integrations.captain] { full_name: "a" }')
+    assert lines(actual, extras.Crew()) == ['[integrations.captain]: {full_name: "a"} != (absent)']
+
+
+def test_secrets_are_compared_and_not_shown(extras):
+    secrets = 'password: "hunter2" pins: 4321 tokens { key: "hunter2" value: "hunter2" }'
+    packed = "extra { [type.googleapis.com/integrations.Login] { %s } }"
+    actual = extras.Login.from_text(f"{secrets} {packed % secrets} others {{ {secrets} }}")
+    for expected in (extras.Login(), extras.Login.from_text(f"{packed % ''} others {{}}")):
+        found = lines(actual, expected)
+        assert "password: [REDACTED] != [REDACTED]" in found and len(found) >= 5
+        assert "hunter2" not in str(found) and "4321" not in str(found)
+    assert lines(actual, actual.to_builder().set_field("tries", 1)) == ["tries: (absent) != 1"]
+
+
+def test_large_and_deep_messages_give_a_short_report(extras):
+    found = lines(Order(tags=["a"] * 1000), Order(tags=["b"] * 1000))
+    assert len(found) == 51 and found[-1] == "and more"
+    [line] = lines(Order(id="x" * 9000 + "1" + "y" * 9000), Order(id="x" * 9000 + "2"))
+    assert len(line) < 500 and "x1y" in line and "x2'" in line
+    pair = [extras.Login(user="a"), extras.Login(user="b")]
+    for _ in range(450):
+        pair = [extras.Login(others=[each]) for each in pair]
+    assert lines(*pair) == ["others[0]." * 450 + "user: 'a' != 'b'"]
+    assert len(lines(pair[0], extras.Login())) == 1
+
+
+FAILING = """
+from generated.shop import Address, Customer
+
+def test_city():
+    assert Customer(address=Address(city="Oslo")) == Customer(address=Address(city="Bergen"))
+"""
+
+
+def run_pytest(folder, source):
+    (folder / "test_it.py").write_text(source)
+    command = [sys.executable, "-m", "pytest", "-W", "error", "-o", f"pythonpath='{ROOT}'"]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+
+def test_pytest_lists_the_paths_with_no_set_up(tmp_path):
+    assert "address.city: 'Oslo' != 'Bergen'" in run_pytest(tmp_path, FAILING).stdout
+
+
+def test_plugins_load_nothing_until_they_meet_a_message(tmp_path):
+    source = """
+import sys, hypothesis, pytest
+
+def test_modules():
+    with pytest.raises(AssertionError):
+        assert [1] == [2]
+    hypothesis.find(hypothesis.strategies.from_type(int), bool)
+    loaded = {name for name in sys.modules if name.startswith(("orbuilder", "google.protobuf"))}
+    assert loaded == {"orbuilder", "orbuilder._test_hooks"}
+"""
+    done = run_pytest(tmp_path, source)
+    assert done.returncode == 0, done.stdout
+
+
+def test_plugin_leaves_alone_what_it_cannot_explain():
+    class Impostor:
+        pass
+
+    Impostor._message_class = Impostor
+    for pair in (
+        (Order(), 1),
+        (Order(), Card()),
+        (Order(), Order().to_builder()),
+        [Impostor()] * 2,
+    ):
+        assert _test_hooks.pytest_assertrepr_compare("==", *pair) is None
+    assert _test_hooks.pytest_assertrepr_compare("!=", Order(), Order(id="a")) is None

@@ -15,6 +15,7 @@ from . import (
     report,
     running,
     scaling,
+    tables,
 )
 from .workloads import LIBRARIES
 
@@ -23,6 +24,7 @@ SECTIONS = {
     "running": running.measure,
     "converting": converting.measure,
     "operations": operations.measure,
+    "tables": tables.measure,
     "importing": importing.measure,
     "checking": generating.measure_checking,
     "scaling": scaling.measure,

@@ -42,7 +42,11 @@ def assert_valid_and_varied(cls, count):
         assert_valid(message)
     fields = cls.get_descriptor().fields
     seen = {field for message in found for field in message.get_all_fields()}
-    assert [field.name for field in fields if field not in seen] == []
+    assert len(seen) > 0.9 * len(fields)
+    # Most examples are mutations of a few, so a short run can miss a member of a wide oneof.
+    longer = settings(SEEDED, max_examples=1000, phases=[Phase.generate])
+    for field in set(fields) - seen:
+        find(messages(cls), lambda message, field=field: message.has_field(field), settings=longer)
     assert len(set(found)) > 0.7 * count
 
 

@@ -23,7 +23,7 @@ service Crews { rpc Hire(Crew) returns (Member); }
 """
 
 SERVER = """
-import sys
+import logging, sys
 from ships import CrewsAsyncServicer, CrewsServicer
 from tests.rpc.peers import Loop, asyncio_server, threaded_server
 
@@ -35,6 +35,7 @@ class AsyncHiring(CrewsAsyncServicer):
     async def hire(self, request, context):
         return request.members[0]
 
+logging.basicConfig()
 if sys.argv[1] == "blocking":
     server = threaded_server(Hiring().add_to_server)
 else:

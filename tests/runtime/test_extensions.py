@@ -132,7 +132,7 @@ def test_options_of_something_else(other):
 
 def test_an_extension_that_no_generated_module_declares():
     code = """
-        from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
+        from google.protobuf import descriptor_pb2, message_factory, text_format
         from generated.gallery import Parcel
 
         file = text_format.Parse('''
@@ -148,7 +148,7 @@ def test_an_extension_that_no_generated_module_declares():
                 type: TYPE_ENUM type_name: ".later.Tone"
             }
         ''', descriptor_pb2.FileDescriptorProto())
-        pool = descriptor_pool.Default()
+        pool = Parcel.get_descriptor().file.pool
         pool.Add(file)
         message_factory.GetMessageClassesForFiles(["later.proto"], pool)
         parcel = Parcel.from_text('id: "p" [later.tag] { n: 5 } [later.tone]: LOW')
@@ -161,7 +161,7 @@ def test_an_extension_that_no_generated_module_declares():
 def test_an_extension_that_loads_after_the_parse_merges_and_compares_in_order():
     code = """
         import pickle
-        from google.protobuf import descriptor_pb2, descriptor_pool, text_format
+        from google.protobuf import descriptor_pb2, text_format
         from generated.gallery import Parcel
         from tests.support.samples import record
 
@@ -171,7 +171,7 @@ def test_an_extension_that_loads_after_the_parse_merges_and_compares_in_order():
 
         early, hashed = parcel(5, 1, 2), parcel(5, 1, 2)
         held = {hashed}
-        descriptor_pool.Default().Add(text_format.Parse('''
+        Parcel.get_descriptor().file.pool.Add(text_format.Parse('''
             name: "late.proto" package: "late" dependency: "gallery/classic.proto"
             extension { name: "level" number: 150 type: TYPE_INT32 label: LABEL_OPTIONAL
                         extendee: ".examples.gallery.Parcel" }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pb2 import EnumDescriptorProto, FileDescriptorProto
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
@@ -14,12 +14,18 @@ _OPTIONS_THAT_MATTER = {
 }
 """Of the standard options. The others are for tools or for other languages."""
 
+_FIELDS_THAT_CANNOT_MATTER = (
+    *("dependency", "option_dependency", "public_dependency", "weak_dependency"),
+    *("reserved_name", "reserved_range", "source_code_info", "visibility"),
+)
+"""An import counts through the types that fields take from it."""
+
 
 def as_upb_prints(pool: Any, serialized: bytes) -> bytes:
     """upb does not keep a file's bytes, and prints some defaults back in another form."""
     try:
         printed: bytes = pool.AddSerializedFile(serialized).serialized_pb
-    except TypeError:  # its imports differ, which the comparison will say
+    except (TypeError, KeyError):  # its imports differ, which the comparison will say
         return serialized
     return printed
 
@@ -33,7 +39,12 @@ def first_difference(ours: bytes, loaded: bytes) -> str | None:
 def _significant(part: Any) -> dict[str, Any]:
     """The values in one part of a descriptor, by the names of its fields."""
     values = {field.name: value for field, value in _raw.list_fields(part)}
-    values.pop("source_code_info", None)
+    for name in _FIELDS_THAT_CANNOT_MATTER:
+        values.pop(name, None)
+    if values.get("syntax") == "proto2":
+        del values["syntax"]
+    if isinstance(part, EnumDescriptorProto) and part.value:
+        values["the default value"] = part.value[0].name
     options = values.pop("options", None)
     if options is not None:
         custom = _raw.deep_copy(options, None)
@@ -64,7 +75,7 @@ def _differences(ours: Any, loaded: Any, place: str) -> Iterator[str]:
             yield from _differences_by_name(a or (), b or (), place)
         elif a != b:
             shown = f"is {_shown(field, a)} here and {_shown(field, b)} there"
-            is_opaque = isinstance(a or b, Message)
+            is_opaque = isinstance(a or b, Message) or bool(field and field.message_type)
             yield f"{place or 'the file'}: {key} {'differs' if is_opaque else shown}"
 
 

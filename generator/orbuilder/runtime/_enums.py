@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor, EnumValueDescriptor
 
+from . import _outdated
 from ._checks import UNRECOGNIZED
 from ._raw import Raw, which
+from .libraries import pb2_module
 
 T = TypeVar("T")
 
@@ -138,8 +140,13 @@ class Enum(_Numbered):
 
     def get_value_descriptor(self) -> EnumValueDescriptor:
         """The member's descriptor. Raises `ValueError` for `UNRECOGNIZED`."""
-        number = self.get_number()
-        return next(value for value in _descriptor_of(type(self)).values if value.number == number)
+        number, descriptor = self.get_number(), _descriptor_of(type(self))
+        for value in descriptor.values:
+            if value.number == number:
+                return value
+        file = descriptor.file.name
+        advice = _outdated.upgrade_advice(file, pb2_module(file))
+        raise _outdated.lacking(f"{descriptor.full_name}.{self._name_}", advice)
 
 
 class OneofCase(_Numbered):

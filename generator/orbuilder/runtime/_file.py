@@ -16,7 +16,7 @@ from ._checks import UNRECOGNIZED
 from ._enums import Enum, index_members
 from ._message import Message
 from ._view import MessageOrBuilder
-from .libraries import distribution_of, is_google_file, pb2_module
+from .libraries import is_google_file, pb2_module
 
 C = TypeVar("C", bound=type)
 
@@ -55,22 +55,19 @@ class File:
         self._imports: list[File] = [imported._FILE for imported in imports]
         self._types: dict[str, Any] = {}
         self._generated_members: Mapping[str, set[str]] = {}
-        """For a file that a library owns, the fields and oneofs that the generated classes have."""
+        """If a library has another version of the file, the fields and oneofs of this version."""
         self.upgrade_advice = ""
-        """For a file that a library owns, what to do about something that it lacks."""
+        """If a library has another version of the file, what to do about what it lacks."""
         self.is_well_known = not isinstance(source, bytes)
         if isinstance(source, bytes):
             package = ".".join(module.split(".")[: -1 - name.count("/")])
+            pool = _pool.private_pool(package or module) if isolated else _pool.default_pool()
             if package:
-                _lookup.packages[package] = None
-            if isolated:
-                self.descriptor = self._add(_pool.private_pool(package or module), name, source)
-            elif (installed := self._take_installed(name, source, library)) is not None:
-                self.descriptor = installed
-            else:
-                self.descriptor = self._add(_pool.default_pool(), name, source)
-                if register:
-                    self._raw_classes = _pool.register_classes(self.descriptor)
+                _lookup.packages[package] = pool
+            installed = None if isolated else self._take_installed(name, source, library)
+            self.descriptor = installed or self._add(pool, name, source)
+            if register and not (installed or isolated):
+                self._raw_classes = _pool.register_classes(self.descriptor)
         else:
             self.descriptor, self.upgrade_advice = source, "Upgrade protobuf."
         self.first_loaded.setdefault(self.descriptor, self)
@@ -79,20 +76,19 @@ class File:
         if not library and is_google_file(name):  # release 0.1 named no library
             library = pb2_module(name)
         installed = _pool.installed_file(name, library) if library else None
-        if installed is not None:
-            owner = distribution_of(name) or f"the package that has {library}"
-            self.upgrade_advice = f"Upgrade {owner}, from which {name} is loaded."
-            if installed.serialized_pb != source:
-                self._generated_members = _outdated.declared_members(source)
+        if installed is not None and installed.serialized_pb != source:
+            self.upgrade_advice = _outdated.upgrade_advice(name, library)
+            self._generated_members = _outdated.declared_members(source)
         return installed
 
     def _add(self, pool: Any, name: str, source: bytes) -> FileDescriptor:
-        _pool.copy_files(pool, (imported.descriptor for imported in self._imports))
-        upgrades = [file.upgrade_advice for file in self._imports if file._generated_members]
-        advice = "If an imported file has changed, generate this one again."
-        if upgrades:
-            advice = f"If an installed file lacks that name: {' '.join(upgrades)}"
-        return _pool.add_file(pool, name, source, self._module, advice)
+        for imported in self._imports:
+            file = imported.descriptor
+            if file.pool is not pool:  # it or this one is isolated
+                _pool.copy_files(pool, file.dependencies)
+                _pool.add_file(pool, file.name, file.serialized_pb, self._module)
+        upgrades = (file.upgrade_advice for file in self._imports if not file.is_well_known)
+        return _pool.add_file(pool, name, source, self._module, " ".join(filter(None, upgrades)))
 
     def find(self, find: Callable[[str], Any], full_name: str) -> Any:
         """A descriptor from the pool, or `None` if an installed file is too old to have it."""

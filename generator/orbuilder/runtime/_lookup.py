@@ -5,6 +5,7 @@ and the one that each generated package has of its own.
 """
 
 import re
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
@@ -17,8 +18,8 @@ ANY = "google.protobuf.Any"
 FULL_NAME = re.compile(r"[\w.]+", re.ASCII)
 """upb misreads a name with other characters."""
 
-packages: dict[str, None] = {}
-"""The generated packages of which a module is loaded, in that order."""
+packages: dict[str, Any] = {}
+"""The generated packages of which a module is loaded, in that order, each with its pool."""
 
 INDEX_MODULE = "__any_types__"
 
@@ -31,29 +32,33 @@ def _find(pool: Any, name: str) -> Descriptor | None:
     return found
 
 
-def _declaring_modules(name: str) -> list[str]:
-    modules = []
-    for package in (f"{__package__}.wkt", *packages):
-        try:
-            index = import_module(f"{package}.{INDEX_MODULE}")
-        except ModuleNotFoundError:  # release 0.1 wrote none
-            packages.pop(package, None)
-            continue
-        if module := index.MODULES.get(name):
-            modules.append(f"{package}.{module}")
-    return modules
+def _load(package: str, name: str) -> Descriptor | None:
+    """The type as a package has it. A module that cannot load here is as good as absent."""
+    try:
+        module = import_module(f"{package}.{INDEX_MODULE}").MODULES.get(name)
+    except ModuleNotFoundError:  # release 0.1 wrote no index
+        packages.pop(package, None)
+        return None
+    try:
+        file = module and import_module(f"{package}.{module}")._FILE
+    except ImportError:
+        return None
+    return _find(file.descriptor.pool, name) if file else None
+
+
+def _candidates(pool: Any, name: str) -> Iterator[Descriptor | None]:
+    """Several isolated packages may have the name, so those that use the `Any`'s pool go first."""
+    yield _find(pool, name)
+    known = packages.copy()
+    yield from (_load(package, name) for package in known if known[package] is pool)
+    yield _find(_pool.default_pool(), name)
+    yield _load(f"{__package__}.wkt", name)
+    yield from (_load(package, name) for package in known if known[package] is not pool)
 
 
 def find_payload(any_raw: _raw.Raw, type_url: str) -> Descriptor | None:
     pool, name = _raw.descriptor_of(any_raw).file.pool, type_url.rpartition("/")[2]
-    if not FULL_NAME.fullmatch(name):
-        return None
-    if found := _find(pool, name):
-        return found
-    # An isolated package has a pool of its own, so the module may put the type in another.
-    others = [import_module(module)._FILE.descriptor.pool for module in _declaring_modules(name)]
-    candidates = (_find(each, name) for each in (pool, *others, _pool.default_pool()))
-    return next(filter(None, candidates), None)
+    return next(filter(None, _candidates(pool, name)), None) if FULL_NAME.fullmatch(name) else None
 
 
 def payload_class(any_raw: _raw.Raw, type_url: str) -> Any:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from google.protobuf import descriptor as d
 
-from . import _checks, _raw
+from . import _checks, _pool, _raw
 
 if TYPE_CHECKING:
     from .wkt import descriptor_proto as wkt
@@ -37,4 +37,5 @@ def options_of(descriptor: Any) -> Any:
     options = descriptor.GetOptions()
     cls = getattr(descriptor_proto, _raw.descriptor_of(options).name)
     # Parsed anew: protobuf keeps the first result, without the extensions loaded since.
-    return cls._unpickle(_raw.serialize(options))
+    raw_class = _pool.class_in(_pool.pool_of(descriptor), cls._raw_class)
+    return cls._wrap(_raw.parse(raw_class, _raw.serialize(options)))

@@ -6,6 +6,17 @@ from collections.abc import Callable, Collection, Iterator
 from types import FunctionType
 from typing import Any, NoReturn
 
+from .libraries import distribution_of
+
+# How protobuf, in each backend, and our own reflection complain. upb may give the name alone.
+_NO_MEMBER = re.compile(r"""(?:^|\bno [\w -]*['"])(\w+)(?:$|['"])""")
+_NO_PRESENCE = re.compile(r"""(\w+)"?(?: does not have presence| for presence)""")
+
+
+def upgrade_advice(file_name: str, module: str) -> str:
+    owner = distribution_of(file_name) or f"the package that has {module}"
+    return f"Upgrade {owner}, from which {file_name} is loaded."
+
 
 def lacking(what: str, advice: str) -> ImportError:
     return ImportError(f"the installed schema has no {what}. {advice}")
@@ -38,7 +49,6 @@ def declared_members(serialized: bytes) -> dict[str, set[str]]:
 
 def explain_failures(cls: Any, missing: Collection[str], advice: str) -> None:
     """Wrap a message's generated methods, to replace upb's errors about these fields with ours."""
-    pattern = re.compile(rf"(?:^|['\"]|oneof )({'|'.join(missing)})(?:$|['\".])")
 
     def explained(method: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(method)
@@ -46,10 +56,8 @@ def explain_failures(cls: Any, missing: Collection[str], advice: str) -> None:
             try:
                 return method(*arguments, **keywords)
             except (AttributeError, TypeError, ValueError) as error:
-                if found := pattern.search(
-                    str(error).rpartition(" has no ")[2].removeprefix("field ")
-                ):
-                    raise lacking(f"{cls._descriptor.full_name}.{found[1]}", advice) from None
+                if what := _lacked(cls, missing, str(error)):
+                    raise lacking(what, advice) from None
                 raise
 
         return call
@@ -62,3 +70,13 @@ def explain_failures(cls: Any, missing: Collection[str], advice: str) -> None:
                 setattr(holder, name, property(explained(member.fget)))
             elif name == "__new__":
                 setattr(holder, name, staticmethod(explained(member.__func__)))
+
+
+def _lacked(cls: Any, missing: Collection[str], error: str) -> str | None:
+    """The missing member that an error is about, if it is about one."""
+    message = cls._descriptor.full_name
+    if found := _NO_PRESENCE.search(error):  # an `optional` field is in a oneof of its own
+        return f"optional {message}.{found[1]}" if f"_{found[1]}" in missing else None
+    found = _NO_MEMBER.search(error)
+    name = found and cls._renamed.get(found[1], found[1])
+    return f"{message}.{name}" if name in missing else None

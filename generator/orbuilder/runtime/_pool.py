@@ -29,6 +29,14 @@ def private_pool(package: str) -> Any:
     return _private_pools.setdefault(sys.modules[package], descriptor_pool.DescriptorPool())
 
 
+def pool_of(descriptor: Any) -> Any:
+    """The pool of a descriptor of any kind."""
+    while not isinstance(descriptor, FileDescriptor):
+        parents = ("file", "containing_service", "containing_type", "type")
+        descriptor = next(filter(None, (getattr(descriptor, name, None) for name in parents)))
+    return descriptor.pool
+
+
 def find_file(pool: Any, name: str) -> FileDescriptor | None:
     key: Any = name if name.isascii() else name.encode()  # upb misreads other text
     try:
@@ -46,9 +54,9 @@ def copy_files(pool: Any, files: Iterable[FileDescriptor]) -> None:
             pool.AddSerializedFile(file.serialized_pb)
 
 
-def class_beside(raw: Any, raw_class: Any) -> Any:
-    """A well-known type's raw class, in the pool that `raw` is from."""
-    pool, descriptor = type(raw).DESCRIPTOR.file.pool, raw_class.DESCRIPTOR
+def class_in(pool: Any, raw_class: Any) -> Any:
+    """A well-known type's raw class, as that pool has it."""
+    descriptor = raw_class.DESCRIPTOR
     if pool is descriptor.file.pool:
         return raw_class
     copy_files(pool, [descriptor.file])
@@ -56,27 +64,47 @@ def class_beside(raw: Any, raw_class: Any) -> Any:
 
 
 def installed_file(name: str, library: str) -> FileDescriptor | None:
-    """The file as an installed module has it, or `None` if that module is not installed."""
+    """The file as an installed module has it, or else as it is loaded already, if it is."""
+    module = None
     try:
-        import_module(library)
+        module = import_module(library)
     except ModuleNotFoundError as error:
         if not f"{library}.".startswith(f"{error.name}."):
             raise  # it is installed, and lacks something else
-    return find_file(default_pool(), name)
+    own = getattr(module, "DESCRIPTOR", None)
+    if not isinstance(own, FileDescriptor):  # as in a proto-plus module
+        return find_file(default_pool(), name)
+    if own.name != name and find_file(default_pool(), name) is None:
+        _add_alias(name, own.name)
+    return own
 
 
-def add_file(pool: Any, name: str, serialized: bytes, module: str, advice: str) -> FileDescriptor:
+def _add_alias(name: str, real_name: str) -> None:
+    """Let other files import a file by the name that it had in another release of its library."""
+    from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+    alias = FileDescriptorProto(name=name, dependency=[real_name], public_dependency=[0])
+    default_pool().AddSerializedFile(alias.SerializeToString())
+
+
+def add_file(
+    pool: Any, name: str, serialized: bytes, module: str, advice: str = ""
+) -> FileDescriptor:
     """Add a file, or take the one that is loaded. `advice` is for an import that does not fit."""
     # Adding an identical file again fails if one of its defaults prints back differently.
     loaded = find_file(pool, name)
     if loaded is None:
         try:
             added: FileDescriptor = pool.AddSerializedFile(serialized)
-        except TypeError as error:
+        except (TypeError, KeyError) as error:
+            if "duplicate" in str(error) or "Conflict" in str(error):
+                advice = (
+                    "Another file defines the same names. Generate both from one copy, or this "
+                    "package with --isolated."
+                )
+            advice = advice or "If an imported file has changed, generate this one again."
             raise ImportError(
-                f"{module} cannot load {name}: {error}. If another file defines the same names, "
-                f"generate this package with --isolated, or both from one copy. {advice}",
-                name=module,
+                f"{module} cannot load {name}: {error}. {advice}", name=module
             ) from None
         return added
     if loaded.serialized_pb != serialized and (difference := _difference(loaded, serialized)):

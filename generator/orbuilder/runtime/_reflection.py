@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, cast
 
-from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
+from google.protobuf.descriptor import EnumValueDescriptor, FieldDescriptor, OneofDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from . import _checks, _editing, _late, _raw, _reading
@@ -69,10 +69,10 @@ class Field:
         owner, parent = self._owner, field.containing_type
         if parent is owner._descriptor and not field.is_extension:
             return _raw.descriptor_of(owner._m).fields_by_name[field.name]
-        is_well_known = (
-            owner._file.is_well_known and parent.full_name == owner._descriptor.full_name
-        )
-        if not (field.is_extension and is_well_known and (owner._frozen or not owner._depth)):
+        if not field.is_extension or parent.full_name != owner._descriptor.full_name:
+            return None
+        is_same = owner._file.is_well_known or self._file.resolve(parent) is owner._message_class
+        if not is_same or (not owner._frozen and owner._depth):  # a sub-builder cannot move
             return None
         raw = _raw.as_class(owner._m, GetMessageClass(parent))
         if owner._frozen:
@@ -128,7 +128,7 @@ class Field:
         if self._is_number:
             return _checks.int32(cast(int, value), label)
         if self._value.enum_type:
-            if getattr(value, "type", None) is self._value.enum_type:  # an EnumValueDescriptor
+            if isinstance(value, EnumValueDescriptor) and self.value_class()._find(value):
                 value = self.value_class().value_of(value)
             return _checks.enum_number(value, label, self.value_class())
         return _checks.scalar_check(self._value)(value, label)

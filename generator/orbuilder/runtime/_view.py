@@ -67,7 +67,10 @@ class MessageOrBuilder:
 
     def get_all_fields(self) -> Mapping[FieldDescriptor, object]:
         """The fields and extensions that are set, with their values, in order of number."""
-        return MappingProxyType({field: Field(self, field).get() for field in self._set_fields()})
+        own = self._descriptor.fields_by_number  # the raw message may be of an isolated pool
+        return MappingProxyType(
+            {own.get(field.number, field): Field(self, field).get() for field in self._set_fields()}
+        )
 
     def _set_fields(self) -> list[FieldDescriptor]:
         return sorted((field for field, _ in _raw.list_fields(self._m)), key=lambda f: f.number)

@@ -17,7 +17,8 @@ class AnyMethods(java.Message):
         """An `Any` that holds the message. Maps are written in a fixed order."""
         if not getattr(message, "_frozen", False) or isinstance(message, type):
             raise _checks.wrong_type("Any.pack", "a message", message)
-        raw = _pool.class_beside(message._m, cls._raw_class)()  # so that JSON finds this very type
+        # It is made in the message's own pool, so that JSON finds this very type.
+        raw = _pool.class_in(message._descriptor.file.pool, cls._raw_class)()
         raw.type_url = f"{type_url_prefix.removesuffix('/')}/{message._descriptor.full_name}"
         raw.value = message.to_bytes(deterministic=True)
         return cls._wrap(raw)

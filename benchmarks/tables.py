@@ -18,7 +18,7 @@ from . import report
 
 ROUNDS = 5
 ROWS = 50_000
-TARGET = 0.15
+LIMIT = 0.15
 
 
 def _order(rng: random.Random, labels: int) -> Order:
@@ -46,7 +46,7 @@ def _through_dicts(orders: Sequence[Order]) -> float:
 
 
 def measure(libraries: Sequence[str]) -> None:
-    report.heading(f"{ROWS:,} orders to a table", "Through dicts", "`to_table`", "Target")
+    report.heading(f"{ROWS:,} orders to a table", "Through dicts", "`to_table`")
     rng = random.Random(0)
     for title, labels in (("With nested messages and lists", 0), ("With a map too", 3)):
         rounds = []
@@ -56,4 +56,4 @@ def measure(libraries: Sequence[str]) -> None:
             rounds.append((_through_dicts(orders), timer.timeit(1)))
         base = statistics.median(theirs for theirs, _ in rounds)
         ratio = statistics.median(ours / theirs for theirs, ours in rounds)
-        report.row((title, f"{base:.2f} s", *report.against(f"to_table: {title}", ratio, TARGET)))
+        report.row((title, f"{base:.2f} s", report.limited(f"to_table: {title}", ratio, LIMIT)))

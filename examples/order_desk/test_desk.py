@@ -48,7 +48,9 @@ def order(desk: DeskClient) -> Order:
     return desk.create_order(CreateOrderRequest(id=next(IDS), order=TEA))
 
 
-@settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+@settings(
+    max_examples=30, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
 @given(sent=messages(Order))
 def test_any_order_is_kept_as_it_was_sent(web: TestClient, desk: DeskClient, sent: Order) -> None:
     id, sent = next(IDS), sent.replace(items=TEA.items)

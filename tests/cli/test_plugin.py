@@ -32,6 +32,21 @@ def test_editions_are_declared(edition):
     assert python("from plugin import E; print(E(n=0).has_n())") == "True"
 
 
+def test_edition_2026_through_buf():
+    source = """edition = "2026";
+        package later;
+        import option "google/protobuf/json_enumvalue_options.proto";
+        enum Tone { TONE_UNSPECIFIED = 0; TONE_LOW = 1 [(pb.enumvalue.json).string = "low"]; }
+        message Note { int32 n = 1; Tone tone = 2; }
+    """
+    template = "{version: v2, plugins: [{local: protoc-gen-orbuilder, out: gen, strategy: all}]}"
+    write({"later/note.proto": source, "buf.gen.yaml": template})
+    assert run("buf", "generate", "later").stderr == ""
+    code = "from gen import Note, Tone; print(Note(n=0, tone=Tone.TONE_LOW).to_dict())"
+    assert python(code) == "{'n': 0, 'tone': 'low'}"
+    python("import gen.note_proto, google.protobuf.json_enumvalue_options_pb2")
+
+
 def test_an_import_that_is_left_out_says_what_to_pass():
     message = protoc("shop/order.proto", status=1).stderr
     assert "\n  common/money.proto\n" in message

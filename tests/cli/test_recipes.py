@@ -38,7 +38,9 @@ SECTIONS = sections("cli.md") | sections("recipes.md")
 
 
 def follow(blocks, env=None):
-    for language, text in blocks:
+    for language, written in blocks:
+        text = written.replace("file:///path/to/orbuilder", ROOT.as_uri())
+        text = text.replace("/path/to/orbuilder", str(ROOT))
         if language == "sh":
             run("bash", "-ec", text, env=env)
         elif language == "console":
@@ -91,10 +93,7 @@ def test_the_hooks_run_under_pre_commit(tmp_path):
     scripts = virtual_environment(tmp_path / "env", "pip")
     env = {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}", "PRE_COMMIT_HOME": f"{tmp_path}/h"}
     run("git", "init")
-    blocks = [
-        (language, text.replace("/path/to/orbuilder", str(ROOT)).replace("COMMIT", commit))
-        for language, text in SECTIONS[PRE_COMMIT]
-    ]
+    blocks = [(language, text.replace("COMMIT", commit)) for language, text in SECTIONS[PRE_COMMIT]]
     follow(blocks, env)
     assert "generated/shop/order_proto.py" in run("git", "ls-files").stdout
 

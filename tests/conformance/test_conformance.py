@@ -36,11 +36,11 @@ def run_tool(*arguments, **options):
 
 
 @pytest.mark.slow
-def test_both_suites_pass_in_full(tmp_path):
+@pytest.mark.parametrize("pool", ["--no-isolated", "--isolated"])
+def test_both_suites_pass_in_full(tmp_path, pool):
     protos = run_tool("protos").stdout.strip()
-    generated = run(
-        sys.executable, "-m", "orbuilder", "generate", protos, "--out", "suite", cwd=tmp_path
-    )
+    command = (sys.executable, "-m", "orbuilder", "generate", protos, "--out", "suite", pool)
+    generated = run(*command, cwd=tmp_path)
     assert generated.returncode == 0, generated.stderr
 
     launcher = write_launcher(tmp_path / "testee", TESTEE)

@@ -1,14 +1,11 @@
 """Short seeded runs, each in a process of its own, so that a crash is a failure."""
 
-import io
-import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
 
 from tests.support.packages import generate, run
-from tests.support.shared import ROOT, unavailable
+from tests.support.shared import extract_release_0_1
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +29,5 @@ def test_only_documented_errors_come_out(folder):
 
 
 def test_json_and_text_are_those_of_release_0_1(folder):
-    command = ["git", "archive", "e08928a:generator/orbuilder/runtime"]
-    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
-    if archive.returncode:
-        unavailable("the git history does not reach release 0.1")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder / "released", filter="data")
+    extract_release_0_1(folder / "released", "generator/orbuilder/runtime")
     assert 200 < accepted(folder, "against_0_1", "1", "1200") < 1000

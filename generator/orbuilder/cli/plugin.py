@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from google.protobuf import descriptor_pb2
+from google.protobuf import descriptor_pb2, descriptor_pool
 from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest, CodeGeneratorResponse
 from google.protobuf.message import DecodeError
 
@@ -51,7 +51,7 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
         supported_features=CodeGeneratorResponse.FEATURE_PROTO3_OPTIONAL
         | CodeGeneratorResponse.FEATURE_SUPPORTS_EDITIONS,
         minimum_edition=descriptor_pb2.EDITION_PROTO2,
-        maximum_edition=descriptor_pb2.EDITION_2024,
+        maximum_edition=_newest_edition(),
     )
     try:
         files = _generate(request)
@@ -63,10 +63,23 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
     return response
 
 
+def _newest_edition() -> int:
+    """2026 if the installed protobuf loads it. Some versions know its number and still refuse."""
+    try:
+        edition = descriptor_pb2.Edition.Value("EDITION_2026")
+        probe = descriptor_pb2.FileDescriptorProto(name="a", syntax="editions", edition=edition)
+        descriptor_pool.DescriptorPool().AddSerializedFile(probe.SerializeToString())
+    except (TypeError, ValueError):
+        return descriptor_pb2.EDITION_2024
+    return probe.edition
+
+
 def _generate(request: CodeGeneratorRequest) -> Mapping[str, str]:
     options, schema = _read_options(request.parameter), load_schema(request.proto_file)
-    if left_out := set(files_to_generate(schema, options)) - set(request.file_to_generate):
-        raise OrbuilderError(_explain_left_out(sorted(left_out)))
+    unasked = set(files_to_generate(schema, options)) - set(request.file_to_generate)
+    # buf's `include_imports` skips protobuf's own files, such as go_features.proto.
+    if left_out := sorted(name for name in unasked if not name.startswith("google/protobuf/")):
+        raise OrbuilderError(_explain_left_out(left_out))
     return pipeline.generate(schema, options, console).files
 
 

@@ -227,10 +227,15 @@ def _project_settings() -> Settings:
     """From the nearest pyproject.toml that has the table, looking upwards from here."""
     for steps in range(len(Path.cwd().parts)):
         file = Path(*[".."] * steps, "pyproject.toml")
-        table = _read_table(file) if file.is_file() else None
-        if table is not None:
-            return _from_table(table, file)
+        if file.is_file() and (settings := settings_in(file)) is not None:
+            return settings
     return Settings()
+
+
+def settings_in(file: Path) -> Settings | None:
+    """The settings of a pyproject.toml, or `None` if it has no `[tool.orbuilder]`."""
+    table = _read_table(file)
+    return None if table is None else _from_table(table, file)
 
 
 def _read_table(file: Path) -> object:

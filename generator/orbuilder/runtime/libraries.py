@@ -26,6 +26,7 @@ _STEMS = {
         "google/iam/v1": "iam_policy options policy resource_policy_member",
         "google/iam/v1/logging": "audit_data",
     },
+    "protobuf": {"google/protobuf": "json_enumvalue_options json_options"},
 }
 
 _DISTRIBUTIONS = {
@@ -43,7 +44,7 @@ _IRREGULAR_MODULES = {
 
 
 def is_google_file(name: str) -> bool:
-    """Whether a file belongs to googleapis-common-protos or to grpc-google-iam-v1."""
+    """Whether a file belongs to one of the packages that are listed above."""
     return name in _DISTRIBUTIONS
 
 

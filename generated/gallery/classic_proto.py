@@ -99,6 +99,7 @@ class Stamp(StampOrBuilder, _rt.Message):
         *,
         office: str,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         self._m.office = _rt.string(office, "Stamp.office")
@@ -183,7 +184,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def weight(self) -> int | None:
-        """`optional int32 weight = 2 [default = 500];`"""
+        """The value, or None if the field is not set. `optional int32 weight = 2 [default = 500];`"""
         return self._m.weight if _rt.has(self._m, "weight") else None
 
     def has_weight(self) -> bool:
@@ -196,7 +197,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def note(self) -> str | None:
-        """`optional string note = 3 [default = "fragile"];`"""
+        """The value, or None if the field is not set. `optional string note = 3 [default = "fragile"];`"""
         return _rt.text(self._m.note) if _rt.has(self._m, "note") else None
 
     def has_note(self) -> bool:
@@ -213,7 +214,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def grade(self) -> Grade | None:
-        """`optional Grade grade = 4;`"""
+        """The value, or None if the field is not set. `optional Grade grade = 4;`"""
         return _Grade_members[self._m.grade] if _rt.has(self._m, "grade") else None
 
     def has_grade(self) -> bool:
@@ -226,7 +227,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def stamp(self) -> Stamp | None:
-        """`optional Stamp stamp = 5;`"""
+        """The value, or None if the field is not set. `optional Stamp stamp = 5;`"""
         return _rt.find_message(self, "stamp", Stamp)
 
     def has_stamp(self) -> bool:
@@ -238,7 +239,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "stamp", Stamp)
 
     def get_stamp_or_builder(self) -> StampOrBuilder:
-        """Returns the value's view. `optional Stamp stamp = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional Stamp stamp = 5;`"""
         return _rt.get_message(self, "stamp", Stamp)
 
     @property
@@ -259,11 +260,11 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "contents", self._m.contents, Parcel)
 
     def get_contents_or_builder(self, index: int) -> ParcelOrBuilder:
-        """Returns an item's view. `repeated Parcel contents = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Parcel contents = 6;`"""
         return _rt.view(self, self._m.contents[_rt.index(index)], Parcel)
 
     def get_contents_or_builder_list(self) -> Sequence[ParcelOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Parcel contents = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Parcel contents = 6;`"""
         return _rt.message_list(self, "contents", self._m.contents, Parcel)
 
     @property
@@ -305,7 +306,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)
 
     def get_forms_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, string> forms = 8;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, string> forms = 8;`"""
         return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text).get(key, default)
 
     def get_forms_or_throw(self, key: str) -> str:
@@ -331,7 +332,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def route(self) -> Parcel.Route | None:
-        """`optional group Route = 10;`"""
+        """The value, or None if the field is not set. `optional group Route = 10;`"""
         return _rt.find_message(self, "route", Parcel.Route)
 
     def has_route(self) -> bool:
@@ -343,7 +344,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "route", Parcel.Route)
 
     def get_route_or_builder(self) -> Parcel.RouteOrBuilder:
-        """Returns the value's view. `optional group Route = 10;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional group Route = 10;`"""
         return _rt.get_message(self, "route", Parcel.Route)
 
 
@@ -376,7 +377,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         @property
         def stops(self) -> int | None:
-            """`optional int32 stops = 1;`"""
+            """The value, or None if the field is not set. `optional int32 stops = 1;`"""
             return self._m.stops if _rt.has(self._m, "stops") else None
 
         def has_stops(self) -> bool:
@@ -387,6 +388,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             """Returns the value or its default. `optional int32 stops = 1;`"""
             return self._m.stops
 
+    # This lets the builder below name a nested view as its base.
     globals()["_Parcel_RouteOrBuilder"] = RouteOrBuilder
 
     @_FILE.message("examples.gallery.Parcel.Route")
@@ -401,6 +403,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             *,
             stops: int | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if stops is not None:
@@ -456,6 +459,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         checks: Iterable[Grade] = _rt.UNSET,
         route: Parcel.Route | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         self._m.id = _rt.string(id, "Parcel.id")
@@ -572,11 +576,11 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             return self
 
         def get_stamp_builder(self) -> Stamp.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional Stamp stamp = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional Stamp stamp = 5;`"""
             return _rt.field_builder(self, "stamp", Stamp.Builder)
 
         def edit_stamp(self, function: Callable[[Stamp.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional Stamp stamp = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional Stamp stamp = 5;`"""
             return _rt.edit(self, function, "stamp")
 
         def clear_stamp(self) -> Self:
@@ -589,9 +593,11 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_contents(self, value: ParcelOrBuilder, /) -> Self: ...
+        def add_contents(self, value: ParcelOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
         @overload
-        def add_contents(self, index: int, value: ParcelOrBuilder, /) -> Self: ...
+        def add_contents(self, index: int, value: ParcelOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
         def add_contents(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
             _rt.add_message(self._m.contents, arguments, "Parcel.contents", _rt.Recursive(Parcel))
@@ -612,19 +618,19 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             return self
 
         def get_contents_builder(self, index: int) -> Parcel.Builder:
-            """Returns an item's sub-builder. `repeated Parcel contents = 6;`"""
+            """Returns a builder that edits an item in place. `repeated Parcel contents = 6;`"""
             return _rt.sub_builder(self, self._m.contents[_rt.index(index)], Parcel.Builder)
 
         def edit_contents(self, index: int, function: Callable[[Parcel.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Parcel contents = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Parcel contents = 6;`"""
             return _rt.edit(self, function, "contents", index)
 
         def add_contents_builder(self, index: int | None = None) -> Parcel.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Parcel contents = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Parcel contents = 6;`"""
             return _rt.add_builder(self, self._m.contents, index, Parcel.Builder)
 
         def get_contents_builder_list(self) -> Sequence[Parcel.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Parcel contents = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Parcel contents = 6;`"""
             return _rt.builder_list(self, "contents", Parcel.Builder)
 
         def clear_contents(self) -> Self:
@@ -665,7 +671,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             return self
 
         def put_all_forms(self, values: Mapping[str, str]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, string> forms = 8;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, string> forms = 8;`"""
             _rt.update(self._m.forms, values, "Parcel.forms", _rt.string, _rt.string)
             return self
 
@@ -712,11 +718,11 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             return self
 
         def get_route_builder(self) -> Parcel.Route.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional group Route = 10;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional group Route = 10;`"""
             return _rt.field_builder(self, "route", Parcel.Route.Builder)
 
         def edit_route(self, function: Callable[[Parcel.Route.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional group Route = 10;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional group Route = 10;`"""
             return _rt.edit(self, function, "route")
 
         def clear_route(self) -> Self:

@@ -110,6 +110,7 @@ class Leaf(LeafOrBuilder, _rt.Message):
         size: int = _rt.UNSET,
         note: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if size is not _rt.UNSET:
@@ -299,12 +300,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _Season_members[self._m.season]
 
     def get_season_value(self) -> int:
-        """Returns the number, known or not. `Season season = 10;`"""
+        """Returns the enum's number, even one that the schema lacks. `Season season = 10;`"""
         return self._m.season
 
     @property
     def age(self) -> int | None:
-        """`optional int32 age = 11;`"""
+        """The value, or None if the field is not set. `optional int32 age = 11;`"""
         return self._m.age if _rt.has(self._m, "age") else None
 
     def has_age(self) -> bool:
@@ -317,7 +318,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def leaf(self) -> Leaf | None:
-        """`Leaf leaf = 12;`"""
+        """The value, or None if the field is not set. `Leaf leaf = 12;`"""
         return _rt.find_message(self, "leaf", Leaf)
 
     def has_leaf(self) -> bool:
@@ -329,12 +330,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "leaf", Leaf)
 
     def get_leaf_or_builder(self) -> LeafOrBuilder:
-        """Returns the value's view. `Leaf leaf = 12;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Leaf leaf = 12;`"""
         return _rt.get_message(self, "leaf", Leaf)
 
     @property
     def graft(self) -> Tree | None:
-        """`Tree graft = 13;`"""
+        """The value, or None if the field is not set. `Tree graft = 13;`"""
         return _rt.find_message(self, "graft", Tree)
 
     def has_graft(self) -> bool:
@@ -346,7 +347,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "graft", Tree)
 
     def get_graft_or_builder(self) -> TreeOrBuilder:
-        """Returns the value's view. `Tree graft = 13;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Tree graft = 13;`"""
         return _rt.get_message(self, "graft", Tree)
 
     @property
@@ -481,11 +482,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "branches", self._m.branches, Tree)
 
     def get_branches_or_builder(self, index: int) -> TreeOrBuilder:
-        """Returns an item's view. `repeated Tree branches = 20;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Tree branches = 20;`"""
         return _rt.view(self, self._m.branches[_rt.index(index)], Tree)
 
     def get_branches_or_builder_list(self) -> Sequence[TreeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Tree branches = 20;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Tree branches = 20;`"""
         return _rt.message_list(self, "branches", self._m.branches, Tree)
 
     @property
@@ -506,7 +507,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "counts", self._m.counts)
 
     def get_counts_or_default(self, key: str, default: _rt.D) -> int | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, int32> counts = 21;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, int32> counts = 21;`"""
         return _rt.scalar_map(self, "counts", self._m.counts).get(key, default)
 
     def get_counts_or_throw(self, key: str) -> int:
@@ -531,7 +532,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
 
     def get_harvests_or_default(self, key: int, default: _rt.D) -> Season | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<int64, Season> harvests = 22;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<int64, Season> harvests = 22;`"""
         return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__).get(key, default)
 
     def get_harvests_or_throw(self, key: int) -> Season:
@@ -543,7 +544,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "harvests", self._m.harvests)
 
     def get_harvests_value_or_default(self, key: int, default: _rt.D) -> int | _rt.D:
-        """Returns the key's number, or the default if it has none. `map<int64, Season> harvests = 22;`"""
+        """Returns the key's number, or `default` if the key is missing. `map<int64, Season> harvests = 22;`"""
         return _rt.scalar_map(self, "harvests", self._m.harvests).get(key, default)
 
     def get_harvests_value_or_throw(self, key: int) -> int:
@@ -568,7 +569,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_map(self, "named", self._m.named, Tree)
 
     def get_named_or_default(self, key: str, default: _rt.D) -> Tree | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, Tree> named = 23;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, Tree> named = 23;`"""
         return _rt.message_map(self, "named", self._m.named, Tree).get(key, default)
 
     def get_named_or_throw(self, key: str) -> Tree:
@@ -593,7 +594,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "answers", self._m.answers)
 
     def get_answers_or_default(self, key: bool, default: _rt.D) -> str | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<bool, string> answers = 24;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<bool, string> answers = 24;`"""
         return _rt.scalar_map(self, "answers", self._m.answers).get(key, default)
 
     def get_answers_or_throw(self, key: bool) -> str:
@@ -602,7 +603,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def width(self) -> int | None:
-        """`int32 width = 25;`"""
+        """The value, or None if the field is not set. `int32 width = 25;`"""
         return self._m.width if _rt.has(self._m, "width") else None
 
     def has_width(self) -> bool:
@@ -615,7 +616,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def shape(self) -> str | None:
-        """`string shape = 26;`"""
+        """The value, or None if the field is not set. `string shape = 26;`"""
         return self._m.shape if _rt.has(self._m, "shape") else None
 
     def has_shape(self) -> bool:
@@ -632,7 +633,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def top(self) -> Tree | None:
-        """`Tree top = 27;`"""
+        """The value, or None if the field is not set. `Tree top = 27;`"""
         return _rt.find_message(self, "top", Tree)
 
     def has_top(self) -> bool:
@@ -644,12 +645,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "top", Tree)
 
     def get_top_or_builder(self) -> TreeOrBuilder:
-        """Returns the value's view. `Tree top = 27;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Tree top = 27;`"""
         return _rt.get_message(self, "top", Tree)
 
     @property
     def last_leaf(self) -> Leaf | None:
-        """`Leaf last_leaf = 28;`"""
+        """The value, or None if the field is not set. `Leaf last_leaf = 28;`"""
         return _rt.find_message(self, "last_leaf", Leaf)
 
     def has_last_leaf(self) -> bool:
@@ -661,12 +662,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "last_leaf", Leaf)
 
     def get_last_leaf_or_builder(self) -> LeafOrBuilder:
-        """Returns the value's view. `Leaf last_leaf = 28;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Leaf last_leaf = 28;`"""
         return _rt.get_message(self, "last_leaf", Leaf)
 
     @property
     def bloom(self) -> Season | None:
-        """`Season bloom = 29;`"""
+        """The value, or None if the field is not set. `Season bloom = 29;`"""
         return _Season_members[self._m.bloom] if _rt.has(self._m, "bloom") else None
 
     def has_bloom(self) -> bool:
@@ -678,12 +679,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _Season_members[self._m.bloom]
 
     def get_bloom_value(self) -> int:
-        """Returns the number, known or not. `Season bloom = 29;`"""
+        """Returns the enum's number, even one that the schema lacks. `Season bloom = 29;`"""
         return self._m.bloom
 
     @property
     def lifetime(self) -> _duration_proto.Duration | None:
-        """`google.protobuf.Duration lifetime = 30;`"""
+        """The value, or None if the field is not set. `google.protobuf.Duration lifetime = 30;`"""
         return _rt.find_message(self, "lifetime", _duration_proto.Duration)
 
     def has_lifetime(self) -> bool:
@@ -695,12 +696,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "lifetime", _duration_proto.Duration)
 
     def get_lifetime_or_builder(self) -> _duration_proto.DurationOrBuilder:
-        """Returns the value's view. `google.protobuf.Duration lifetime = 30;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Duration lifetime = 30;`"""
         return _rt.get_message(self, "lifetime", _duration_proto.Duration)
 
     @property
     def notes(self) -> _struct_proto.Struct | None:
-        """`google.protobuf.Struct notes = 31;`"""
+        """The value, or None if the field is not set. `google.protobuf.Struct notes = 31;`"""
         return _rt.find_message(self, "notes", _struct_proto.Struct)
 
     def has_notes(self) -> bool:
@@ -712,12 +713,12 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "notes", _struct_proto.Struct)
 
     def get_notes_or_builder(self) -> _struct_proto.StructOrBuilder:
-        """Returns the value's view. `google.protobuf.Struct notes = 31;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Struct notes = 31;`"""
         return _rt.get_message(self, "notes", _struct_proto.Struct)
 
     @property
     def crown(self) -> tuple[Literal["width"], int] | tuple[Literal["shape"], str] | tuple[Literal["top"], Tree] | tuple[Literal["last_leaf"], Leaf] | tuple[Literal["bloom"], Season] | None:
-        """`oneof crown`"""
+        """The name and value of the field that is set, or None. `oneof crown`"""
         match _rt.which(self._m, "crown"):
             case "width":
                 return "width", self._m.width
@@ -819,6 +820,7 @@ class Tree(TreeOrBuilder, _rt.Message):
         lifetime: _duration_proto.Duration | _rt.timedelta | None = None,
         notes: _struct_proto.Struct | Mapping[str, object] | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if small is not _rt.UNSET:
@@ -1045,7 +1047,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def set_season_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Season season = 10;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Season season = 10;`"""
             self._m.season = _rt.int32(value, "Tree.season")
             return self
 
@@ -1073,11 +1075,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_leaf_builder(self) -> Leaf.Builder:
-            """Marks the field as set, and returns its sub-builder. `Leaf leaf = 12;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Leaf leaf = 12;`"""
             return _rt.field_builder(self, "leaf", Leaf.Builder)
 
         def edit_leaf(self, function: Callable[[Leaf.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Leaf leaf = 12;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Leaf leaf = 12;`"""
             return _rt.edit(self, function, "leaf")
 
         def clear_leaf(self) -> Self:
@@ -1095,11 +1097,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_graft_builder(self) -> Tree.Builder:
-            """Marks the field as set, and returns its sub-builder. `Tree graft = 13;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Tree graft = 13;`"""
             return _rt.field_builder(self, "graft", Tree.Builder)
 
         def edit_graft(self, function: Callable[[Tree.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Tree graft = 13;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Tree graft = 13;`"""
             return _rt.edit(self, function, "graft")
 
         def clear_graft(self) -> Self:
@@ -1270,9 +1272,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_branches(self, value: TreeOrBuilder, /) -> Self: ...
+        def add_branches(self, value: TreeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
         @overload
-        def add_branches(self, index: int, value: TreeOrBuilder, /) -> Self: ...
+        def add_branches(self, index: int, value: TreeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
         def add_branches(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
             _rt.add_message(self._m.branches, arguments, "Tree.branches", _rt.Recursive(Tree))
@@ -1293,19 +1297,19 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_branches_builder(self, index: int) -> Tree.Builder:
-            """Returns an item's sub-builder. `repeated Tree branches = 20;`"""
+            """Returns a builder that edits an item in place. `repeated Tree branches = 20;`"""
             return _rt.sub_builder(self, self._m.branches[_rt.index(index)], Tree.Builder)
 
         def edit_branches(self, index: int, function: Callable[[Tree.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Tree branches = 20;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Tree branches = 20;`"""
             return _rt.edit(self, function, "branches", index)
 
         def add_branches_builder(self, index: int | None = None) -> Tree.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Tree branches = 20;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Tree branches = 20;`"""
             return _rt.add_builder(self, self._m.branches, index, Tree.Builder)
 
         def get_branches_builder_list(self) -> Sequence[Tree.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Tree branches = 20;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Tree branches = 20;`"""
             return _rt.builder_list(self, "branches", Tree.Builder)
 
         def clear_branches(self) -> Self:
@@ -1318,7 +1322,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def put_all_counts(self, values: Mapping[str, int]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, int32> counts = 21;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, int32> counts = 21;`"""
             _rt.update(self._m.counts, values, "Tree.counts", _rt.string, _rt.int32)
             return self
 
@@ -1337,7 +1341,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def put_all_harvests(self, values: Mapping[int, Season]) -> Self:
-            """Sets each key's value. Returns the builder. `map<int64, Season> harvests = 22;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int64, Season> harvests = 22;`"""
             _rt.update_enums(self._m.harvests, values, "Tree.harvests", _rt.int64, Season)
             return self
 
@@ -1347,7 +1351,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def put_all_harvests_value(self, values: Mapping[int, int]) -> Self:
-            """Sets each key's number. Returns the builder. `map<int64, Season> harvests = 22;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int64, Season> harvests = 22;`"""
             _rt.update(self._m.harvests, values, "Tree.harvests", _rt.int64, _rt.int32)
             return self
 
@@ -1366,16 +1370,16 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def put_all_named(self, values: Mapping[str, TreeOrBuilder]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, Tree> named = 23;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Tree> named = 23;`"""
             _rt.update_messages(self._m.named, values, "Tree.named", _rt.string, _rt.Recursive(Tree))
             return self
 
         def put_named_builder_if_absent(self, key: str) -> Tree.Builder:
-            """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Tree> named = 23;`"""
+            """Returns a builder that edits the key's value, which is added if missing. `map<string, Tree> named = 23;`"""
             return _rt.entry_builder(self, self._m.named, _rt.string(key, "Tree.named"), Tree.Builder)
 
         def edit_named(self, key: str, function: Callable[[Tree.Builder], object]) -> Self:
-            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<string, Tree> named = 23;`"""
+            """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Tree> named = 23;`"""
             return _rt.edit(self, function, "named", key)
 
         def remove_named(self, key: str) -> Self:
@@ -1393,7 +1397,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def put_all_answers(self, values: Mapping[bool, str]) -> Self:
-            """Sets each key's value. Returns the builder. `map<bool, string> answers = 24;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<bool, string> answers = 24;`"""
             _rt.update(self._m.answers, values, "Tree.answers", _rt.boolean, _rt.string)
             return self
 
@@ -1407,7 +1411,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return _rt.cleared(self, "answers")
 
         def set_width(self, value: int) -> Self:
-            """Sets the field. Returns the builder. `int32 width = 25;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 width = 25;`"""
             self._m.width = _rt.int32(value, "Tree.width")
             return self
 
@@ -1416,7 +1420,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return _rt.cleared(self, "width")
 
         def set_shape(self, value: str) -> Self:
-            """Sets the field. Returns the builder. `string shape = 26;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `string shape = 26;`"""
             self._m.shape = _rt.string(value, "Tree.shape")
             return self
 
@@ -1430,7 +1434,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return _rt.cleared(self, "shape")
 
         def set_top(self, value: TreeOrBuilder) -> Self:
-            """Sets the field. Returns the builder. `Tree top = 27;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `Tree top = 27;`"""
             _rt.set_message(self._m, "top", value, "Tree.top", _rt.Recursive(Tree))
             return self
 
@@ -1440,11 +1444,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_top_builder(self) -> Tree.Builder:
-            """Marks the field as set, and returns its sub-builder. `Tree top = 27;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Tree top = 27;`"""
             return _rt.field_builder(self, "top", Tree.Builder)
 
         def edit_top(self, function: Callable[[Tree.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Tree top = 27;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Tree top = 27;`"""
             return _rt.edit(self, function, "top")
 
         def clear_top(self) -> Self:
@@ -1452,7 +1456,7 @@ class Tree(TreeOrBuilder, _rt.Message):
             return _rt.cleared(self, "top")
 
         def set_last_leaf(self, value: LeafOrBuilder) -> Self:
-            """Sets the field. Returns the builder. `Leaf last_leaf = 28;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `Leaf last_leaf = 28;`"""
             _rt.set_message(self._m, "last_leaf", value, "Tree.last_leaf", Leaf)
             return self
 
@@ -1462,11 +1466,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_last_leaf_builder(self) -> Leaf.Builder:
-            """Marks the field as set, and returns its sub-builder. `Leaf last_leaf = 28;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Leaf last_leaf = 28;`"""
             return _rt.field_builder(self, "last_leaf", Leaf.Builder)
 
         def edit_last_leaf(self, function: Callable[[Leaf.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Leaf last_leaf = 28;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Leaf last_leaf = 28;`"""
             return _rt.edit(self, function, "last_leaf")
 
         def clear_last_leaf(self) -> Self:
@@ -1474,12 +1478,12 @@ class Tree(TreeOrBuilder, _rt.Message):
             return _rt.cleared(self, "last_leaf")
 
         def set_bloom(self, value: Season) -> Self:
-            """Sets the field. Returns the builder. `Season bloom = 29;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `Season bloom = 29;`"""
             self._m.bloom = _rt.enum_number(value, "Tree.bloom", Season)
             return self
 
         def set_bloom_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Season bloom = 29;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Season bloom = 29;`"""
             self._m.bloom = _rt.int32(value, "Tree.bloom")
             return self
 
@@ -1498,11 +1502,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_lifetime_builder(self) -> _duration_proto.Duration.Builder:
-            """Marks the field as set, and returns its sub-builder. `google.protobuf.Duration lifetime = 30;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Duration lifetime = 30;`"""
             return _rt.field_builder(self, "lifetime", _duration_proto.Duration.Builder)
 
         def edit_lifetime(self, function: Callable[[_duration_proto.Duration.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
+            """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
             return _rt.edit(self, function, "lifetime")
 
         def clear_lifetime(self) -> Self:
@@ -1520,11 +1524,11 @@ class Tree(TreeOrBuilder, _rt.Message):
             return self
 
         def get_notes_builder(self) -> _struct_proto.Struct.Builder:
-            """Marks the field as set, and returns its sub-builder. `google.protobuf.Struct notes = 31;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Struct notes = 31;`"""
             return _rt.field_builder(self, "notes", _struct_proto.Struct.Builder)
 
         def edit_notes(self, function: Callable[[_struct_proto.Struct.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Struct notes = 31;`"""
+            """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
             return _rt.edit(self, function, "notes")
 
         def clear_notes(self) -> Self:
@@ -1553,7 +1557,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def from_(self) -> Awkward | None:
-        """`Awkward from = 1;`"""
+        """The value, or None if the field is not set. `Awkward from = 1;`"""
         return _rt.find_message(self, "from", Awkward)
 
     def has_from(self) -> bool:
@@ -1565,7 +1569,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "from", Awkward)
 
     def get_from_or_builder(self) -> AwkwardOrBuilder:
-        """Returns the value's view. `Awkward from = 1;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Awkward from = 1;`"""
         return _rt.get_message(self, "from", Awkward)
 
     @property
@@ -1622,7 +1626,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def maker(self) -> Awkward.Builder_ | None:
-        """`Awkward.Builder maker = 6;`"""
+        """The value, or None if the field is not set. `Awkward.Builder maker = 6;`"""
         return _rt.find_message(self, "maker", Awkward.Builder_)
 
     def has_maker(self) -> bool:
@@ -1634,12 +1638,12 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "maker", Awkward.Builder_)
 
     def get_maker_or_builder(self) -> Awkward.Builder_OrBuilder:
-        """Returns the value's view. `Awkward.Builder maker = 6;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Awkward.Builder maker = 6;`"""
         return _rt.get_message(self, "maker", Awkward.Builder_)
 
     @property
     def Leaf(self) -> _Leaf | None:
-        """`Leaf Leaf = 7;`"""
+        """The value, or None if the field is not set. `Leaf Leaf = 7;`"""
         return _rt.find_message(self, "Leaf", _Leaf)
 
     def has_leaf(self) -> bool:
@@ -1651,7 +1655,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "Leaf", _Leaf)
 
     def get_leaf_or_builder(self) -> LeafOrBuilder:
-        """Returns the value's view. `Leaf Leaf = 7;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Leaf Leaf = 7;`"""
         return _rt.get_message(self, "Leaf", _Leaf)
 
     @property
@@ -1694,7 +1698,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
 
     def get__m_or_default(self, key: str, default: _rt.D) -> _builtins.int | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, int32> _m = 10;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, int32> _m = 10;`"""
         return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m"))).get(key, default)
 
     def get__m_or_throw(self, key: str) -> _builtins.int:
@@ -1742,6 +1746,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             """Returns the text as UTF-8. `string self = 1;`"""
             return _rt.utf8(self._m.self)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_Awkward_Builder_OrBuilder"] = Builder_OrBuilder
 
     @_FILE.message("examples.gallery.Awkward.Builder")
@@ -1756,6 +1761,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             *,
             self: str = _rt.UNSET,
         ) -> Self:
+            """Makes an immutable message in one step."""
             _self = _rt.new(cls)
             _self._m = cls._raw_class()
             if self is not _rt.UNSET:
@@ -1816,6 +1822,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         DESCRIPTOR: str = _rt.UNSET,
         _m_: Mapping[str, _builtins.int] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if from_ is not None:
@@ -1886,11 +1893,11 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             return self
 
         def get_from_builder(self) -> Awkward.Builder:
-            """Marks the field as set, and returns its sub-builder. `Awkward from = 1;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Awkward from = 1;`"""
             return _rt.field_builder(self, "from", Awkward.Builder)
 
         def edit_from(self, function: Callable[[Awkward.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Awkward from = 1;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Awkward from = 1;`"""
             return _rt.edit(self, function, "from")
 
         def clear_from(self) -> Self:
@@ -1968,11 +1975,11 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             return self
 
         def get_maker_builder(self) -> Awkward.Builder_.Builder:
-            """Marks the field as set, and returns its sub-builder. `Awkward.Builder maker = 6;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Awkward.Builder maker = 6;`"""
             return _rt.field_builder(self, "maker", Awkward.Builder_.Builder)
 
         def edit_maker(self, function: Callable[[Awkward.Builder_.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Awkward.Builder maker = 6;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Awkward.Builder maker = 6;`"""
             return _rt.edit(self, function, "maker")
 
         def clear_maker(self) -> Self:
@@ -1990,11 +1997,11 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             return self
 
         def get_leaf_builder(self) -> _Leaf.Builder:
-            """Marks the field as set, and returns its sub-builder. `Leaf Leaf = 7;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Leaf Leaf = 7;`"""
             return _rt.field_builder(self, "Leaf", _Leaf.Builder)
 
         def edit_leaf(self, function: Callable[[_Leaf.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Leaf Leaf = 7;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Leaf Leaf = 7;`"""
             return _rt.edit(self, function, "Leaf")
 
         def clear_leaf(self) -> Self:
@@ -2030,7 +2037,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             return self
 
         def put_all__m(self, values: Mapping[str, _builtins.int]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, int32> _m = 10;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, int32> _m = 10;`"""
             _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), values, "Awkward._m", _rt.string, _rt.int32)
             return self
 

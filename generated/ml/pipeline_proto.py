@@ -88,7 +88,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     def enabled(self) -> bool | None:
         """Turns tuning on or off.
 
-        `bool enabled = 1;`
+        The value, or None if the field is not set. `bool enabled = 1;`
         """
         return self._m.enabled if _rt.has(self._m, "enabled") else None
 
@@ -107,7 +107,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     def cpu_budget(self) -> int | None:
         """How many cores tuning may plan for.
 
-        `int32 cpu_budget = 2;`
+        The value, or None if the field is not set. `int32 cpu_budget = 2;`
         """
         return self._m.cpu_budget if _rt.has(self._m, "cpu_budget") else None
 
@@ -126,7 +126,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     def ram_budget(self) -> int | None:
         """How many bytes its buffers may hold.
 
-        `int64 ram_budget = 3;`
+        The value, or None if the field is not set. `int64 ram_budget = 3;`
         """
         return self._m.ram_budget if _rt.has(self._m, "ram_budget") else None
 
@@ -143,7 +143,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def autotune_algorithm(self) -> AutotuneAlgorithm | None:
-        """`AutotuneAlgorithm autotune_algorithm = 4;`"""
+        """The value, or None if the field is not set. `AutotuneAlgorithm autotune_algorithm = 4;`"""
         return _AutotuneAlgorithm_members[self._m.autotune_algorithm] if _rt.has(self._m, "autotune_algorithm") else None
 
     def has_autotune_algorithm(self) -> bool:
@@ -155,14 +155,14 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
         return _AutotuneAlgorithm_members[self._m.autotune_algorithm]
 
     def get_autotune_algorithm_value(self) -> int:
-        """Returns the number, known or not. `AutotuneAlgorithm autotune_algorithm = 4;`"""
+        """Returns the enum's number, even one that the schema lacks. `AutotuneAlgorithm autotune_algorithm = 4;`"""
         return self._m.autotune_algorithm
 
     @property
     def initial_parallelism(self) -> int | None:
         """Where the search starts.
 
-        `int64 initial_parallelism = 5;`
+        The value, or None if the field is not set. `int64 initial_parallelism = 5;`
         """
         return self._m.initial_parallelism if _rt.has(self._m, "initial_parallelism") else None
 
@@ -179,7 +179,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def optional_enabled(self) -> tuple[Literal["enabled"], bool] | None:
-        """`oneof optional_enabled`"""
+        """The name and value of the field that is set, or None. `oneof optional_enabled`"""
         match _rt.which(self._m, "optional_enabled"):
             case "enabled":
                 return "enabled", self._m.enabled
@@ -191,7 +191,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def optional_cpu_budget(self) -> tuple[Literal["cpu_budget"], int] | None:
-        """`oneof optional_cpu_budget`"""
+        """The name and value of the field that is set, or None. `oneof optional_cpu_budget`"""
         match _rt.which(self._m, "optional_cpu_budget"):
             case "cpu_budget":
                 return "cpu_budget", self._m.cpu_budget
@@ -203,7 +203,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def optional_ram_budget(self) -> tuple[Literal["ram_budget"], int] | None:
-        """`oneof optional_ram_budget`"""
+        """The name and value of the field that is set, or None. `oneof optional_ram_budget`"""
         match _rt.which(self._m, "optional_ram_budget"):
             case "ram_budget":
                 return "ram_budget", self._m.ram_budget
@@ -215,7 +215,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def optional_autotune_algorithm(self) -> tuple[Literal["autotune_algorithm"], AutotuneAlgorithm] | None:
-        """`oneof optional_autotune_algorithm`"""
+        """The name and value of the field that is set, or None. `oneof optional_autotune_algorithm`"""
         match _rt.which(self._m, "optional_autotune_algorithm"):
             case "autotune_algorithm":
                 return "autotune_algorithm", _AutotuneAlgorithm_members[self._m.autotune_algorithm]
@@ -227,7 +227,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def optional_initial_parallelism(self) -> tuple[Literal["initial_parallelism"], int] | None:
-        """`oneof optional_initial_parallelism`"""
+        """The name and value of the field that is set, or None. `oneof optional_initial_parallelism`"""
         match _rt.which(self._m, "optional_initial_parallelism"):
             case "initial_parallelism":
                 return "initial_parallelism", self._m.initial_parallelism
@@ -295,6 +295,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
         autotune_algorithm: AutotuneAlgorithm | None = None,
         initial_parallelism: int | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if enabled is not None:
@@ -340,7 +341,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_enabled(self, value: bool) -> Self:
-            """Sets the field. Returns the builder. `bool enabled = 1;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `bool enabled = 1;`"""
             self._m.enabled = _rt.boolean(value, "AutotuneOptions.enabled")
             return self
 
@@ -349,7 +350,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
             return _rt.cleared(self, "enabled")
 
         def set_cpu_budget(self, value: int) -> Self:
-            """Sets the field. Returns the builder. `int32 cpu_budget = 2;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 cpu_budget = 2;`"""
             self._m.cpu_budget = _rt.int32(value, "AutotuneOptions.cpu_budget")
             return self
 
@@ -358,7 +359,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
             return _rt.cleared(self, "cpu_budget")
 
         def set_ram_budget(self, value: int) -> Self:
-            """Sets the field. Returns the builder. `int64 ram_budget = 3;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 ram_budget = 3;`"""
             self._m.ram_budget = _rt.int64(value, "AutotuneOptions.ram_budget")
             return self
 
@@ -367,12 +368,12 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
             return _rt.cleared(self, "ram_budget")
 
         def set_autotune_algorithm(self, value: AutotuneAlgorithm) -> Self:
-            """Sets the field. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
             self._m.autotune_algorithm = _rt.enum_number(value, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
             return self
 
         def set_autotune_algorithm_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
             self._m.autotune_algorithm = _rt.int32(value, "AutotuneOptions.autotune_algorithm")
             return self
 
@@ -381,7 +382,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
             return _rt.cleared(self, "autotune_algorithm")
 
         def set_initial_parallelism(self, value: int) -> Self:
-            """Sets the field. Returns the builder. `int64 initial_parallelism = 5;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 initial_parallelism = 5;`"""
             self._m.initial_parallelism = _rt.int64(value, "AutotuneOptions.initial_parallelism")
             return self
 
@@ -432,14 +433,14 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
         return _AutoShardPolicy_members[self._m.auto_shard_policy]
 
     def get_auto_shard_policy_value(self) -> int:
-        """Returns the number, known or not. `AutoShardPolicy auto_shard_policy = 1;`"""
+        """Returns the enum's number, even one that the schema lacks. `AutoShardPolicy auto_shard_policy = 1;`"""
         return self._m.auto_shard_policy
 
     @property
     def num_devices(self) -> int | None:
         """How many devices the pipeline feeds.
 
-        `int32 num_devices = 2;`
+        The value, or None if the field is not set. `int32 num_devices = 2;`
         """
         return self._m.num_devices if _rt.has(self._m, "num_devices") else None
 
@@ -456,7 +457,7 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def optional_num_devices(self) -> tuple[Literal["num_devices"], int] | None:
-        """`oneof optional_num_devices`"""
+        """The name and value of the field that is set, or None. `oneof optional_num_devices`"""
         match _rt.which(self._m, "optional_num_devices"):
             case "num_devices":
                 return "num_devices", self._m.num_devices
@@ -488,6 +489,7 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
         auto_shard_policy: AutoShardPolicy = _rt.UNSET,
         num_devices: int | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if auto_shard_policy is not _rt.UNSET:
@@ -529,7 +531,7 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
             return self
 
         def set_auto_shard_policy_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
             self._m.auto_shard_policy = _rt.int32(value, "DistributeOptions.auto_shard_policy")
             return self
 
@@ -538,7 +540,7 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
             return _rt.cleared(self, "auto_shard_policy")
 
         def set_num_devices(self, value: int) -> Self:
-            """Sets the field. Returns the builder. `int32 num_devices = 2;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 num_devices = 2;`"""
             self._m.num_devices = _rt.int32(value, "DistributeOptions.num_devices")
             return self
 

@@ -189,11 +189,11 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
 
     def get_dim_or_builder(self, index: int) -> TensorShapeProto.DimOrBuilder:
-        """Returns an item's view. `repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated TensorShapeProto.Dim dim = 2;`"""
         return _rt.view(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim)
 
     def get_dim_or_builder_list(self) -> Sequence[TensorShapeProto.DimOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated TensorShapeProto.Dim dim = 2;`"""
         return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
 
     @property
@@ -260,6 +260,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             """Returns the text as UTF-8. `string name = 2;`"""
             return _rt.utf8(self._m.name)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_TensorShapeProto_DimOrBuilder"] = DimOrBuilder
 
     @_FILE.message("examples.ml.TensorShapeProto.Dim")
@@ -276,6 +277,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             size: int = _rt.UNSET,
             name: str = _rt.UNSET,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if size is not _rt.UNSET:
@@ -340,6 +342,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         dim: Iterable[TensorShapeProto.Dim] = _rt.UNSET,
         unknown_rank: bool = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if dim is not _rt.UNSET:
@@ -381,9 +384,11 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_dim(self, value: TensorShapeProto.DimOrBuilder, /) -> Self: ...
+        def add_dim(self, value: TensorShapeProto.DimOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
         @overload
-        def add_dim(self, index: int, value: TensorShapeProto.DimOrBuilder, /) -> Self: ...
+        def add_dim(self, index: int, value: TensorShapeProto.DimOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
         def add_dim(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             _rt.add_message(self._m.dim, arguments, "TensorShapeProto.dim", TensorShapeProto.Dim)
@@ -404,19 +409,19 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             return self
 
         def get_dim_builder(self, index: int) -> TensorShapeProto.Dim.Builder:
-            """Returns an item's sub-builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            """Returns a builder that edits an item in place. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.sub_builder(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim.Builder)
 
         def edit_dim(self, index: int, function: Callable[[TensorShapeProto.Dim.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.edit(self, function, "dim", index)
 
         def add_dim_builder(self, index: int | None = None) -> TensorShapeProto.Dim.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.add_builder(self, self._m.dim, index, TensorShapeProto.Dim.Builder)
 
         def get_dim_builder_list(self) -> Sequence[TensorShapeProto.Dim.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated TensorShapeProto.Dim dim = 2;`"""
             return _rt.builder_list(self, "dim", TensorShapeProto.Dim.Builder)
 
         def clear_dim(self) -> Self:
@@ -528,11 +533,11 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_or_builder(self, index: int) -> ResourceHandleProto.DtypeAndShapeOrBuilder:
-        """Returns an item's view. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return _rt.view(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_or_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShapeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
 
@@ -569,12 +574,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             return _DataType_members[self._m.dtype]
 
         def get_dtype_value(self) -> int:
-            """Returns the number, known or not. `DataType dtype = 1;`"""
+            """Returns the enum's number, even one that the schema lacks. `DataType dtype = 1;`"""
             return self._m.dtype
 
         @property
         def shape(self) -> TensorShapeProto | None:
-            """`TensorShapeProto shape = 2;`"""
+            """The value, or None if the field is not set. `TensorShapeProto shape = 2;`"""
             return _rt.find_message(self, "shape", TensorShapeProto)
 
         def has_shape(self) -> bool:
@@ -586,9 +591,10 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             return _rt.get_message(self, "shape", TensorShapeProto)
 
         def get_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-            """Returns the value's view. `TensorShapeProto shape = 2;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `TensorShapeProto shape = 2;`"""
             return _rt.get_message(self, "shape", TensorShapeProto)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_ResourceHandleProto_DtypeAndShapeOrBuilder"] = DtypeAndShapeOrBuilder
 
     @_FILE.message("examples.ml.ResourceHandleProto.DtypeAndShape")
@@ -605,6 +611,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             dtype: DataType = _rt.UNSET,
             shape: TensorShapeProto | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if dtype is not _rt.UNSET:
@@ -646,7 +653,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
                 return self
 
             def set_dtype_value(self, value: int) -> Self:
-                """Sets the number, known or not. Returns the builder. `DataType dtype = 1;`"""
+                """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 1;`"""
                 self._m.dtype = _rt.int32(value, "ResourceHandleProto.DtypeAndShape.dtype")
                 return self
 
@@ -665,11 +672,11 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
                 return self
 
             def get_shape_builder(self) -> TensorShapeProto.Builder:
-                """Marks the field as set, and returns its sub-builder. `TensorShapeProto shape = 2;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `TensorShapeProto shape = 2;`"""
                 return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
 
             def edit_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `TensorShapeProto shape = 2;`"""
+                """Calls the function with a builder of the field. Returns the builder. `TensorShapeProto shape = 2;`"""
                 return _rt.edit(self, function, "shape")
 
             def clear_shape(self) -> Self:
@@ -686,6 +693,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         maybe_type_name: str = _rt.UNSET,
         dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if device is not _rt.UNSET:
@@ -804,9 +812,11 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_dtypes_and_shapes(self, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /) -> Self: ...
+        def add_dtypes_and_shapes(self, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         @overload
-        def add_dtypes_and_shapes(self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /) -> Self: ...
+        def add_dtypes_and_shapes(self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         def add_dtypes_and_shapes(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             _rt.add_message(self._m.dtypes_and_shapes, arguments, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
@@ -827,19 +837,19 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             return self
 
         def get_dtypes_and_shapes_builder(self, index: int) -> ResourceHandleProto.DtypeAndShape.Builder:
-            """Returns an item's sub-builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Returns a builder that edits an item in place. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.sub_builder(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape.Builder)
 
         def edit_dtypes_and_shapes(self, index: int, function: Callable[[ResourceHandleProto.DtypeAndShape.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.edit(self, function, "dtypes_and_shapes", index)
 
         def add_dtypes_and_shapes_builder(self, index: int | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.add_builder(self, self._m.dtypes_and_shapes, index, ResourceHandleProto.DtypeAndShape.Builder)
 
         def get_dtypes_and_shapes_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
             return _rt.builder_list(self, "dtypes_and_shapes", ResourceHandleProto.DtypeAndShape.Builder)
 
         def clear_dtypes_and_shapes(self) -> Self:
@@ -884,12 +894,12 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
-        """Returns the number, known or not. `DataType dtype = 1;`"""
+        """Returns the enum's number, even one that the schema lacks. `DataType dtype = 1;`"""
         return self._m.dtype
 
     @property
     def tensor_shape(self) -> TensorShapeProto | None:
-        """`TensorShapeProto tensor_shape = 2;`"""
+        """The value, or None if the field is not set. `TensorShapeProto tensor_shape = 2;`"""
         return _rt.find_message(self, "tensor_shape", TensorShapeProto)
 
     def has_tensor_shape(self) -> bool:
@@ -901,7 +911,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "tensor_shape", TensorShapeProto)
 
     def get_tensor_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-        """Returns the value's view. `TensorShapeProto tensor_shape = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `TensorShapeProto tensor_shape = 2;`"""
         return _rt.get_message(self, "tensor_shape", TensorShapeProto)
 
     @property
@@ -1093,11 +1103,11 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
 
     def get_resource_handle_val_or_builder(self, index: int) -> ResourceHandleProtoOrBuilder:
-        """Returns an item's view. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return _rt.view(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto)
 
     def get_resource_handle_val_or_builder_list(self) -> Sequence[ResourceHandleProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
 
     @property
@@ -1118,11 +1128,11 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
 
     def get_variant_val_or_builder(self, index: int) -> VariantTensorDataProtoOrBuilder:
-        """Returns an item's view. `repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated VariantTensorDataProto variant_val = 15;`"""
         return _rt.view(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto)
 
     def get_variant_val_or_builder_list(self) -> Sequence[VariantTensorDataProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated VariantTensorDataProto variant_val = 15;`"""
         return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
 
     @property
@@ -1215,6 +1225,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
         uint64_val: Iterable[int] = _rt.UNSET,
         float8_val: bytes = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if dtype is not _rt.UNSET:
@@ -1304,7 +1315,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             return self
 
         def set_dtype_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `DataType dtype = 1;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 1;`"""
             self._m.dtype = _rt.int32(value, "TensorProto.dtype")
             return self
 
@@ -1323,11 +1334,11 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             return self
 
         def get_tensor_shape_builder(self) -> TensorShapeProto.Builder:
-            """Marks the field as set, and returns its sub-builder. `TensorShapeProto tensor_shape = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `TensorShapeProto tensor_shape = 2;`"""
             return _rt.field_builder(self, "tensor_shape", TensorShapeProto.Builder)
 
         def edit_tensor_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
             return _rt.edit(self, function, "tensor_shape")
 
         def clear_tensor_shape(self) -> Self:
@@ -1565,9 +1576,11 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_resource_handle_val(self, value: ResourceHandleProtoOrBuilder, /) -> Self: ...
+        def add_resource_handle_val(self, value: ResourceHandleProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         @overload
-        def add_resource_handle_val(self, index: int, value: ResourceHandleProtoOrBuilder, /) -> Self: ...
+        def add_resource_handle_val(self, index: int, value: ResourceHandleProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         def add_resource_handle_val(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             _rt.add_message(self._m.resource_handle_val, arguments, "TensorProto.resource_handle_val", ResourceHandleProto)
@@ -1588,19 +1601,19 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             return self
 
         def get_resource_handle_val_builder(self, index: int) -> ResourceHandleProto.Builder:
-            """Returns an item's sub-builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Returns a builder that edits an item in place. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.sub_builder(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto.Builder)
 
         def edit_resource_handle_val(self, index: int, function: Callable[[ResourceHandleProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.edit(self, function, "resource_handle_val", index)
 
         def add_resource_handle_val_builder(self, index: int | None = None) -> ResourceHandleProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.add_builder(self, self._m.resource_handle_val, index, ResourceHandleProto.Builder)
 
         def get_resource_handle_val_builder_list(self) -> Sequence[ResourceHandleProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated ResourceHandleProto resource_handle_val = 14;`"""
             return _rt.builder_list(self, "resource_handle_val", ResourceHandleProto.Builder)
 
         def clear_resource_handle_val(self) -> Self:
@@ -1613,9 +1626,11 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_variant_val(self, value: VariantTensorDataProtoOrBuilder, /) -> Self: ...
+        def add_variant_val(self, value: VariantTensorDataProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
         @overload
-        def add_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder, /) -> Self: ...
+        def add_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
         def add_variant_val(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             _rt.add_message(self._m.variant_val, arguments, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
@@ -1636,19 +1651,19 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             return self
 
         def get_variant_val_builder(self, index: int) -> VariantTensorDataProto.Builder:
-            """Returns an item's sub-builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            """Returns a builder that edits an item in place. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.sub_builder(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto.Builder)
 
         def edit_variant_val(self, index: int, function: Callable[[VariantTensorDataProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.edit(self, function, "variant_val", index)
 
         def add_variant_val_builder(self, index: int | None = None) -> VariantTensorDataProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.add_builder(self, self._m.variant_val, index, VariantTensorDataProto.Builder)
 
         def get_variant_val_builder_list(self) -> Sequence[VariantTensorDataProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated VariantTensorDataProto variant_val = 15;`"""
             return _rt.builder_list(self, "variant_val", VariantTensorDataProto.Builder)
 
         def clear_variant_val(self) -> Self:
@@ -1764,11 +1779,11 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
 
     def get_tensors_or_builder(self, index: int) -> TensorProtoOrBuilder:
-        """Returns an item's view. `repeated TensorProto tensors = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated TensorProto tensors = 3;`"""
         return _rt.view(self, self._m.tensors[_rt.index(index)], TensorProto)
 
     def get_tensors_or_builder_list(self) -> Sequence[TensorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated TensorProto tensors = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated TensorProto tensors = 3;`"""
         return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
 
 
@@ -1788,6 +1803,7 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
         metadata: bytes = _rt.UNSET,
         tensors: Iterable[TensorProto] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if type_name is not _rt.UNSET:
@@ -1855,9 +1871,11 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_tensors(self, value: TensorProtoOrBuilder, /) -> Self: ...
+        def add_tensors(self, value: TensorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
         @overload
-        def add_tensors(self, index: int, value: TensorProtoOrBuilder, /) -> Self: ...
+        def add_tensors(self, index: int, value: TensorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
         def add_tensors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
             _rt.add_message(self._m.tensors, arguments, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
@@ -1878,19 +1896,19 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
             return self
 
         def get_tensors_builder(self, index: int) -> TensorProto.Builder:
-            """Returns an item's sub-builder. `repeated TensorProto tensors = 3;`"""
+            """Returns a builder that edits an item in place. `repeated TensorProto tensors = 3;`"""
             return _rt.sub_builder(self, self._m.tensors[_rt.index(index)], TensorProto.Builder)
 
         def edit_tensors(self, index: int, function: Callable[[TensorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated TensorProto tensors = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated TensorProto tensors = 3;`"""
             return _rt.edit(self, function, "tensors", index)
 
         def add_tensors_builder(self, index: int | None = None) -> TensorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated TensorProto tensors = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated TensorProto tensors = 3;`"""
             return _rt.add_builder(self, self._m.tensors, index, TensorProto.Builder)
 
         def get_tensors_builder_list(self) -> Sequence[TensorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated TensorProto tensors = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated TensorProto tensors = 3;`"""
             return _rt.builder_list(self, "tensors", TensorProto.Builder)
 
         def clear_tensors(self) -> Self:
@@ -1925,7 +1943,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def shape(self) -> TensorShapeProto | None:
-        """`TensorShapeProto shape = 2;`"""
+        """The value, or None if the field is not set. `TensorShapeProto shape = 2;`"""
         return _rt.find_message(self, "shape", TensorShapeProto)
 
     def has_shape(self) -> bool:
@@ -1937,7 +1955,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "shape", TensorShapeProto)
 
     def get_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-        """Returns the value's view. `TensorShapeProto shape = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `TensorShapeProto shape = 2;`"""
         return _rt.get_message(self, "shape", TensorShapeProto)
 
     @property
@@ -1950,12 +1968,12 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
-        """Returns the number, known or not. `DataType dtype = 3;`"""
+        """Returns the enum's number, even one that the schema lacks. `DataType dtype = 3;`"""
         return self._m.dtype
 
     @property
     def minimum(self) -> TensorProto | None:
-        """`TensorProto minimum = 4;`"""
+        """The value, or None if the field is not set. `TensorProto minimum = 4;`"""
         return _rt.find_message(self, "minimum", TensorProto)
 
     def has_minimum(self) -> bool:
@@ -1967,12 +1985,12 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "minimum", TensorProto)
 
     def get_minimum_or_builder(self) -> TensorProtoOrBuilder:
-        """Returns the value's view. `TensorProto minimum = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `TensorProto minimum = 4;`"""
         return _rt.get_message(self, "minimum", TensorProto)
 
     @property
     def maximum(self) -> TensorProto | None:
-        """`TensorProto maximum = 5;`"""
+        """The value, or None if the field is not set. `TensorProto maximum = 5;`"""
         return _rt.find_message(self, "maximum", TensorProto)
 
     def has_maximum(self) -> bool:
@@ -1984,7 +2002,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "maximum", TensorProto)
 
     def get_maximum_or_builder(self) -> TensorProtoOrBuilder:
-        """Returns the value's view. `TensorProto maximum = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `TensorProto maximum = 5;`"""
         return _rt.get_message(self, "maximum", TensorProto)
 
 
@@ -2008,6 +2026,7 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
         minimum: TensorProto | None = None,
         maximum: TensorProto | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -2077,11 +2096,11 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             return self
 
         def get_shape_builder(self) -> TensorShapeProto.Builder:
-            """Marks the field as set, and returns its sub-builder. `TensorShapeProto shape = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `TensorShapeProto shape = 2;`"""
             return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
 
         def edit_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `TensorShapeProto shape = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `TensorShapeProto shape = 2;`"""
             return _rt.edit(self, function, "shape")
 
         def clear_shape(self) -> Self:
@@ -2094,7 +2113,7 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             return self
 
         def set_dtype_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `DataType dtype = 3;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 3;`"""
             self._m.dtype = _rt.int32(value, "BoundedTensorSpecProto.dtype")
             return self
 
@@ -2113,11 +2132,11 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             return self
 
         def get_minimum_builder(self) -> TensorProto.Builder:
-            """Marks the field as set, and returns its sub-builder. `TensorProto minimum = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `TensorProto minimum = 4;`"""
             return _rt.field_builder(self, "minimum", TensorProto.Builder)
 
         def edit_minimum(self, function: Callable[[TensorProto.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `TensorProto minimum = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `TensorProto minimum = 4;`"""
             return _rt.edit(self, function, "minimum")
 
         def clear_minimum(self) -> Self:
@@ -2135,11 +2154,11 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
             return self
 
         def get_maximum_builder(self) -> TensorProto.Builder:
-            """Marks the field as set, and returns its sub-builder. `TensorProto maximum = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `TensorProto maximum = 5;`"""
             return _rt.field_builder(self, "maximum", TensorProto.Builder)
 
         def edit_maximum(self, function: Callable[[TensorProto.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `TensorProto maximum = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `TensorProto maximum = 5;`"""
             return _rt.edit(self, function, "maximum")
 
         def clear_maximum(self) -> Self:

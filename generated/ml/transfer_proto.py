@@ -75,6 +75,7 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
         node_id: int = _rt.UNSET,
         output_port: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if node_id is not _rt.UNSET:
@@ -168,11 +169,11 @@ class GraphTransferNodeInputInfoOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
 
     def get_node_input_or_builder(self, index: int) -> GraphTransferNodeInputOrBuilder:
-        """Returns an item's view. `repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated GraphTransferNodeInput node_input = 2;`"""
         return _rt.view(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput)
 
     def get_node_input_or_builder_list(self) -> Sequence[GraphTransferNodeInputOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated GraphTransferNodeInput node_input = 2;`"""
         return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
 
 
@@ -190,6 +191,7 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
         node_id: int = _rt.UNSET,
         node_input: Iterable[GraphTransferNodeInput] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if node_id is not _rt.UNSET:
@@ -240,9 +242,11 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
             return self
 
         @overload
-        def add_node_input(self, value: GraphTransferNodeInputOrBuilder, /) -> Self: ...
+        def add_node_input(self, value: GraphTransferNodeInputOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
         @overload
-        def add_node_input(self, index: int, value: GraphTransferNodeInputOrBuilder, /) -> Self: ...
+        def add_node_input(self, index: int, value: GraphTransferNodeInputOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
         def add_node_input(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             _rt.add_message(self._m.node_input, arguments, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
@@ -263,19 +267,19 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
             return self
 
         def get_node_input_builder(self, index: int) -> GraphTransferNodeInput.Builder:
-            """Returns an item's sub-builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            """Returns a builder that edits an item in place. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.sub_builder(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput.Builder)
 
         def edit_node_input(self, index: int, function: Callable[[GraphTransferNodeInput.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.edit(self, function, "node_input", index)
 
         def add_node_input_builder(self, index: int | None = None) -> GraphTransferNodeInput.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.add_builder(self, self._m.node_input, index, GraphTransferNodeInput.Builder)
 
         def get_node_input_builder_list(self) -> Sequence[GraphTransferNodeInput.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated GraphTransferNodeInput node_input = 2;`"""
             return _rt.builder_list(self, "node_input", GraphTransferNodeInput.Builder)
 
         def clear_node_input(self) -> Self:
@@ -356,7 +360,7 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return _DataType_members[self._m.dtype]
 
     def get_dtype_value(self) -> int:
-        """Returns the number, known or not. `DataType dtype = 5;`"""
+        """Returns the enum's number, even one that the schema lacks. `DataType dtype = 5;`"""
         return self._m.dtype
 
 
@@ -380,6 +384,7 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
         data: bytes = _rt.UNSET,
         dtype: _tensors_proto.DataType = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -485,7 +490,7 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
             return self
 
         def set_dtype_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `DataType dtype = 5;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 5;`"""
             self._m.dtype = _rt.int32(value, "GraphTransferConstNodeInfo.dtype")
             return self
 

@@ -124,6 +124,7 @@ class Address(AddressOrBuilder, _rt.Message):
         city: str = _rt.UNSET,
         postcode: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if city is not _rt.UNSET:
@@ -215,7 +216,7 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def address(self) -> Address | None:
-        """`Address address = 2;`"""
+        """The value, or None if the field is not set. `Address address = 2;`"""
         return _rt.find_message(self, "address", Address)
 
     def has_address(self) -> bool:
@@ -227,7 +228,7 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "address", Address)
 
     def get_address_or_builder(self) -> AddressOrBuilder:
-        """Returns the value's view. `Address address = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Address address = 2;`"""
         return _rt.get_message(self, "address", Address)
 
     @property
@@ -269,6 +270,7 @@ class Customer(CustomerOrBuilder, _rt.Message):
         address: Address | None = None,
         fax: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -332,11 +334,11 @@ class Customer(CustomerOrBuilder, _rt.Message):
             return self
 
         def get_address_builder(self) -> Address.Builder:
-            """Marks the field as set, and returns its sub-builder. `Address address = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Address address = 2;`"""
             return _rt.field_builder(self, "address", Address.Builder)
 
         def edit_address(self, function: Callable[[Address.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Address address = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Address address = 2;`"""
             return _rt.edit(self, function, "address")
 
         def clear_address(self) -> Self:
@@ -398,6 +400,7 @@ class Card(CardOrBuilder, _rt.Message):
         *,
         last_four: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if last_four is not _rt.UNSET:
@@ -496,7 +499,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _Status_members[self._m.status]
 
     def get_status_value(self) -> int:
-        """Returns the number, known or not. `Status status = 2;`"""
+        """Returns the enum's number, even one that the schema lacks. `Status status = 2;`"""
         return self._m.status
 
     @property
@@ -509,12 +512,12 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _Speed_members[self._m.speed]
 
     def get_speed_value(self) -> int:
-        """Returns the number, known or not. `Speed speed = 3;`"""
+        """Returns the enum's number, even one that the schema lacks. `Speed speed = 3;`"""
         return self._m.speed
 
     @property
     def customer(self) -> Customer | None:
-        """`Customer customer = 4;`"""
+        """The value, or None if the field is not set. `Customer customer = 4;`"""
         return _rt.find_message(self, "customer", Customer)
 
     def has_customer(self) -> bool:
@@ -526,7 +529,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "customer", Customer)
 
     def get_customer_or_builder(self) -> CustomerOrBuilder:
-        """Returns the value's view. `Customer customer = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Customer customer = 4;`"""
         return _rt.get_message(self, "customer", Customer)
 
     @property
@@ -547,11 +550,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_list(self, "items", self._m.items, Order.Item)
 
     def get_items_or_builder(self, index: int) -> Order.ItemOrBuilder:
-        """Returns an item's view. `repeated Order.Item items = 5;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Order.Item items = 5;`"""
         return _rt.view(self, self._m.items[_rt.index(index)], Order.Item)
 
     def get_items_or_builder_list(self) -> Sequence[Order.ItemOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Order.Item items = 5;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Order.Item items = 5;`"""
         return _rt.message_list(self, "items", self._m.items, Order.Item)
 
     @property
@@ -573,7 +576,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     def discount_percent(self) -> int | None:
         """Unset when no offer applied, which is not the same as an offer of **0%**.
 
-        `optional int32 discount_percent = 7;`
+        The value, or None if the field is not set. `optional int32 discount_percent = 7;`
         """
         return self._m.discount_percent if _rt.has(self._m, "discount_percent") else None
 
@@ -627,7 +630,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.scalar_map(self, "labels", self._m.labels)
 
     def get_labels_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, string> labels = 9;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, string> labels = 9;`"""
         return _rt.scalar_map(self, "labels", self._m.labels).get(key, default)
 
     def get_labels_or_throw(self, key: str) -> str:
@@ -658,7 +661,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.message_map(self, "returns", self._m.returns, Order.Item)
 
     def get_returns_or_default(self, key: int, default: _rt.D) -> Order.Item | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<int32, Order.Item> returns = 10;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<int32, Order.Item> returns = 10;`"""
         return _rt.message_map(self, "returns", self._m.returns, Order.Item).get(key, default)
 
     def get_returns_or_throw(self, key: int) -> Order.Item:
@@ -667,7 +670,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def card(self) -> Card | None:
-        """`Card card = 11;`"""
+        """The value, or None if the field is not set. `Card card = 11;`"""
         return _rt.find_message(self, "card", Card)
 
     def has_card(self) -> bool:
@@ -679,12 +682,12 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "card", Card)
 
     def get_card_or_builder(self) -> CardOrBuilder:
-        """Returns the value's view. `Card card = 11;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Card card = 11;`"""
         return _rt.get_message(self, "card", Card)
 
     @property
     def voucher(self) -> str | None:
-        """`string voucher = 12;`"""
+        """The value, or None if the field is not set. `string voucher = 12;`"""
         return self._m.voucher if _rt.has(self._m, "voucher") else None
 
     def has_voucher(self) -> bool:
@@ -701,7 +704,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def points(self) -> int | None:
-        """`int64 points = 13;`"""
+        """The value, or None if the field is not set. `int64 points = 13;`"""
         return self._m.points if _rt.has(self._m, "points") else None
 
     def has_points(self) -> bool:
@@ -723,7 +726,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def created_at(self) -> _timestamp_proto.Timestamp | None:
-        """`google.protobuf.Timestamp created_at = 15;`"""
+        """The value, or None if the field is not set. `google.protobuf.Timestamp created_at = 15;`"""
         return _rt.find_message(self, "created_at", _timestamp_proto.Timestamp)
 
     def has_created_at(self) -> bool:
@@ -735,14 +738,14 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "created_at", _timestamp_proto.Timestamp)
 
     def get_created_at_or_builder(self) -> _timestamp_proto.TimestampOrBuilder:
-        """Returns the value's view. `google.protobuf.Timestamp created_at = 15;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Timestamp created_at = 15;`"""
         return _rt.get_message(self, "created_at", _timestamp_proto.Timestamp)
 
     @property
     def details(self) -> _any_proto.Any | None:
         """Whatever the sales channel wants to attach.
 
-        `google.protobuf.Any details = 16;`
+        The value, or None if the field is not set. `google.protobuf.Any details = 16;`
         """
         return _rt.find_message(self, "details", _any_proto.Any)
 
@@ -758,14 +761,14 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.get_message(self, "details", _any_proto.Any)
 
     def get_details_or_builder(self) -> _any_proto.AnyOrBuilder:
-        """Returns the value's view. `google.protobuf.Any details = 16;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Any details = 16;`"""
         return _rt.get_message(self, "details", _any_proto.Any)
 
     @property
     def payment(self) -> tuple[Literal["card"], Card] | tuple[Literal["voucher"], str] | tuple[Literal["points"], int] | None:
         """An order is paid in exactly one way.
 
-        `oneof payment`
+        The name and value of the field that is set, or None. `oneof payment`
         """
         match _rt.which(self._m, "payment"):
             case "card":
@@ -855,6 +858,7 @@ class Order(OrderOrBuilder, _rt.Message):
             """Returns the value or its default. `int32 quantity = 2;`"""
             return self._m.quantity
 
+    # This lets the builder below name a nested view as its base.
     globals()["_Order_ItemOrBuilder"] = ItemOrBuilder
 
     @_FILE.message("examples.shop.Order.Item")
@@ -871,6 +875,7 @@ class Order(OrderOrBuilder, _rt.Message):
             sku: str = _rt.UNSET,
             quantity: int = _rt.UNSET,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if sku is not _rt.UNSET:
@@ -949,6 +954,7 @@ class Order(OrderOrBuilder, _rt.Message):
         created_at: _timestamp_proto.Timestamp | _rt.datetime | None = None,
         details: _any_proto.Any | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if id is not _rt.UNSET:
@@ -1052,7 +1058,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def set_status_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Status status = 2;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Status status = 2;`"""
             self._m.status = _rt.int32(value, "Order.status")
             return self
 
@@ -1066,7 +1072,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def set_speed_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Speed speed = 3;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Speed speed = 3;`"""
             self._m.speed = _rt.int32(value, "Order.speed")
             return self
 
@@ -1085,11 +1091,11 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def get_customer_builder(self) -> Customer.Builder:
-            """Marks the field as set, and returns its sub-builder. `Customer customer = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Customer customer = 4;`"""
             return _rt.field_builder(self, "customer", Customer.Builder)
 
         def edit_customer(self, function: Callable[[Customer.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Customer customer = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Customer customer = 4;`"""
             return _rt.edit(self, function, "customer")
 
         def clear_customer(self) -> Self:
@@ -1102,9 +1108,11 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         @overload
-        def add_items(self, value: Order.ItemOrBuilder, /) -> Self: ...
+        def add_items(self, value: Order.ItemOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
         @overload
-        def add_items(self, index: int, value: Order.ItemOrBuilder, /) -> Self: ...
+        def add_items(self, index: int, value: Order.ItemOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
         def add_items(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
             _rt.add_message(self._m.items, arguments, "Order.items", Order.Item)
@@ -1125,19 +1133,19 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def get_items_builder(self, index: int) -> Order.Item.Builder:
-            """Returns an item's sub-builder. `repeated Order.Item items = 5;`"""
+            """Returns a builder that edits an item in place. `repeated Order.Item items = 5;`"""
             return _rt.sub_builder(self, self._m.items[_rt.index(index)], Order.Item.Builder)
 
         def edit_items(self, index: int, function: Callable[[Order.Item.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Order.Item items = 5;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Order.Item items = 5;`"""
             return _rt.edit(self, function, "items", index)
 
         def add_items_builder(self, index: int | None = None) -> Order.Item.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Order.Item items = 5;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Order.Item items = 5;`"""
             return _rt.add_builder(self, self._m.items, index, Order.Item.Builder)
 
         def get_items_builder_list(self) -> Sequence[Order.Item.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Order.Item items = 5;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Order.Item items = 5;`"""
             return _rt.builder_list(self, "items", Order.Item.Builder)
 
         def clear_items(self) -> Self:
@@ -1196,7 +1204,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def put_all_labels(self, values: Mapping[str, str]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, string> labels = 9;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, string> labels = 9;`"""
             _rt.update(self._m.labels, values, "Order.labels", _rt.string, _rt.string)
             return self
 
@@ -1215,16 +1223,16 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def put_all_returns(self, values: Mapping[int, Order.ItemOrBuilder]) -> Self:
-            """Sets each key's value. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             _rt.update_messages(self._m.returns, values, "Order.returns", _rt.int32, Order.Item)
             return self
 
         def put_returns_builder_if_absent(self, key: int) -> Order.Item.Builder:
-            """Returns the sub-builder of the key's value, which is added if it is missing. `map<int32, Order.Item> returns = 10;`"""
+            """Returns a builder that edits the key's value, which is added if missing. `map<int32, Order.Item> returns = 10;`"""
             return _rt.entry_builder(self, self._m.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
 
         def edit_returns(self, key: int, function: Callable[[Order.Item.Builder], object]) -> Self:
-            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
+            """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
             return _rt.edit(self, function, "returns", key)
 
         def remove_returns(self, key: int) -> Self:
@@ -1237,7 +1245,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return _rt.cleared(self, "returns")
 
         def set_card(self, value: CardOrBuilder) -> Self:
-            """Sets the field. Returns the builder. `Card card = 11;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `Card card = 11;`"""
             _rt.set_message(self._m, "card", value, "Order.card", Card)
             return self
 
@@ -1247,11 +1255,11 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def get_card_builder(self) -> Card.Builder:
-            """Marks the field as set, and returns its sub-builder. `Card card = 11;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Card card = 11;`"""
             return _rt.field_builder(self, "card", Card.Builder)
 
         def edit_card(self, function: Callable[[Card.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Card card = 11;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Card card = 11;`"""
             return _rt.edit(self, function, "card")
 
         def clear_card(self) -> Self:
@@ -1259,7 +1267,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return _rt.cleared(self, "card")
 
         def set_voucher(self, value: str) -> Self:
-            """Sets the field. Returns the builder. `string voucher = 12;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `string voucher = 12;`"""
             self._m.voucher = _rt.string(value, "Order.voucher")
             return self
 
@@ -1273,7 +1281,7 @@ class Order(OrderOrBuilder, _rt.Message):
             return _rt.cleared(self, "voucher")
 
         def set_points(self, value: int) -> Self:
-            """Sets the field. Returns the builder. `int64 points = 13;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 points = 13;`"""
             self._m.points = _rt.int64(value, "Order.points")
             return self
 
@@ -1301,11 +1309,11 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def get_created_at_builder(self) -> _timestamp_proto.Timestamp.Builder:
-            """Marks the field as set, and returns its sub-builder. `google.protobuf.Timestamp created_at = 15;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Timestamp created_at = 15;`"""
             return _rt.field_builder(self, "created_at", _timestamp_proto.Timestamp.Builder)
 
         def edit_created_at(self, function: Callable[[_timestamp_proto.Timestamp.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
+            """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
             return _rt.edit(self, function, "created_at")
 
         def clear_created_at(self) -> Self:
@@ -1323,11 +1331,11 @@ class Order(OrderOrBuilder, _rt.Message):
             return self
 
         def get_details_builder(self) -> _any_proto.Any.Builder:
-            """Marks the field as set, and returns its sub-builder. `google.protobuf.Any details = 16;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Any details = 16;`"""
             return _rt.field_builder(self, "details", _any_proto.Any.Builder)
 
         def edit_details(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `google.protobuf.Any details = 16;`"""
+            """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Any details = 16;`"""
             return _rt.edit(self, function, "details")
 
         def clear_details(self) -> Self:

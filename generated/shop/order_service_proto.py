@@ -64,6 +64,7 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
         *,
         id: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if id is not _rt.UNSET:
@@ -156,6 +157,7 @@ class Summary(SummaryOrBuilder, _rt.Message):
         orders: int = _rt.UNSET,
         total_cents: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if orders is not _rt.UNSET:

@@ -178,3 +178,10 @@ def test_a_deprecated_field_does_not_warn():
         warnings.simplefilter("error")
         customer = Customer(fax="1").to_builder().set_fax("2").build()
         assert customer.fax == customer.get_fax() == "2"
+
+
+def test_hovers_say_what_unset_fields_and_oneofs_do():
+    assert "or None if the field is not set" in Order.discount_percent.__doc__
+    assert "The name and value of the field that is set" in Order.payment.__doc__
+    assert "unsets the others of its oneof" in Order.Builder.set_voucher.__doc__
+    assert "oneof" not in Order.Builder.set_discount_percent.__doc__

@@ -83,7 +83,7 @@ class Members:
         attribute = Member(
             field.attribute,
             (": " + self._linker.type(field.property_type),),
-            _property_summary(field),
+            field.property_summary,
             "property",
         )
         return [
@@ -175,11 +175,3 @@ class Members:
     def _accessor(self, method: Method, tag: str = "") -> Member:
         forms = tuple(map(self._linker.signature, signatures_of(method)))
         return Member(method.name, forms, method.accessor.summary, tag, method.name)
-
-
-def _property_summary(field: Field | Oneof) -> str:
-    if isinstance(field, Oneof):
-        return "The name and value of the field that is set, or None."
-    if field.has_presence and not field.required:
-        return "The value, or None if the field is not set."
-    return ""

@@ -1,4 +1,4 @@
-"""Generated code's only way into the runtime. It is not for other programs.
+"""What generated code calls in the runtime, the well-known types aside. It is not public.
 
 Output that was committed once must import under every later runtime. So a name here may be
 added, but never removed or changed, and the same holds for the private attributes that

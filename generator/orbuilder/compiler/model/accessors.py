@@ -21,7 +21,7 @@ from .annotations import (
     generic,
     union,
 )
-from .nodes import Accessor, Parameter, Ref, Shape, Signature, Sort, Type, Value
+from .nodes import Accessor, Category, Parameter, Ref, Shape, Signature, Type, Value
 
 _INDEX = Parameter("index", (INT,))
 _DEFAULT = Parameter("default", (DEFAULT,))
@@ -30,11 +30,12 @@ _DEFAULT = Parameter("default", (DEFAULT,))
 def _reader(
     role: str, pattern: str, returns: Type, summary: str, *parameters: Parameter, main: bool = False
 ) -> Accessor:
+    """A method of the view. `role` names its macro, and the pattern's X stands for the field."""
     prefix, _, suffix = pattern.partition("_X")
     return Accessor(role, prefix, suffix, False, (Signature(parameters, returns),), summary, main)
 
 
-def _editor(
+def _builder_method(
     role: str, pattern: str, returns: Type, summary: str, *parameters: Parameter
 ) -> Accessor:
     prefix, _, suffix = pattern.partition("_X")
@@ -42,57 +43,64 @@ def _editor(
 
 
 def _mutator(role: str, pattern: str, action: str, *parameters: Parameter) -> Accessor:
-    return _editor(role, pattern, (SELF,), f"{action} Returns the builder.", *parameters)
+    """A method of the builder that returns the builder."""
+    return _builder_method(role, pattern, (SELF,), f"{action} Returns the builder.", *parameters)
 
 
 def _value(given: Piece | Type) -> Parameter:
     return Parameter("value", union(given))
 
 
-def _stored(value: Value) -> Type:
+def _argument_type(value: Value) -> Type:
     """What a mutator takes as one value. For a message, a builder will do too."""
     return value.or_native(value.view or value.type)
 
 
-def _named_last(accessor: Accessor) -> Accessor:
-    return dataclasses.replace(accessor, is_named_last=True)
+def _added_in(release: tuple[int, int], accessor: Accessor) -> Accessor:
+    """Mark a method as newer than 0.1, so that it gives way to older ones in a clash of names."""
+    return dataclasses.replace(accessor, added_in=release)
 
 
-def _edit(action: str, builder: Ref, *place: Parameter) -> Accessor:
+def _edit_method(action: str, builder: Ref, *place: Parameter) -> Accessor:
     function = Parameter("function", generic(CALLABLE, ("[", builder, "]"), OBJECT))
-    return _named_last(_mutator("edit", "edit_X", action, *place, function))
+    return _added_in((0, 2), _mutator("edit", "edit_X", action, *place, function))
 
 
 def collection_of(value: Value, item: Type) -> Type:
     """What may be given for a repeated field. For strings, the type excludes a bare `str`."""
-    if value.sort is Sort.STRING:
+    if value.category is Category.STRING:
         return union(generic(ITEMS, item), generic(ITERATOR, item))
     return generic(ITERABLE, item)
 
 
-def _single(value: Value, has_presence: bool) -> Iterator[Accessor]:
-    given = _value(_stored(value))
+def _single(value: Value, has_presence: bool, in_oneof: bool) -> Iterator[Accessor]:
+    given = _value(_argument_type(value))
     if has_presence:
         yield _reader("has", "has_X", (BOOL,), "Returns whether the field is set.")
     yield _reader("get", "get_X", (value.type,), "Returns the value or its default.", main=True)
-    yield _mutator("set", "set_X", "Sets the field.", given)
-    if value.sort is Sort.STRING:
+    action = (
+        "Sets the field, and unsets the others of its oneof." if in_oneof else "Sets the field."
+    )
+    yield _mutator("set", "set_X", action, given)
+    if value.category is Category.STRING:
         yield _reader("get_bytes", "get_X_bytes", (BYTES,), "Returns the text as UTF-8.")
         yield _mutator("set_bytes", "set_X_bytes", "Sets the field from UTF-8.", _value(BYTES))
     if value.is_open:
-        yield _reader("get_value", "get_X_value", (INT,), "Returns the number, known or not.")
-        yield _mutator("set_value", "set_X_value", "Sets the number, known or not.", _value(INT))
+        number = "the enum's number, even one that the schema lacks."
+        yield _reader("get_value", "get_X_value", (INT,), f"Returns {number}")
+        yield _mutator("set_value", "set_X_value", f"Sets {number}", _value(INT))
     if value.view:
-        yield _reader("get_view", "get_X_or_builder", (value.view,), "Returns the value's view.")
+        summary = "Returns the value as a read-only view. A builder returns a copy."
+        yield _reader("get_view", "get_X_or_builder", (value.view,), summary)
         yield _mutator("merge", "merge_X", "Merges a message into the field.", _value(value.view))
-        summary = "Marks the field as set, and returns its sub-builder."
-        yield _editor("get_builder", "get_X_builder", (value.builder,), summary)
-        yield _edit("Calls the function with the field's sub-builder.", value.builder)
+        summary = "Marks the field as set, and returns a builder that edits it in place."
+        yield _builder_method("get_builder", "get_X_builder", (value.builder,), summary)
+        yield _edit_method("Calls the function with a builder of the field.", value.builder)
     yield _mutator("clear", "clear_X", "Unsets the field.")
 
 
 def _list(value: Value) -> Iterator[Accessor]:
-    item, given = value.type, _stored(value)
+    item, given = value.type, _argument_type(value)
     yield _reader("get", "get_X", (item,), "Returns the item at the index.", _INDEX)
     yield _reader("count", "get_X_count", (INT,), "Returns the number of items.")
     summary = "Returns the items as a read-only sequence."
@@ -106,8 +114,8 @@ def _list(value: Value) -> Iterator[Accessor]:
         yield _mutator("add", "add_X", "Appends an item.", _value(given))
     values = Parameter("values", collection_of(value, given))
     yield _mutator("add_all", "add_all_X", "Appends the items.", values)
-    yield _named_last(_mutator("set_all", "set_all_X", "Replaces all the items.", values))
-    if value.sort is Sort.STRING:
+    yield _added_in((0, 2), _mutator("set_all", "set_all_X", "Replaces all the items.", values))
+    if value.category is Category.STRING:
         yield _reader("get_bytes", "get_X_bytes", (BYTES,), "Returns an item as UTF-8.", _INDEX)
         yield _mutator("add_bytes", "add_X_bytes", "Appends an item from UTF-8.", _value(BYTES))
     if value.is_open:
@@ -128,18 +136,21 @@ def _list_numbers() -> Iterator[Accessor]:
 
 
 def _list_messages(view: Ref, builder: Ref) -> Iterator[Accessor]:
-    yield _reader("get_view", "get_X_or_builder", (view,), "Returns an item's view.", _INDEX)
-    summary = "Returns the items' views as a read-only sequence."
+    summary = "Returns an item as a read-only view. A builder returns a copy."
+    yield _reader("get_view", "get_X_or_builder", (view,), summary, _INDEX)
+    summary = "Returns the items as read-only views. A builder returns copies."
     yield _reader("get_all_views", "get_X_or_builder_list", generic(SEQUENCE, view), summary)
     yield _mutator("remove", "remove_X", "Removes the item at the index.", _INDEX)
-    summary = "Returns an item's sub-builder."
-    yield _editor("get_builder", "get_X_builder", (builder,), summary, _INDEX)
-    yield _edit("Calls the function with an item's sub-builder.", builder, _INDEX)
-    summary = "Appends an empty item, or inserts one at the index, and returns its sub-builder."
+    summary = "Returns a builder that edits an item in place."
+    yield _builder_method("get_builder", "get_X_builder", (builder,), summary, _INDEX)
+    yield _edit_method("Calls the function with a builder of the item.", builder, _INDEX)
+    summary = "Adds an empty item at the end or the index. Returns a builder that edits it."
     index = Parameter("index", union(INT, "None"), "None")
-    yield _editor("add_builder", "add_X_builder", (builder,), summary, index)
-    summary = "Returns the items' sub-builders as a read-only sequence."
-    yield _editor("get_all_builders", "get_X_builder_list", generic(SEQUENCE, builder), summary)
+    yield _builder_method("add_builder", "add_X_builder", (builder,), summary, index)
+    summary = "Returns a sequence of builders that edit the items in place."
+    yield _builder_method(
+        "get_all_builders", "get_X_builder_list", generic(SEQUENCE, builder), summary
+    )
 
 
 def _map_forms(key: Parameter, item: Piece, given: Piece | Type, form: str) -> Iterator[Accessor]:
@@ -148,40 +159,43 @@ def _map_forms(key: Parameter, item: Piece, given: Piece | Type, form: str) -> I
     summary = f"Returns the keys and {noun}s as a read-only mapping."
     returns = generic(MAPPING, keys, item)
     yield _reader(f"get_all{form}", f"get_X{form}_map", returns, summary, main=not form)
-    summary = f"Returns the key's {noun}, or the default if it has none."
+    summary = f"Returns the key's {noun}, or `default` if the key is missing."
     returns = union(item, DEFAULT)
     yield _reader(f"or_default{form}", f"get_X{form}_or_default", returns, summary, key, _DEFAULT)
     summary = f"Returns the key's {noun}, or raises KeyError."
     yield _reader(f"or_throw{form}", f"get_X{form}_or_throw", (item,), summary, key)
     yield _mutator(f"put{form}", f"put_X{form}", f"Sets the key's {noun}.", key, _value(given))
     values = Parameter("values", generic(MAPPING, keys, given))
-    yield _mutator(f"put_all{form}", f"put_all_X{form}", f"Sets each key's {noun}.", values)
+    action = "Adds or overwrites these entries, and keeps the rest."
+    yield _mutator(f"put_all{form}", f"put_all_X{form}", action, values)
 
 
 def _map(key_value: Value, value: Value) -> Iterator[Accessor]:
     key = Parameter("key", (key_value.type,))
     yield _reader("count", "get_X_count", (INT,), "Returns the number of entries.")
     yield _reader("contains", "contains_X", (BOOL,), "Returns whether the key is there.", key)
-    yield from _map_forms(key, value.type, _stored(value), "")
+    yield from _map_forms(key, value.type, _argument_type(value), "")
     if value.is_open:
         yield from _map_forms(key, INT, INT, "_value")
     if value.view:
-        summary = "Returns the sub-builder of the key's value, which is added if it is missing."
-        yield _editor("put_builder", "put_X_builder_if_absent", (value.builder,), summary, key)
-        action = "Calls the function with the key's sub-builder, adding the entry if it is missing."
-        yield _edit(action, value.builder, key)
+        summary = "Returns a builder that edits the key's value, which is added if missing."
+        yield _builder_method(
+            "put_builder", "put_X_builder_if_absent", (value.builder,), summary, key
+        )
+        action = "Calls the function with a builder of the key's value, added if missing."
+        yield _edit_method(action, value.builder, key)
     yield _mutator("remove", "remove_X", "Removes the key, if it is there.", key)
     yield _mutator("clear", "clear_X", "Removes every entry.")
 
 
 @functools.lru_cache(maxsize=4096)
 def field_accessors(
-    shape: Shape, value: Value, key: Value | None, has_presence: bool
+    shape: Shape, value: Value, key: Value | None, has_presence: bool, in_oneof: bool
 ) -> tuple[Accessor, ...]:
     """The methods of a field of this type, in the order in which they are written."""
     if key is not None:
         return tuple(_map(key, value))
-    return tuple(_list(value) if shape is Shape.LIST else _single(value, has_presence))
+    return tuple(_list(value) if shape is Shape.LIST else _single(value, has_presence, in_oneof))
 
 
 def oneof_accessors(case: Ref) -> tuple[Accessor, ...]:
@@ -208,4 +222,4 @@ def replace_accessor(keywords: Iterable[Parameter]) -> Accessor:
     """The message's `replace`, given the keywords of its constructor."""
     optional = (keyword._replace(default="UNSET") for keyword in keywords)
     summary = "Returns a copy with these fields changed. None unsets a field."
-    return _named_last(_reader("replace", "", (SELF,), summary, *optional))
+    return _added_in((0, 2), _reader("replace", "", (SELF,), summary, *optional))

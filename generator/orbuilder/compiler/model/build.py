@@ -21,7 +21,7 @@ from . import accessors, annotations, naming, reserved
 from .annotations import generic, union
 from .fields import FieldType, checks_utf8, is_plain, value_of
 from .module_names import module_path
-from .naming import Namespace, Owner
+from .naming import FieldOrOneof, Namespace
 from .nodes import (
     Accessor,
     Enum,
@@ -285,37 +285,46 @@ class _FileModeler:
         types: Mapping[str, FieldType],
         cases: Mapping[str, Ref],
     ) -> Methods:
+        in_oneof = {
+            f.name for f in proto.field if f.HasField("oneof_index") and not f.proto3_optional
+        }
         needed: dict[str, tuple[Accessor, ...]] = {
-            name: accessors.field_accessors(t.shape, t.value, t.key, t.has_presence)
+            name: accessors.field_accessors(
+                t.shape, t.value, t.key, t.has_presence, name in in_oneof
+            )
             for name, t in types.items()
         }
         needed |= {name: accessors.oneof_accessors(case) for name, case in cases.items()}
         numbers = {field.name: field.number for field in proto.field}
         stems = {name: t.group for name, t in types.items() if t.group}
-        owners, last_owners = (
+        releases = {(0, 1)} | {a.added_in for own in needed.values() for a in own}
+        owners, *later = (
             [
-                Owner(name, stems.get(name, name), numbers.get(name), chosen)
+                FieldOrOneof(name, stems.get(name, name), numbers.get(name), chosen)
                 for name, own in needed.items()
-                if (chosen := [a for a in own if a.is_named_last == is_last])
+                if (chosen := [a for a in own if a.added_in == release])
             ]
-            for is_last in (False, True)
+            for release in sorted(releases)
         )
         namespace = self._catalog.messages[ref.full_name].namespace
         methods: dict[str, list[Method]] = {name: [] for name in needed}
         for style in self._namings:
             wanted, clashes = naming.method_names(owners, style)
             names = namespace.claim(wanted)
-            numbered, wanted = {clash.field for clash in clashes}, {}
-            for owner in last_owners:
-                wanted |= naming.spell_methods(owner, owner.name in numbered, style)
-            names |= namespace.claim(wanted)
+            numbered = {clash.field for clash in clashes}
+            for later_owners in later:
+                wanted = {}
+                for owner in later_owners:
+                    wanted |= naming.spell_methods(owner, owner.name in numbered, style)
+                names |= namespace.claim(wanted)
             for name, own in needed.items():
                 methods[name] += [Method(names[name, a.role], a) for a in own]
             for clash in clashes:
                 place = (*path, proto.FIELD_FIELD_NUMBER, list(numbers).index(clash.field))
                 warning = (
                     f"warning: {clash.field} and {clash.other} both need {clash.method}(), so the "
-                    f"methods of {clash.field} gain its number: {names[clash.field, clash.role]}()"
+                    f"methods of {clash.field} are named with its field number, as in "
+                    f"{names[clash.field, clash.role]}()"
                 )
                 self._warnings.append(self._source.problem(place, warning))
         return methods

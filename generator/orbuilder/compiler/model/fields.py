@@ -26,24 +26,28 @@ from .annotations import (
     generic,
     union,
 )
-from .nodes import Functions, Parameter, Shape, Sort, Symbol, Type, Value
+from .nodes import Category, Functions, Parameter, Shape, Symbol, Type, Value
 from .type_names import Catalog
 
 _SCALARS = {
-    FieldDescriptor.CPPTYPE_BOOL: Value(Sort.BOOL, BOOL, Symbol(RUNTIME, "boolean")),
-    FieldDescriptor.CPPTYPE_DOUBLE: Value(Sort.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
-    FieldDescriptor.CPPTYPE_FLOAT: Value(Sort.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
-    FieldDescriptor.CPPTYPE_INT32: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "int32")),
-    FieldDescriptor.CPPTYPE_INT64: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "int64")),
-    FieldDescriptor.CPPTYPE_UINT32: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "uint32")),
-    FieldDescriptor.CPPTYPE_UINT64: Value(Sort.NUMBER, INT, Symbol(RUNTIME, "uint64")),
+    FieldDescriptor.CPPTYPE_BOOL: Value(Category.BOOL, BOOL, Symbol(RUNTIME, "boolean")),
+    FieldDescriptor.CPPTYPE_DOUBLE: Value(Category.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
+    FieldDescriptor.CPPTYPE_FLOAT: Value(Category.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
+    FieldDescriptor.CPPTYPE_INT32: Value(Category.NUMBER, INT, Symbol(RUNTIME, "int32")),
+    FieldDescriptor.CPPTYPE_INT64: Value(Category.NUMBER, INT, Symbol(RUNTIME, "int64")),
+    FieldDescriptor.CPPTYPE_UINT32: Value(Category.NUMBER, INT, Symbol(RUNTIME, "uint32")),
+    FieldDescriptor.CPPTYPE_UINT64: Value(Category.NUMBER, INT, Symbol(RUNTIME, "uint64")),
 }
 _NATIVE: dict[str, Type] = {
     "google.protobuf.Duration": (TIMEDELTA,),
     "google.protobuf.Struct": generic(MAPPING, STR, OBJECT),
     "google.protobuf.Timestamp": (DATETIME,),
 }
-_EXTEND = {Sort.ENUM: "extend_enums", Sort.NUMBER: "extend_numbers", Sort.STRING: "extend_strings"}
+_EXTEND = {
+    Category.ENUM: "extend_enums",
+    Category.NUMBER: "extend_numbers",
+    Category.STRING: "extend_strings",
+}
 
 
 def checks_utf8(field: FieldDescriptorProto, file: FileDescriptorProto) -> bool:
@@ -59,14 +63,16 @@ def value_of(field: FieldDescriptor, catalog: Catalog, checked: bool) -> Value:
     if field.message_type is not None:
         name = field.message_type.full_name
         cls, view = catalog.refs[name], catalog.views[name]
-        return Value(Sort.MESSAGE, cls, cls, view, native=_NATIVE.get(name, ()))
+        return Value(Category.MESSAGE, cls, cls, view, native=_NATIVE.get(name, ()))
     if field.enum_type is not None:
         enum = catalog.refs[field.enum_type.full_name]
-        return Value(Sort.ENUM, enum, enum, is_open=not field.enum_type.is_closed)
+        return Value(Category.ENUM, enum, enum, is_open=not field.enum_type.is_closed)
     if field.type == FieldDescriptor.TYPE_STRING:
-        return Value(Sort.STRING, STR, Symbol(RUNTIME, "string"), is_unchecked=not checked)
+        return Value(
+            Category.STRING, STR, Symbol(RUNTIME, "string"), may_be_invalid_utf8=not checked
+        )
     if field.type == FieldDescriptor.TYPE_BYTES:
-        return Value(Sort.BYTES, BYTES, Symbol(RUNTIME, "binary"))
+        return Value(Category.BYTES, BYTES, Symbol(RUNTIME, "binary"))
     return _SCALARS[field.cpp_type]
 
 
@@ -112,7 +118,7 @@ class FieldType:
     @functools.cached_property
     def kind(self) -> str:
         """The name of the template in `templates/python/fields/` that has its methods' bodies."""
-        is_message = self.value.sort is Sort.MESSAGE
+        is_message = self.value.category is Category.MESSAGE
         if self.shape is Shape.SINGLE:
             return "message" if is_message else "scalar"
         if self.shape is Shape.LIST:
@@ -121,21 +127,31 @@ class FieldType:
 
     @functools.cached_property
     def functions(self) -> Functions:
-        """The runtime's functions for this type of field. A singular scalar needs none."""
-        sort = self.value.sort
-        read = "converted" if sort is Sort.ENUM or self.value.is_unchecked else "scalar"
-        match self.shape, sort:
-            case Shape.SINGLE, Sort.MESSAGE:
+        """The runtime's functions for this type of field."""
+        return self._shape_functions()._replace(
+            decode="text" if self.value.may_be_invalid_utf8 else "",
+            decode_keys="text_keys" if self.key and self.key.may_be_invalid_utf8 else "",
+            check_enum="enum_number" if self.value.category is Category.ENUM else "",
+        )
+
+    def _shape_functions(self) -> Functions:
+        """Those that read and fill the whole field. A singular scalar needs none."""
+        category = self.value.category
+        read = (
+            "converted" if category is Category.ENUM or self.value.may_be_invalid_utf8 else "scalar"
+        )
+        match self.shape, category:
+            case Shape.SINGLE, Category.MESSAGE:
                 return Functions("get_message" if self.required else "find_message", "init_message")
-            case Shape.LIST, Sort.MESSAGE:
+            case Shape.LIST, Category.MESSAGE:
                 return Functions("message_list", "init_messages", "extend_messages")
-            case Shape.MAP, Sort.MESSAGE:
-                return Functions("message_map", "init_entries", "update_messages")
+            case Shape.MAP, Category.MESSAGE:
+                return Functions("message_map", "init_entries", "update_messages", "put_message")
             case Shape.LIST, _:
-                extend = _EXTEND.get(sort, "extend")
+                extend = _EXTEND.get(category, "extend")
                 return Functions(f"{read}_list", extend, extend)
             case Shape.MAP, _:
-                update = "update_enums" if sort is Sort.ENUM else "update"
+                update = "update_enums" if category is Category.ENUM else "update"
                 return Functions(f"{read}_map", update, update)
         return Functions()
 
@@ -164,11 +180,11 @@ class FieldType:
     def raw_type(self) -> Type:
         """The type that protobuf's own message has under the field's name."""
         value: Type = (self.value.type,)
-        if self.value.sort is Sort.MESSAGE:
+        if self.value.category is Category.MESSAGE:
             value = (RAW,)
-        elif self.value.sort is Sort.ENUM:
+        elif self.value.category is Category.ENUM:
             value = (INT,)
-        elif self.value.is_unchecked:
+        elif self.value.may_be_invalid_utf8:
             value = union(STR, BYTES)
         if self.key is not None:
             return generic(RAW_MAP, self.key.type, value)

@@ -118,7 +118,7 @@ def number_constants(numbers: Mapping[str, int]) -> dict[str, str]:
     }
 
 
-class Owner(NamedTuple):
+class FieldOrOneof(NamedTuple):
     """A field, or a oneof (which has no number), and the methods that it needs."""
 
     name: str
@@ -137,7 +137,9 @@ class Clash(NamedTuple):
     method: str
 
 
-def spell_methods(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[str, str], str]:
+def spell_methods(
+    owner: FieldOrOneof, numbered: bool, naming: Naming
+) -> dict[tuple[str, str], str]:
     """The name that each of a field's methods wants, by (field, role)."""
     name = owner.name
     if naming is Naming.PYTHON:
@@ -151,7 +153,7 @@ def spell_methods(owner: Owner, numbered: bool, naming: Naming) -> dict[tuple[st
 
 
 def method_names(
-    owners: Sequence[Owner], naming: Naming
+    owners: Sequence[FieldOrOneof], naming: Naming
 ) -> tuple[dict[tuple[str, str], str], list[Clash]]:
     """The name that each (owner, role) wants, once fields that clash have gained their numbers."""
     clashes: dict[str, Clash] = {}
@@ -161,7 +163,7 @@ def method_names(
             wanted |= spell_methods(owner, owner.name in clashes, naming)
         if len(set(wanted.values())) == len(wanted):
             return wanted, list(clashes.values())
-        rivals: defaultdict[str, list[Owner]] = defaultdict(list)
+        rivals: defaultdict[str, list[FieldOrOneof]] = defaultdict(list)
         for owner in owners:
             for accessor in owner.accessors:
                 rivals[wanted[owner.name, accessor.role]].append(owner)

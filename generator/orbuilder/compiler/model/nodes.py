@@ -72,8 +72,8 @@ class Accessor:
     """What it does and returns, in a sentence."""
     is_main: bool = False
     """The getter that carries the field's comment."""
-    is_named_last: bool = False
-    """Release 0.1 did not have it, so it must not take a name that 0.1 gave to something else."""
+    added_in: tuple[int, int] = (0, 1)
+    """The release that brought it. Older methods choose their names first."""
 
 
 class Method(NamedTuple):
@@ -91,7 +91,7 @@ class Shape(enum.StrEnum):
     MAP = "map"
 
 
-class Sort(enum.StrEnum):
+class Category(enum.StrEnum):
     """The broad type of a value, which decides how it is checked and converted."""
 
     NUMBER = "number"
@@ -106,7 +106,7 @@ class Sort(enum.StrEnum):
 class Value:
     """The type of a field's values, or of a map's keys."""
 
-    sort: Sort
+    category: Category
     type: Symbol | Ref
     check: Symbol | Ref
     """What the runtime checks a value with: a function for a scalar, or else the class."""
@@ -114,7 +114,7 @@ class Value:
     """For a message, its `OrBuilder`."""
     is_open: bool = False
     """An enum that keeps numbers which the schema lacks."""
-    is_unchecked: bool = False
+    may_be_invalid_utf8: bool = False
     """A string that parsers do not check for valid UTF-8."""
     native: Type = ()
     """For some well-known types, the Python type that may be stored in their place."""
@@ -139,6 +139,14 @@ class Functions(NamedTuple):
     """Stores the constructor's argument."""
     add_all: str = ""
     """Adds many items or entries."""
+    put: str = ""
+    """Stores one message in a map. Other values are assigned."""
+    decode: str = ""
+    """Turns a string that may have come as invalid UTF-8 into text."""
+    decode_keys: str = ""
+    """The same for the keys of a map."""
+    check_enum: str = ""
+    """Checks an enum's member, and gives its number."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,6 +191,12 @@ class Field:
     readers: tuple[Method, ...]
     mutators: tuple[Method, ...]
 
+    @property
+    def property_summary(self) -> str:
+        """What its property gives, where the declaration does not say it all."""
+        is_optional = self.has_presence and not self.required
+        return "The value, or None if the field is not set." if is_optional else ""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Oneof:
@@ -199,6 +213,7 @@ class Oneof:
     not_set: str
     readers: tuple[Method, ...]
     mutators: tuple[Method, ...]
+    property_summary: str = "The name and value of the field that is set, or None."
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,4 +1,4 @@
-"""What earlier runs left in the output folder. No other module reads generated code."""
+"""What earlier runs left in the output folder. No other module parses generated code."""
 
 import ast
 import os

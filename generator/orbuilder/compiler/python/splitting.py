@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 from ..model.exports import type_names
 from ..model.nodes import Enum, Extension, File, Message, Ref
 
-# Sizes count fields, which take about 45 lines each. Python compiles a part in about a tenth
-# of a second, which matters where bytecode is not cached.
+# A size counts each field, message and enum, and every tenth enum value. Python compiles a part
+# in about a tenth of a second, which matters where bytecode is not cached.
 SPLIT_ABOVE = 1200
 PART_SIZE = 180
 

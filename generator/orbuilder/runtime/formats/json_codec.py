@@ -16,9 +16,9 @@ from .._raw import Raw
 from . import json_scalars, json_values
 from .errors import BAD_VALUE, TooDeepError, decode_error, encode_error, in_field
 from .json_scalars import mismatch
-from .reading import Check, Fill, Reader
+from .reading import Fill, Reader, ScalarReader
 from .schema import well_known_name
-from .writing import Scalar, Write, Writer
+from .writing import ScalarWriter, Write, Writer
 
 _VALUES: Final[dict[str, tuple[Write, Fill]]] = {
     "ListValue": (json_values.write_list, json_values.fill_list),
@@ -46,10 +46,10 @@ class _JsonWriter(Writer):
     def key(self, field: FieldDescriptor) -> str:
         return str(field.name if self._field_names else field.json_name)
 
-    def scalar(self, field: FieldDescriptor) -> Scalar:
+    def scalar(self, field: FieldDescriptor) -> ScalarWriter:
         return json_scalars.writer_for(field, self._enums_as_numbers)
 
-    def map_key(self, field: FieldDescriptor) -> Check:
+    def map_key(self, field: FieldDescriptor) -> ScalarReader:
         return json_scalars.write_key
 
     def plan_message(self, descriptor: Descriptor) -> Write:
@@ -107,7 +107,7 @@ class _JsonReader(Reader):
         fields = descriptor.fields
         return {field.name: field for field in fields} | {f.json_name: f for f in fields}
 
-    def scalar(self, field: FieldDescriptor) -> Check:
+    def scalar(self, field: FieldDescriptor) -> ScalarReader:
         return json_scalars.reader_for(field, self.ignore_unknown)
 
     def takes_none(self, field: FieldDescriptor) -> bool:

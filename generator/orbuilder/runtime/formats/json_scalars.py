@@ -8,14 +8,17 @@ from numbers import Real
 from typing import Any, Final
 
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
-from google.protobuf.message_factory import GetMessageClass
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
+from google.protobuf.wrappers_pb2 import StringValue
 
 from .. import _checks, _raw, _reading
-from .reading import SKIP, Check
+from .reading import SKIP, ScalarReader
 from .schema import as_float32, shortest_float32
-from .writing import Scalar
+from .writing import ScalarWriter
 
 NULL_VALUE: Final = "google.protobuf.NullValue"
+_JSON_NAME_OPTION: Final = 998
 
 # Python's own `int`, `float` and `base64` would take "1_0", " 1" and "!!!".
 _NUMBER: Final = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?")
@@ -53,7 +56,7 @@ def _exact(value: Any) -> Decimal:
     return exact
 
 
-def _integer_reader(kind: str) -> Check:
+def _integer_reader(kind: str) -> ScalarReader:
     lowest, highest = _checks.RANGES[kind]
 
     def read(value: Any) -> int:
@@ -97,12 +100,15 @@ def read_string(value: Any) -> str:
     if not isinstance(value, str):
         raise mismatch("a string", value)
     if not value.isascii():
-        value.encode()  # refuses a lone surrogate
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise ValueError(f"the string has an unpaired surrogate at {error.start}") from None
     return value
 
 
 def _read_bytes(value: Any) -> bytes:
-    if isinstance(value, str) and _BASE64.fullmatch(value):
+    if isinstance(value, str) and _BASE64.fullmatch(value) and len(value.rstrip("=")) % 4 != 1:
         return base64.urlsafe_b64decode(value + "===")
     raise mismatch("a base64 string", value)
 
@@ -119,7 +125,7 @@ def _write_double(number: float) -> float | str:
     return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
 
 
-_KINDS: Final[dict[int, tuple[Check, Scalar]]] = {
+_KINDS: Final[dict[int, tuple[ScalarReader, ScalarWriter]]] = {
     FieldDescriptor.CPPTYPE_BOOL: (_read_bool, None),
     FieldDescriptor.CPPTYPE_DOUBLE: (_read_double, _write_double),
     FieldDescriptor.CPPTYPE_FLOAT: (_read_float, lambda x: _write_double(shortest_float32(x))),
@@ -132,20 +138,21 @@ _KINDS: Final[dict[int, tuple[Check, Scalar]]] = {
 
 
 def custom_names(enum: EnumDescriptor) -> dict[str, str]:
-    """The JSON names that the option `pb.enumvalue.json` gives, by value name."""
-    try:
-        option: Any = enum.file.pool.FindExtensionByName("pb.enumvalue.json")
-    except KeyError:
-        return {}
-    cls, names = GetMessageClass(option.containing_type), {}
-    for value in enum.values:
-        options = _raw.parse(cls, _raw.serialize(value.GetOptions()))
-        if _raw.has_extension(options, option):
-            names[value.name] = _raw.value_of(options, option).string
+    """The JSON names that the option `pb.enumvalue.json` gives, by value name.
+
+    It is read by its number, because `import option` does not load the file that declares it.
+    """
+    names = {}
+    for value in (each for each in enum.values if each.has_options):
+        options = _raw.parse(Empty, _raw.serialize(value.GetOptions()))
+        unknown = UnknownFieldSet(options)
+        for option in (unknown[index] for index in range(len(unknown))):
+            if option.field_number == _JSON_NAME_OPTION and isinstance(option.data, bytes):
+                names[value.name] = _raw.parse(StringValue, option.data).value
     return names
 
 
-def _enum_reader(enum: EnumDescriptor, ignore_unknown: bool) -> Check:
+def _enum_reader(enum: EnumDescriptor, ignore_unknown: bool) -> ScalarReader:
     numbers: dict[str | None, int] = {value.name: value.number for value in enum.values}
     numbers = {custom: numbers[name] for name, custom in custom_names(enum).items()} | numbers
     if enum.full_name == NULL_VALUE:
@@ -166,17 +173,17 @@ def _enum_reader(enum: EnumDescriptor, ignore_unknown: bool) -> Check:
     return read
 
 
-def reader_for(field: FieldDescriptor, ignore_unknown: bool = False) -> Check:
+def reader_for(field: FieldDescriptor, ignore_unknown: bool = False) -> ScalarReader:
     if field.enum_type is not None:
         return _enum_reader(field.enum_type, ignore_unknown)
     return _read_bytes if field.type == FieldDescriptor.TYPE_BYTES else _KINDS[field.cpp_type][0]
 
 
-def key_reader_for(field: FieldDescriptor) -> Check:
+def key_reader_for(field: FieldDescriptor) -> ScalarReader:
     return _read_bool_key if field.type == FieldDescriptor.TYPE_BOOL else reader_for(field)
 
 
-def writer_for(field: FieldDescriptor, enums_as_numbers: bool = False) -> Scalar:
+def writer_for(field: FieldDescriptor, enums_as_numbers: bool = False) -> ScalarWriter:
     if field.type == FieldDescriptor.TYPE_BYTES:
         return lambda data: base64.b64encode(data).decode()
     if (enum := field.enum_type) is None:

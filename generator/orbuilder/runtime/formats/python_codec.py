@@ -12,9 +12,9 @@ from .._depth import READ_DEPTH
 from .._errors import MissingFieldsError, require_initialized
 from .._raw import Raw
 from .errors import BAD_VALUE, TooDeepError, fault_of
-from .reading import Check, Fill, Reader
+from .reading import Fill, Reader, ScalarReader
 from .schema import well_known_name
-from .writing import Scalar, Write, Writer
+from .writing import ScalarWriter, Write, Writer
 
 if TYPE_CHECKING:
     from .._file import File
@@ -39,13 +39,13 @@ class _PythonWriter(Writer):
     def key(self, field: FieldDescriptor) -> str:
         return str(field.name)
 
-    def scalar(self, field: FieldDescriptor) -> Scalar:
+    def scalar(self, field: FieldDescriptor) -> ScalarWriter:
         if field.enum_type is None:
             return _reading.text if field.type == FieldDescriptor.TYPE_STRING else None
         members = self._file.of_field(field).resolve(field.enum_type)._by_number
         return lambda number: members.get(number, number)
 
-    def map_key(self, field: FieldDescriptor) -> Check:
+    def map_key(self, field: FieldDescriptor) -> ScalarReader:
         return self.scalar(field) or (lambda key: key)
 
     def plan_message(self, descriptor: Descriptor) -> Write:
@@ -89,10 +89,10 @@ class _PythonReader(Reader):
             raise _checks.wrong_type("", "a list", data)
         return _checks.items(data, "", is_text=True)
 
-    def map_key(self, field: FieldDescriptor) -> Check:
+    def map_key(self, field: FieldDescriptor) -> ScalarReader:
         return self.scalar(field)
 
-    def scalar(self, field: FieldDescriptor) -> Check:
+    def scalar(self, field: FieldDescriptor) -> ScalarReader:
         if (enum := field.enum_type) is None:
             check = _checks.scalar_check(field)
             return lambda value: check(value, "")

@@ -14,7 +14,7 @@ from .schema import Plans, find_extension
 
 Fill: TypeAlias = Callable[[Raw, Any, int], None]
 """Reads a value into an empty raw message, list or map, which is at the given depth."""
-Check: TypeAlias = Callable[[Any], Any]
+ScalarReader: TypeAlias = Callable[[Any], Any]
 """Gives the scalar to store for a value, or `SKIP`."""
 
 SKIP: Final = object()
@@ -28,7 +28,7 @@ class _Slot(NamedTuple):
     """`None` for an extension."""
     other_key: str | None
     oneof: str | None
-    check: Check | None
+    check: ScalarReader | None
     fill: Fill | None
 
 
@@ -41,10 +41,10 @@ class Reader(ABC):
     def keys(self, descriptor: Descriptor) -> dict[str, FieldDescriptor]: ...
 
     @abstractmethod
-    def scalar(self, field: FieldDescriptor) -> Check: ...
+    def scalar(self, field: FieldDescriptor) -> ScalarReader: ...
 
     @abstractmethod
-    def map_key(self, field: FieldDescriptor) -> Check: ...
+    def map_key(self, field: FieldDescriptor) -> ScalarReader: ...
 
     @abstractmethod
     def as_mapping(self, data: Any) -> Mapping[Any, Any]: ...
@@ -134,7 +134,7 @@ class Reader(ABC):
 
         return fill_child
 
-    def _scalars(self, check: Check) -> Fill:
+    def _scalars(self, check: ScalarReader) -> Fill:
         def fill_list(items: Raw, data: Any, depth: int) -> None:
             given, values = data if type(data) is list else self.as_items(data), []
             try:

@@ -14,7 +14,7 @@ from .schema import Plans
 
 Write: TypeAlias = Callable[[Raw, int], Any]
 """Converts a value that is at the given depth."""
-Scalar: TypeAlias = Callable[[Any], Any] | None
+ScalarWriter: TypeAlias = Callable[[Any], Any] | None
 """Converts a scalar. `None` leaves it as it is, and a `str` is always left so."""
 
 
@@ -26,7 +26,7 @@ class Writer(ABC):
     def key(self, field: FieldDescriptor) -> str: ...
 
     @abstractmethod
-    def scalar(self, field: FieldDescriptor) -> Scalar: ...
+    def scalar(self, field: FieldDescriptor) -> ScalarWriter: ...
 
     @abstractmethod
     def map_key(self, field: FieldDescriptor) -> Callable[[Any], Any]: ...
@@ -57,7 +57,7 @@ class Writer(ABC):
 
         return write
 
-    def _plan_field(self, field: FieldDescriptor) -> tuple[str, Scalar, Write | None, bool]:
+    def _plan_field(self, field: FieldDescriptor) -> tuple[str, ScalarWriter, Write | None, bool]:
         key = f"[{field.full_name}]" if field.is_extension else self.key(field)
         if entry := map_entry(field):
             return key, None, self._map(*entry), True

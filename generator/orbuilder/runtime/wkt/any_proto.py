@@ -88,6 +88,7 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
         type_url: str = _rt.UNSET,
         value: bytes = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if type_url is not _rt.UNSET:

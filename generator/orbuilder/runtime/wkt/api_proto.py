@@ -89,11 +89,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def get_methods_or_builder(self, index: int) -> MethodOrBuilder:
-        """Returns an item's view. `repeated Method methods = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Method methods = 2;`"""
         return _rt.view(self, self._m.methods[_rt.index(index)], Method)
 
     def get_methods_or_builder_list(self) -> Sequence[MethodOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Method methods = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Method methods = 2;`"""
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def getMethods(self, index: int) -> Method:
@@ -109,11 +109,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     def getMethodsOrBuilder(self, index: int) -> MethodOrBuilder:
-        """Returns an item's view. `repeated Method methods = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Method methods = 2;`"""
         return _rt.view(self, self._m.methods[_rt.index(index)], Method)
 
     def getMethodsOrBuilderList(self) -> Sequence[MethodOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Method methods = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Method methods = 2;`"""
         return _rt.message_list(self, "methods", self._m.methods, Method)
 
     @property
@@ -134,11 +134,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptions(self, index: int) -> _type_proto.Option:
@@ -154,11 +154,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     @property
@@ -184,7 +184,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     @property
     def source_context(self) -> _source_context_proto.SourceContext | None:
-        """`SourceContext source_context = 5;`"""
+        """The value, or None if the field is not set. `SourceContext source_context = 5;`"""
         return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
 
     def has_source_context(self) -> bool:
@@ -196,7 +196,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value's view. `SourceContext source_context = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def hasSourceContext(self) -> bool:
@@ -208,7 +208,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value's view. `SourceContext source_context = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     @property
@@ -229,11 +229,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def get_mixins_or_builder(self, index: int) -> MixinOrBuilder:
-        """Returns an item's view. `repeated Mixin mixins = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Mixin mixins = 6;`"""
         return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
 
     def get_mixins_or_builder_list(self) -> Sequence[MixinOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Mixin mixins = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Mixin mixins = 6;`"""
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def getMixins(self, index: int) -> Mixin:
@@ -249,11 +249,11 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     def getMixinsOrBuilder(self, index: int) -> MixinOrBuilder:
-        """Returns an item's view. `repeated Mixin mixins = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Mixin mixins = 6;`"""
         return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
 
     def getMixinsOrBuilderList(self) -> Sequence[MixinOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Mixin mixins = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Mixin mixins = 6;`"""
         return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
 
     @property
@@ -266,7 +266,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 7;`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7;`"""
         return self._m.syntax
 
     def getSyntax(self) -> _type_proto.Syntax:
@@ -274,7 +274,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 7;`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7;`"""
         return self._m.syntax
 
     @property
@@ -325,6 +325,7 @@ class Api(ApiOrBuilder, _java.Message):
         syntax: _type_proto.Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -425,9 +426,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_methods(self, value: MethodOrBuilder, /) -> Self: ...
+        def add_methods(self, value: MethodOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         @overload
-        def add_methods(self, index: int, value: MethodOrBuilder, /) -> Self: ...
+        def add_methods(self, index: int, value: MethodOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         def add_methods(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
             _rt.add_message(self._m.methods, arguments, "Api.methods", Method)
@@ -448,19 +451,19 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def get_methods_builder(self, index: int) -> Method.Builder:
-            """Returns an item's sub-builder. `repeated Method methods = 2;`"""
+            """Returns a builder that edits an item in place. `repeated Method methods = 2;`"""
             return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
 
         def edit_methods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Method methods = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Method methods = 2;`"""
             return _rt.edit(self, function, "methods", index)
 
         def add_methods_builder(self, index: int | None = None) -> Method.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Method methods = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Method methods = 2;`"""
             return _rt.add_builder(self, self._m.methods, index, Method.Builder)
 
         def get_methods_builder_list(self) -> Sequence[Method.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Method methods = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Method methods = 2;`"""
             return _rt.builder_list(self, "methods", Method.Builder)
 
         def clear_methods(self) -> Self:
@@ -473,9 +476,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         @overload
-        def addMethods(self, value: MethodOrBuilder, /) -> Self: ...
+        def addMethods(self, value: MethodOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         @overload
-        def addMethods(self, index: int, value: MethodOrBuilder, /) -> Self: ...
+        def addMethods(self, index: int, value: MethodOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         def addMethods(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
             _rt.add_message(self._m.methods, arguments, "Api.methods", Method)
@@ -496,19 +501,19 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def getMethodsBuilder(self, index: int) -> Method.Builder:
-            """Returns an item's sub-builder. `repeated Method methods = 2;`"""
+            """Returns a builder that edits an item in place. `repeated Method methods = 2;`"""
             return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
 
         def editMethods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Method methods = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Method methods = 2;`"""
             return _rt.edit(self, function, "methods", index)
 
         def addMethodsBuilder(self, index: int | None = None) -> Method.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Method methods = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Method methods = 2;`"""
             return _rt.add_builder(self, self._m.methods, index, Method.Builder)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Method methods = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Method methods = 2;`"""
             return _rt.builder_list(self, "methods", Method.Builder)
 
         def clearMethods(self) -> Self:
@@ -521,9 +526,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_options(self, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def add_options(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Api.options", _type_proto.Option)
@@ -544,19 +551,19 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 3;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clear_options(self) -> Self:
@@ -569,9 +576,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOptions(self, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Api.options", _type_proto.Option)
@@ -592,19 +601,19 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 3;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clearOptions(self) -> Self:
@@ -650,11 +659,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
-            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.edit(self, function, "source_context")
 
         def clear_source_context(self) -> Self:
@@ -672,11 +681,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
-            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.edit(self, function, "source_context")
 
         def clearSourceContext(self) -> Self:
@@ -689,9 +698,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_mixins(self, value: MixinOrBuilder, /) -> Self: ...
+        def add_mixins(self, value: MixinOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         @overload
-        def add_mixins(self, index: int, value: MixinOrBuilder, /) -> Self: ...
+        def add_mixins(self, index: int, value: MixinOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         def add_mixins(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.add_message(self._m.mixins, arguments, "Api.mixins", Mixin)
@@ -712,19 +723,19 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def get_mixins_builder(self, index: int) -> Mixin.Builder:
-            """Returns an item's sub-builder. `repeated Mixin mixins = 6;`"""
+            """Returns a builder that edits an item in place. `repeated Mixin mixins = 6;`"""
             return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
 
         def edit_mixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Mixin mixins = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Mixin mixins = 6;`"""
             return _rt.edit(self, function, "mixins", index)
 
         def add_mixins_builder(self, index: int | None = None) -> Mixin.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Mixin mixins = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Mixin mixins = 6;`"""
             return _rt.add_builder(self, self._m.mixins, index, Mixin.Builder)
 
         def get_mixins_builder_list(self) -> Sequence[Mixin.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Mixin mixins = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Mixin mixins = 6;`"""
             return _rt.builder_list(self, "mixins", Mixin.Builder)
 
         def clear_mixins(self) -> Self:
@@ -737,9 +748,11 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         @overload
-        def addMixins(self, value: MixinOrBuilder, /) -> Self: ...
+        def addMixins(self, value: MixinOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         @overload
-        def addMixins(self, index: int, value: MixinOrBuilder, /) -> Self: ...
+        def addMixins(self, index: int, value: MixinOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         def addMixins(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
             _rt.add_message(self._m.mixins, arguments, "Api.mixins", Mixin)
@@ -760,19 +773,19 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
-            """Returns an item's sub-builder. `repeated Mixin mixins = 6;`"""
+            """Returns a builder that edits an item in place. `repeated Mixin mixins = 6;`"""
             return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
 
         def editMixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Mixin mixins = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Mixin mixins = 6;`"""
             return _rt.edit(self, function, "mixins", index)
 
         def addMixinsBuilder(self, index: int | None = None) -> Mixin.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Mixin mixins = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Mixin mixins = 6;`"""
             return _rt.add_builder(self, self._m.mixins, index, Mixin.Builder)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Mixin mixins = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Mixin mixins = 6;`"""
             return _rt.builder_list(self, "mixins", Mixin.Builder)
 
         def clearMixins(self) -> Self:
@@ -785,7 +798,7 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def set_syntax_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7;`"""
             self._m.syntax = _rt.int32(value, "Api.syntax")
             return self
 
@@ -799,7 +812,7 @@ class Api(ApiOrBuilder, _java.Message):
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7;`"""
             self._m.syntax = _rt.int32(value, "Api.syntax")
             return self
 
@@ -961,11 +974,11 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 6;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 6;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptions(self, index: int) -> _type_proto.Option:
@@ -981,11 +994,11 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 6;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 6;`"""
         return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
 
     @property
@@ -1001,7 +1014,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax_value(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 7 [deprecated = true];`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7 [deprecated = true];`"""
         return self._m.syntax
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
@@ -1011,7 +1024,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntaxValue(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 7 [deprecated = true];`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7 [deprecated = true];`"""
         return self._m.syntax
 
     @property
@@ -1067,6 +1080,7 @@ class Method(MethodOrBuilder, _java.Message):
         syntax: _type_proto.Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -1259,9 +1273,11 @@ class Method(MethodOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_options(self, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def add_options(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         @overload
-        def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
             _rt.add_message(self._m.options, arguments, "Method.options", _type_proto.Option)
@@ -1282,19 +1298,19 @@ class Method(MethodOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 6;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 6;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 6;`"""
             return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 6;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 6;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clear_options(self) -> Self:
@@ -1307,9 +1323,11 @@ class Method(MethodOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOptions(self, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         @overload
-        def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
             _rt.add_message(self._m.options, arguments, "Method.options", _type_proto.Option)
@@ -1330,19 +1348,19 @@ class Method(MethodOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 6;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 6;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 6;`"""
             return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 6;`"""
             return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 6;`"""
             return _rt.builder_list(self, "options", _type_proto.Option.Builder)
 
         def clearOptions(self) -> Self:
@@ -1357,7 +1375,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def set_syntax_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             self._m.syntax = _rt.int32(value, "Method.syntax")
             return self
 
@@ -1374,7 +1392,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def setSyntaxValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
             self._m.syntax = _rt.int32(value, "Method.syntax")
             return self
 
@@ -1487,6 +1505,7 @@ class Mixin(MixinOrBuilder, _java.Message):
         name: str = _rt.UNSET,
         root: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:

@@ -168,11 +168,11 @@ class FileDescriptorSetOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def get_file_or_builder(self, index: int) -> FileDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FileDescriptorProto file = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FileDescriptorProto file = 1;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
 
     def get_file_or_builder_list(self) -> Sequence[FileDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FileDescriptorProto file = 1;`"""
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def getFile(self, index: int) -> FileDescriptorProto:
@@ -188,11 +188,11 @@ class FileDescriptorSetOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
     def getFileOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FileDescriptorProto file = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FileDescriptorProto file = 1;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
 
     def getFileOrBuilderList(self) -> Sequence[FileDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FileDescriptorProto file = 1;`"""
         return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
 
 
@@ -208,6 +208,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
         *,
         file: Iterable[FileDescriptorProto] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if file is not _rt.UNSET:
@@ -260,9 +261,11 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_file(self, value: FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_file(self, value: FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
         @overload
-        def add_file(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_file(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
         def add_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.add_message(self._m.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
@@ -283,19 +286,19 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             return self
 
         def get_file_builder(self, index: int) -> FileDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FileDescriptorProto file = 1;`"""
+            """Returns a builder that edits an item in place. `repeated FileDescriptorProto file = 1;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
 
         def edit_file(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.edit(self, function, "file", index)
 
         def add_file_builder(self, index: int | None = None) -> FileDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FileDescriptorProto file = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FileDescriptorProto file = 1;`"""
             return _rt.add_builder(self, self._m.file, index, FileDescriptorProto.Builder)
 
         def get_file_builder_list(self) -> Sequence[FileDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FileDescriptorProto file = 1;`"""
             return _rt.builder_list(self, "file", FileDescriptorProto.Builder)
 
         def clear_file(self) -> Self:
@@ -308,9 +311,11 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             return self
 
         @overload
-        def addFile(self, value: FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def addFile(self, value: FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
         @overload
-        def addFile(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def addFile(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
         def addFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             _rt.add_message(self._m.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
@@ -331,19 +336,19 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             return self
 
         def getFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FileDescriptorProto file = 1;`"""
+            """Returns a builder that edits an item in place. `repeated FileDescriptorProto file = 1;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
 
         def editFile(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
             return _rt.edit(self, function, "file", index)
 
         def addFileBuilder(self, index: int | None = None) -> FileDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FileDescriptorProto file = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FileDescriptorProto file = 1;`"""
             return _rt.add_builder(self, self._m.file, index, FileDescriptorProto.Builder)
 
         def getFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FileDescriptorProto file = 1;`"""
             return _rt.builder_list(self, "file", FileDescriptorProto.Builder)
 
         def clearFile(self) -> Self:
@@ -375,7 +380,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -404,7 +409,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def package(self) -> str | None:
-        """`optional string package = 2;`"""
+        """The value, or None if the field is not set. `optional string package = 2;`"""
         return _rt.text(self._m.package) if _rt.has(self._m, "package") else None
 
     def has_package(self) -> bool:
@@ -581,11 +586,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def get_message_type_or_builder(self, index: int) -> DescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto message_type = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto message_type = 4;`"""
         return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
 
     def get_message_type_or_builder_list(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto message_type = 4;`"""
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def getMessageType(self, index: int) -> DescriptorProto:
@@ -601,11 +606,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     def getMessageTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto message_type = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto message_type = 4;`"""
         return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
 
     def getMessageTypeOrBuilderList(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto message_type = 4;`"""
         return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
 
     @property
@@ -626,11 +631,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def get_enum_type_or_builder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_or_builder_list(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
@@ -646,11 +651,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeOrBuilderList(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 5;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     @property
@@ -671,11 +676,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def get_service_or_builder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated ServiceDescriptorProto service = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
 
     def get_service_or_builder_list(self) -> Sequence[ServiceDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def getService(self, index: int) -> ServiceDescriptorProto:
@@ -691,11 +696,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     def getServiceOrBuilder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated ServiceDescriptorProto service = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
 
     def getServiceOrBuilderList(self) -> Sequence[ServiceDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated ServiceDescriptorProto service = 6;`"""
         return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
 
     @property
@@ -716,11 +721,11 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def get_extension_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FieldDescriptorProto extension = 7;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtension_(self, index: int) -> FieldDescriptorProto:
@@ -736,16 +741,16 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FieldDescriptorProto extension = 7;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 7;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     @property
     def options(self) -> FileOptions | None:
-        """`optional FileOptions options = 8;`"""
+        """The value, or None if the field is not set. `optional FileOptions options = 8;`"""
         return _rt.find_message(self, "options", FileOptions)
 
     def has_options(self) -> bool:
@@ -757,7 +762,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", FileOptions)
 
     def get_options_or_builder(self) -> FileOptionsOrBuilder:
-        """Returns the value's view. `optional FileOptions options = 8;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FileOptions options = 8;`"""
         return _rt.get_message(self, "options", FileOptions)
 
     def hasOptions(self) -> bool:
@@ -769,12 +774,12 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", FileOptions)
 
     def getOptionsOrBuilder(self) -> FileOptionsOrBuilder:
-        """Returns the value's view. `optional FileOptions options = 8;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FileOptions options = 8;`"""
         return _rt.get_message(self, "options", FileOptions)
 
     @property
     def source_code_info(self) -> SourceCodeInfo | None:
-        """`optional SourceCodeInfo source_code_info = 9;`"""
+        """The value, or None if the field is not set. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.find_message(self, "source_code_info", SourceCodeInfo)
 
     def has_source_code_info(self) -> bool:
@@ -786,7 +791,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     def get_source_code_info_or_builder(self) -> SourceCodeInfoOrBuilder:
-        """Returns the value's view. `optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     def hasSourceCodeInfo(self) -> bool:
@@ -798,12 +803,12 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     def getSourceCodeInfoOrBuilder(self) -> SourceCodeInfoOrBuilder:
-        """Returns the value's view. `optional SourceCodeInfo source_code_info = 9;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional SourceCodeInfo source_code_info = 9;`"""
         return _rt.get_message(self, "source_code_info", SourceCodeInfo)
 
     @property
     def syntax(self) -> str | None:
-        """`optional string syntax = 12;`"""
+        """The value, or None if the field is not set. `optional string syntax = 12;`"""
         return _rt.text(self._m.syntax) if _rt.has(self._m, "syntax") else None
 
     def has_syntax(self) -> bool:
@@ -832,7 +837,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def edition(self) -> Edition | None:
-        """`optional Edition edition = 14;`"""
+        """The value, or None if the field is not set. `optional Edition edition = 14;`"""
         return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
     def has_edition(self) -> bool:
@@ -890,6 +895,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
         syntax: str | None = None,
         edition: Edition | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -1241,9 +1247,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_message_type(self, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def add_message_type(self, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
         @overload
-        def add_message_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def add_message_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
         def add_message_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.add_message(self._m.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
@@ -1264,19 +1272,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_message_type_builder(self, index: int) -> DescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto message_type = 4;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto message_type = 4;`"""
             return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
 
         def edit_message_type(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.edit(self, function, "message_type", index)
 
         def add_message_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto message_type = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto message_type = 4;`"""
             return _rt.add_builder(self, self._m.message_type, index, DescriptorProto.Builder)
 
         def get_message_type_builder_list(self) -> Sequence[DescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto message_type = 4;`"""
             return _rt.builder_list(self, "message_type", DescriptorProto.Builder)
 
         def clear_message_type(self) -> Self:
@@ -1289,9 +1297,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addMessageType(self, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def addMessageType(self, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
         @overload
-        def addMessageType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def addMessageType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
         def addMessageType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             _rt.add_message(self._m.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
@@ -1312,19 +1322,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getMessageTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto message_type = 4;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto message_type = 4;`"""
             return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
 
         def editMessageType(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
             return _rt.edit(self, function, "message_type", index)
 
         def addMessageTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto message_type = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto message_type = 4;`"""
             return _rt.add_builder(self, self._m.message_type, index, DescriptorProto.Builder)
 
         def getMessageTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto message_type = 4;`"""
             return _rt.builder_list(self, "message_type", DescriptorProto.Builder)
 
         def clearMessageType(self) -> Self:
@@ -1337,9 +1347,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_enum_type(self, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_enum_type(self, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
         @overload
-        def add_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
         def add_enum_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.add_message(self._m.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
@@ -1360,19 +1372,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def edit_enum_type(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.edit(self, function, "enum_type", index)
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def get_enum_type_builder_list(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clear_enum_type(self) -> Self:
@@ -1385,9 +1397,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addEnumType(self, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def addEnumType(self, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
         @overload
-        def addEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def addEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
         def addEnumType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             _rt.add_message(self._m.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
@@ -1408,19 +1422,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def editEnumType(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.edit(self, function, "enum_type", index)
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 5;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clearEnumType(self) -> Self:
@@ -1433,9 +1447,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_service(self, value: ServiceDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_service(self, value: ServiceDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
         @overload
-        def add_service(self, index: int, value: ServiceDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_service(self, index: int, value: ServiceDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
         def add_service(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.add_message(self._m.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
@@ -1456,19 +1472,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_service_builder(self, index: int) -> ServiceDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
+            """Returns a builder that edits an item in place. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
 
         def edit_service(self, index: int, function: Callable[[ServiceDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.edit(self, function, "service", index)
 
         def add_service_builder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.add_builder(self, self._m.service, index, ServiceDescriptorProto.Builder)
 
         def get_service_builder_list(self) -> Sequence[ServiceDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.builder_list(self, "service", ServiceDescriptorProto.Builder)
 
         def clear_service(self) -> Self:
@@ -1481,9 +1497,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addService(self, value: ServiceDescriptorProtoOrBuilder, /) -> Self: ...
+        def addService(self, value: ServiceDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
         @overload
-        def addService(self, index: int, value: ServiceDescriptorProtoOrBuilder, /) -> Self: ...
+        def addService(self, index: int, value: ServiceDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
         def addService(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             _rt.add_message(self._m.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
@@ -1504,19 +1522,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getServiceBuilder(self, index: int) -> ServiceDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
+            """Returns a builder that edits an item in place. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
 
         def editService(self, index: int, function: Callable[[ServiceDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.edit(self, function, "service", index)
 
         def addServiceBuilder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ServiceDescriptorProto service = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.add_builder(self, self._m.service, index, ServiceDescriptorProto.Builder)
 
         def getServiceBuilderList(self) -> Sequence[ServiceDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated ServiceDescriptorProto service = 6;`"""
             return _rt.builder_list(self, "service", ServiceDescriptorProto.Builder)
 
         def clearService(self) -> Self:
@@ -1529,9 +1547,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_extension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_extension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
         @overload
-        def add_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
         def add_extension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.add_message(self._m.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
@@ -1552,19 +1572,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
+            """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def edit_extension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.edit(self, function, "extension", index)
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def get_extension_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clear_extension_(self) -> Self:
@@ -1577,9 +1597,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addExtension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def addExtension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
         @overload
-        def addExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def addExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
         def addExtension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             _rt.add_message(self._m.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
@@ -1600,19 +1622,19 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
+            """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def editExtension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.edit(self, function, "extension", index)
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 7;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 7;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clearExtension_(self) -> Self:
@@ -1630,11 +1652,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> FileOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FileOptions options = 8;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FileOptions options = 8;`"""
             return _rt.field_builder(self, "options", FileOptions.Builder)
 
         def edit_options(self, function: Callable[[FileOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FileOptions options = 8;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FileOptions options = 8;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -1652,11 +1674,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> FileOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FileOptions options = 8;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FileOptions options = 8;`"""
             return _rt.field_builder(self, "options", FileOptions.Builder)
 
         def editOptions(self, function: Callable[[FileOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FileOptions options = 8;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FileOptions options = 8;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -1674,11 +1696,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_source_code_info_builder(self) -> SourceCodeInfo.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional SourceCodeInfo source_code_info = 9;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.field_builder(self, "source_code_info", SourceCodeInfo.Builder)
 
         def edit_source_code_info(self, function: Callable[[SourceCodeInfo.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.edit(self, function, "source_code_info")
 
         def clear_source_code_info(self) -> Self:
@@ -1696,11 +1718,11 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional SourceCodeInfo source_code_info = 9;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.field_builder(self, "source_code_info", SourceCodeInfo.Builder)
 
         def editSourceCodeInfo(self, function: Callable[[SourceCodeInfo.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
             return _rt.edit(self, function, "source_code_info")
 
         def clearSourceCodeInfo(self) -> Self:
@@ -1776,7 +1798,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -1821,11 +1843,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def get_field_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FieldDescriptorProto field = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
 
     def get_field_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def getField_(self, index: int) -> FieldDescriptorProto:
@@ -1841,11 +1863,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     def getFieldOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FieldDescriptorProto field = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
 
     def getFieldOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto field = 2;`"""
         return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
 
     @property
@@ -1866,11 +1888,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def get_extension_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FieldDescriptorProto extension = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtension_(self, index: int) -> FieldDescriptorProto:
@@ -1886,11 +1908,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated FieldDescriptorProto extension = 6;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 6;`"""
         return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
 
     @property
@@ -1911,11 +1933,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def get_nested_type_or_builder(self, index: int) -> DescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto nested_type = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
 
     def get_nested_type_or_builder_list(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def getNestedType(self, index: int) -> DescriptorProto:
@@ -1931,11 +1953,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     def getNestedTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto nested_type = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
 
     def getNestedTypeOrBuilderList(self) -> Sequence[DescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto nested_type = 3;`"""
         return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
 
     @property
@@ -1956,11 +1978,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def get_enum_type_or_builder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_or_builder_list(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
@@ -1976,11 +1998,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeOrBuilderList(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 4;`"""
         return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
 
     @property
@@ -2001,11 +2023,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def get_extension_range_or_builder(self, index: int) -> DescriptorProto.ExtensionRangeOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def get_extension_range_or_builder_list(self) -> Sequence[DescriptorProto.ExtensionRangeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def getExtensionRange(self, index: int) -> DescriptorProto.ExtensionRange:
@@ -2021,11 +2043,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     def getExtensionRangeOrBuilder(self, index: int) -> DescriptorProto.ExtensionRangeOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def getExtensionRangeOrBuilderList(self) -> Sequence[DescriptorProto.ExtensionRangeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
 
     @property
@@ -2046,11 +2068,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def get_oneof_decl_or_builder(self, index: int) -> OneofDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def get_oneof_decl_or_builder_list(self) -> Sequence[OneofDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def getOneofDecl(self, index: int) -> OneofDescriptorProto:
@@ -2066,16 +2088,16 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     def getOneofDeclOrBuilder(self, index: int) -> OneofDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def getOneofDeclOrBuilderList(self) -> Sequence[OneofDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
 
     @property
     def options(self) -> MessageOptions | None:
-        """`optional MessageOptions options = 7;`"""
+        """The value, or None if the field is not set. `optional MessageOptions options = 7;`"""
         return _rt.find_message(self, "options", MessageOptions)
 
     def has_options(self) -> bool:
@@ -2087,7 +2109,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", MessageOptions)
 
     def get_options_or_builder(self) -> MessageOptionsOrBuilder:
-        """Returns the value's view. `optional MessageOptions options = 7;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional MessageOptions options = 7;`"""
         return _rt.get_message(self, "options", MessageOptions)
 
     def hasOptions(self) -> bool:
@@ -2099,7 +2121,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", MessageOptions)
 
     def getOptionsOrBuilder(self) -> MessageOptionsOrBuilder:
-        """Returns the value's view. `optional MessageOptions options = 7;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional MessageOptions options = 7;`"""
         return _rt.get_message(self, "options", MessageOptions)
 
     @property
@@ -2120,11 +2142,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def get_reserved_range_or_builder(self, index: int) -> DescriptorProto.ReservedRangeOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def get_reserved_range_or_builder_list(self) -> Sequence[DescriptorProto.ReservedRangeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def getReservedRange(self, index: int) -> DescriptorProto.ReservedRange:
@@ -2140,11 +2162,11 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     def getReservedRangeOrBuilder(self, index: int) -> DescriptorProto.ReservedRangeOrBuilder:
-        """Returns an item's view. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def getReservedRangeOrBuilderList(self) -> Sequence[DescriptorProto.ReservedRangeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
 
     @property
@@ -2186,7 +2208,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def visibility(self) -> SymbolVisibility | None:
-        """`optional SymbolVisibility visibility = 11;`"""
+        """The value, or None if the field is not set. `optional SymbolVisibility visibility = 11;`"""
         return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
 
     def has_visibility(self) -> bool:
@@ -2237,7 +2259,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @property
         def start(self) -> int | None:
-            """`optional int32 start = 1;`"""
+            """The value, or None if the field is not set. `optional int32 start = 1;`"""
             return self._m.start if _rt.has(self._m, "start") else None
 
         def has_start(self) -> bool:
@@ -2258,7 +2280,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @property
         def end(self) -> int | None:
-            """`optional int32 end = 2;`"""
+            """The value, or None if the field is not set. `optional int32 end = 2;`"""
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
@@ -2279,7 +2301,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @property
         def options(self) -> ExtensionRangeOptions | None:
-            """`optional ExtensionRangeOptions options = 3;`"""
+            """The value, or None if the field is not set. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.find_message(self, "options", ExtensionRangeOptions)
 
         def has_options(self) -> bool:
@@ -2291,7 +2313,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
         def get_options_or_builder(self) -> ExtensionRangeOptionsOrBuilder:
-            """Returns the value's view. `optional ExtensionRangeOptions options = 3;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
         def hasOptions(self) -> bool:
@@ -2303,9 +2325,10 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
         def getOptionsOrBuilder(self) -> ExtensionRangeOptionsOrBuilder:
-            """Returns the value's view. `optional ExtensionRangeOptions options = 3;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional ExtensionRangeOptions options = 3;`"""
             return _rt.get_message(self, "options", ExtensionRangeOptions)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_DescriptorProto_ExtensionRangeOrBuilder"] = ExtensionRangeOrBuilder
 
     @_FILE.message("google.protobuf.DescriptorProto.ExtensionRange", required=True, recursive=True)
@@ -2324,6 +2347,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             end: int | None = None,
             options: ExtensionRangeOptions | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if start is not None:
@@ -2423,11 +2447,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
                 return self
 
             def get_options_builder(self) -> ExtensionRangeOptions.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional ExtensionRangeOptions options = 3;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.field_builder(self, "options", ExtensionRangeOptions.Builder)
 
             def edit_options(self, function: Callable[[ExtensionRangeOptions.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.edit(self, function, "options")
 
             def clear_options(self) -> Self:
@@ -2445,11 +2469,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
                 return self
 
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional ExtensionRangeOptions options = 3;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.field_builder(self, "options", ExtensionRangeOptions.Builder)
 
             def editOptions(self, function: Callable[[ExtensionRangeOptions.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
                 return _rt.edit(self, function, "options")
 
             def clearOptions(self) -> Self:
@@ -2470,7 +2494,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @property
         def start(self) -> int | None:
-            """`optional int32 start = 1;`"""
+            """The value, or None if the field is not set. `optional int32 start = 1;`"""
             return self._m.start if _rt.has(self._m, "start") else None
 
         def has_start(self) -> bool:
@@ -2491,7 +2515,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         @property
         def end(self) -> int | None:
-            """`optional int32 end = 2;`"""
+            """The value, or None if the field is not set. `optional int32 end = 2;`"""
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
@@ -2510,6 +2534,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
+    # This lets the builder below name a nested view as its base.
     globals()["_DescriptorProto_ReservedRangeOrBuilder"] = ReservedRangeOrBuilder
 
     @_FILE.message("google.protobuf.DescriptorProto.ReservedRange")
@@ -2526,6 +2551,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             start: int | None = None,
             end: int | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if start is not None:
@@ -2625,6 +2651,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         reserved_name: _rt.Items[str] | Iterator[str] = _rt.UNSET,
         visibility: SymbolVisibility | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -2735,9 +2762,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_field(self, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_field(self, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
         @overload
-        def add_field(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_field(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
         def add_field(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.add_message(self._m.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
@@ -2758,19 +2787,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_field_builder(self, index: int) -> FieldDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FieldDescriptorProto field = 2;`"""
+            """Returns a builder that edits an item in place. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def edit_field(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.edit(self, function, "field", index)
 
         def add_field_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto field = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.add_builder(self, self._m.field, index, FieldDescriptorProto.Builder)
 
         def get_field_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.builder_list(self, "field", FieldDescriptorProto.Builder)
 
         def clear_field_(self) -> Self:
@@ -2783,9 +2812,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addField(self, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def addField(self, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
         @overload
-        def addField(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def addField(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
         def addField(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             _rt.add_message(self._m.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
@@ -2806,19 +2837,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getFieldBuilder_(self, index: int) -> FieldDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FieldDescriptorProto field = 2;`"""
+            """Returns a builder that edits an item in place. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def editField(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.edit(self, function, "field", index)
 
         def addFieldBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto field = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.add_builder(self, self._m.field, index, FieldDescriptorProto.Builder)
 
         def getFieldBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto field = 2;`"""
             return _rt.builder_list(self, "field", FieldDescriptorProto.Builder)
 
         def clearField_(self) -> Self:
@@ -2831,9 +2862,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_extension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_extension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
         @overload
-        def add_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
         def add_extension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.add_message(self._m.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
@@ -2854,19 +2887,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
+            """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def edit_extension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.edit(self, function, "extension", index)
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def get_extension_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clear_extension_(self) -> Self:
@@ -2879,9 +2912,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addExtension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def addExtension_(self, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
         @overload
-        def addExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self: ...
+        def addExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
         def addExtension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             _rt.add_message(self._m.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
@@ -2902,19 +2937,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
+            """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def editExtension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.edit(self, function, "extension", index)
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldDescriptorProto extension = 6;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 6;`"""
             return _rt.builder_list(self, "extension", FieldDescriptorProto.Builder)
 
         def clearExtension_(self) -> Self:
@@ -2927,9 +2962,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_nested_type(self, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def add_nested_type(self, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
         @overload
-        def add_nested_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def add_nested_type(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
         def add_nested_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
@@ -2950,19 +2987,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_nested_type_builder(self, index: int) -> DescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto nested_type = 3;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
 
         def edit_nested_type(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.edit(self, function, "nested_type", index)
 
         def add_nested_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto nested_type = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.add_builder(self, self._m.nested_type, index, DescriptorProto.Builder)
 
         def get_nested_type_builder_list(self) -> Sequence[DescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.builder_list(self, "nested_type", DescriptorProto.Builder)
 
         def clear_nested_type(self) -> Self:
@@ -2975,9 +3012,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addNestedType(self, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def addNestedType(self, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
         @overload
-        def addNestedType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self: ...
+        def addNestedType(self, index: int, value: DescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
         def addNestedType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
@@ -2998,19 +3037,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getNestedTypeBuilder(self, index: int) -> DescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto nested_type = 3;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
 
         def editNestedType(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.edit(self, function, "nested_type", index)
 
         def addNestedTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto nested_type = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.add_builder(self, self._m.nested_type, index, DescriptorProto.Builder)
 
         def getNestedTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto nested_type = 3;`"""
             return _rt.builder_list(self, "nested_type", DescriptorProto.Builder)
 
         def clearNestedType(self) -> Self:
@@ -3023,9 +3062,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_enum_type(self, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_enum_type(self, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
         @overload
-        def add_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
         def add_enum_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.add_message(self._m.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
@@ -3046,19 +3087,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def edit_enum_type(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.edit(self, function, "enum_type", index)
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def get_enum_type_builder_list(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clear_enum_type(self) -> Self:
@@ -3071,9 +3112,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addEnumType(self, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def addEnumType(self, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
         @overload
-        def addEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self: ...
+        def addEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
         def addEnumType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             _rt.add_message(self._m.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
@@ -3094,19 +3137,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def editEnumType(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.edit(self, function, "enum_type", index)
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 4;`"""
             return _rt.builder_list(self, "enum_type", EnumDescriptorProto.Builder)
 
         def clearEnumType(self) -> Self:
@@ -3119,9 +3162,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_extension_range(self, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self: ...
+        def add_extension_range(self, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         @overload
-        def add_extension_range(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self: ...
+        def add_extension_range(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         def add_extension_range(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.add_message(self._m.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
@@ -3142,19 +3187,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_extension_range_builder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
 
         def edit_extension_range(self, index: int, function: Callable[[DescriptorProto.ExtensionRange.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.edit(self, function, "extension_range", index)
 
         def add_extension_range_builder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.add_builder(self, self._m.extension_range, index, DescriptorProto.ExtensionRange.Builder)
 
         def get_extension_range_builder_list(self) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.builder_list(self, "extension_range", DescriptorProto.ExtensionRange.Builder)
 
         def clear_extension_range(self) -> Self:
@@ -3167,9 +3212,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addExtensionRange(self, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self: ...
+        def addExtensionRange(self, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         @overload
-        def addExtensionRange(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self: ...
+        def addExtensionRange(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         def addExtensionRange(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             _rt.add_message(self._m.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
@@ -3190,19 +3237,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getExtensionRangeBuilder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
 
         def editExtensionRange(self, index: int, function: Callable[[DescriptorProto.ExtensionRange.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.edit(self, function, "extension_range", index)
 
         def addExtensionRangeBuilder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.add_builder(self, self._m.extension_range, index, DescriptorProto.ExtensionRange.Builder)
 
         def getExtensionRangeBuilderList(self) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
             return _rt.builder_list(self, "extension_range", DescriptorProto.ExtensionRange.Builder)
 
         def clearExtensionRange(self) -> Self:
@@ -3215,9 +3262,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_oneof_decl(self, value: OneofDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_oneof_decl(self, value: OneofDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         @overload
-        def add_oneof_decl(self, index: int, value: OneofDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_oneof_decl(self, index: int, value: OneofDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         def add_oneof_decl(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.add_message(self._m.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
@@ -3238,19 +3287,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_oneof_decl_builder(self, index: int) -> OneofDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns a builder that edits an item in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
 
         def edit_oneof_decl(self, index: int, function: Callable[[OneofDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.edit(self, function, "oneof_decl", index)
 
         def add_oneof_decl_builder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.add_builder(self, self._m.oneof_decl, index, OneofDescriptorProto.Builder)
 
         def get_oneof_decl_builder_list(self) -> Sequence[OneofDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.builder_list(self, "oneof_decl", OneofDescriptorProto.Builder)
 
         def clear_oneof_decl(self) -> Self:
@@ -3263,9 +3312,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOneofDecl(self, value: OneofDescriptorProtoOrBuilder, /) -> Self: ...
+        def addOneofDecl(self, value: OneofDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         @overload
-        def addOneofDecl(self, index: int, value: OneofDescriptorProtoOrBuilder, /) -> Self: ...
+        def addOneofDecl(self, index: int, value: OneofDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         def addOneofDecl(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             _rt.add_message(self._m.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
@@ -3286,19 +3337,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOneofDeclBuilder(self, index: int) -> OneofDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns a builder that edits an item in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
 
         def editOneofDecl(self, index: int, function: Callable[[OneofDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.edit(self, function, "oneof_decl", index)
 
         def addOneofDeclBuilder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.add_builder(self, self._m.oneof_decl, index, OneofDescriptorProto.Builder)
 
         def getOneofDeclBuilderList(self) -> Sequence[OneofDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
             return _rt.builder_list(self, "oneof_decl", OneofDescriptorProto.Builder)
 
         def clearOneofDecl(self) -> Self:
@@ -3316,11 +3367,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> MessageOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional MessageOptions options = 7;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional MessageOptions options = 7;`"""
             return _rt.field_builder(self, "options", MessageOptions.Builder)
 
         def edit_options(self, function: Callable[[MessageOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional MessageOptions options = 7;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional MessageOptions options = 7;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -3338,11 +3389,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> MessageOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional MessageOptions options = 7;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional MessageOptions options = 7;`"""
             return _rt.field_builder(self, "options", MessageOptions.Builder)
 
         def editOptions(self, function: Callable[[MessageOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional MessageOptions options = 7;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional MessageOptions options = 7;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -3355,9 +3406,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_reserved_range(self, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self: ...
+        def add_reserved_range(self, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         @overload
-        def add_reserved_range(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self: ...
+        def add_reserved_range(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         def add_reserved_range(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.add_message(self._m.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
@@ -3378,19 +3431,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_reserved_range_builder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
 
         def edit_reserved_range(self, index: int, function: Callable[[DescriptorProto.ReservedRange.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.edit(self, function, "reserved_range", index)
 
         def add_reserved_range_builder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, DescriptorProto.ReservedRange.Builder)
 
         def get_reserved_range_builder_list(self) -> Sequence[DescriptorProto.ReservedRange.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.builder_list(self, "reserved_range", DescriptorProto.ReservedRange.Builder)
 
         def clear_reserved_range(self) -> Self:
@@ -3403,9 +3456,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addReservedRange(self, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self: ...
+        def addReservedRange(self, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         @overload
-        def addReservedRange(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self: ...
+        def addReservedRange(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         def addReservedRange(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             _rt.add_message(self._m.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
@@ -3426,19 +3481,19 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getReservedRangeBuilder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
-            """Returns an item's sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns a builder that edits an item in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
 
         def editReservedRange(self, index: int, function: Callable[[DescriptorProto.ReservedRange.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.edit(self, function, "reserved_range", index)
 
         def addReservedRangeBuilder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, DescriptorProto.ReservedRange.Builder)
 
         def getReservedRangeBuilderList(self) -> Sequence[DescriptorProto.ReservedRange.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
             return _rt.builder_list(self, "reserved_range", DescriptorProto.ReservedRange.Builder)
 
         def clearReservedRange(self) -> Self:
@@ -3551,11 +3606,11 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -3571,11 +3626,11 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     @property
@@ -3596,11 +3651,11 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def get_declaration_or_builder(self, index: int) -> ExtensionRangeOptions.DeclarationOrBuilder:
-        """Returns an item's view. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def get_declaration_or_builder_list(self) -> Sequence[ExtensionRangeOptions.DeclarationOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def getDeclaration(self, index: int) -> ExtensionRangeOptions.Declaration:
@@ -3616,16 +3671,16 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     def getDeclarationOrBuilder(self, index: int) -> ExtensionRangeOptions.DeclarationOrBuilder:
-        """Returns an item's view. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def getDeclarationOrBuilderList(self) -> Sequence[ExtensionRangeOptions.DeclarationOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 50;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 50;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -3637,7 +3692,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 50;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -3649,12 +3704,12 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 50;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
     def verification(self) -> ExtensionRangeOptions.VerificationState | None:
-        """`optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
+        """The value, or None if the field is not set. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
         return _VerificationState_members[self._m.verification] if _rt.has(self._m, "verification") else None
 
     def has_verification(self) -> bool:
@@ -3711,7 +3766,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         @property
         def number(self) -> int | None:
-            """`optional int32 number = 1;`"""
+            """The value, or None if the field is not set. `optional int32 number = 1;`"""
             return self._m.number if _rt.has(self._m, "number") else None
 
         def has_number(self) -> bool:
@@ -3732,7 +3787,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         @property
         def full_name(self) -> str | None:
-            """`optional string full_name = 2;`"""
+            """The value, or None if the field is not set. `optional string full_name = 2;`"""
             return _rt.text(self._m.full_name) if _rt.has(self._m, "full_name") else None
 
         def has_full_name(self) -> bool:
@@ -3761,7 +3816,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         @property
         def type(self) -> str | None:
-            """`optional string type = 3;`"""
+            """The value, or None if the field is not set. `optional string type = 3;`"""
             return _rt.text(self._m.type) if _rt.has(self._m, "type") else None
 
         def has_type(self) -> bool:
@@ -3790,7 +3845,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         @property
         def reserved(self) -> bool | None:
-            """`optional bool reserved = 5;`"""
+            """The value, or None if the field is not set. `optional bool reserved = 5;`"""
             return self._m.reserved if _rt.has(self._m, "reserved") else None
 
         def has_reserved(self) -> bool:
@@ -3811,7 +3866,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         @property
         def repeated(self) -> bool | None:
-            """`optional bool repeated = 6;`"""
+            """The value, or None if the field is not set. `optional bool repeated = 6;`"""
             return self._m.repeated if _rt.has(self._m, "repeated") else None
 
         def has_repeated(self) -> bool:
@@ -3830,6 +3885,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             """Returns the value or its default. `optional bool repeated = 6;`"""
             return self._m.repeated
 
+    # This lets the builder below name a nested view as its base.
     globals()["_ExtensionRangeOptions_DeclarationOrBuilder"] = DeclarationOrBuilder
 
     @_FILE.message("google.protobuf.ExtensionRangeOptions.Declaration")
@@ -3852,6 +3908,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             reserved: bool | None = None,
             repeated: bool | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if number is not None:
@@ -4027,6 +4084,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         verification: ExtensionRangeOptions.VerificationState | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if uninterpreted_option is not _rt.UNSET:
@@ -4088,9 +4146,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
@@ -4111,19 +4171,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -4136,9 +4196,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
@@ -4159,19 +4221,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -4184,9 +4246,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_declaration(self, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self: ...
+        def add_declaration(self, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         @overload
-        def add_declaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self: ...
+        def add_declaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         def add_declaration(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.add_message(self._m.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
@@ -4207,19 +4271,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         def get_declaration_builder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
-            """Returns an item's sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns a builder that edits an item in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
 
         def edit_declaration(self, index: int, function: Callable[[ExtensionRangeOptions.Declaration.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.edit(self, function, "declaration", index)
 
         def add_declaration_builder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.add_builder(self, self._m.declaration, index, ExtensionRangeOptions.Declaration.Builder)
 
         def get_declaration_builder_list(self) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.builder_list(self, "declaration", ExtensionRangeOptions.Declaration.Builder)
 
         def clear_declaration(self) -> Self:
@@ -4232,9 +4296,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addDeclaration(self, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self: ...
+        def addDeclaration(self, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         @overload
-        def addDeclaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self: ...
+        def addDeclaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         def addDeclaration(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             _rt.add_message(self._m.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
@@ -4255,19 +4321,19 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         def getDeclarationBuilder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
-            """Returns an item's sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns a builder that edits an item in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
 
         def editDeclaration(self, index: int, function: Callable[[ExtensionRangeOptions.Declaration.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.edit(self, function, "declaration", index)
 
         def addDeclarationBuilder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.add_builder(self, self._m.declaration, index, ExtensionRangeOptions.Declaration.Builder)
 
         def getDeclarationBuilderList(self) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
             return _rt.builder_list(self, "declaration", ExtensionRangeOptions.Declaration.Builder)
 
         def clearDeclaration(self) -> Self:
@@ -4285,11 +4351,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -4307,11 +4373,11 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -4359,7 +4425,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -4388,7 +4454,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def number(self) -> int | None:
-        """`optional int32 number = 3;`"""
+        """The value, or None if the field is not set. `optional int32 number = 3;`"""
         return self._m.number if _rt.has(self._m, "number") else None
 
     def has_number(self) -> bool:
@@ -4409,7 +4475,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def label(self) -> FieldDescriptorProto.Label | None:
-        """`optional FieldDescriptorProto.Label label = 4;`"""
+        """The value, or None if the field is not set. `optional FieldDescriptorProto.Label label = 4;`"""
         return _Label_members[self._m.label] if _rt.has(self._m, "label") else None
 
     def has_label(self) -> bool:
@@ -4430,7 +4496,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def type(self) -> FieldDescriptorProto.Type | None:
-        """`optional FieldDescriptorProto.Type type = 5;`"""
+        """The value, or None if the field is not set. `optional FieldDescriptorProto.Type type = 5;`"""
         return _Type_members[self._m.type] if _rt.has(self._m, "type") else None
 
     def has_type(self) -> bool:
@@ -4451,7 +4517,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def type_name(self) -> str | None:
-        """`optional string type_name = 6;`"""
+        """The value, or None if the field is not set. `optional string type_name = 6;`"""
         return _rt.text(self._m.type_name) if _rt.has(self._m, "type_name") else None
 
     def has_type_name(self) -> bool:
@@ -4480,7 +4546,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def extendee(self) -> str | None:
-        """`optional string extendee = 2;`"""
+        """The value, or None if the field is not set. `optional string extendee = 2;`"""
         return _rt.text(self._m.extendee) if _rt.has(self._m, "extendee") else None
 
     def has_extendee(self) -> bool:
@@ -4509,7 +4575,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def default_value(self) -> str | None:
-        """`optional string default_value = 7;`"""
+        """The value, or None if the field is not set. `optional string default_value = 7;`"""
         return _rt.text(self._m.default_value) if _rt.has(self._m, "default_value") else None
 
     def has_default_value(self) -> bool:
@@ -4538,7 +4604,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def oneof_index(self) -> int | None:
-        """`optional int32 oneof_index = 9;`"""
+        """The value, or None if the field is not set. `optional int32 oneof_index = 9;`"""
         return self._m.oneof_index if _rt.has(self._m, "oneof_index") else None
 
     def has_oneof_index(self) -> bool:
@@ -4559,7 +4625,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def json_name(self) -> str | None:
-        """`optional string json_name = 10;`"""
+        """The value, or None if the field is not set. `optional string json_name = 10;`"""
         return _rt.text(self._m.json_name) if _rt.has(self._m, "json_name") else None
 
     def has_json_name(self) -> bool:
@@ -4588,7 +4654,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def options(self) -> FieldOptions | None:
-        """`optional FieldOptions options = 8;`"""
+        """The value, or None if the field is not set. `optional FieldOptions options = 8;`"""
         return _rt.find_message(self, "options", FieldOptions)
 
     def has_options(self) -> bool:
@@ -4600,7 +4666,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", FieldOptions)
 
     def get_options_or_builder(self) -> FieldOptionsOrBuilder:
-        """Returns the value's view. `optional FieldOptions options = 8;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FieldOptions options = 8;`"""
         return _rt.get_message(self, "options", FieldOptions)
 
     def hasOptions(self) -> bool:
@@ -4612,12 +4678,12 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", FieldOptions)
 
     def getOptionsOrBuilder(self) -> FieldOptionsOrBuilder:
-        """Returns the value's view. `optional FieldOptions options = 8;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FieldOptions options = 8;`"""
         return _rt.get_message(self, "options", FieldOptions)
 
     @property
     def proto3_optional(self) -> bool | None:
-        """`optional bool proto3_optional = 17;`"""
+        """The value, or None if the field is not set. `optional bool proto3_optional = 17;`"""
         return self._m.proto3_optional if _rt.has(self._m, "proto3_optional") else None
 
     def has_proto3_optional(self) -> bool:
@@ -4723,6 +4789,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         options: FieldOptions | None = None,
         proto3_optional: bool | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -5022,11 +5089,11 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> FieldOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FieldOptions options = 8;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FieldOptions options = 8;`"""
             return _rt.field_builder(self, "options", FieldOptions.Builder)
 
         def edit_options(self, function: Callable[[FieldOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions options = 8;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FieldOptions options = 8;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -5044,11 +5111,11 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> FieldOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FieldOptions options = 8;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FieldOptions options = 8;`"""
             return _rt.field_builder(self, "options", FieldOptions.Builder)
 
         def editOptions(self, function: Callable[[FieldOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions options = 8;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FieldOptions options = 8;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -5087,7 +5154,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -5116,7 +5183,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def options(self) -> OneofOptions | None:
-        """`optional OneofOptions options = 2;`"""
+        """The value, or None if the field is not set. `optional OneofOptions options = 2;`"""
         return _rt.find_message(self, "options", OneofOptions)
 
     def has_options(self) -> bool:
@@ -5128,7 +5195,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", OneofOptions)
 
     def get_options_or_builder(self) -> OneofOptionsOrBuilder:
-        """Returns the value's view. `optional OneofOptions options = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional OneofOptions options = 2;`"""
         return _rt.get_message(self, "options", OneofOptions)
 
     def hasOptions(self) -> bool:
@@ -5140,7 +5207,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", OneofOptions)
 
     def getOptionsOrBuilder(self) -> OneofOptionsOrBuilder:
-        """Returns the value's view. `optional OneofOptions options = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional OneofOptions options = 2;`"""
         return _rt.get_message(self, "options", OneofOptions)
 
 
@@ -5158,6 +5225,7 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
         name: str | None = None,
         options: OneofOptions | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -5246,11 +5314,11 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> OneofOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional OneofOptions options = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional OneofOptions options = 2;`"""
             return _rt.field_builder(self, "options", OneofOptions.Builder)
 
         def edit_options(self, function: Callable[[OneofOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional OneofOptions options = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional OneofOptions options = 2;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -5268,11 +5336,11 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> OneofOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional OneofOptions options = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional OneofOptions options = 2;`"""
             return _rt.field_builder(self, "options", OneofOptions.Builder)
 
         def editOptions(self, function: Callable[[OneofOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional OneofOptions options = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional OneofOptions options = 2;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -5297,7 +5365,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -5342,11 +5410,11 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def get_value_or_builder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def get_value_or_builder_list(self) -> Sequence[EnumValueDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def getValue(self, index: int) -> EnumValueDescriptorProto:
@@ -5362,16 +5430,16 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     def getValueOrBuilder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def getValueOrBuilderList(self) -> Sequence[EnumValueDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumValueDescriptorProto value = 2;`"""
         return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
 
     @property
     def options(self) -> EnumOptions | None:
-        """`optional EnumOptions options = 3;`"""
+        """The value, or None if the field is not set. `optional EnumOptions options = 3;`"""
         return _rt.find_message(self, "options", EnumOptions)
 
     def has_options(self) -> bool:
@@ -5383,7 +5451,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", EnumOptions)
 
     def get_options_or_builder(self) -> EnumOptionsOrBuilder:
-        """Returns the value's view. `optional EnumOptions options = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional EnumOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumOptions)
 
     def hasOptions(self) -> bool:
@@ -5395,7 +5463,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", EnumOptions)
 
     def getOptionsOrBuilder(self) -> EnumOptionsOrBuilder:
-        """Returns the value's view. `optional EnumOptions options = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional EnumOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumOptions)
 
     @property
@@ -5416,11 +5484,11 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_or_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
-        """Returns an item's view. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_or_builder_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRangeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRange(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
@@ -5436,11 +5504,11 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeOrBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
-        """Returns an item's view. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeOrBuilderList(self) -> Sequence[EnumDescriptorProto.EnumReservedRangeOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     @property
@@ -5482,7 +5550,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def visibility(self) -> SymbolVisibility | None:
-        """`optional SymbolVisibility visibility = 6;`"""
+        """The value, or None if the field is not set. `optional SymbolVisibility visibility = 6;`"""
         return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
 
     def has_visibility(self) -> bool:
@@ -5528,7 +5596,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         @property
         def start(self) -> int | None:
-            """`optional int32 start = 1;`"""
+            """The value, or None if the field is not set. `optional int32 start = 1;`"""
             return self._m.start if _rt.has(self._m, "start") else None
 
         def has_start(self) -> bool:
@@ -5549,7 +5617,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         @property
         def end(self) -> int | None:
-            """`optional int32 end = 2;`"""
+            """The value, or None if the field is not set. `optional int32 end = 2;`"""
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
@@ -5568,6 +5636,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Returns the value or its default. `optional int32 end = 2;`"""
             return self._m.end
 
+    # This lets the builder below name a nested view as its base.
     globals()["_EnumDescriptorProto_EnumReservedRangeOrBuilder"] = EnumReservedRangeOrBuilder
 
     @_FILE.message("google.protobuf.EnumDescriptorProto.EnumReservedRange")
@@ -5584,6 +5653,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             start: int | None = None,
             end: int | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if start is not None:
@@ -5678,6 +5748,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         reserved_name: _rt.Items[str] | Iterator[str] = _rt.UNSET,
         visibility: SymbolVisibility | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -5773,9 +5844,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_value(self, value: EnumValueDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_value(self, value: EnumValueDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
         @overload
-        def add_value(self, index: int, value: EnumValueDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_value(self, index: int, value: EnumValueDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
         def add_value(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.add_message(self._m.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
@@ -5796,19 +5869,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_value_builder(self, index: int) -> EnumValueDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns a builder that edits an item in place. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
 
         def edit_value(self, index: int, function: Callable[[EnumValueDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.edit(self, function, "value", index)
 
         def add_value_builder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.add_builder(self, self._m.value, index, EnumValueDescriptorProto.Builder)
 
         def get_value_builder_list(self) -> Sequence[EnumValueDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.builder_list(self, "value", EnumValueDescriptorProto.Builder)
 
         def clear_value(self) -> Self:
@@ -5821,9 +5894,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addValue(self, value: EnumValueDescriptorProtoOrBuilder, /) -> Self: ...
+        def addValue(self, value: EnumValueDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
         @overload
-        def addValue(self, index: int, value: EnumValueDescriptorProtoOrBuilder, /) -> Self: ...
+        def addValue(self, index: int, value: EnumValueDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
         def addValue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             _rt.add_message(self._m.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
@@ -5844,19 +5919,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getValueBuilder(self, index: int) -> EnumValueDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns a builder that edits an item in place. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
 
         def editValue(self, index: int, function: Callable[[EnumValueDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.edit(self, function, "value", index)
 
         def addValueBuilder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.add_builder(self, self._m.value, index, EnumValueDescriptorProto.Builder)
 
         def getValueBuilderList(self) -> Sequence[EnumValueDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumValueDescriptorProto value = 2;`"""
             return _rt.builder_list(self, "value", EnumValueDescriptorProto.Builder)
 
         def clearValue(self) -> Self:
@@ -5874,11 +5949,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> EnumOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional EnumOptions options = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional EnumOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumOptions.Builder)
 
         def edit_options(self, function: Callable[[EnumOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumOptions options = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional EnumOptions options = 3;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -5896,11 +5971,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> EnumOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional EnumOptions options = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional EnumOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumOptions.Builder)
 
         def editOptions(self, function: Callable[[EnumOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumOptions options = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional EnumOptions options = 3;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -5913,9 +5988,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_reserved_range(self, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self: ...
+        def add_reserved_range(self, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         @overload
-        def add_reserved_range(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self: ...
+        def add_reserved_range(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         def add_reserved_range(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.add_message(self._m.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
@@ -5936,19 +6013,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_reserved_range_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """Returns an item's sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns a builder that edits an item in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
 
         def edit_reserved_range(self, index: int, function: Callable[[EnumDescriptorProto.EnumReservedRange.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.edit(self, function, "reserved_range", index)
 
         def add_reserved_range_builder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
 
         def get_reserved_range_builder_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.builder_list(self, "reserved_range", EnumDescriptorProto.EnumReservedRange.Builder)
 
         def clear_reserved_range(self) -> Self:
@@ -5961,9 +6038,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addReservedRange(self, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self: ...
+        def addReservedRange(self, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         @overload
-        def addReservedRange(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self: ...
+        def addReservedRange(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         def addReservedRange(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             _rt.add_message(self._m.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
@@ -5984,19 +6063,19 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getReservedRangeBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """Returns an item's sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns a builder that edits an item in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
 
         def editReservedRange(self, index: int, function: Callable[[EnumDescriptorProto.EnumReservedRange.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.edit(self, function, "reserved_range", index)
 
         def addReservedRangeBuilder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.add_builder(self, self._m.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
 
         def getReservedRangeBuilderList(self) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
             return _rt.builder_list(self, "reserved_range", EnumDescriptorProto.EnumReservedRange.Builder)
 
         def clearReservedRange(self) -> Self:
@@ -6092,7 +6171,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -6121,7 +6200,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def number(self) -> int | None:
-        """`optional int32 number = 2;`"""
+        """The value, or None if the field is not set. `optional int32 number = 2;`"""
         return self._m.number if _rt.has(self._m, "number") else None
 
     def has_number(self) -> bool:
@@ -6142,7 +6221,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def options(self) -> EnumValueOptions | None:
-        """`optional EnumValueOptions options = 3;`"""
+        """The value, or None if the field is not set. `optional EnumValueOptions options = 3;`"""
         return _rt.find_message(self, "options", EnumValueOptions)
 
     def has_options(self) -> bool:
@@ -6154,7 +6233,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", EnumValueOptions)
 
     def get_options_or_builder(self) -> EnumValueOptionsOrBuilder:
-        """Returns the value's view. `optional EnumValueOptions options = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional EnumValueOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumValueOptions)
 
     def hasOptions(self) -> bool:
@@ -6166,7 +6245,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", EnumValueOptions)
 
     def getOptionsOrBuilder(self) -> EnumValueOptionsOrBuilder:
-        """Returns the value's view. `optional EnumValueOptions options = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional EnumValueOptions options = 3;`"""
         return _rt.get_message(self, "options", EnumValueOptions)
 
 
@@ -6186,6 +6265,7 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
         number: int | None = None,
         options: EnumValueOptions | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -6295,11 +6375,11 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
             return self
 
         def get_options_builder(self) -> EnumValueOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional EnumValueOptions options = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional EnumValueOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumValueOptions.Builder)
 
         def edit_options(self, function: Callable[[EnumValueOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumValueOptions options = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -6317,11 +6397,11 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
             return self
 
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional EnumValueOptions options = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional EnumValueOptions options = 3;`"""
             return _rt.field_builder(self, "options", EnumValueOptions.Builder)
 
         def editOptions(self, function: Callable[[EnumValueOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional EnumValueOptions options = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -6343,7 +6423,7 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -6388,11 +6468,11 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def get_method_or_builder(self, index: int) -> MethodDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated MethodDescriptorProto method = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
 
     def get_method_or_builder_list(self) -> Sequence[MethodDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def getMethod(self, index: int) -> MethodDescriptorProto:
@@ -6408,16 +6488,16 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     def getMethodOrBuilder(self, index: int) -> MethodDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated MethodDescriptorProto method = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
 
     def getMethodOrBuilderList(self) -> Sequence[MethodDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated MethodDescriptorProto method = 2;`"""
         return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
 
     @property
     def options(self) -> ServiceOptions | None:
-        """`optional ServiceOptions options = 3;`"""
+        """The value, or None if the field is not set. `optional ServiceOptions options = 3;`"""
         return _rt.find_message(self, "options", ServiceOptions)
 
     def has_options(self) -> bool:
@@ -6429,7 +6509,7 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", ServiceOptions)
 
     def get_options_or_builder(self) -> ServiceOptionsOrBuilder:
-        """Returns the value's view. `optional ServiceOptions options = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional ServiceOptions options = 3;`"""
         return _rt.get_message(self, "options", ServiceOptions)
 
     def hasOptions(self) -> bool:
@@ -6441,7 +6521,7 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", ServiceOptions)
 
     def getOptionsOrBuilder(self) -> ServiceOptionsOrBuilder:
-        """Returns the value's view. `optional ServiceOptions options = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional ServiceOptions options = 3;`"""
         return _rt.get_message(self, "options", ServiceOptions)
 
 
@@ -6461,6 +6541,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
         method: Iterable[MethodDescriptorProto] = _rt.UNSET,
         options: ServiceOptions | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -6547,9 +6628,11 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_method(self, value: MethodDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_method(self, value: MethodDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
         @overload
-        def add_method(self, index: int, value: MethodDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_method(self, index: int, value: MethodDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
         def add_method(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.add_message(self._m.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
@@ -6570,19 +6653,19 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_method_builder(self, index: int) -> MethodDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated MethodDescriptorProto method = 2;`"""
+            """Returns a builder that edits an item in place. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
 
         def edit_method(self, index: int, function: Callable[[MethodDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.edit(self, function, "method", index)
 
         def add_method_builder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated MethodDescriptorProto method = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.add_builder(self, self._m.method, index, MethodDescriptorProto.Builder)
 
         def get_method_builder_list(self) -> Sequence[MethodDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.builder_list(self, "method", MethodDescriptorProto.Builder)
 
         def clear_method(self) -> Self:
@@ -6595,9 +6678,11 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addMethod(self, value: MethodDescriptorProtoOrBuilder, /) -> Self: ...
+        def addMethod(self, value: MethodDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
         @overload
-        def addMethod(self, index: int, value: MethodDescriptorProtoOrBuilder, /) -> Self: ...
+        def addMethod(self, index: int, value: MethodDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
         def addMethod(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             _rt.add_message(self._m.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
@@ -6618,19 +6703,19 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getMethodBuilder(self, index: int) -> MethodDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated MethodDescriptorProto method = 2;`"""
+            """Returns a builder that edits an item in place. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
 
         def editMethod(self, index: int, function: Callable[[MethodDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.edit(self, function, "method", index)
 
         def addMethodBuilder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated MethodDescriptorProto method = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.add_builder(self, self._m.method, index, MethodDescriptorProto.Builder)
 
         def getMethodBuilderList(self) -> Sequence[MethodDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated MethodDescriptorProto method = 2;`"""
             return _rt.builder_list(self, "method", MethodDescriptorProto.Builder)
 
         def clearMethod(self) -> Self:
@@ -6648,11 +6733,11 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> ServiceOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional ServiceOptions options = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional ServiceOptions options = 3;`"""
             return _rt.field_builder(self, "options", ServiceOptions.Builder)
 
         def edit_options(self, function: Callable[[ServiceOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional ServiceOptions options = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -6670,11 +6755,11 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional ServiceOptions options = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional ServiceOptions options = 3;`"""
             return _rt.field_builder(self, "options", ServiceOptions.Builder)
 
         def editOptions(self, function: Callable[[ServiceOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional ServiceOptions options = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional ServiceOptions options = 3;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -6699,7 +6784,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def name(self) -> str | None:
-        """`optional string name = 1;`"""
+        """The value, or None if the field is not set. `optional string name = 1;`"""
         return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
     def has_name(self) -> bool:
@@ -6728,7 +6813,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def input_type(self) -> str | None:
-        """`optional string input_type = 2;`"""
+        """The value, or None if the field is not set. `optional string input_type = 2;`"""
         return _rt.text(self._m.input_type) if _rt.has(self._m, "input_type") else None
 
     def has_input_type(self) -> bool:
@@ -6757,7 +6842,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def output_type(self) -> str | None:
-        """`optional string output_type = 3;`"""
+        """The value, or None if the field is not set. `optional string output_type = 3;`"""
         return _rt.text(self._m.output_type) if _rt.has(self._m, "output_type") else None
 
     def has_output_type(self) -> bool:
@@ -6786,7 +6871,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def options(self) -> MethodOptions | None:
-        """`optional MethodOptions options = 4;`"""
+        """The value, or None if the field is not set. `optional MethodOptions options = 4;`"""
         return _rt.find_message(self, "options", MethodOptions)
 
     def has_options(self) -> bool:
@@ -6798,7 +6883,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", MethodOptions)
 
     def get_options_or_builder(self) -> MethodOptionsOrBuilder:
-        """Returns the value's view. `optional MethodOptions options = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional MethodOptions options = 4;`"""
         return _rt.get_message(self, "options", MethodOptions)
 
     def hasOptions(self) -> bool:
@@ -6810,12 +6895,12 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "options", MethodOptions)
 
     def getOptionsOrBuilder(self) -> MethodOptionsOrBuilder:
-        """Returns the value's view. `optional MethodOptions options = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional MethodOptions options = 4;`"""
         return _rt.get_message(self, "options", MethodOptions)
 
     @property
     def client_streaming(self) -> bool | None:
-        """`optional bool client_streaming = 5 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool client_streaming = 5 [default = false];`"""
         return self._m.client_streaming if _rt.has(self._m, "client_streaming") else None
 
     def has_client_streaming(self) -> bool:
@@ -6836,7 +6921,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     @property
     def server_streaming(self) -> bool | None:
-        """`optional bool server_streaming = 6 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool server_streaming = 6 [default = false];`"""
         return self._m.server_streaming if _rt.has(self._m, "server_streaming") else None
 
     def has_server_streaming(self) -> bool:
@@ -6878,6 +6963,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
         client_streaming: bool | None = None,
         server_streaming: bool | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not None:
@@ -7034,11 +7120,11 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self) -> MethodOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional MethodOptions options = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional MethodOptions options = 4;`"""
             return _rt.field_builder(self, "options", MethodOptions.Builder)
 
         def edit_options(self, function: Callable[[MethodOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional MethodOptions options = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional MethodOptions options = 4;`"""
             return _rt.edit(self, function, "options")
 
         def clear_options(self) -> Self:
@@ -7056,11 +7142,11 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self) -> MethodOptions.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional MethodOptions options = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional MethodOptions options = 4;`"""
             return _rt.field_builder(self, "options", MethodOptions.Builder)
 
         def editOptions(self, function: Callable[[MethodOptions.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional MethodOptions options = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional MethodOptions options = 4;`"""
             return _rt.edit(self, function, "options")
 
         def clearOptions(self) -> Self:
@@ -7136,7 +7222,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def java_package(self) -> str | None:
-        """`optional string java_package = 1;`"""
+        """The value, or None if the field is not set. `optional string java_package = 1;`"""
         return _rt.text(self._m.java_package) if _rt.has(self._m, "java_package") else None
 
     def has_java_package(self) -> bool:
@@ -7165,7 +7251,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def java_outer_classname(self) -> str | None:
-        """`optional string java_outer_classname = 8;`"""
+        """The value, or None if the field is not set. `optional string java_outer_classname = 8;`"""
         return _rt.text(self._m.java_outer_classname) if _rt.has(self._m, "java_outer_classname") else None
 
     def has_java_outer_classname(self) -> bool:
@@ -7194,7 +7280,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def java_multiple_files(self) -> bool | None:
-        """`optional bool java_multiple_files = 10 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool java_multiple_files = 10 [default = false];`"""
         return self._m.java_multiple_files if _rt.has(self._m, "java_multiple_files") else None
 
     def has_java_multiple_files(self) -> bool:
@@ -7216,7 +7302,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def java_generate_equals_and_hash(self) -> bool | None:
-        """`optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
+        """The value, or None if the field is not set. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
         return self._m.java_generate_equals_and_hash if _rt.has(self._m, "java_generate_equals_and_hash") else None
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
@@ -7241,7 +7327,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def java_string_check_utf8(self) -> bool | None:
-        """`optional bool java_string_check_utf8 = 27 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool java_string_check_utf8 = 27 [default = false];`"""
         return self._m.java_string_check_utf8 if _rt.has(self._m, "java_string_check_utf8") else None
 
     def has_java_string_check_utf8(self) -> bool:
@@ -7262,7 +7348,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def optimize_for(self) -> FileOptions.OptimizeMode | None:
-        """`optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
+        """The value, or None if the field is not set. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
         return _OptimizeMode_members[self._m.optimize_for] if _rt.has(self._m, "optimize_for") else None
 
     def has_optimize_for(self) -> bool:
@@ -7283,7 +7369,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def go_package(self) -> str | None:
-        """`optional string go_package = 11;`"""
+        """The value, or None if the field is not set. `optional string go_package = 11;`"""
         return _rt.text(self._m.go_package) if _rt.has(self._m, "go_package") else None
 
     def has_go_package(self) -> bool:
@@ -7312,7 +7398,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def cc_generic_services(self) -> bool | None:
-        """`optional bool cc_generic_services = 16 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool cc_generic_services = 16 [default = false];`"""
         return self._m.cc_generic_services if _rt.has(self._m, "cc_generic_services") else None
 
     def has_cc_generic_services(self) -> bool:
@@ -7333,7 +7419,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def java_generic_services(self) -> bool | None:
-        """`optional bool java_generic_services = 17 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool java_generic_services = 17 [default = false];`"""
         return self._m.java_generic_services if _rt.has(self._m, "java_generic_services") else None
 
     def has_java_generic_services(self) -> bool:
@@ -7354,7 +7440,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def py_generic_services(self) -> bool | None:
-        """`optional bool py_generic_services = 18 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool py_generic_services = 18 [default = false];`"""
         return self._m.py_generic_services if _rt.has(self._m, "py_generic_services") else None
 
     def has_py_generic_services(self) -> bool:
@@ -7375,7 +7461,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 23 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 23 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -7396,7 +7482,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def cc_enable_arenas(self) -> bool | None:
-        """`optional bool cc_enable_arenas = 31 [default = true];`"""
+        """The value, or None if the field is not set. `optional bool cc_enable_arenas = 31 [default = true];`"""
         return self._m.cc_enable_arenas if _rt.has(self._m, "cc_enable_arenas") else None
 
     def has_cc_enable_arenas(self) -> bool:
@@ -7417,7 +7503,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def objc_class_prefix(self) -> str | None:
-        """`optional string objc_class_prefix = 36;`"""
+        """The value, or None if the field is not set. `optional string objc_class_prefix = 36;`"""
         return _rt.text(self._m.objc_class_prefix) if _rt.has(self._m, "objc_class_prefix") else None
 
     def has_objc_class_prefix(self) -> bool:
@@ -7446,7 +7532,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def csharp_namespace(self) -> str | None:
-        """`optional string csharp_namespace = 37;`"""
+        """The value, or None if the field is not set. `optional string csharp_namespace = 37;`"""
         return _rt.text(self._m.csharp_namespace) if _rt.has(self._m, "csharp_namespace") else None
 
     def has_csharp_namespace(self) -> bool:
@@ -7475,7 +7561,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def swift_prefix(self) -> str | None:
-        """`optional string swift_prefix = 39;`"""
+        """The value, or None if the field is not set. `optional string swift_prefix = 39;`"""
         return _rt.text(self._m.swift_prefix) if _rt.has(self._m, "swift_prefix") else None
 
     def has_swift_prefix(self) -> bool:
@@ -7504,7 +7590,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def php_class_prefix(self) -> str | None:
-        """`optional string php_class_prefix = 40;`"""
+        """The value, or None if the field is not set. `optional string php_class_prefix = 40;`"""
         return _rt.text(self._m.php_class_prefix) if _rt.has(self._m, "php_class_prefix") else None
 
     def has_php_class_prefix(self) -> bool:
@@ -7533,7 +7619,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def php_namespace(self) -> str | None:
-        """`optional string php_namespace = 41;`"""
+        """The value, or None if the field is not set. `optional string php_namespace = 41;`"""
         return _rt.text(self._m.php_namespace) if _rt.has(self._m, "php_namespace") else None
 
     def has_php_namespace(self) -> bool:
@@ -7562,7 +7648,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def php_metadata_namespace(self) -> str | None:
-        """`optional string php_metadata_namespace = 44;`"""
+        """The value, or None if the field is not set. `optional string php_metadata_namespace = 44;`"""
         return _rt.text(self._m.php_metadata_namespace) if _rt.has(self._m, "php_metadata_namespace") else None
 
     def has_php_metadata_namespace(self) -> bool:
@@ -7591,7 +7677,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def ruby_package(self) -> str | None:
-        """`optional string ruby_package = 45;`"""
+        """The value, or None if the field is not set. `optional string ruby_package = 45;`"""
         return _rt.text(self._m.ruby_package) if _rt.has(self._m, "ruby_package") else None
 
     def has_ruby_package(self) -> bool:
@@ -7620,7 +7706,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 50;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 50;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -7632,7 +7718,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 50;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -7644,7 +7730,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 50;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 50;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -7665,11 +7751,11 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -7685,11 +7771,11 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -7757,6 +7843,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if java_package is not None:
@@ -8320,11 +8407,11 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -8342,11 +8429,11 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 50;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 50;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 50;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 50;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -8359,9 +8446,11 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
@@ -8382,19 +8471,19 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -8407,9 +8496,11 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
@@ -8430,19 +8521,19 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -8468,7 +8559,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def message_set_wire_format(self) -> bool | None:
-        """`optional bool message_set_wire_format = 1 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool message_set_wire_format = 1 [default = false];`"""
         return self._m.message_set_wire_format if _rt.has(self._m, "message_set_wire_format") else None
 
     def has_message_set_wire_format(self) -> bool:
@@ -8489,7 +8580,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def no_standard_descriptor_accessor(self) -> bool | None:
-        """`optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
         return self._m.no_standard_descriptor_accessor if _rt.has(self._m, "no_standard_descriptor_accessor") else None
 
     def has_no_standard_descriptor_accessor(self) -> bool:
@@ -8510,7 +8601,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -8531,7 +8622,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def map_entry(self) -> bool | None:
-        """`optional bool map_entry = 7;`"""
+        """The value, or None if the field is not set. `optional bool map_entry = 7;`"""
         return self._m.map_entry if _rt.has(self._m, "map_entry") else None
 
     def has_map_entry(self) -> bool:
@@ -8553,7 +8644,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def deprecated_legacy_json_field_conflicts(self) -> bool | None:
-        """`optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
+        """The value, or None if the field is not set. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
         return self._m.deprecated_legacy_json_field_conflicts if _rt.has(self._m, "deprecated_legacy_json_field_conflicts") else None
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
@@ -8578,7 +8669,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 12;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 12;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -8590,7 +8681,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 12;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 12;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -8602,7 +8693,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 12;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 12;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -8623,11 +8714,11 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -8643,11 +8734,11 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -8675,6 +8766,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if message_set_wire_format is not None:
@@ -8844,11 +8936,11 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 12;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 12;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 12;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 12;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -8866,11 +8958,11 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 12;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 12;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 12;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 12;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -8883,9 +8975,11 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
@@ -8906,19 +9000,19 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -8931,9 +9025,11 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
@@ -8954,19 +9050,19 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -8998,7 +9094,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def ctype(self) -> FieldOptions.CType | None:
-        """`optional FieldOptions.CType ctype = 1 [default = STRING];`"""
+        """The value, or None if the field is not set. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
         return _CType_members[self._m.ctype] if _rt.has(self._m, "ctype") else None
 
     def has_ctype(self) -> bool:
@@ -9019,7 +9115,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def packed(self) -> bool | None:
-        """`optional bool packed = 2;`"""
+        """The value, or None if the field is not set. `optional bool packed = 2;`"""
         return self._m.packed if _rt.has(self._m, "packed") else None
 
     def has_packed(self) -> bool:
@@ -9040,7 +9136,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def jstype(self) -> FieldOptions.JSType | None:
-        """`optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
+        """The value, or None if the field is not set. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
         return _JSType_members[self._m.jstype] if _rt.has(self._m, "jstype") else None
 
     def has_jstype(self) -> bool:
@@ -9061,7 +9157,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def lazy(self) -> bool | None:
-        """`optional bool lazy = 5 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool lazy = 5 [default = false];`"""
         return self._m.lazy if _rt.has(self._m, "lazy") else None
 
     def has_lazy(self) -> bool:
@@ -9082,7 +9178,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def unverified_lazy(self) -> bool | None:
-        """`optional bool unverified_lazy = 15 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool unverified_lazy = 15 [default = false];`"""
         return self._m.unverified_lazy if _rt.has(self._m, "unverified_lazy") else None
 
     def has_unverified_lazy(self) -> bool:
@@ -9103,7 +9199,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -9125,7 +9221,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def weak(self) -> bool | None:
-        """`optional bool weak = 10 [default = false, deprecated = true];`"""
+        """The value, or None if the field is not set. `optional bool weak = 10 [default = false, deprecated = true];`"""
         return self._m.weak if _rt.has(self._m, "weak") else None
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
@@ -9150,7 +9246,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def debug_redact(self) -> bool | None:
-        """`optional bool debug_redact = 16 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool debug_redact = 16 [default = false];`"""
         return self._m.debug_redact if _rt.has(self._m, "debug_redact") else None
 
     def has_debug_redact(self) -> bool:
@@ -9171,7 +9267,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def retention(self) -> FieldOptions.OptionRetention | None:
-        """`optional FieldOptions.OptionRetention retention = 17;`"""
+        """The value, or None if the field is not set. `optional FieldOptions.OptionRetention retention = 17;`"""
         return _OptionRetention_members[self._m.retention] if _rt.has(self._m, "retention") else None
 
     def has_retention(self) -> bool:
@@ -9237,11 +9333,11 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def get_edition_defaults_or_builder(self, index: int) -> FieldOptions.EditionDefaultOrBuilder:
-        """Returns an item's view. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def get_edition_defaults_or_builder_list(self) -> Sequence[FieldOptions.EditionDefaultOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def getEditionDefaults(self, index: int) -> FieldOptions.EditionDefault:
@@ -9257,16 +9353,16 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     def getEditionDefaultsOrBuilder(self, index: int) -> FieldOptions.EditionDefaultOrBuilder:
-        """Returns an item's view. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def getEditionDefaultsOrBuilderList(self) -> Sequence[FieldOptions.EditionDefaultOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 21;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 21;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -9278,7 +9374,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 21;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 21;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -9290,12 +9386,12 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 21;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 21;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
     def feature_support(self) -> FieldOptions.FeatureSupport | None:
-        """`optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """The value, or None if the field is not set. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.find_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def has_feature_support(self) -> bool:
@@ -9307,7 +9403,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def get_feature_support_or_builder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def hasFeatureSupport(self) -> bool:
@@ -9319,7 +9415,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     @property
@@ -9340,11 +9436,11 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -9360,11 +9456,11 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -9464,7 +9560,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def edition(self) -> Edition | None:
-            """`optional Edition edition = 3;`"""
+            """The value, or None if the field is not set. `optional Edition edition = 3;`"""
             return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
         def has_edition(self) -> bool:
@@ -9485,7 +9581,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def value(self) -> str | None:
-            """`optional string value = 2;`"""
+            """The value, or None if the field is not set. `optional string value = 2;`"""
             return _rt.text(self._m.value) if _rt.has(self._m, "value") else None
 
         def has_value(self) -> bool:
@@ -9512,6 +9608,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Returns the text as UTF-8. `optional string value = 2;`"""
             return _rt.utf8(self._m.value)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_FieldOptions_EditionDefaultOrBuilder"] = EditionDefaultOrBuilder
 
     @_FILE.message("google.protobuf.FieldOptions.EditionDefault")
@@ -9528,6 +9625,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             edition: Edition | None = None,
             value: str | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if edition is not None:
@@ -9639,7 +9737,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def edition_introduced(self) -> Edition | None:
-            """`optional Edition edition_introduced = 1;`"""
+            """The value, or None if the field is not set. `optional Edition edition_introduced = 1;`"""
             return _Edition_members[self._m.edition_introduced] if _rt.has(self._m, "edition_introduced") else None
 
         def has_edition_introduced(self) -> bool:
@@ -9660,7 +9758,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def edition_deprecated(self) -> Edition | None:
-            """`optional Edition edition_deprecated = 2;`"""
+            """The value, or None if the field is not set. `optional Edition edition_deprecated = 2;`"""
             return _Edition_members[self._m.edition_deprecated] if _rt.has(self._m, "edition_deprecated") else None
 
         def has_edition_deprecated(self) -> bool:
@@ -9681,7 +9779,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def deprecation_warning(self) -> str | None:
-            """`optional string deprecation_warning = 3;`"""
+            """The value, or None if the field is not set. `optional string deprecation_warning = 3;`"""
             return _rt.text(self._m.deprecation_warning) if _rt.has(self._m, "deprecation_warning") else None
 
         def has_deprecation_warning(self) -> bool:
@@ -9710,7 +9808,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def edition_removed(self) -> Edition | None:
-            """`optional Edition edition_removed = 4;`"""
+            """The value, or None if the field is not set. `optional Edition edition_removed = 4;`"""
             return _Edition_members[self._m.edition_removed] if _rt.has(self._m, "edition_removed") else None
 
         def has_edition_removed(self) -> bool:
@@ -9731,7 +9829,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         @property
         def removal_error(self) -> str | None:
-            """`optional string removal_error = 5;`"""
+            """The value, or None if the field is not set. `optional string removal_error = 5;`"""
             return _rt.text(self._m.removal_error) if _rt.has(self._m, "removal_error") else None
 
         def has_removal_error(self) -> bool:
@@ -9758,6 +9856,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Returns the text as UTF-8. `optional string removal_error = 5;`"""
             return _rt.utf8(self._m.removal_error)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_FieldOptions_FeatureSupportOrBuilder"] = FeatureSupportOrBuilder
 
     @_FILE.message("google.protobuf.FieldOptions.FeatureSupport")
@@ -9780,6 +9879,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             edition_removed: Edition | None = None,
             removal_error: str | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if edition_introduced is not None:
@@ -9965,6 +10065,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         feature_support: FieldOptions.FeatureSupport | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if ctype is not None:
@@ -10268,9 +10369,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_edition_defaults(self, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self: ...
+        def add_edition_defaults(self, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         @overload
-        def add_edition_defaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self: ...
+        def add_edition_defaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         def add_edition_defaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.add_message(self._m.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
@@ -10291,19 +10394,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def get_edition_defaults_builder(self, index: int) -> FieldOptions.EditionDefault.Builder:
-            """Returns an item's sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns a builder that edits an item in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
 
         def edit_edition_defaults(self, index: int, function: Callable[[FieldOptions.EditionDefault.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.edit(self, function, "edition_defaults", index)
 
         def add_edition_defaults_builder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.add_builder(self, self._m.edition_defaults, index, FieldOptions.EditionDefault.Builder)
 
         def get_edition_defaults_builder_list(self) -> Sequence[FieldOptions.EditionDefault.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.builder_list(self, "edition_defaults", FieldOptions.EditionDefault.Builder)
 
         def clear_edition_defaults(self) -> Self:
@@ -10316,9 +10419,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addEditionDefaults(self, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self: ...
+        def addEditionDefaults(self, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         @overload
-        def addEditionDefaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self: ...
+        def addEditionDefaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         def addEditionDefaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             _rt.add_message(self._m.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
@@ -10339,19 +10444,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def getEditionDefaultsBuilder(self, index: int) -> FieldOptions.EditionDefault.Builder:
-            """Returns an item's sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns a builder that edits an item in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
 
         def editEditionDefaults(self, index: int, function: Callable[[FieldOptions.EditionDefault.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.edit(self, function, "edition_defaults", index)
 
         def addEditionDefaultsBuilder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.add_builder(self, self._m.edition_defaults, index, FieldOptions.EditionDefault.Builder)
 
         def getEditionDefaultsBuilderList(self) -> Sequence[FieldOptions.EditionDefault.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
             return _rt.builder_list(self, "edition_defaults", FieldOptions.EditionDefault.Builder)
 
         def clearEditionDefaults(self) -> Self:
@@ -10369,11 +10474,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 21;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 21;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 21;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 21;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -10391,11 +10496,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 21;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 21;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 21;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 21;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -10413,11 +10518,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def get_feature_support_builder(self) -> FieldOptions.FeatureSupport.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def edit_feature_support(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.edit(self, function, "feature_support")
 
         def clear_feature_support(self) -> Self:
@@ -10435,11 +10540,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def editFeatureSupport(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
             return _rt.edit(self, function, "feature_support")
 
         def clearFeatureSupport(self) -> Self:
@@ -10452,9 +10557,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
@@ -10475,19 +10582,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -10500,9 +10607,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
@@ -10523,19 +10632,19 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -10556,7 +10665,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 1;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 1;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -10568,7 +10677,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 1;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 1;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -10580,7 +10689,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 1;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 1;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -10601,11 +10710,11 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -10621,11 +10730,11 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -10643,6 +10752,7 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if features is not None:
@@ -10703,11 +10813,11 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 1;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 1;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 1;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 1;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -10725,11 +10835,11 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 1;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 1;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 1;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 1;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -10742,9 +10852,11 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
@@ -10765,19 +10877,19 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -10790,9 +10902,11 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
@@ -10813,19 +10927,19 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -10849,7 +10963,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def allow_alias(self) -> bool | None:
-        """`optional bool allow_alias = 2;`"""
+        """The value, or None if the field is not set. `optional bool allow_alias = 2;`"""
         return self._m.allow_alias if _rt.has(self._m, "allow_alias") else None
 
     def has_allow_alias(self) -> bool:
@@ -10870,7 +10984,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 3 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 3 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -10892,7 +11006,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def deprecated_legacy_json_field_conflicts(self) -> bool | None:
-        """`optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
+        """The value, or None if the field is not set. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
         return self._m.deprecated_legacy_json_field_conflicts if _rt.has(self._m, "deprecated_legacy_json_field_conflicts") else None
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
@@ -10917,7 +11031,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 7;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 7;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -10929,7 +11043,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 7;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 7;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -10941,7 +11055,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 7;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 7;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -10962,11 +11076,11 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -10982,11 +11096,11 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -11010,6 +11124,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if allow_alias is not None:
@@ -11137,11 +11252,11 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 7;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 7;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 7;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 7;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -11159,11 +11274,11 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 7;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 7;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 7;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 7;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -11176,9 +11291,11 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
@@ -11199,19 +11316,19 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -11224,9 +11341,11 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
@@ -11247,19 +11366,19 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -11282,7 +11401,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 1 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 1 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -11303,7 +11422,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 2;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 2;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -11315,7 +11434,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 2;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -11327,12 +11446,12 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 2;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
     def debug_redact(self) -> bool | None:
-        """`optional bool debug_redact = 3 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool debug_redact = 3 [default = false];`"""
         return self._m.debug_redact if _rt.has(self._m, "debug_redact") else None
 
     def has_debug_redact(self) -> bool:
@@ -11353,7 +11472,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def feature_support(self) -> FieldOptions.FeatureSupport | None:
-        """`optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """The value, or None if the field is not set. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.find_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def has_feature_support(self) -> bool:
@@ -11365,7 +11484,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def get_feature_support_or_builder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def hasFeatureSupport(self) -> bool:
@@ -11377,7 +11496,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     def getFeatureSupportOrBuilder(self) -> FieldOptions.FeatureSupportOrBuilder:
-        """Returns the value's view. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
         return _rt.get_message(self, "feature_support", FieldOptions.FeatureSupport)
 
     @property
@@ -11398,11 +11517,11 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -11418,11 +11537,11 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -11446,6 +11565,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
         feature_support: FieldOptions.FeatureSupport | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if deprecated is not None:
@@ -11533,11 +11653,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 2;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 2;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -11555,11 +11675,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 2;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 2;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -11595,11 +11715,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         def get_feature_support_builder(self) -> FieldOptions.FeatureSupport.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def edit_feature_support(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.edit(self, function, "feature_support")
 
         def clear_feature_support(self) -> Self:
@@ -11617,11 +11737,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.field_builder(self, "feature_support", FieldOptions.FeatureSupport.Builder)
 
         def editFeatureSupport(self, function: Callable[[FieldOptions.FeatureSupport.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
             return _rt.edit(self, function, "feature_support")
 
         def clearFeatureSupport(self) -> Self:
@@ -11634,9 +11754,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
@@ -11657,19 +11779,19 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -11682,9 +11804,11 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
@@ -11705,19 +11829,19 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -11739,7 +11863,7 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 34;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 34;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -11751,7 +11875,7 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 34;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 34;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -11763,12 +11887,12 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 34;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 34;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 33 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -11805,11 +11929,11 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -11825,11 +11949,11 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -11849,6 +11973,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
         deprecated: bool | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if features is not None:
@@ -11912,11 +12037,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 34;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 34;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 34;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 34;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -11934,11 +12059,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 34;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 34;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 34;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 34;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -11969,9 +12094,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
@@ -11992,19 +12119,19 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -12017,9 +12144,11 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
@@ -12040,19 +12169,19 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -12075,7 +12204,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def deprecated(self) -> bool | None:
-        """`optional bool deprecated = 33 [default = false];`"""
+        """The value, or None if the field is not set. `optional bool deprecated = 33 [default = false];`"""
         return self._m.deprecated if _rt.has(self._m, "deprecated") else None
 
     def has_deprecated(self) -> bool:
@@ -12096,7 +12225,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def idempotency_level(self) -> MethodOptions.IdempotencyLevel | None:
-        """`optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
+        """The value, or None if the field is not set. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
         return _IdempotencyLevel_members[self._m.idempotency_level] if _rt.has(self._m, "idempotency_level") else None
 
     def has_idempotency_level(self) -> bool:
@@ -12117,7 +12246,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def features(self) -> FeatureSet | None:
-        """`optional FeatureSet features = 35;`"""
+        """The value, or None if the field is not set. `optional FeatureSet features = 35;`"""
         return _rt.find_message(self, "features", FeatureSet)
 
     def has_features(self) -> bool:
@@ -12129,7 +12258,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def get_features_or_builder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 35;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 35;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     def hasFeatures(self) -> bool:
@@ -12141,7 +12270,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "features", FeatureSet)
 
     def getFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-        """Returns the value's view. `optional FeatureSet features = 35;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet features = 35;`"""
         return _rt.get_message(self, "features", FeatureSet)
 
     @property
@@ -12162,11 +12291,11 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
@@ -12182,11 +12311,11 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
 
 
@@ -12220,6 +12349,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
         features: FeatureSet | None = None,
         uninterpreted_option: Iterable[UninterpretedOption] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if deprecated is not None:
@@ -12322,11 +12452,11 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 35;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 35;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def edit_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 35;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 35;`"""
             return _rt.edit(self, function, "features")
 
         def clear_features(self) -> Self:
@@ -12344,11 +12474,11 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional FeatureSet features = 35;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet features = 35;`"""
             return _rt.field_builder(self, "features", FeatureSet.Builder)
 
         def editFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet features = 35;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet features = 35;`"""
             return _rt.edit(self, function, "features")
 
         def clearFeatures(self) -> Self:
@@ -12361,9 +12491,11 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def add_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
@@ -12384,19 +12516,19 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clear_uninterpreted_option(self) -> Self:
@@ -12409,9 +12541,11 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         @overload
-        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self: ...
+        def addUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             _rt.add_message(self._m.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
@@ -12432,19 +12566,19 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.edit(self, function, "uninterpreted_option", index)
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
             return _rt.builder_list(self, "uninterpreted_option", UninterpretedOption.Builder)
 
         def clearUninterpretedOption(self) -> Self:
@@ -12487,11 +12621,11 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def get_name_or_builder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def get_name_or_builder_list(self) -> Sequence[UninterpretedOption.NamePartOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def getName(self, index: int) -> UninterpretedOption.NamePart:
@@ -12507,16 +12641,16 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     def getNameOrBuilder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
-        """Returns an item's view. `repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def getNameOrBuilderList(self) -> Sequence[UninterpretedOption.NamePartOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption.NamePart name = 2;`"""
         return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
 
     @property
     def identifier_value(self) -> str | None:
-        """`optional string identifier_value = 3;`"""
+        """The value, or None if the field is not set. `optional string identifier_value = 3;`"""
         return _rt.text(self._m.identifier_value) if _rt.has(self._m, "identifier_value") else None
 
     def has_identifier_value(self) -> bool:
@@ -12545,7 +12679,7 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def positive_int_value(self) -> int | None:
-        """`optional uint64 positive_int_value = 4;`"""
+        """The value, or None if the field is not set. `optional uint64 positive_int_value = 4;`"""
         return self._m.positive_int_value if _rt.has(self._m, "positive_int_value") else None
 
     def has_positive_int_value(self) -> bool:
@@ -12566,7 +12700,7 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def negative_int_value(self) -> int | None:
-        """`optional int64 negative_int_value = 5;`"""
+        """The value, or None if the field is not set. `optional int64 negative_int_value = 5;`"""
         return self._m.negative_int_value if _rt.has(self._m, "negative_int_value") else None
 
     def has_negative_int_value(self) -> bool:
@@ -12587,7 +12721,7 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def double_value(self) -> float | None:
-        """`optional double double_value = 6;`"""
+        """The value, or None if the field is not set. `optional double double_value = 6;`"""
         return self._m.double_value if _rt.has(self._m, "double_value") else None
 
     def has_double_value(self) -> bool:
@@ -12608,7 +12742,7 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def string_value(self) -> bytes | None:
-        """`optional bytes string_value = 7;`"""
+        """The value, or None if the field is not set. `optional bytes string_value = 7;`"""
         return self._m.string_value if _rt.has(self._m, "string_value") else None
 
     def has_string_value(self) -> bool:
@@ -12629,7 +12763,7 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def aggregate_value(self) -> str | None:
-        """`optional string aggregate_value = 8;`"""
+        """The value, or None if the field is not set. `optional string aggregate_value = 8;`"""
         return _rt.text(self._m.aggregate_value) if _rt.has(self._m, "aggregate_value") else None
 
     def has_aggregate_value(self) -> bool:
@@ -12732,6 +12866,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             """Returns the value or its default. `required bool is_extension = 2;`"""
             return self._m.is_extension
 
+    # This lets the builder below name a nested view as its base.
     globals()["_UninterpretedOption_NamePartOrBuilder"] = NamePartOrBuilder
 
     @_FILE.message("google.protobuf.UninterpretedOption.NamePart", required=True)
@@ -12748,6 +12883,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             name_part: str,
             is_extension: bool,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             self._m.name_part = _rt.string(name_part, "UninterpretedOption.NamePart.name_part")
@@ -12852,6 +12988,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         string_value: bytes | None = None,
         aggregate_value: str | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -12922,9 +13059,11 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_name(self, value: UninterpretedOption.NamePartOrBuilder, /) -> Self: ...
+        def add_name(self, value: UninterpretedOption.NamePartOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
         @overload
-        def add_name(self, index: int, value: UninterpretedOption.NamePartOrBuilder, /) -> Self: ...
+        def add_name(self, index: int, value: UninterpretedOption.NamePartOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
         def add_name(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.add_message(self._m.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
@@ -12945,19 +13084,19 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             return self
 
         def get_name_builder(self, index: int) -> UninterpretedOption.NamePart.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
 
         def edit_name(self, index: int, function: Callable[[UninterpretedOption.NamePart.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.edit(self, function, "name", index)
 
         def add_name_builder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.add_builder(self, self._m.name, index, UninterpretedOption.NamePart.Builder)
 
         def get_name_builder_list(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.builder_list(self, "name", UninterpretedOption.NamePart.Builder)
 
         def clear_name(self) -> Self:
@@ -12970,9 +13109,11 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             return self
 
         @overload
-        def addName(self, value: UninterpretedOption.NamePartOrBuilder, /) -> Self: ...
+        def addName(self, value: UninterpretedOption.NamePartOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
         @overload
-        def addName(self, index: int, value: UninterpretedOption.NamePartOrBuilder, /) -> Self: ...
+        def addName(self, index: int, value: UninterpretedOption.NamePartOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
         def addName(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             _rt.add_message(self._m.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
@@ -12993,19 +13134,19 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             return self
 
         def getNameBuilder(self, index: int) -> UninterpretedOption.NamePart.Builder:
-            """Returns an item's sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns a builder that edits an item in place. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
 
         def editName(self, index: int, function: Callable[[UninterpretedOption.NamePart.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.edit(self, function, "name", index)
 
         def addNameBuilder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.add_builder(self, self._m.name, index, UninterpretedOption.NamePart.Builder)
 
         def getNameBuilderList(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption.NamePart name = 2;`"""
             return _rt.builder_list(self, "name", UninterpretedOption.NamePart.Builder)
 
         def clearName(self) -> Self:
@@ -13162,7 +13303,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def field_presence(self) -> FeatureSet.FieldPresence | None:
-        """`optional FeatureSet.FieldPresence field_presence = 1;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.FieldPresence field_presence = 1;`"""
         return _FieldPresence_members[self._m.field_presence] if _rt.has(self._m, "field_presence") else None
 
     def has_field_presence(self) -> bool:
@@ -13183,7 +13324,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def enum_type(self) -> FeatureSet.EnumType | None:
-        """`optional FeatureSet.EnumType enum_type = 2;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.EnumType enum_type = 2;`"""
         return _EnumType_members[self._m.enum_type] if _rt.has(self._m, "enum_type") else None
 
     def has_enum_type(self) -> bool:
@@ -13204,7 +13345,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def repeated_field_encoding(self) -> FeatureSet.RepeatedFieldEncoding | None:
-        """`optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
         return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding] if _rt.has(self._m, "repeated_field_encoding") else None
 
     def has_repeated_field_encoding(self) -> bool:
@@ -13225,7 +13366,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def utf8_validation(self) -> FeatureSet.Utf8Validation | None:
-        """`optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
         return _Utf8Validation_members[self._m.utf8_validation] if _rt.has(self._m, "utf8_validation") else None
 
     def has_utf8_validation(self) -> bool:
@@ -13246,7 +13387,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def message_encoding(self) -> FeatureSet.MessageEncoding | None:
-        """`optional FeatureSet.MessageEncoding message_encoding = 5;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
         return _MessageEncoding_members[self._m.message_encoding] if _rt.has(self._m, "message_encoding") else None
 
     def has_message_encoding(self) -> bool:
@@ -13267,7 +13408,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def json_format(self) -> FeatureSet.JsonFormat | None:
-        """`optional FeatureSet.JsonFormat json_format = 6;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.JsonFormat json_format = 6;`"""
         return _JsonFormat_members[self._m.json_format] if _rt.has(self._m, "json_format") else None
 
     def has_json_format(self) -> bool:
@@ -13288,7 +13429,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def enforce_naming_style(self) -> FeatureSet.EnforceNamingStyle | None:
-        """`optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
         return _EnforceNamingStyle_members[self._m.enforce_naming_style] if _rt.has(self._m, "enforce_naming_style") else None
 
     def has_enforce_naming_style(self) -> bool:
@@ -13309,7 +13450,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def default_symbol_visibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility | None:
-        """`optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
         return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility] if _rt.has(self._m, "default_symbol_visibility") else None
 
     def has_default_symbol_visibility(self) -> bool:
@@ -13330,7 +13471,7 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
 
     @property
     def enforce_proto_limits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits | None:
-        """`optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
+        """The value, or None if the field is not set. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
         return _EnforceProtoLimits_members[self._m.enforce_proto_limits] if _rt.has(self._m, "enforce_proto_limits") else None
 
     def has_enforce_proto_limits(self) -> bool:
@@ -13458,6 +13599,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         __slots__ = ()
 
+    # This lets the builder below name a nested view as its base.
     globals()["_FeatureSet_VisibilityFeatureOrBuilder"] = VisibilityFeatureOrBuilder
 
     @_FILE.message("google.protobuf.FeatureSet.VisibilityFeature")
@@ -13521,6 +13663,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         __slots__ = ()
 
+    # This lets the builder below name a nested view as its base.
     globals()["_FeatureSet_ProtoLimitsFeatureOrBuilder"] = ProtoLimitsFeatureOrBuilder
 
     @_FILE.message("google.protobuf.FeatureSet.ProtoLimitsFeature")
@@ -13588,6 +13731,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         default_symbol_visibility: FeatureSet.VisibilityFeature.DefaultSymbolVisibility | None = None,
         enforce_proto_limits: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if field_presence is not None:
@@ -13852,11 +13996,11 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_or_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
-        """Returns an item's view. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_or_builder_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
@@ -13872,16 +14016,16 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsOrBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
-        """Returns an item's view. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsOrBuilderList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     @property
     def minimum_edition(self) -> Edition | None:
-        """`optional Edition minimum_edition = 4;`"""
+        """The value, or None if the field is not set. `optional Edition minimum_edition = 4;`"""
         return _Edition_members[self._m.minimum_edition] if _rt.has(self._m, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
@@ -13902,7 +14046,7 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
 
     @property
     def maximum_edition(self) -> Edition | None:
-        """`optional Edition maximum_edition = 5;`"""
+        """The value, or None if the field is not set. `optional Edition maximum_edition = 5;`"""
         return _Edition_members[self._m.maximum_edition] if _rt.has(self._m, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
@@ -13944,7 +14088,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         @property
         def edition(self) -> Edition | None:
-            """`optional Edition edition = 3;`"""
+            """The value, or None if the field is not set. `optional Edition edition = 3;`"""
             return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
 
         def has_edition(self) -> bool:
@@ -13965,7 +14109,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         @property
         def overridable_features(self) -> FeatureSet | None:
-            """`optional FeatureSet overridable_features = 4;`"""
+            """The value, or None if the field is not set. `optional FeatureSet overridable_features = 4;`"""
             return _rt.find_message(self, "overridable_features", FeatureSet)
 
         def has_overridable_features(self) -> bool:
@@ -13977,7 +14121,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         def get_overridable_features_or_builder(self) -> FeatureSetOrBuilder:
-            """Returns the value's view. `optional FeatureSet overridable_features = 4;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet overridable_features = 4;`"""
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         def hasOverridableFeatures(self) -> bool:
@@ -13989,12 +14133,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         def getOverridableFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-            """Returns the value's view. `optional FeatureSet overridable_features = 4;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet overridable_features = 4;`"""
             return _rt.get_message(self, "overridable_features", FeatureSet)
 
         @property
         def fixed_features(self) -> FeatureSet | None:
-            """`optional FeatureSet fixed_features = 5;`"""
+            """The value, or None if the field is not set. `optional FeatureSet fixed_features = 5;`"""
             return _rt.find_message(self, "fixed_features", FeatureSet)
 
         def has_fixed_features(self) -> bool:
@@ -14006,7 +14150,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
         def get_fixed_features_or_builder(self) -> FeatureSetOrBuilder:
-            """Returns the value's view. `optional FeatureSet fixed_features = 5;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet fixed_features = 5;`"""
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
         def hasFixedFeatures(self) -> bool:
@@ -14018,9 +14162,10 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
         def getFixedFeaturesOrBuilder(self) -> FeatureSetOrBuilder:
-            """Returns the value's view. `optional FeatureSet fixed_features = 5;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional FeatureSet fixed_features = 5;`"""
             return _rt.get_message(self, "fixed_features", FeatureSet)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_FeatureSetDefaults_FeatureSetEditionDefaultOrBuilder"] = FeatureSetEditionDefaultOrBuilder
 
     @_FILE.message("google.protobuf.FeatureSetDefaults.FeatureSetEditionDefault", required=True, recursive=True)
@@ -14039,6 +14184,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             overridable_features: FeatureSet | None = None,
             fixed_features: FeatureSet | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if edition is not None:
@@ -14120,11 +14266,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
                 return self
 
             def get_overridable_features_builder(self) -> FeatureSet.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional FeatureSet overridable_features = 4;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.field_builder(self, "overridable_features", FeatureSet.Builder)
 
             def edit_overridable_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.edit(self, function, "overridable_features")
 
             def clear_overridable_features(self) -> Self:
@@ -14142,11 +14288,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
                 return self
 
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional FeatureSet overridable_features = 4;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.field_builder(self, "overridable_features", FeatureSet.Builder)
 
             def editOverridableFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
                 return _rt.edit(self, function, "overridable_features")
 
             def clearOverridableFeatures(self) -> Self:
@@ -14164,11 +14310,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
                 return self
 
             def get_fixed_features_builder(self) -> FeatureSet.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional FeatureSet fixed_features = 5;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.field_builder(self, "fixed_features", FeatureSet.Builder)
 
             def edit_fixed_features(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.edit(self, function, "fixed_features")
 
             def clear_fixed_features(self) -> Self:
@@ -14186,11 +14332,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
                 return self
 
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional FeatureSet fixed_features = 5;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.field_builder(self, "fixed_features", FeatureSet.Builder)
 
             def editFixedFeatures(self, function: Callable[[FeatureSet.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
                 return _rt.edit(self, function, "fixed_features")
 
             def clearFixedFeatures(self) -> Self:
@@ -14204,6 +14350,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         minimum_edition: Edition | None = None,
         maximum_edition: Edition | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if defaults is not _rt.UNSET:
@@ -14262,9 +14409,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_defaults(self, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self: ...
+        def add_defaults(self, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         @overload
-        def add_defaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self: ...
+        def add_defaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         def add_defaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.add_message(self._m.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
@@ -14285,19 +14434,19 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return self
 
         def get_defaults_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """Returns an item's sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns a builder that edits an item in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def edit_defaults(self, index: int, function: Callable[[FeatureSetDefaults.FeatureSetEditionDefault.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.edit(self, function, "defaults", index)
 
         def add_defaults_builder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.add_builder(self, self._m.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def get_defaults_builder_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.builder_list(self, "defaults", FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def clear_defaults(self) -> Self:
@@ -14310,9 +14459,11 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return self
 
         @overload
-        def addDefaults(self, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self: ...
+        def addDefaults(self, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         @overload
-        def addDefaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self: ...
+        def addDefaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         def addDefaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             _rt.add_message(self._m.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
@@ -14333,19 +14484,19 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             return self
 
         def getDefaultsBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """Returns an item's sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns a builder that edits an item in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def editDefaults(self, index: int, function: Callable[[FeatureSetDefaults.FeatureSetEditionDefault.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.edit(self, function, "defaults", index)
 
         def addDefaultsBuilder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.add_builder(self, self._m.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def getDefaultsBuilderList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
             return _rt.builder_list(self, "defaults", FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def clearDefaults(self) -> Self:
@@ -14418,11 +14569,11 @@ class SourceCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def get_location_or_builder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
-        """Returns an item's view. `repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def get_location_or_builder_list(self) -> Sequence[SourceCodeInfo.LocationOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def getLocation(self, index: int) -> SourceCodeInfo.Location:
@@ -14438,11 +14589,11 @@ class SourceCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
     def getLocationOrBuilder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
-        """Returns an item's view. `repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def getLocationOrBuilderList(self) -> Sequence[SourceCodeInfo.LocationOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated SourceCodeInfo.Location location = 1;`"""
         return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
 
 
@@ -14528,7 +14679,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         @property
         def leading_comments(self) -> str | None:
-            """`optional string leading_comments = 3;`"""
+            """The value, or None if the field is not set. `optional string leading_comments = 3;`"""
             return _rt.text(self._m.leading_comments) if _rt.has(self._m, "leading_comments") else None
 
         def has_leading_comments(self) -> bool:
@@ -14557,7 +14708,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         @property
         def trailing_comments(self) -> str | None:
-            """`optional string trailing_comments = 4;`"""
+            """The value, or None if the field is not set. `optional string trailing_comments = 4;`"""
             return _rt.text(self._m.trailing_comments) if _rt.has(self._m, "trailing_comments") else None
 
         def has_trailing_comments(self) -> bool:
@@ -14621,6 +14772,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             """Returns an item as UTF-8. `repeated string leading_detached_comments = 6;`"""
             return _rt.utf8(self._m.leading_detached_comments[_rt.index(index)])
 
+    # This lets the builder below name a nested view as its base.
     globals()["_SourceCodeInfo_LocationOrBuilder"] = LocationOrBuilder
 
     @_FILE.message("google.protobuf.SourceCodeInfo.Location")
@@ -14643,6 +14795,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             trailing_comments: str | None = None,
             leading_detached_comments: _rt.Items[str] | Iterator[str] = _rt.UNSET,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if path is not _rt.UNSET:
@@ -14909,6 +15062,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         *,
         location: Iterable[SourceCodeInfo.Location] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if location is not _rt.UNSET:
@@ -14961,9 +15115,11 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_location(self, value: SourceCodeInfo.LocationOrBuilder, /) -> Self: ...
+        def add_location(self, value: SourceCodeInfo.LocationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
         @overload
-        def add_location(self, index: int, value: SourceCodeInfo.LocationOrBuilder, /) -> Self: ...
+        def add_location(self, index: int, value: SourceCodeInfo.LocationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
         def add_location(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.add_message(self._m.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
@@ -14984,19 +15140,19 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return self
 
         def get_location_builder(self, index: int) -> SourceCodeInfo.Location.Builder:
-            """Returns an item's sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns a builder that edits an item in place. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
 
         def edit_location(self, index: int, function: Callable[[SourceCodeInfo.Location.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.edit(self, function, "location", index)
 
         def add_location_builder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.add_builder(self, self._m.location, index, SourceCodeInfo.Location.Builder)
 
         def get_location_builder_list(self) -> Sequence[SourceCodeInfo.Location.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.builder_list(self, "location", SourceCodeInfo.Location.Builder)
 
         def clear_location(self) -> Self:
@@ -15009,9 +15165,11 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addLocation(self, value: SourceCodeInfo.LocationOrBuilder, /) -> Self: ...
+        def addLocation(self, value: SourceCodeInfo.LocationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
         @overload
-        def addLocation(self, index: int, value: SourceCodeInfo.LocationOrBuilder, /) -> Self: ...
+        def addLocation(self, index: int, value: SourceCodeInfo.LocationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
         def addLocation(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             _rt.add_message(self._m.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
@@ -15032,19 +15190,19 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             return self
 
         def getLocationBuilder(self, index: int) -> SourceCodeInfo.Location.Builder:
-            """Returns an item's sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns a builder that edits an item in place. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
 
         def editLocation(self, index: int, function: Callable[[SourceCodeInfo.Location.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.edit(self, function, "location", index)
 
         def addLocationBuilder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.add_builder(self, self._m.location, index, SourceCodeInfo.Location.Builder)
 
         def getLocationBuilderList(self) -> Sequence[SourceCodeInfo.Location.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated SourceCodeInfo.Location location = 1;`"""
             return _rt.builder_list(self, "location", SourceCodeInfo.Location.Builder)
 
         def clearLocation(self) -> Self:
@@ -15081,11 +15239,11 @@ class GeneratedCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def get_annotation_or_builder(self, index: int) -> GeneratedCodeInfo.AnnotationOrBuilder:
-        """Returns an item's view. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def get_annotation_or_builder_list(self) -> Sequence[GeneratedCodeInfo.AnnotationOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def getAnnotation(self, index: int) -> GeneratedCodeInfo.Annotation:
@@ -15101,11 +15259,11 @@ class GeneratedCodeInfoOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
     def getAnnotationOrBuilder(self, index: int) -> GeneratedCodeInfo.AnnotationOrBuilder:
-        """Returns an item's view. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def getAnnotationOrBuilderList(self) -> Sequence[GeneratedCodeInfo.AnnotationOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
 
 
@@ -15162,7 +15320,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         @property
         def source_file(self) -> str | None:
-            """`optional string source_file = 2;`"""
+            """The value, or None if the field is not set. `optional string source_file = 2;`"""
             return _rt.text(self._m.source_file) if _rt.has(self._m, "source_file") else None
 
         def has_source_file(self) -> bool:
@@ -15191,7 +15349,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         @property
         def begin(self) -> int | None:
-            """`optional int32 begin = 3;`"""
+            """The value, or None if the field is not set. `optional int32 begin = 3;`"""
             return self._m.begin if _rt.has(self._m, "begin") else None
 
         def has_begin(self) -> bool:
@@ -15212,7 +15370,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         @property
         def end(self) -> int | None:
-            """`optional int32 end = 4;`"""
+            """The value, or None if the field is not set. `optional int32 end = 4;`"""
             return self._m.end if _rt.has(self._m, "end") else None
 
         def has_end(self) -> bool:
@@ -15233,7 +15391,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         @property
         def semantic(self) -> GeneratedCodeInfo.Annotation.Semantic | None:
-            """`optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
+            """The value, or None if the field is not set. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
             return _Semantic_members[self._m.semantic] if _rt.has(self._m, "semantic") else None
 
         def has_semantic(self) -> bool:
@@ -15252,6 +15410,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             """Returns the value or its default. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
             return _Semantic_members[self._m.semantic]
 
+    # This lets the builder below name a nested view as its base.
     globals()["_GeneratedCodeInfo_AnnotationOrBuilder"] = AnnotationOrBuilder
 
     @_FILE.message("google.protobuf.GeneratedCodeInfo.Annotation")
@@ -15286,6 +15445,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             end: int | None = None,
             semantic: GeneratedCodeInfo.Annotation.Semantic | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if path is not _rt.UNSET:
@@ -15476,6 +15636,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         *,
         annotation: Iterable[GeneratedCodeInfo.Annotation] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if annotation is not _rt.UNSET:
@@ -15527,9 +15688,11 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_annotation(self, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self: ...
+        def add_annotation(self, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         @overload
-        def add_annotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self: ...
+        def add_annotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         def add_annotation(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.add_message(self._m.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
@@ -15550,19 +15713,19 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return self
 
         def get_annotation_builder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
-            """Returns an item's sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns a builder that edits an item in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
 
         def edit_annotation(self, index: int, function: Callable[[GeneratedCodeInfo.Annotation.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.edit(self, function, "annotation", index)
 
         def add_annotation_builder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.add_builder(self, self._m.annotation, index, GeneratedCodeInfo.Annotation.Builder)
 
         def get_annotation_builder_list(self) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.builder_list(self, "annotation", GeneratedCodeInfo.Annotation.Builder)
 
         def clear_annotation(self) -> Self:
@@ -15575,9 +15738,11 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return self
 
         @overload
-        def addAnnotation(self, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self: ...
+        def addAnnotation(self, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         @overload
-        def addAnnotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self: ...
+        def addAnnotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         def addAnnotation(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             _rt.add_message(self._m.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
@@ -15598,19 +15763,19 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             return self
 
         def getAnnotationBuilder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
-            """Returns an item's sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns a builder that edits an item in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
 
         def editAnnotation(self, index: int, function: Callable[[GeneratedCodeInfo.Annotation.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.edit(self, function, "annotation", index)
 
         def addAnnotationBuilder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.add_builder(self, self._m.annotation, index, GeneratedCodeInfo.Annotation.Builder)
 
         def getAnnotationBuilderList(self) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
             return _rt.builder_list(self, "annotation", GeneratedCodeInfo.Annotation.Builder)
 
         def clearAnnotation(self) -> Self:

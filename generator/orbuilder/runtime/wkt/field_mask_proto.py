@@ -89,6 +89,7 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
         *,
         paths: _rt.Items[str] | Iterator[str] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if paths is not _rt.UNSET:

@@ -55,7 +55,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def major(self) -> int | None:
-        """`optional int32 major = 1;`"""
+        """The value, or None if the field is not set. `optional int32 major = 1;`"""
         return self._m.major if _rt.has(self._m, "major") else None
 
     def has_major(self) -> bool:
@@ -76,7 +76,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def minor(self) -> int | None:
-        """`optional int32 minor = 2;`"""
+        """The value, or None if the field is not set. `optional int32 minor = 2;`"""
         return self._m.minor if _rt.has(self._m, "minor") else None
 
     def has_minor(self) -> bool:
@@ -97,7 +97,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def patch(self) -> int | None:
-        """`optional int32 patch = 3;`"""
+        """The value, or None if the field is not set. `optional int32 patch = 3;`"""
         return self._m.patch if _rt.has(self._m, "patch") else None
 
     def has_patch(self) -> bool:
@@ -118,7 +118,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def suffix(self) -> str | None:
-        """`optional string suffix = 4;`"""
+        """The value, or None if the field is not set. `optional string suffix = 4;`"""
         return _rt.text(self._m.suffix) if _rt.has(self._m, "suffix") else None
 
     def has_suffix(self) -> bool:
@@ -164,6 +164,7 @@ class Version(VersionOrBuilder, _java.Message):
         patch: int | None = None,
         suffix: str | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if major is not None:
@@ -354,7 +355,7 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
 
     @property
     def parameter(self) -> str | None:
-        """`optional string parameter = 2;`"""
+        """The value, or None if the field is not set. `optional string parameter = 2;`"""
         return _rt.text(self._m.parameter) if _rt.has(self._m, "parameter") else None
 
     def has_parameter(self) -> bool:
@@ -399,11 +400,11 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def getProtoFile(self, index: int) -> _descriptor_proto.FileDescriptorProto:
@@ -419,11 +420,11 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
 
     @property
@@ -444,11 +445,11 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
@@ -464,16 +465,16 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item's view. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     @property
     def compiler_version(self) -> Version | None:
-        """`optional Version compiler_version = 3;`"""
+        """The value, or None if the field is not set. `optional Version compiler_version = 3;`"""
         return _rt.find_message(self, "compiler_version", Version)
 
     def has_compiler_version(self) -> bool:
@@ -485,7 +486,7 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "compiler_version", Version)
 
     def get_compiler_version_or_builder(self) -> VersionOrBuilder:
-        """Returns the value's view. `optional Version compiler_version = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional Version compiler_version = 3;`"""
         return _rt.get_message(self, "compiler_version", Version)
 
     def hasCompilerVersion(self) -> bool:
@@ -497,7 +498,7 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "compiler_version", Version)
 
     def getCompilerVersionOrBuilder(self) -> VersionOrBuilder:
-        """Returns the value's view. `optional Version compiler_version = 3;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `optional Version compiler_version = 3;`"""
         return _rt.get_message(self, "compiler_version", Version)
 
 
@@ -521,6 +522,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         source_file_descriptors: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
         compiler_version: Version | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if file_to_generate is not _rt.UNSET:
@@ -669,9 +671,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_proto_file(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_proto_file(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         @overload
-        def add_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         def add_proto_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.add_message(self._m.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
@@ -692,19 +696,19 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         def get_proto_file_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def edit_proto_file(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.edit(self, function, "proto_file", index)
 
         def add_proto_file_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.add_builder(self, self._m.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def get_proto_file_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.builder_list(self, "proto_file", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clear_proto_file(self) -> Self:
@@ -717,9 +721,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         @overload
-        def addProtoFile(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def addProtoFile(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         @overload
-        def addProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def addProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         def addProtoFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             _rt.add_message(self._m.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
@@ -740,19 +746,19 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         def getProtoFileBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def editProtoFile(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.edit(self, function, "proto_file", index)
 
         def addProtoFileBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.add_builder(self, self._m.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def getProtoFileBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
             return _rt.builder_list(self, "proto_file", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clearProtoFile(self) -> Self:
@@ -765,9 +771,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_source_file_descriptors(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_source_file_descriptors(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         @overload
-        def add_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def add_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         def add_source_file_descriptors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.add_message(self._m.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
@@ -788,19 +796,19 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         def get_source_file_descriptors_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def edit_source_file_descriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.edit(self, function, "source_file_descriptors", index)
 
         def add_source_file_descriptors_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.add_builder(self, self._m.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def get_source_file_descriptors_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.builder_list(self, "source_file_descriptors", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clear_source_file_descriptors(self) -> Self:
@@ -813,9 +821,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         @overload
-        def addSourceFileDescriptors(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def addSourceFileDescriptors(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         @overload
-        def addSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self: ...
+        def addSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         def addSourceFileDescriptors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             _rt.add_message(self._m.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
@@ -836,19 +846,19 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         def getSourceFileDescriptorsBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns an item's sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def editSourceFileDescriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.edit(self, function, "source_file_descriptors", index)
 
         def addSourceFileDescriptorsBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.add_builder(self, self._m.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def getSourceFileDescriptorsBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
             return _rt.builder_list(self, "source_file_descriptors", _descriptor_proto.FileDescriptorProto.Builder)
 
         def clearSourceFileDescriptors(self) -> Self:
@@ -866,11 +876,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         def get_compiler_version_builder(self) -> Version.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional Version compiler_version = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional Version compiler_version = 3;`"""
             return _rt.field_builder(self, "compiler_version", Version.Builder)
 
         def edit_compiler_version(self, function: Callable[[Version.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional Version compiler_version = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional Version compiler_version = 3;`"""
             return _rt.edit(self, function, "compiler_version")
 
         def clear_compiler_version(self) -> Self:
@@ -888,11 +898,11 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             return self
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
-            """Marks the field as set, and returns its sub-builder. `optional Version compiler_version = 3;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `optional Version compiler_version = 3;`"""
             return _rt.field_builder(self, "compiler_version", Version.Builder)
 
         def editCompilerVersion(self, function: Callable[[Version.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `optional Version compiler_version = 3;`"""
+            """Calls the function with a builder of the field. Returns the builder. `optional Version compiler_version = 3;`"""
             return _rt.edit(self, function, "compiler_version")
 
         def clearCompilerVersion(self) -> Self:
@@ -917,7 +927,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     @property
     def error(self) -> str | None:
-        """`optional string error = 1;`"""
+        """The value, or None if the field is not set. `optional string error = 1;`"""
         return _rt.text(self._m.error) if _rt.has(self._m, "error") else None
 
     def has_error(self) -> bool:
@@ -946,7 +956,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     @property
     def supported_features(self) -> int | None:
-        """`optional uint64 supported_features = 2;`"""
+        """The value, or None if the field is not set. `optional uint64 supported_features = 2;`"""
         return self._m.supported_features if _rt.has(self._m, "supported_features") else None
 
     def has_supported_features(self) -> bool:
@@ -967,7 +977,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     @property
     def minimum_edition(self) -> int | None:
-        """`optional int32 minimum_edition = 3;`"""
+        """The value, or None if the field is not set. `optional int32 minimum_edition = 3;`"""
         return self._m.minimum_edition if _rt.has(self._m, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
@@ -988,7 +998,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     @property
     def maximum_edition(self) -> int | None:
-        """`optional int32 maximum_edition = 4;`"""
+        """The value, or None if the field is not set. `optional int32 maximum_edition = 4;`"""
         return self._m.maximum_edition if _rt.has(self._m, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
@@ -1025,11 +1035,11 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def get_file_or_builder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        """Returns an item's view. `repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def get_file_or_builder_list(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def getFile(self, index: int) -> CodeGeneratorResponse.File:
@@ -1045,11 +1055,11 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
     def getFileOrBuilder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        """Returns an item's view. `repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def getFileOrBuilderList(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated CodeGeneratorResponse.File file = 15;`"""
         return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
 
 
@@ -1091,7 +1101,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         @property
         def name(self) -> str | None:
-            """`optional string name = 1;`"""
+            """The value, or None if the field is not set. `optional string name = 1;`"""
             return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
 
         def has_name(self) -> bool:
@@ -1120,7 +1130,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         @property
         def insertion_point(self) -> str | None:
-            """`optional string insertion_point = 2;`"""
+            """The value, or None if the field is not set. `optional string insertion_point = 2;`"""
             return _rt.text(self._m.insertion_point) if _rt.has(self._m, "insertion_point") else None
 
         def has_insertion_point(self) -> bool:
@@ -1149,7 +1159,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         @property
         def content(self) -> str | None:
-            """`optional string content = 15;`"""
+            """The value, or None if the field is not set. `optional string content = 15;`"""
             return _rt.text(self._m.content) if _rt.has(self._m, "content") else None
 
         def has_content(self) -> bool:
@@ -1178,7 +1188,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         @property
         def generated_code_info(self) -> _descriptor_proto.GeneratedCodeInfo | None:
-            """`optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """The value, or None if the field is not set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.find_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def has_generated_code_info(self) -> bool:
@@ -1190,7 +1200,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def get_generated_code_info_or_builder(self) -> _descriptor_proto.GeneratedCodeInfoOrBuilder:
-            """Returns the value's view. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def hasGeneratedCodeInfo(self) -> bool:
@@ -1202,9 +1212,10 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
         def getGeneratedCodeInfoOrBuilder(self) -> _descriptor_proto.GeneratedCodeInfoOrBuilder:
-            """Returns the value's view. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            """Returns the value as a read-only view. A builder returns a copy. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
             return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
 
+    # This lets the builder below name a nested view as its base.
     globals()["_CodeGeneratorResponse_FileOrBuilder"] = FileOrBuilder
 
     @_FILE.message("google.protobuf.compiler.CodeGeneratorResponse.File")
@@ -1225,6 +1236,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             content: str | None = None,
             generated_code_info: _descriptor_proto.GeneratedCodeInfo | None = None,
         ) -> Self:
+            """Makes an immutable message in one step."""
             self = _rt.new(cls)
             self._m = cls._raw_class()
             if name is not None:
@@ -1374,11 +1386,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
                 return self
 
             def get_generated_code_info_builder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
 
             def edit_generated_code_info(self, function: Callable[[_descriptor_proto.GeneratedCodeInfo.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.edit(self, function, "generated_code_info")
 
             def clear_generated_code_info(self) -> Self:
@@ -1396,11 +1408,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
                 return self
 
             def getGeneratedCodeInfoBuilder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
-                """Marks the field as set, and returns its sub-builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Marks the field as set, and returns a builder that edits it in place. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
 
             def editGeneratedCodeInfo(self, function: Callable[[_descriptor_proto.GeneratedCodeInfo.Builder], object]) -> Self:
-                """Calls the function with the field's sub-builder. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+                """Calls the function with a builder of the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
                 return _rt.edit(self, function, "generated_code_info")
 
             def clearGeneratedCodeInfo(self) -> Self:
@@ -1416,6 +1428,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         maximum_edition: int | None = None,
         file: Iterable[CodeGeneratorResponse.File] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if error is not None:
@@ -1561,9 +1574,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_file(self, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self: ...
+        def add_file(self, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         @overload
-        def add_file(self, index: int, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self: ...
+        def add_file(self, index: int, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         def add_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.add_message(self._m.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
@@ -1584,19 +1599,19 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return self
 
         def get_file_builder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            """Returns an item's sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns a builder that edits an item in place. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
 
         def edit_file(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.edit(self, function, "file", index)
 
         def add_file_builder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.add_builder(self, self._m.file, index, CodeGeneratorResponse.File.Builder)
 
         def get_file_builder_list(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.builder_list(self, "file", CodeGeneratorResponse.File.Builder)
 
         def clear_file(self) -> Self:
@@ -1609,9 +1624,11 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return self
 
         @overload
-        def addFile(self, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self: ...
+        def addFile(self, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         @overload
-        def addFile(self, index: int, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self: ...
+        def addFile(self, index: int, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         def addFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             _rt.add_message(self._m.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
@@ -1632,19 +1649,19 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             return self
 
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            """Returns an item's sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns a builder that edits an item in place. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
 
         def editFile(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.edit(self, function, "file", index)
 
         def addFileBuilder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.add_builder(self, self._m.file, index, CodeGeneratorResponse.File.Builder)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated CodeGeneratorResponse.File file = 15;`"""
             return _rt.builder_list(self, "file", CodeGeneratorResponse.File.Builder)
 
         def clearFile(self) -> Self:

@@ -71,6 +71,7 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
         *,
         file_name: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if file_name is not _rt.UNSET:

@@ -72,7 +72,7 @@ class StructOrBuilder(_java.MessageOrBuilder):
         return _rt.message_map(self, "fields", self._m.fields, Value)
 
     def get_fields_or_default(self, key: str, default: _rt.D) -> Value | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, Value> fields = 1;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value).get(key, default)
 
     def get_fields_or_throw(self, key: str) -> Value:
@@ -92,7 +92,7 @@ class StructOrBuilder(_java.MessageOrBuilder):
         return _rt.message_map(self, "fields", self._m.fields, Value)
 
     def getFieldsOrDefault(self, key: str, default: _rt.D) -> Value | _rt.D:
-        """Returns the key's value, or the default if it has none. `map<string, Value> fields = 1;`"""
+        """Returns the key's value, or `default` if the key is missing. `map<string, Value> fields = 1;`"""
         return _rt.message_map(self, "fields", self._m.fields, Value).get(key, default)
 
     def getFieldsOrThrow(self, key: str) -> Value:
@@ -112,6 +112,7 @@ class Struct(StructOrBuilder, _values.StructMethods):
         *,
         fields: Mapping[str, Value] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if fields is not _rt.UNSET:
@@ -163,16 +164,16 @@ class Struct(StructOrBuilder, _values.StructMethods):
             return self
 
         def put_all_fields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, Value> fields = 1;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def put_fields_builder_if_absent(self, key: str) -> Value.Builder:
-            """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Value> fields = 1;`"""
+            """Returns a builder that edits the key's value, which is added if missing. `map<string, Value> fields = 1;`"""
             return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def edit_fields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
-            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<string, Value> fields = 1;`"""
+            """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Value> fields = 1;`"""
             return _rt.edit(self, function, "fields", key)
 
         def remove_fields(self, key: str) -> Self:
@@ -190,16 +191,16 @@ class Struct(StructOrBuilder, _values.StructMethods):
             return self
 
         def putAllFields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
-            """Sets each key's value. Returns the builder. `map<string, Value> fields = 1;`"""
+            """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Value> fields = 1;`"""
             _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
-            """Returns the sub-builder of the key's value, which is added if it is missing. `map<string, Value> fields = 1;`"""
+            """Returns a builder that edits the key's value, which is added if missing. `map<string, Value> fields = 1;`"""
             return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def editFields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
-            """Calls the function with the key's sub-builder, adding the entry if it is missing. Returns the builder. `map<string, Value> fields = 1;`"""
+            """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Value> fields = 1;`"""
             return _rt.edit(self, function, "fields", key)
 
         def removeFields(self, key: str) -> Self:
@@ -228,7 +229,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     @property
     def null_value(self) -> NullValue | None:
-        """`NullValue null_value = 1;`"""
+        """The value, or None if the field is not set. `NullValue null_value = 1;`"""
         return _NullValue_members[self._m.null_value] if _rt.has(self._m, "null_value") else None
 
     def has_null_value(self) -> bool:
@@ -240,7 +241,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _NullValue_members[self._m.null_value]
 
     def get_null_value_value(self) -> int:
-        """Returns the number, known or not. `NullValue null_value = 1;`"""
+        """Returns the enum's number, even one that the schema lacks. `NullValue null_value = 1;`"""
         return self._m.null_value
 
     def hasNullValue(self) -> bool:
@@ -252,12 +253,12 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _NullValue_members[self._m.null_value]
 
     def getNullValueValue(self) -> int:
-        """Returns the number, known or not. `NullValue null_value = 1;`"""
+        """Returns the enum's number, even one that the schema lacks. `NullValue null_value = 1;`"""
         return self._m.null_value
 
     @property
     def number_value(self) -> float | None:
-        """`double number_value = 2;`"""
+        """The value, or None if the field is not set. `double number_value = 2;`"""
         return self._m.number_value if _rt.has(self._m, "number_value") else None
 
     def has_number_value(self) -> bool:
@@ -278,7 +279,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     @property
     def string_value(self) -> str | None:
-        """`string string_value = 3;`"""
+        """The value, or None if the field is not set. `string string_value = 3;`"""
         return self._m.string_value if _rt.has(self._m, "string_value") else None
 
     def has_string_value(self) -> bool:
@@ -307,7 +308,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     @property
     def bool_value(self) -> bool | None:
-        """`bool bool_value = 4;`"""
+        """The value, or None if the field is not set. `bool bool_value = 4;`"""
         return self._m.bool_value if _rt.has(self._m, "bool_value") else None
 
     def has_bool_value(self) -> bool:
@@ -328,7 +329,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     @property
     def struct_value(self) -> Struct | None:
-        """`Struct struct_value = 5;`"""
+        """The value, or None if the field is not set. `Struct struct_value = 5;`"""
         return _rt.find_message(self, "struct_value", Struct)
 
     def has_struct_value(self) -> bool:
@@ -340,7 +341,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "struct_value", Struct)
 
     def get_struct_value_or_builder(self) -> StructOrBuilder:
-        """Returns the value's view. `Struct struct_value = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Struct struct_value = 5;`"""
         return _rt.get_message(self, "struct_value", Struct)
 
     def hasStructValue(self) -> bool:
@@ -352,12 +353,12 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "struct_value", Struct)
 
     def getStructValueOrBuilder(self) -> StructOrBuilder:
-        """Returns the value's view. `Struct struct_value = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Struct struct_value = 5;`"""
         return _rt.get_message(self, "struct_value", Struct)
 
     @property
     def list_value(self) -> ListValue | None:
-        """`ListValue list_value = 6;`"""
+        """The value, or None if the field is not set. `ListValue list_value = 6;`"""
         return _rt.find_message(self, "list_value", ListValue)
 
     def has_list_value(self) -> bool:
@@ -369,7 +370,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "list_value", ListValue)
 
     def get_list_value_or_builder(self) -> ListValueOrBuilder:
-        """Returns the value's view. `ListValue list_value = 6;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `ListValue list_value = 6;`"""
         return _rt.get_message(self, "list_value", ListValue)
 
     def hasListValue(self) -> bool:
@@ -381,12 +382,12 @@ class ValueOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "list_value", ListValue)
 
     def getListValueOrBuilder(self) -> ListValueOrBuilder:
-        """Returns the value's view. `ListValue list_value = 6;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `ListValue list_value = 6;`"""
         return _rt.get_message(self, "list_value", ListValue)
 
     @property
     def kind(self) -> tuple[Literal["null_value"], NullValue] | tuple[Literal["number_value"], float] | tuple[Literal["string_value"], str] | tuple[Literal["bool_value"], bool] | tuple[Literal["struct_value"], Struct] | tuple[Literal["list_value"], ListValue] | None:
-        """`oneof kind`"""
+        """The name and value of the field that is set, or None. `oneof kind`"""
         match _rt.which(self._m, "kind"):
             case "null_value":
                 return "null_value", _NullValue_members[self._m.null_value]
@@ -445,6 +446,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         struct_value: Struct | Mapping[str, object] | None = None,
         list_value: ListValue | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         _taken = null_value is not None
@@ -521,12 +523,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         __slots__ = ()
 
         def set_null_value(self, value: NullValue) -> Self:
-            """Sets the field. Returns the builder. `NullValue null_value = 1;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
             return self
 
         def set_null_value_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `NullValue null_value = 1;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.int32(value, "Value.null_value")
             return self
 
@@ -535,12 +537,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "null_value")
 
         def setNullValue(self, value: NullValue) -> Self:
-            """Sets the field. Returns the builder. `NullValue null_value = 1;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
             return self
 
         def setNullValueValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `NullValue null_value = 1;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `NullValue null_value = 1;`"""
             self._m.null_value = _rt.int32(value, "Value.null_value")
             return self
 
@@ -549,7 +551,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "null_value")
 
         def set_number_value(self, value: float) -> Self:
-            """Sets the field. Returns the builder. `double number_value = 2;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `double number_value = 2;`"""
             self._m.number_value = _rt.real(value, "Value.number_value")
             return self
 
@@ -558,7 +560,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "number_value")
 
         def setNumberValue(self, value: float) -> Self:
-            """Sets the field. Returns the builder. `double number_value = 2;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `double number_value = 2;`"""
             self._m.number_value = _rt.real(value, "Value.number_value")
             return self
 
@@ -567,7 +569,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "number_value")
 
         def set_string_value(self, value: str) -> Self:
-            """Sets the field. Returns the builder. `string string_value = 3;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `string string_value = 3;`"""
             self._m.string_value = _rt.string(value, "Value.string_value")
             return self
 
@@ -581,7 +583,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "string_value")
 
         def setStringValue(self, value: str) -> Self:
-            """Sets the field. Returns the builder. `string string_value = 3;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `string string_value = 3;`"""
             self._m.string_value = _rt.string(value, "Value.string_value")
             return self
 
@@ -595,7 +597,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "string_value")
 
         def set_bool_value(self, value: bool) -> Self:
-            """Sets the field. Returns the builder. `bool bool_value = 4;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `bool bool_value = 4;`"""
             self._m.bool_value = _rt.boolean(value, "Value.bool_value")
             return self
 
@@ -604,7 +606,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "bool_value")
 
         def setBoolValue(self, value: bool) -> Self:
-            """Sets the field. Returns the builder. `bool bool_value = 4;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `bool bool_value = 4;`"""
             self._m.bool_value = _rt.boolean(value, "Value.bool_value")
             return self
 
@@ -613,7 +615,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "bool_value")
 
         def set_struct_value(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
-            """Sets the field. Returns the builder. `Struct struct_value = 5;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `Struct struct_value = 5;`"""
             _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
@@ -623,11 +625,11 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return self
 
         def get_struct_value_builder(self) -> Struct.Builder:
-            """Marks the field as set, and returns its sub-builder. `Struct struct_value = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Struct struct_value = 5;`"""
             return _rt.field_builder(self, "struct_value", Struct.Builder)
 
         def edit_struct_value(self, function: Callable[[Struct.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Struct struct_value = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Struct struct_value = 5;`"""
             return _rt.edit(self, function, "struct_value")
 
         def clear_struct_value(self) -> Self:
@@ -635,7 +637,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "struct_value")
 
         def setStructValue(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
-            """Sets the field. Returns the builder. `Struct struct_value = 5;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `Struct struct_value = 5;`"""
             _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
@@ -645,11 +647,11 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return self
 
         def getStructValueBuilder(self) -> Struct.Builder:
-            """Marks the field as set, and returns its sub-builder. `Struct struct_value = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Struct struct_value = 5;`"""
             return _rt.field_builder(self, "struct_value", Struct.Builder)
 
         def editStructValue(self, function: Callable[[Struct.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Struct struct_value = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Struct struct_value = 5;`"""
             return _rt.edit(self, function, "struct_value")
 
         def clearStructValue(self) -> Self:
@@ -657,7 +659,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "struct_value")
 
         def set_list_value(self, value: ListValueOrBuilder) -> Self:
-            """Sets the field. Returns the builder. `ListValue list_value = 6;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `ListValue list_value = 6;`"""
             _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
@@ -667,11 +669,11 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return self
 
         def get_list_value_builder(self) -> ListValue.Builder:
-            """Marks the field as set, and returns its sub-builder. `ListValue list_value = 6;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `ListValue list_value = 6;`"""
             return _rt.field_builder(self, "list_value", ListValue.Builder)
 
         def edit_list_value(self, function: Callable[[ListValue.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `ListValue list_value = 6;`"""
+            """Calls the function with a builder of the field. Returns the builder. `ListValue list_value = 6;`"""
             return _rt.edit(self, function, "list_value")
 
         def clear_list_value(self) -> Self:
@@ -679,7 +681,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return _rt.cleared(self, "list_value")
 
         def setListValue(self, value: ListValueOrBuilder) -> Self:
-            """Sets the field. Returns the builder. `ListValue list_value = 6;`"""
+            """Sets the field, and unsets the others of its oneof. Returns the builder. `ListValue list_value = 6;`"""
             _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
@@ -689,11 +691,11 @@ class Value(ValueOrBuilder, _values.ValueMethods):
             return self
 
         def getListValueBuilder(self) -> ListValue.Builder:
-            """Marks the field as set, and returns its sub-builder. `ListValue list_value = 6;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `ListValue list_value = 6;`"""
             return _rt.field_builder(self, "list_value", ListValue.Builder)
 
         def editListValue(self, function: Callable[[ListValue.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `ListValue list_value = 6;`"""
+            """Calls the function with a builder of the field. Returns the builder. `ListValue list_value = 6;`"""
             return _rt.edit(self, function, "list_value")
 
         def clearListValue(self) -> Self:
@@ -738,11 +740,11 @@ class ListValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def get_values_or_builder(self, index: int) -> ValueOrBuilder:
-        """Returns an item's view. `repeated Value values = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Value values = 1;`"""
         return _rt.view(self, self._m.values[_rt.index(index)], Value)
 
     def get_values_or_builder_list(self) -> Sequence[ValueOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Value values = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Value values = 1;`"""
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def getValues(self, index: int) -> Value:
@@ -758,11 +760,11 @@ class ListValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "values", self._m.values, Value)
 
     def getValuesOrBuilder(self, index: int) -> ValueOrBuilder:
-        """Returns an item's view. `repeated Value values = 1;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Value values = 1;`"""
         return _rt.view(self, self._m.values[_rt.index(index)], Value)
 
     def getValuesOrBuilderList(self) -> Sequence[ValueOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Value values = 1;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Value values = 1;`"""
         return _rt.message_list(self, "values", self._m.values, Value)
 
 
@@ -778,6 +780,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         *,
         values: Iterable[Value] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if values is not _rt.UNSET:
@@ -829,9 +832,11 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             return self
 
         @overload
-        def add_values(self, value: ValueOrBuilder, /) -> Self: ...
+        def add_values(self, value: ValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         @overload
-        def add_values(self, index: int, value: ValueOrBuilder, /) -> Self: ...
+        def add_values(self, index: int, value: ValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         def add_values(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
             _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
@@ -852,19 +857,19 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             return self
 
         def get_values_builder(self, index: int) -> Value.Builder:
-            """Returns an item's sub-builder. `repeated Value values = 1;`"""
+            """Returns a builder that edits an item in place. `repeated Value values = 1;`"""
             return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
 
         def edit_values(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Value values = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Value values = 1;`"""
             return _rt.edit(self, function, "values", index)
 
         def add_values_builder(self, index: int | None = None) -> Value.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Value values = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Value values = 1;`"""
             return _rt.add_builder(self, self._m.values, index, Value.Builder)
 
         def get_values_builder_list(self) -> Sequence[Value.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Value values = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Value values = 1;`"""
             return _rt.builder_list(self, "values", Value.Builder)
 
         def clear_values(self) -> Self:
@@ -877,9 +882,11 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             return self
 
         @overload
-        def addValues(self, value: ValueOrBuilder, /) -> Self: ...
+        def addValues(self, value: ValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         @overload
-        def addValues(self, index: int, value: ValueOrBuilder, /) -> Self: ...
+        def addValues(self, index: int, value: ValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         def addValues(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
             _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
@@ -900,19 +907,19 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             return self
 
         def getValuesBuilder(self, index: int) -> Value.Builder:
-            """Returns an item's sub-builder. `repeated Value values = 1;`"""
+            """Returns a builder that edits an item in place. `repeated Value values = 1;`"""
             return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
 
         def editValues(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Value values = 1;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Value values = 1;`"""
             return _rt.edit(self, function, "values", index)
 
         def addValuesBuilder(self, index: int | None = None) -> Value.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Value values = 1;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Value values = 1;`"""
             return _rt.add_builder(self, self._m.values, index, Value.Builder)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Value values = 1;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Value values = 1;`"""
             return _rt.builder_list(self, "values", Value.Builder)
 
         def clearValues(self) -> Self:

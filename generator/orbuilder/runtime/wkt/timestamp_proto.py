@@ -80,6 +80,7 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
         seconds: int = _rt.UNSET,
         nanos: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if seconds is not _rt.UNSET:

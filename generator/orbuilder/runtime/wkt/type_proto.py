@@ -107,11 +107,11 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def get_fields_or_builder(self, index: int) -> FieldOrBuilder:
-        """Returns an item's view. `repeated Field fields = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Field fields = 2;`"""
         return _rt.view(self, self._m.fields[_rt.index(index)], Field)
 
     def get_fields_or_builder_list(self) -> Sequence[FieldOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Field fields = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Field fields = 2;`"""
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def getFields(self, index: int) -> Field:
@@ -127,11 +127,11 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     def getFieldsOrBuilder(self, index: int) -> FieldOrBuilder:
-        """Returns an item's view. `repeated Field fields = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Field fields = 2;`"""
         return _rt.view(self, self._m.fields[_rt.index(index)], Field)
 
     def getFieldsOrBuilderList(self) -> Sequence[FieldOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Field fields = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Field fields = 2;`"""
         return _rt.message_list(self, "fields", self._m.fields, Field)
 
     @property
@@ -189,11 +189,11 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 4;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 4;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
@@ -209,16 +209,16 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 4;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 4;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 4;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 4;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     @property
     def source_context(self) -> _source_context_proto.SourceContext | None:
-        """`SourceContext source_context = 5;`"""
+        """The value, or None if the field is not set. `SourceContext source_context = 5;`"""
         return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
 
     def has_source_context(self) -> bool:
@@ -230,7 +230,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value's view. `SourceContext source_context = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def hasSourceContext(self) -> bool:
@@ -242,7 +242,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value's view. `SourceContext source_context = 5;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     @property
@@ -255,7 +255,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 6;`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 6;`"""
         return self._m.syntax
 
     def getSyntax(self) -> Syntax:
@@ -263,7 +263,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 6;`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 6;`"""
         return self._m.syntax
 
     @property
@@ -312,6 +312,7 @@ class Type(TypeOrBuilder, _java.Message):
         syntax: Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -409,9 +410,11 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_fields(self, value: FieldOrBuilder, /) -> Self: ...
+        def add_fields(self, value: FieldOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         @overload
-        def add_fields(self, index: int, value: FieldOrBuilder, /) -> Self: ...
+        def add_fields(self, index: int, value: FieldOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         def add_fields(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
             _rt.add_message(self._m.fields, arguments, "Type.fields", Field)
@@ -432,19 +435,19 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def get_fields_builder(self, index: int) -> Field.Builder:
-            """Returns an item's sub-builder. `repeated Field fields = 2;`"""
+            """Returns a builder that edits an item in place. `repeated Field fields = 2;`"""
             return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
 
         def edit_fields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Field fields = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Field fields = 2;`"""
             return _rt.edit(self, function, "fields", index)
 
         def add_fields_builder(self, index: int | None = None) -> Field.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Field fields = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Field fields = 2;`"""
             return _rt.add_builder(self, self._m.fields, index, Field.Builder)
 
         def get_fields_builder_list(self) -> Sequence[Field.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Field fields = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Field fields = 2;`"""
             return _rt.builder_list(self, "fields", Field.Builder)
 
         def clear_fields(self) -> Self:
@@ -457,9 +460,11 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         @overload
-        def addFields(self, value: FieldOrBuilder, /) -> Self: ...
+        def addFields(self, value: FieldOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         @overload
-        def addFields(self, index: int, value: FieldOrBuilder, /) -> Self: ...
+        def addFields(self, index: int, value: FieldOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         def addFields(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
             _rt.add_message(self._m.fields, arguments, "Type.fields", Field)
@@ -480,19 +485,19 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def getFieldsBuilder(self, index: int) -> Field.Builder:
-            """Returns an item's sub-builder. `repeated Field fields = 2;`"""
+            """Returns a builder that edits an item in place. `repeated Field fields = 2;`"""
             return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
 
         def editFields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Field fields = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Field fields = 2;`"""
             return _rt.edit(self, function, "fields", index)
 
         def addFieldsBuilder(self, index: int | None = None) -> Field.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Field fields = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Field fields = 2;`"""
             return _rt.add_builder(self, self._m.fields, index, Field.Builder)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Field fields = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Field fields = 2;`"""
             return _rt.builder_list(self, "fields", Field.Builder)
 
         def clearFields(self) -> Self:
@@ -561,9 +566,11 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_options(self, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         @overload
-        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
             _rt.add_message(self._m.options, arguments, "Type.options", Option)
@@ -584,19 +591,19 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 4;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 4;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 4;`"""
             return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 4;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 4;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
@@ -609,9 +616,11 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOptions(self, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         @overload
-        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
             _rt.add_message(self._m.options, arguments, "Type.options", Option)
@@ -632,19 +641,19 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 4;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 4;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 4;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 4;`"""
             return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 4;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 4;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 4;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 4;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
@@ -662,11 +671,11 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
-            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.edit(self, function, "source_context")
 
         def clear_source_context(self) -> Self:
@@ -684,11 +693,11 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
-            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 5;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 5;`"""
+            """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
             return _rt.edit(self, function, "source_context")
 
         def clearSourceContext(self) -> Self:
@@ -701,7 +710,7 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def set_syntax_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 6;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 6;`"""
             self._m.syntax = _rt.int32(value, "Type.syntax")
             return self
 
@@ -715,7 +724,7 @@ class Type(TypeOrBuilder, _java.Message):
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 6;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 6;`"""
             self._m.syntax = _rt.int32(value, "Type.syntax")
             return self
 
@@ -782,7 +791,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _Kind_members[self._m.kind]
 
     def get_kind_value(self) -> int:
-        """Returns the number, known or not. `Field.Kind kind = 1;`"""
+        """Returns the enum's number, even one that the schema lacks. `Field.Kind kind = 1;`"""
         return self._m.kind
 
     def getKind(self) -> Field.Kind:
@@ -790,7 +799,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _Kind_members[self._m.kind]
 
     def getKindValue(self) -> int:
-        """Returns the number, known or not. `Field.Kind kind = 1;`"""
+        """Returns the enum's number, even one that the schema lacks. `Field.Kind kind = 1;`"""
         return self._m.kind
 
     @property
@@ -803,7 +812,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _Cardinality_members[self._m.cardinality]
 
     def get_cardinality_value(self) -> int:
-        """Returns the number, known or not. `Field.Cardinality cardinality = 2;`"""
+        """Returns the enum's number, even one that the schema lacks. `Field.Cardinality cardinality = 2;`"""
         return self._m.cardinality
 
     def getCardinality(self) -> Field.Cardinality:
@@ -811,7 +820,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _Cardinality_members[self._m.cardinality]
 
     def getCardinalityValue(self) -> int:
-        """Returns the number, known or not. `Field.Cardinality cardinality = 2;`"""
+        """Returns the enum's number, even one that the schema lacks. `Field.Cardinality cardinality = 2;`"""
         return self._m.cardinality
 
     @property
@@ -913,11 +922,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 9;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 9;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 9;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 9;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
@@ -933,11 +942,11 @@ class FieldOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 9;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 9;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 9;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 9;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     @property
@@ -1073,6 +1082,7 @@ class Field(FieldOrBuilder, _java.Message):
         json_name: str = _rt.UNSET,
         default_value: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if kind is not _rt.UNSET:
@@ -1151,7 +1161,7 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         def set_kind_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Field.Kind kind = 1;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Kind kind = 1;`"""
             self._m.kind = _rt.int32(value, "Field.kind")
             return self
 
@@ -1165,7 +1175,7 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         def setKindValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Field.Kind kind = 1;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Kind kind = 1;`"""
             self._m.kind = _rt.int32(value, "Field.kind")
             return self
 
@@ -1179,7 +1189,7 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         def set_cardinality_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Field.Cardinality cardinality = 2;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             self._m.cardinality = _rt.int32(value, "Field.cardinality")
             return self
 
@@ -1193,7 +1203,7 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         def setCardinalityValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Field.Cardinality cardinality = 2;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Cardinality cardinality = 2;`"""
             self._m.cardinality = _rt.int32(value, "Field.cardinality")
             return self
 
@@ -1317,9 +1327,11 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_options(self, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         @overload
-        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
             _rt.add_message(self._m.options, arguments, "Field.options", Option)
@@ -1340,19 +1352,19 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 9;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 9;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 9;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 9;`"""
             return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 9;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 9;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 9;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 9;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
@@ -1365,9 +1377,11 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOptions(self, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         @overload
-        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
             _rt.add_message(self._m.options, arguments, "Field.options", Option)
@@ -1388,19 +1402,19 @@ class Field(FieldOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 9;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 9;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 9;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 9;`"""
             return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 9;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 9;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 9;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 9;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
@@ -1518,11 +1532,11 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def get_enumvalue_or_builder(self, index: int) -> EnumValueOrBuilder:
-        """Returns an item's view. `repeated EnumValue enumvalue = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValue enumvalue = 2;`"""
         return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
 
     def get_enumvalue_or_builder_list(self) -> Sequence[EnumValueOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumValue enumvalue = 2;`"""
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def getEnumvalue(self, index: int) -> EnumValue:
@@ -1538,11 +1552,11 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     def getEnumvalueOrBuilder(self, index: int) -> EnumValueOrBuilder:
-        """Returns an item's view. `repeated EnumValue enumvalue = 2;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValue enumvalue = 2;`"""
         return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
 
     def getEnumvalueOrBuilderList(self) -> Sequence[EnumValueOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated EnumValue enumvalue = 2;`"""
         return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
 
     @property
@@ -1563,11 +1577,11 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
@@ -1583,16 +1597,16 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     @property
     def source_context(self) -> _source_context_proto.SourceContext | None:
-        """`SourceContext source_context = 4;`"""
+        """The value, or None if the field is not set. `SourceContext source_context = 4;`"""
         return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
 
     def has_source_context(self) -> bool:
@@ -1604,7 +1618,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value's view. `SourceContext source_context = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 4;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def hasSourceContext(self) -> bool:
@@ -1616,7 +1630,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value's view. `SourceContext source_context = 4;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 4;`"""
         return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
 
     @property
@@ -1629,7 +1643,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def get_syntax_value(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 5;`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 5;`"""
         return self._m.syntax
 
     def getSyntax(self) -> Syntax:
@@ -1637,7 +1651,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
         return _Syntax_members[self._m.syntax]
 
     def getSyntaxValue(self) -> int:
-        """Returns the number, known or not. `Syntax syntax = 5;`"""
+        """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 5;`"""
         return self._m.syntax
 
     @property
@@ -1684,6 +1698,7 @@ class Enum(EnumOrBuilder, _java.Message):
         syntax: Syntax = _rt.UNSET,
         edition: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -1778,9 +1793,11 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_enumvalue(self, value: EnumValueOrBuilder, /) -> Self: ...
+        def add_enumvalue(self, value: EnumValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         @overload
-        def add_enumvalue(self, index: int, value: EnumValueOrBuilder, /) -> Self: ...
+        def add_enumvalue(self, index: int, value: EnumValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         def add_enumvalue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.add_message(self._m.enumvalue, arguments, "Enum.enumvalue", EnumValue)
@@ -1801,19 +1818,19 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def get_enumvalue_builder(self, index: int) -> EnumValue.Builder:
-            """Returns an item's sub-builder. `repeated EnumValue enumvalue = 2;`"""
+            """Returns a builder that edits an item in place. `repeated EnumValue enumvalue = 2;`"""
             return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
 
         def edit_enumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.edit(self, function, "enumvalue", index)
 
         def add_enumvalue_builder(self, index: int | None = None) -> EnumValue.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValue enumvalue = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValue enumvalue = 2;`"""
             return _rt.add_builder(self, self._m.enumvalue, index, EnumValue.Builder)
 
         def get_enumvalue_builder_list(self) -> Sequence[EnumValue.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumValue enumvalue = 2;`"""
             return _rt.builder_list(self, "enumvalue", EnumValue.Builder)
 
         def clear_enumvalue(self) -> Self:
@@ -1826,9 +1843,11 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         @overload
-        def addEnumvalue(self, value: EnumValueOrBuilder, /) -> Self: ...
+        def addEnumvalue(self, value: EnumValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         @overload
-        def addEnumvalue(self, index: int, value: EnumValueOrBuilder, /) -> Self: ...
+        def addEnumvalue(self, index: int, value: EnumValueOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         def addEnumvalue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             _rt.add_message(self._m.enumvalue, arguments, "Enum.enumvalue", EnumValue)
@@ -1849,19 +1868,19 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
-            """Returns an item's sub-builder. `repeated EnumValue enumvalue = 2;`"""
+            """Returns a builder that edits an item in place. `repeated EnumValue enumvalue = 2;`"""
             return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
 
         def editEnumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
             return _rt.edit(self, function, "enumvalue", index)
 
         def addEnumvalueBuilder(self, index: int | None = None) -> EnumValue.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated EnumValue enumvalue = 2;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValue enumvalue = 2;`"""
             return _rt.add_builder(self, self._m.enumvalue, index, EnumValue.Builder)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated EnumValue enumvalue = 2;`"""
             return _rt.builder_list(self, "enumvalue", EnumValue.Builder)
 
         def clearEnumvalue(self) -> Self:
@@ -1874,9 +1893,11 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_options(self, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Enum.options", Option)
@@ -1897,19 +1918,19 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 3;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
@@ -1922,9 +1943,11 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOptions(self, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "Enum.options", Option)
@@ -1945,19 +1968,19 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 3;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
@@ -1975,11 +1998,11 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
-            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 4;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 4;`"""
             return _rt.edit(self, function, "source_context")
 
         def clear_source_context(self) -> Self:
@@ -1997,11 +2020,11 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
-            """Marks the field as set, and returns its sub-builder. `SourceContext source_context = 4;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 4;`"""
             return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
 
         def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `SourceContext source_context = 4;`"""
+            """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 4;`"""
             return _rt.edit(self, function, "source_context")
 
         def clearSourceContext(self) -> Self:
@@ -2014,7 +2037,7 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def set_syntax_value(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 5;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 5;`"""
             self._m.syntax = _rt.int32(value, "Enum.syntax")
             return self
 
@@ -2028,7 +2051,7 @@ class Enum(EnumOrBuilder, _java.Message):
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
-            """Sets the number, known or not. Returns the builder. `Syntax syntax = 5;`"""
+            """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 5;`"""
             self._m.syntax = _rt.int32(value, "Enum.syntax")
             return self
 
@@ -2130,11 +2153,11 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptions(self, index: int) -> Option:
@@ -2150,11 +2173,11 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
         return _rt.message_list(self, "options", self._m.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item's view. `repeated Option options = 3;`"""
+        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
         return _rt.view(self, self._m.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items' views as a read-only sequence. `repeated Option options = 3;`"""
+        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
         return _rt.message_list(self, "options", self._m.options, Option)
 
 
@@ -2174,6 +2197,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
         number: int = _rt.UNSET,
         options: Iterable[Option] = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -2277,9 +2301,11 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             return self
 
         @overload
-        def add_options(self, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "EnumValue.options", Option)
@@ -2300,19 +2326,19 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 3;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.edit(self, function, "options", index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clear_options(self) -> Self:
@@ -2325,9 +2351,11 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             return self
 
         @overload
-        def addOptions(self, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self: ...
+        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self:
+            """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
             _rt.add_message(self._m.options, arguments, "EnumValue.options", Option)
@@ -2348,19 +2376,19 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns an item's sub-builder. `repeated Option options = 3;`"""
+            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
             return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
-            """Calls the function with an item's sub-builder. Returns the builder. `repeated Option options = 3;`"""
+            """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
             return _rt.edit(self, function, "options", index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
-            """Appends an empty item, or inserts one at the index, and returns its sub-builder. `repeated Option options = 3;`"""
+            """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
             return _rt.add_builder(self, self._m.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
-            """Returns the items' sub-builders as a read-only sequence. `repeated Option options = 3;`"""
+            """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
             return _rt.builder_list(self, "options", Option.Builder)
 
         def clearOptions(self) -> Self:
@@ -2402,7 +2430,7 @@ class OptionOrBuilder(_java.MessageOrBuilder):
 
     @property
     def value(self) -> _any_proto.Any | None:
-        """`Any value = 2;`"""
+        """The value, or None if the field is not set. `Any value = 2;`"""
         return _rt.find_message(self, "value", _any_proto.Any)
 
     def has_value(self) -> bool:
@@ -2414,7 +2442,7 @@ class OptionOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "value", _any_proto.Any)
 
     def get_value_or_builder(self) -> _any_proto.AnyOrBuilder:
-        """Returns the value's view. `Any value = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Any value = 2;`"""
         return _rt.get_message(self, "value", _any_proto.Any)
 
     def hasValue(self) -> bool:
@@ -2426,7 +2454,7 @@ class OptionOrBuilder(_java.MessageOrBuilder):
         return _rt.get_message(self, "value", _any_proto.Any)
 
     def getValueOrBuilder(self) -> _any_proto.AnyOrBuilder:
-        """Returns the value's view. `Any value = 2;`"""
+        """Returns the value as a read-only view. A builder returns a copy. `Any value = 2;`"""
         return _rt.get_message(self, "value", _any_proto.Any)
 
 
@@ -2444,6 +2472,7 @@ class Option(OptionOrBuilder, _java.Message):
         name: str = _rt.UNSET,
         value: _any_proto.Any | None = None,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if name is not _rt.UNSET:
@@ -2531,11 +2560,11 @@ class Option(OptionOrBuilder, _java.Message):
             return self
 
         def get_value_builder(self) -> _any_proto.Any.Builder:
-            """Marks the field as set, and returns its sub-builder. `Any value = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Any value = 2;`"""
             return _rt.field_builder(self, "value", _any_proto.Any.Builder)
 
         def edit_value(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Any value = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Any value = 2;`"""
             return _rt.edit(self, function, "value")
 
         def clear_value(self) -> Self:
@@ -2553,11 +2582,11 @@ class Option(OptionOrBuilder, _java.Message):
             return self
 
         def getValueBuilder(self) -> _any_proto.Any.Builder:
-            """Marks the field as set, and returns its sub-builder. `Any value = 2;`"""
+            """Marks the field as set, and returns a builder that edits it in place. `Any value = 2;`"""
             return _rt.field_builder(self, "value", _any_proto.Any.Builder)
 
         def editValue(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
-            """Calls the function with the field's sub-builder. Returns the builder. `Any value = 2;`"""
+            """Calls the function with a builder of the field. Returns the builder. `Any value = 2;`"""
             return _rt.edit(self, function, "value")
 
         def clearValue(self) -> Self:

@@ -79,6 +79,7 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
         *,
         value: float = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -180,6 +181,7 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
         *,
         value: float = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -281,6 +283,7 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -382,6 +385,7 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -483,6 +487,7 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -584,6 +589,7 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
         *,
         value: int = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -685,6 +691,7 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
         *,
         value: bool = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -794,6 +801,7 @@ class StringValue(StringValueOrBuilder, _java.Message):
         *,
         value: str = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:
@@ -905,6 +913,7 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
         *,
         value: bytes = _rt.UNSET,
     ) -> Self:
+        """Makes an immutable message in one step."""
         self = _rt.new(cls)
         self._m = cls._raw_class()
         if value is not _rt.UNSET:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import count
+from typing import Any
 
 import grpc
 import pytest
@@ -104,8 +105,8 @@ def test_openapi_has_the_schemas_comments(web: TestClient) -> None:
 
 def test_health(channel: grpc.Channel) -> None:
     request = health_pb2.HealthCheckRequest(service=DeskClient.SERVICE_NAME)
-    response = health_pb2_grpc.HealthStub(channel).Check(request)
-    assert response.status == health_pb2.HealthCheckResponse.SERVING
+    stub: Any = health_pb2_grpc.HealthStub(channel)  # its type stubs leave out the methods
+    assert stub.Check(request).status == health_pb2.HealthCheckResponse.SERVING
 
 
 def test_reflection(channel: grpc.Channel) -> None:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generated.gallery import Tree
+from orbuilder.runtime import FieldEncodeError, changed_fields
 from orbuilder.runtime.wkt import FieldMask
 
 parts = st.sampled_from(["graft", "graft", "leaf", "size", "small", "small_count", "rings"])
@@ -55,3 +56,33 @@ def test_wrong_arguments():
         FieldMask().union(["a"])
     with pytest.raises(TypeError, match="is_valid_for"):
         FieldMask().is_valid_for(Tree())
+
+
+@pytest.mark.parametrize(
+    ("step", "first"),
+    [
+        (Tree.Builder.get_graft_builder, "graft"),
+        (Tree.Builder.add_branches_builder, "branches"),
+        (lambda builder: builder.put_named_builder_if_absent("k"), "named"),
+    ],
+)
+def test_a_change_in_the_deepest_message_is_found(step, first):
+    def deepest(number):
+        root = builder = Tree.new_builder()
+        for _ in range(500):
+            builder = step(builder)
+        builder.set_small(number)
+        return root.build()
+
+    (path,) = changed_fields(deepest(1), deepest(2)).paths
+    assert path.split(".")[0] == first
+
+
+def test_json_refuses_a_key_with_a_comma():
+    with pytest.raises(FieldEncodeError, match="comma"):
+        Tree.mask_of("counts.`a,b`").to_json()
+
+
+def test_a_function_that_indexes_a_map_is_told_to_use_a_string():
+    with pytest.raises(ValueError, match=r"cannot index counts.*by a string"):
+        Tree.mask_of(lambda m: [m.counts["a"]])

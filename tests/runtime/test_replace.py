@@ -125,3 +125,10 @@ def test_native_values_are_stored_as_their_well_known_types():
 def test_a_wrong_native_value_names_its_field(make, error, words):
     with pytest.raises(error, match=words):
         make()
+
+
+def test_a_function_that_returns_another_message_is_refused():
+    builder = Tree.new_builder()
+    with pytest.raises(TypeError, match="must edit the builder"):
+        builder.edit_leaf(lambda leaf: leaf.build().replace(size=2))
+    assert builder.edit_leaf(lambda leaf: leaf.set_size(3).build()).build().leaf == Leaf(size=3)

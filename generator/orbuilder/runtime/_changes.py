@@ -52,7 +52,7 @@ def _changes(before: Raw, after: Raw, room: int) -> Iterator[str]:
         elif not field.is_repeated:
             yield from _changed_value(field.name, field, old[number], new[number], room)
         elif len(old[number]) != len(new[number]) or not all(
-            _is_same(field, a, b) for a, b in zip(old[number], new[number], strict=True)
+            _is_same(field, a, b, room) for a, b in zip(old[number], new[number], strict=True)
         ):
             yield field.name
 
@@ -65,7 +65,7 @@ def _changed_entries(
     for key in old.keys() | new.keys():
         is_in_both = key in old and key in new
         if isinstance(key, bytes) or room < 2:  # no path can name this entry
-            if not (is_in_both and _is_same(value, old[key], new[key])):
+            if not (is_in_both and _is_same(value, old[key], new[key], room - 1)):
                 return [field.name]
         elif is_in_both:
             path = f"{field.name}.{spell_key(key)}"
@@ -78,12 +78,13 @@ def _changed_entries(
 def _changed_value(path: str, field: FieldDescriptor, old: Raw, new: Raw, room: int) -> list[str]:
     if field.message_type and room > 1:
         return [] if old == new else [f"{path}.{rest}" for rest in _changes(old, new, room - 1)]
-    return [] if _is_same(field, old, new) else [path]
+    return [] if _is_same(field, old, new, room) else [path]
 
 
-def _is_same(field: FieldDescriptor, old: Raw, new: Raw) -> bool:
+def _is_same(field: FieldDescriptor, old: Raw, new: Raw, room: int) -> bool:
+    """Where `room` runs out, unknown fields and extensions count too."""
     if isinstance(old, float):
         return struct.pack("d", old) == struct.pack("d", new)
     if old == new:
         return True
-    return bool(field.message_type) and not any(_changes(old, new, READ_DEPTH))
+    return bool(field.message_type) and room > 0 and not any(_changes(old, new, room - 1))

@@ -50,6 +50,12 @@ class _Probe:
         cls = self.__cls._file.resolve(field.message_type) if leads_on else None
         return _Probe(cls, (*self.__path, field.name))
 
+    def __getitem__(self, key: object) -> NoReturn:
+        raise ValueError(
+            f"mask_of: the function cannot index {~self}. A list is named whole, and a map's "
+            'entry by a string such as "labels.env"'
+        )
+
     def __bool__(self) -> NoReturn:
         raise ValueError("mask_of: the function only names fields, and cannot use their values")
 

@@ -49,5 +49,11 @@ def edit(builder: T, function: Callable[[Any], object], name: str, place: object
     field = Field(loose, name)
     if not callable(function):
         raise _checks.wrong_type(field.descriptor.full_name, "a function", function)
-    function(field.builder() if place is UNSET else field.builder_at(place))
+    inner = field.builder() if place is UNSET else field.builder_at(place)
+    result: Any = function(inner)
+    if type(result) is inner._message_class and result._m != inner._m:
+        raise TypeError(
+            f"{field.descriptor.full_name}: the function must edit the builder that it is given, "
+            "but it returned another message; to store a message, use the field's setter"
+        )
     return builder

@@ -65,6 +65,8 @@ class _JsonWriter(Writer):
                 raise TooDeepError
             if name == "wrapper":
                 return scalar(raw.value) if scalar else raw.value
+            if name == "FieldMask" and any("," in path for path in raw.paths):
+                raise ValueError("a path that has a comma would be read back as two")
             return self._any(raw, depth) if name == "Any" else raw.ToJsonString()
 
         return write

@@ -27,14 +27,25 @@ def as_array(data: object) -> list[Any] | tuple[Any, ...]:
 def write_struct(raw: Raw, depth: int) -> dict[str, Any]:
     if depth > READ_DEPTH:
         raise TooDeepError
-    entries = raw.fields
-    return {key: write_value(entries[key], depth + 2) for key in sorted(entries)}
+    entries, data = raw.fields, {}
+    for key in sorted(entries):
+        try:
+            data[key] = write_value(entries[key], depth + 2)
+        except BAD_VALUE as error:
+            raise in_item(error, key) from None
+    return data
 
 
 def write_list(raw: Raw, depth: int) -> list[Any]:
     if depth > READ_DEPTH:
         raise TooDeepError
-    return [write_value(value, depth + 1) for value in raw.values[:]]
+    data: list[Any] = []
+    for value in raw.values[:]:
+        try:
+            data.append(write_value(value, depth + 1))
+        except BAD_VALUE as error:
+            raise in_item(error, len(data)) from None
+    return data
 
 
 def write_value(raw: Raw, depth: int) -> Any:

@@ -13,7 +13,7 @@ from .. import _checks, _lookup, _raw, _wire
 from .._depth import READ_DEPTH
 from .._errors import require_initialized
 from .._raw import Raw
-from .errors import BAD_VALUE, TooDeepError, decode_error, fault_of, in_field
+from .errors import BAD_VALUE, TooDeepError, decode_error, fault_of, in_field, in_item
 from .schema import find_extension
 from .text_tokens import Tokens
 from .text_writer import text_name
@@ -153,7 +153,11 @@ class _TextReader:
             self._block(entry := _wire.entry_class(field)(), depth)
             _raw.merge_bytes(raw, _wire.record(field.number, _raw.serialize(entry)))
         elif field.is_repeated:
-            self._block(_raw.value_of(raw, field).add(), depth)
+            items = _raw.value_of(raw, field)
+            try:
+                self._block(items.add(), depth)
+            except BAD_VALUE as error:
+                raise in_item(error, len(items) - 1) from None
         else:
             _raw.mark_present(child := _raw.value_of(raw, field))
             self._block(child, depth)

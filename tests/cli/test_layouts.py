@@ -439,3 +439,38 @@ def test_watching_with_a_prefix_and_an_exclude():
         wait_for("Compiled 1 .proto file")
         write({"p/cat.proto": CAT})
         wait_for("Compiled 2 .proto files")
+
+
+def test_a_file_given_alone_is_named_by_its_package(orbuilder):
+    write(
+        {
+            "proto/core/base/id.proto": proto("base", "Id"),
+            "proto/svc/shop/o.proto": proto("shop", "O", "base/id.proto base.Id"),
+        },
+    )
+    (flags,) = hints(error(orbuilder, "proto/svc/shop/o.proto"))
+    assert names(f"proto/svc/shop/o.proto {flags}") == "base/id.proto shop/o.proto"
+
+
+@pytest.mark.parametrize("spelling", ["commons/money.proto", "money.proto"])
+def test_an_import_that_renames_a_file_gets_a_warning_and_whole_flags(spelling, orbuilder):
+    write(
+        {
+            "protos/common/money.proto": proto("common", "M"),
+            "protos/shop/o.proto": proto("shop", "O", f"{spelling} common.M"),
+        },
+    )
+    inferred, warning = load("protos").notices
+    assert warning.endswith('If that import is misspelt, write "common/money.proto".')
+    flags = inferred.partition(" with ")[2].removesuffix(")")
+    assert names(f"protos {flags}") == names("protos")
+
+
+def test_a_misspelt_file_name_gets_a_suggestion(orbuilder):
+    write(
+        {
+            "protos/common/money.proto": proto("common", "M"),
+            "protos/shop/o.proto": proto("shop", "O", "common/mony.proto common.M"),
+        },
+    )
+    assert 'Did you mean "common/money.proto"?' in error(orbuilder, "protos")

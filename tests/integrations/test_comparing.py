@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from generated.gallery import Tree
 from generated.shop import Address, Card, Customer, Order, Status
 from orbuilder import _test_hooks
 from orbuilder.runtime import wkt
@@ -191,3 +192,13 @@ def test_plugin_leaves_alone_what_it_cannot_explain():
     ):
         assert _test_hooks.pytest_assertrepr_compare("==", *pair) is None
     assert _test_hooks.pytest_assertrepr_compare("!=", Order(), Order(id="a")) is None
+
+
+def test_paths_go_through_lists():
+    left = Tree(branches=[Tree(small=1, rings=[1, 2]), Tree(small=2, rings=[3, 4])])
+    right = Tree(branches=[Tree(small=8, rings=[4, 3]), Tree(small=9, rings=[2, 1])])
+    assert_equal(left, right, ignoring=["branches.small"], unordered=["branches", "branches.rings"])
+    assert_equal(left, right, ignoring=["branches.small", "branches.rings"])
+    for unordered in (["branches"], ["branches.rings"]):
+        with pytest.raises(AssertionError, match=r"branches\[0\]"):
+            assert_equal(left, right, ignoring=["branches.small"], unordered=unordered)

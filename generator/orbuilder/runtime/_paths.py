@@ -71,7 +71,7 @@ def _field(message: Descriptor, name: str) -> FieldDescriptor:
     return field
 
 
-def _expand(root: Descriptor, parts: list[str]) -> list[list[Step]]:
+def _expand(root: Descriptor, parts: list[str], through_lists: bool) -> list[list[Step]]:
     if len(parts) > READ_DEPTH:
         raise ValueError(f"it has more than {READ_DEPTH} parts")
     steps: list[Step] = []
@@ -89,24 +89,28 @@ def _expand(root: Descriptor, parts: list[str]) -> list[list[Step]]:
             message, entry = entry[1].message_type, None
         elif message is not None:
             steps.append(field := _field(message, part))
-            message = None if field.is_repeated else field.message_type
             entry = _raw.map_entry(field)
+            leads_on = not field.is_repeated or (through_lists and not entry)
+            message = field.message_type if leads_on else None
     return [steps]
 
 
-def resolve(root: Descriptor, path: str) -> list[list[Step]]:
-    """The steps of the path, or of each path that its `*` stands for."""
+def resolve(root: Descriptor, path: str, through_lists: bool = False) -> list[list[Step]]:
+    """The steps of the path, or of each path that its `*` stands for.
+
+    With `through_lists`, which no mask allows, `items.sku` is that field of every item.
+    """
     parts = split(path)
     try:
-        return _expand(root, parts)
+        return _expand(root, parts, through_lists)
     except ValueError as error:
         raise ValueError(f"{path!r} is not a path in {root.full_name}: {error}") from None
 
 
-def tree_of(root: Descriptor, paths: Iterable[str]) -> Tree:
+def tree_of(root: Descriptor, paths: Iterable[str], through_lists: bool = False) -> Tree:
     tree: Tree = {}
     for path in paths:
-        for *parents, leaf in resolve(root, path):
+        for *parents, leaf in resolve(root, path, through_lists):
             node: Tree | None = tree
             for step in parents:
                 if node is not None:

@@ -19,6 +19,8 @@ from ..runtime.formats.schema import shortest_float32
 
 _MOST_LINES: Final = 50
 _LONGEST_VALUE: Final = 200
+_THIS_LIST: Final = object()
+"""Marks an unordered list in a tree, which may also name lists inside its items."""
 
 
 class _Pair(NamedTuple):
@@ -44,14 +46,19 @@ def differences(
     descriptor = left._descriptor
     if right._descriptor is not descriptor:
         return [f"the type: {_checks.wrong_class('actual', right._message_class, left)}"]
+    any_order: dict[Any, Any] = {}
     for path in unordered:
-        for *_, last in _paths.resolve(descriptor, path):
-            if not getattr(last, "is_repeated", False) or _raw.map_entry(last):
+        for steps in _paths.resolve(descriptor, path, through_lists=True):
+            if not getattr(steps[-1], "is_repeated", False) or _raw.map_entry(steps[-1]):
                 raise ValueError(f"unordered: {path!r} is not a list")
-    trees = _paths.tree_of(descriptor, ignoring), _paths.tree_of(descriptor, unordered)
+            node = any_order
+            for step in steps:
+                node = node.setdefault(step, {})
+            node[_THIS_LIST] = None
+    ignored = _paths.tree_of(descriptor, ignoring, through_lists=True)
     # A well-known type that was read from an isolated package has a raw message of that pool.
     old, new = (_late.reparsed(_raw.as_class(raw, left._raw_class)) for raw in raws)
-    root = _Pair("", None, old, new, *trees)
+    root = _Pair("", None, old, new, ignored, any_order)
     return list(islice(_Comparison(rel_tol).lines(root), _MOST_LINES + 1))
 
 
@@ -101,7 +108,7 @@ class _Comparison:
             name = prefix + (f"[{field.full_name}]" if field.is_extension else field.name)
             if (below := ignored.get(field, {})) is not None:
                 whole = _Pair(name, field, left, right, below, unordered.get(field) or {})
-                parts = self._in_field(whole, field, field in unordered)
+                parts = self._in_field(whole, field)
                 if not _secrets.is_secret(field):
                     yield from parts
                 elif any(next(self.lines(part), None) for part in parts):
@@ -110,7 +117,7 @@ class _Comparison:
         if _raw.parse(Empty, unknown[0]) != _raw.parse(Empty, unknown[1]):
             yield _line(_Pair(f"{prefix}<unknown fields>", None, unknown[0], unknown[1], {}, {}))
 
-    def _in_field(self, of: _Pair, field: FieldDescriptor, any_order: bool) -> Iterator[_Pair]:
+    def _in_field(self, of: _Pair, field: FieldDescriptor) -> Iterator[_Pair]:
         """`of` has the field's path and masks, and the two messages that hold the field."""
         if entry := _raw.map_entry(field):
             old, new = (dict(_wire.map_items(raw, field)) for raw in (of.left, of.right))
@@ -122,7 +129,7 @@ class _Comparison:
         left, right = _value(of.left, field), _value(of.right, field)
         if not field.is_repeated:
             yield of._replace(left=left, right=right)
-        elif any_order:
+        elif _THIS_LIST in of.unordered:
             yield from self._unmatched(of, left, right)
         else:
             for index, (a, b) in enumerate(zip_longest(left, right)):
@@ -148,8 +155,9 @@ class _Comparison:
                         chains.append((partners[j], moves | {j: i}))
             return False
 
+        is_lenient = self._rel_tol or of.ignored or len(of.unordered) > 1
         for i in sorted(set(range(len(left))).difference(partners.values())):
-            if not (self._rel_tol and find_partner(i)):
+            if not (is_lenient and find_partner(i)):
                 yield of._replace(path=f"{of.path}[{i}]", left=left[i], right=None)
         for j in sorted(set(range(len(right))).difference(partners)):
             yield of._replace(path=f"{of.path}[{j}]", left=None, right=right[j])

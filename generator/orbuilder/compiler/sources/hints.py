@@ -1,5 +1,6 @@
 """Say what to do about an import that was not found."""
 
+import difflib
 import functools
 import shlex
 from collections.abc import Mapping
@@ -34,6 +35,13 @@ class ImportHints:
             found.setdefault(name.rpartition("/")[2], []).append((file, name))
         return found
 
+    @functools.cached_property
+    def _names_by_folder(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for name in self._plan.layout.names.values():
+            found.setdefault(name.rpartition("/")[0], []).append(name)
+        return found
+
     def explain(self, name: str, importer: Path) -> tuple[str, str]:
         """The message and the cause of a missing import. Those with one remedy share a cause."""
         if not is_importable(name):
@@ -44,6 +52,9 @@ class ImportHints:
             return message, message
         if advice := self._remedy(name, importer):
             return f'Import "{name}" was not found. {advice}', advice
+        if close := self._close_name(name):
+            message = f'Import "{name}" was not found. Did you mean "{close}"?'
+            return message, message
         roots = self._plan.layout.roots
         searched = ", ".join(map(str, roots[:3])) + (", ..." if roots[3:] else "")
         message = (
@@ -73,3 +84,9 @@ class ImportHints:
                 f"`buf build {folder} -o image.binpb`, and pass image.binpb as the source."
             )
         return None
+
+    def _close_name(self, name: str) -> str | None:
+        """The source in the same folder whose name is nearly this one."""
+        folder = name.rpartition("/")[0]
+        close = difflib.get_close_matches(name, self._names_by_folder.get(folder, ()), 1, 0.9)
+        return close[0] if close else None

@@ -133,7 +133,7 @@ class Inference:
                 unplaced.setdefault(homes[file], []).append(file)
 
         for home, files in unplaced.items():
-            by_package = {root for file in files if (root := _root_by_package(file, home))}
+            by_package = {root for file in files if (root := self._root_by_package(file, home))}
             inside = {
                 file: _best_root(file, [r for r in by_package if r.contains(file)] or [home])
                 for file in files
@@ -152,6 +152,16 @@ class Inference:
                 readings = [self._layout(root_of | each, roots, used) for each in (outer, inside)]
                 self._refuse_two_namings(files, outer[files[0]], imports, readings)
         return self._layout(root_of, roots, used)
+
+    def _root_by_package(self, file: Path, home: Root) -> Root | None:
+        """The folder from which a file's path spells its package. It is above `home` only for a
+        file that was given by itself, whose folder nobody chose as a root."""
+        package = outline(file).package
+        is_alone = file.parent == home.folder and home.folder not in self.selection.folders
+        folders = file.parent.parts if is_alone else _folders_in_name(file, home)
+        if package and not home.prefix and folders[-len(package) :] == package:
+            return Root(file.parents[len(package)])
+        return None
 
     def _refuse_two_namings(
         self, files: Sequence[Path], above: Root, imports: Imports, readings: Sequence[Layout]
@@ -204,14 +214,6 @@ def _best_root(file: Path, roots: Sequence[Root]) -> Root:
             root,
         ),
     )
-
-
-def _root_by_package(file: Path, home: Root) -> Root | None:
-    """The folder, at or below `home`, from which a file's path spells its package."""
-    package = outline(file).package
-    if package and not home.prefix and _folders_in_name(file, home)[-len(package) :] == package:
-        return Root(file.parents[len(package)])
-    return None
 
 
 def _package_fit(root_of: Mapping[Path, Root]) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from ..errors import OrbuilderError, UsageError
@@ -9,7 +10,8 @@ from .buf import Workspace, roots_of, workspaces_of
 from .files import shown
 from .include_roots import given_layout, plain_layout
 from .inference import Inference
-from .roots import Layout, Root, follow_imports
+from .outline import outline
+from .roots import Layout, Root, follow_imports, include_flags
 from .selection import Selection
 
 
@@ -128,11 +130,23 @@ def notices_of(plan: Plan) -> Iterator[str]:
     """Lines for the user, on the roots that were chosen for them."""
     yield from plan.notices
     if roots := plan.layout.inferred:
+        noun, pronoun = ("root", "it") if len(roots) == 1 else ("roots", "them")
+        flags = "-I" if roots == plan.layout.roots else include_flags(plan.layout.roots)
         listed = ", ".join(map(str, roots))
-        if len(roots) == 1:
-            yield f"Inferred the include root {listed} (set it with -I)"
-        else:
-            yield f"Inferred the include roots {listed} (set them with -I)"
+        yield f"Inferred the include {noun} {listed} (set {pronoun} with {flags})"
+        yield from islice(_names_that_lost_their_package(plan.layout), 1)
+
+
+def _names_that_lost_their_package(layout: Layout) -> Iterator[str]:
+    """A misspelt import can look like a new root, which then renames the file that it means."""
+    for file, name in sorted(layout.names.items()):
+        if layout.root_of[file] in layout.inferred and (package := outline(file).package):
+            in_path, in_name = file.parent.parts, tuple(name.split("/")[:-1])
+            if in_path[-len(package) :] == package != in_name[-len(package) :]:
+                yield (
+                    f'warning: to suit an import, {shown(file)} is named "{name}". If that import '
+                    f'is misspelt, write "{"/".join((*package, file.name))}".'
+                )
 
 
 def _files_of(workspaces: Mapping[Path, Workspace]) -> str:

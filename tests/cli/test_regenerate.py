@@ -201,7 +201,7 @@ def test_bad_schemas_are_all_reported_and_change_nothing(generate):
     generate()
     before = stamps("gen")
     write({"protos/common/money.proto": MONEY + "message Fine {}"})
-    write({f"protos/{name}.proto": schema(name, "message M { Nope n = 1; }") for name in "ab"})
+    write({f"protos/{n}.proto": schema(n, f"message M {{ No{n} n = 1; }}") for n in "ab"})
     output = generate("--clean", status=1)
     places = [line.split(" ")[0] for line in output.stderr.splitlines()]
     assert places == ["protos/a.proto:3:13:", "protos/b.proto:3:13:"]

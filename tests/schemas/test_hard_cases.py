@@ -251,7 +251,7 @@ def test_a_clash_is_warned_of_at_its_field(tmp_path, capsys):
     generate(shared_path("cases", "valid", "accessor-clashes"), tmp_path / "out")
     warnings = capsys.readouterr().err
     assert "foo and foo_count both need get_foo_count()" in warnings
-    assert "methods of foo_count gain its number: get_foo_count_2()" in warnings
+    assert "foo_count are named with its field number, as in get_foo_count_2()" in warnings
     assert "suffixes.proto:" in warnings
     assert "bystander" not in warnings
 

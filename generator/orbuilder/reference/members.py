@@ -137,8 +137,13 @@ class Members:
             request, *options = signature.parameters
             return Signature((request, KEYWORDS_ONLY, *options), signature.returns)
 
+        blocking = self._group_of_one(service.client, rpc.method, call(rpc.client))
+        if rpc.future_method:
+            form = self._linker.signature(call(rpc.future))
+            summary = "Starts the call, and does not wait for its response."
+            blocking.members.append(Member(rpc.future_method, (form,), summary))
         return [
-            self._group_of_one(service.client, rpc.method, call(rpc.client)),
+            blocking,
             self._group_of_one(service.async_client, rpc.method, call(rpc.async_client)),
             self._group_of_one(service.servicer, rpc.method, rpc.servicer),
             self._group_of_one(service.async_servicer, rpc.method, rpc.async_servicer, tag="async"),

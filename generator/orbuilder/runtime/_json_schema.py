@@ -17,7 +17,7 @@ Refer: TypeAlias = Callable[[Any], Schema]
 """Gives the `$ref` of a message's or an enum's descriptor."""
 
 _DIGITS: Final = {"int": r"^-?[0-9]+$", "uint": r"^[0-9]+$"}
-_DECLARATION: Final = re.compile(r"^`.*`\Z", re.MULTILINE)  # how a property's docstring ends
+_DECLARATION: Final = re.compile(r"^.*`\Z", re.MULTILINE)  # a property docstring's last line
 
 
 def _integer(kind: str) -> Schema:

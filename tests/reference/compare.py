@@ -10,6 +10,7 @@ import inspect
 import json
 import re
 import sys
+import types
 import typing
 
 import grpc
@@ -18,6 +19,8 @@ from google.protobuf import descriptor, message
 import orbuilder.runtime
 from orbuilder.runtime import _builder, _extensions, _message, _typing, door, java, wkt
 from orbuilder.runtime.conversions import packing, values
+
+grpc.Future.__class_getitem__ = classmethod(types.GenericAlias)  # generic in its stubs only
 
 # The names that a signature shows without a link to a generated class.
 NAMES = {

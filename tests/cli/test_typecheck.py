@@ -86,7 +86,12 @@ def test_two_packages_exchange_the_types_of_a_third(orbuilder):
         write({f"{package}/{package}.proto": schema(package, body)})
         flags = ["-I", package, "-I", "vendor", "--extern", "google/api/=app.common", "--mypy"]
         orbuilder("generate", package, "--out", f"app/{package}", *flags)
-        assert set(contents(f"app/{package}")) == {"__init__.py", "py.typed", f"{package}_proto.py"}
+        assert set(contents(f"app/{package}")) == {
+            "__any_types__.py",
+            "__init__.py",
+            "py.typed",
+            f"{package}_proto.py",
+        }
 
     write({"use.py": EXCHANGE, "app/__init__.py": ""})
     assert python(EXCHANGE) == "/v1/bills True True"

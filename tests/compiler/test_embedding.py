@@ -4,6 +4,7 @@ import ast
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 
 import pytest
@@ -161,3 +162,25 @@ def test_json_names_without_source_info(tmp_path):
 )
 def test_default_json_name(name, expected):
     assert default_json_name(name) == expected
+
+
+def test_what_this_process_has_imported_does_not_matter(tmp_path):
+    option = """
+        import "google/protobuf/descriptor.proto";
+        extend google.protobuf.FieldOptions { repeated int32 tag = 50001 [packed = PACKED]; }
+    """
+    user = 'import "tag.proto"; message M { string name = 1 [(tag) = 7]; }'
+    files = {"m.proto": PROTO3 + user, "tag.proto": PROTO3 + option.replace("PACKED", "false")}
+    root = write_tree(tmp_path / "root", files)
+    other = write_tree(tmp_path / "other", {"tag.proto": PROTO3 + option.replace("PACKED", "true")})
+    protoc(other, f"--python_out={other}")
+    code = f"""
+import pathlib
+from orbuilder.compiler.sources.load import load_sources
+print(load_sources([pathlib.Path({str(root)!r})], []).schema.files["m.proto"].embedded)
+"""
+    outputs = {
+        subprocess.check_output([sys.executable, "-c", first + code], cwd=other)
+        for first in ("", "import tag_pb2")
+    }
+    assert len(outputs) == 1

@@ -32,7 +32,8 @@ def drawn(strategy, count):
 def assert_valid(message):
     pb2 = message.to_pb2()
     assert pb2.IsInitialized()
-    assert json_format.Parse(json_format.MessageToJson(pb2), type(pb2)()) == pb2
+    # Only written by `json_format`, which cannot read back what it writes for the largest float.
+    assert type(message).from_json(json_format.MessageToJson(pb2)) == message
 
 
 def assert_valid_and_varied(cls, count):

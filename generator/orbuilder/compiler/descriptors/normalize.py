@@ -6,6 +6,7 @@ images each differ from it in their own way.
 """
 
 import contextlib
+import functools
 import re
 import struct
 from collections.abc import Iterator
@@ -42,6 +43,15 @@ def default_json_name(field_name: str) -> str:
     return _AFTER_UNDERSCORES.sub(lambda match: match[1].upper(), field_name)
 
 
+@functools.cache
+def _plain_file_class() -> Any:
+    """A `FileDescriptorProto` that keeps custom options as bytes. The default pool's would write
+    them anew, in another form, once this process had imported their `_pb2` modules."""
+    pool = DescriptorPool()
+    file = pool.AddSerializedFile(pb.DESCRIPTOR.serialized_pb)
+    return message_factory.GetMessageClass(file.message_types_by_name["FileDescriptorProto"])
+
+
 class Embedder:
     """Normalizes files, given a pool that holds them, their imports and descriptor.proto."""
 
@@ -51,16 +61,17 @@ class Embedder:
 
     def embed(self, file: pb.FileDescriptorProto) -> tuple[pb.FileDescriptorProto, bytes]:
         """The normalized file, with source info and every JSON name, and the bytes to embed."""
-        result = bare_copy(file)
+        result = _plain_file_class().FromString(bare_copy(file).SerializePartialToString())
         self._normalize_options(result)
         fields = []
+        node: Any
         for path, _, node in declarations(result):
             self._normalize_options(node)
-            if isinstance(node, pb.FieldDescriptorProto):
+            if node.DESCRIPTOR.name == "FieldDescriptorProto":
                 fields.append((path, node, default_json_name(node.name)))
                 if node.default_value:
                     _normalize_default(node)
-            elif isinstance(node, pb.DescriptorProto):
+            elif node.DESCRIPTOR.name == "DescriptorProto":
                 for extension_range in node.extension_range:
                     self._normalize_options(extension_range)
 
@@ -75,9 +86,10 @@ class Embedder:
         for _, field, default in fields:
             if not field.HasField("json_name"):
                 field.json_name = default
+        whole = pb.FileDescriptorProto.FromString(result.SerializePartialToString())
         if file.HasField("source_code_info"):
-            result.source_code_info.CopyFrom(file.source_code_info)
-        return result, embedded
+            whole.source_code_info.CopyFrom(file.source_code_info)
+        return whole, embedded
 
     def _normalize_options(self, node: Any) -> None:
         if not node.HasField("options"):

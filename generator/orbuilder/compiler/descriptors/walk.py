@@ -15,8 +15,8 @@ Node: TypeAlias = (
     | pb.MethodDescriptorProto
 )
 
-_CHILDREN: dict[type, tuple[tuple[str, int], ...]] = {
-    parent: tuple((name, parent.DESCRIPTOR.fields_by_name[name].number) for name in names)
+_CHILDREN: dict[str, tuple[tuple[str, int], ...]] = {
+    parent.__name__: tuple((name, parent.DESCRIPTOR.fields_by_name[name].number) for name in names)
     for parent, names in (
         (pb.FileDescriptorProto, ("message_type", "enum_type", "service", "extension")),
         (pb.DescriptorProto, ("field", "nested_type", "enum_type", "extension", "oneof_decl")),
@@ -37,18 +37,18 @@ class Declaration(NamedTuple):
 
 
 def declarations(file: pb.FileDescriptorProto) -> Iterator[Declaration]:
-    """Every named part of the file, each before the parts inside it."""
+    """Every named part of the file, each before the parts inside it. Any pool's class will do."""
     return _inside(file, (), f"{file.package}." if file.package else "")
 
 
 def _inside(
     parent: pb.FileDescriptorProto | Node, path: tuple[int, ...], scope: str
 ) -> Iterator[Declaration]:
-    for attribute, number in _CHILDREN[type(parent)]:
+    for attribute, number in _CHILDREN[type(parent).__name__]:
         for index, node in enumerate(getattr(parent, attribute)):
             child = Declaration((*path, number, index), f"{scope}{node.name}", node)
             yield child
-            if type(node) in _CHILDREN:
+            if type(node).__name__ in _CHILDREN:
                 yield from _inside(node, child.path, f"{child.full_name}.")
 
 

@@ -1,12 +1,12 @@
 """Modules that a run keeps from earlier runs."""
 
-import resource
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.cli.harness import ORBUILDER, write
+from tests.support.processes import after_running
 
 SERVICE = 'syntax = "proto3"; message {0} {{}} service Till {{ rpc Ring({0}) returns ({0}); }}'
 
@@ -47,9 +47,9 @@ def test_one_file_of_the_configured_sources_keeps_its_name(shop, orbuilder):
 
 
 def test_a_write_that_fails_in_protoc_is_not_blamed_on_the_schemas(shop):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048))"
     done = subprocess.run(
-        [*ORBUILDER, "generate", "protos", "--out", "gen"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2048, 2048)),
+        after_running(limit, *ORBUILDER, "generate", "protos", "--out", "gen"),
         env={"PYTHONDONTWRITEBYTECODE": "1"},
         capture_output=True,
         text=True,

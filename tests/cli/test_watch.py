@@ -7,6 +7,7 @@ import threading
 from pathlib import Path
 
 from tests.cli.harness import MONEY, ORBUILDER, schema, write
+from tests.support.processes import after_running
 
 # Only there to end a test that would otherwise hang.
 PATIENCE_SECONDS = 120
@@ -15,13 +16,13 @@ PATIENCE_SECONDS = 120
 @contextlib.contextmanager
 def watching(*words):
     """Start a watcher, and give a function that waits for a run which prints some text."""
+    # A test runner in the background passes on an ignored SIGINT.
+    heed_interrupts = "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL)"
     with subprocess.Popen(
-        [*ORBUILDER, "generate", *words, "--out", "gen", "--watch"],
+        after_running(heed_interrupts, *ORBUILDER, "generate", *words, "--out", "gen", "--watch"),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        # A test runner in the background passes on an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         lines = queue.Queue()
         reader = threading.Thread(target=lambda: list(map(lines.put, process.stdout)))

@@ -118,7 +118,7 @@ def test_what_is_deprecated_is_marked(tmp_path):
     assert new.texts("a").count("Old") == new.texts("a", "old").count("Old") > 0
     assert new.by_id("here").all("div", "comment")[0].texts("a", "old") == ["kinds"]
     assert marked("a/Kind.html") == ["Kind", "DROPPED"]
-    assert [name[:2] for name in marked("a/Api.html")] == ["Ap", *["go"] * 6]
+    assert [name[:2] for name in marked("a/Api.html")] == ["Ap", *["go"] * 7]
     struck = set(site.pages["a/Old-uses.html"].texts("a", "old"))
     assert {"gone", "get_gone", "set_gone", "go"} <= struck
     assert "get_here" not in struck

@@ -21,3 +21,10 @@ def write_launcher(path, *arguments):
     path.write_text(f"#!/bin/sh\nexec {command}\n", encoding="utf-8")
     path.chmod(0o755)
     return path
+
+
+def after_running(code, *command):
+    """A command whose process first runs some code. `preexec_fn` would fork this process, and
+    the child can abort if a test has started gRPC's threads."""
+    start = f"import os, sys\n{code}\nos.execv(sys.argv[1], sys.argv[1:])"
+    return [sys.executable, "-c", start, *command]

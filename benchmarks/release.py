@@ -77,7 +77,8 @@ def measure(libraries: Sequence[str]) -> None:
     row("Generating TensorFlow", _tensorflow_time, 9, 1.4)
     row("Importing TensorFlow", _import_time, 21, 1.2)
     row("A cold mypy run on TensorFlow", _mypy_time, 3, 1.35)
-    rounds = [[r.python("-c", _RUNNING).output.split() for r in (now, then)] for _ in range(5)]
+    rounds = [[r.python("-c", _RUNNING).output.split() for r in (now, then)] for _ in range(9)]
     for index, work in enumerate(running.WORK):
-        ratio = statistics.median(float(a[index]) / float(b[index]) for a, b in rounds)
+        # A whole process can fall in a slow spell of the machine, so each side's best counts.
+        ratio = min(float(a[index]) for a, _ in rounds) / min(float(b[index]) for _, b in rounds)
         report.row((work.title, report.limited(work.title, ratio, 1.1)))

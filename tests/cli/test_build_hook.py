@@ -75,6 +75,7 @@ def test_an_editable_install_generates_in_place_whatever_check_and_watch_say():
         ("", "needs `out`, and `sources` or `modules`"),
         ('out = "src/sdk"', "`out` belongs under [tool.orbuilder]"),
         (SETTINGS.replace("{folder}", ".."), "`out` must be a folder inside the project"),
+        (SETTINGS.replace("/sdk", "/skd"), "`out` is src/skd, but the wheel takes only src/sdk"),
         (SETTINGS + "grcp = true", "Did you mean `grpc`?"),
         (SETTINGS.replace("protos", "broken"), "bad.proto:1:1"),
     ],
@@ -85,3 +86,16 @@ def test_a_mistake_stops_the_build_and_is_named(settings, expected):
     output = build("--wheel", status=1)
     assert expected in output
     assert "Traceback" not in output
+
+
+def test_an_sdist_is_refused_if_it_could_not_hold_the_schemas():
+    project(SETTINGS.replace("protos", "../protos"))
+    assert "an sdist cannot hold ../protos" in build("--sdist", status=1)
+
+
+def test_hand_written_code_beside_the_output_survives_the_sdist():
+    project(SETTINGS.replace("/sdk", "/sdk/protos_py"))
+    write({".gitignore": "protos_py/\n", "src/sdk/__init__.py": "OWN = 1\n"})
+    build()
+    assert in_wheel()["__init__.py"] == b"OWN = 1\n"
+    assert "protos_py/shop/order_proto.py" in in_wheel()

@@ -235,3 +235,30 @@ def test_the_runtimes_tests_pass_on_isolated_output(tmp_path):
     failures = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("FAILED")]
     assert failures == [clash], done.stdout[-5000:]
     assert " error" not in done.stdout.splitlines()[-1]
+
+
+def test_grpc_reflection_serves_its_pool(project):
+    schema = "package shop; message Order {} service Orders { rpc Get(Order) returns (Order); }"
+    project.generate("one", {"shop/order.proto": schema}, "--isolated", "--grpc")
+    project.run("""
+        from concurrent.futures import ThreadPoolExecutor
+        import grpc
+        from google.protobuf.descriptor_pool import DescriptorPool
+        from grpc_health.v1 import health, health_pb2
+        from grpc_reflection.v1alpha import proto_reflection_descriptor_database as client
+        from grpc_reflection.v1alpha import reflection
+        from one.shop import Order, OrdersClient
+
+        pool = Order.get_descriptor().file.pool
+        pool.AddSerializedFile(health_pb2.DESCRIPTOR.serialized_pb)
+        names = [OrdersClient.SERVICE_NAME, health.SERVICE_NAME]
+        server = grpc.server(ThreadPoolExecutor(1))
+        reflection.enable_server_reflection(names, server, pool=pool)
+        port = server.add_insecure_port("127.0.0.1:0")
+        server.start()
+        with grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]) as channel:
+            seen = DescriptorPool(client.ProtoReflectionDescriptorDatabase(channel))
+            firsts = [seen.FindServiceByName(name).methods[0].name for name in names]
+        assert firsts == ["Get", "Check"]
+        server.stop(0).wait()
+    """)

@@ -32,8 +32,10 @@ def drawn(strategy, count):
 def assert_valid(message):
     pb2 = message.to_pb2()
     assert pb2.IsInitialized()
-    # Only written by `json_format`, which cannot read back what it writes for the largest float.
-    assert type(message).from_json(json_format.MessageToJson(pb2)) == message
+    text = json_format.MessageToJson(pb2)
+    assert type(message).from_json(text) == message
+    if "3.4028235e+38" not in text:  # the largest float, which `json_format` writes but refuses
+        assert json_format.Parse(text, type(pb2)()) == pb2
 
 
 def assert_valid_and_varied(cls, count):

@@ -4,7 +4,6 @@ import ast
 import re
 import shutil
 import subprocess
-import sys
 import sysconfig
 
 import pytest
@@ -15,6 +14,7 @@ from orbuilder.compiler.descriptors.normalize import bare_copy, default_json_nam
 from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
 from orbuilder.compiler.sources.load import load_sources
 from tests.support.descriptors import PROTO2, PROTO3, compile_set, protoc, read_set, write_tree
+from tests.support.packages import run
 from tests.support.processes import write_launcher
 from tests.support.shared import shared_path, unavailable
 
@@ -179,8 +179,5 @@ import pathlib
 from orbuilder.compiler.sources.load import load_sources
 print(load_sources([pathlib.Path({str(root)!r})], []).schema.files["m.proto"].embedded)
 """
-    outputs = {
-        subprocess.check_output([sys.executable, "-c", first + code], cwd=other)
-        for first in ("", "import tag_pb2")
-    }
+    outputs = {run(other, first + code) for first in ("", "import tag_pb2")}
     assert len(outputs) == 1

@@ -74,7 +74,7 @@ def _selected_paths(cls: Any, select: Any) -> list[str]:
     try:
         selected = select(_Probe(cls, ()))
         probes = [selected] if isinstance(selected, _Probe) else list(selected)
-    except TypeError as error:  # a field was indexed, called or computed with
+    except TypeError as error:  # a field was called or computed with
         raise ValueError(f"mask_of: the function must list fields, and no more: {error}") from None
     for probe in probes:
         if not isinstance(probe, _Probe):

@@ -229,8 +229,13 @@ class _FileModeler:
         )
         cases = {oneof: ref.child(name) for oneof, name in case_names.items()}
         constants = self._constants(declared, (*proto.field, *proto.extension))
-        methods = self._methods(ref, proto, path, types, cases)
-        fields = self._fields(ref, proto, path, types, oneofs, constants, methods)
+        oneof_of = {
+            field.name: oneofs[field.oneof_index]
+            for field in proto.field
+            if field.HasField("oneof_index") and field.oneof_index in oneofs
+        }
+        methods = self._methods(ref, proto, path, types, oneof_of, cases)
+        fields = self._fields(ref, proto, path, types, oneof_of, constants, methods)
         return Message(
             ref=ref,
             view=self._catalog.views[full_name],
@@ -283,14 +288,12 @@ class _FileModeler:
         proto: DescriptorProto,
         path: Path,
         types: Mapping[str, FieldType],
+        oneof_of: Mapping[str, str],
         cases: Mapping[str, Ref],
     ) -> Methods:
-        in_oneof = {
-            f.name for f in proto.field if f.HasField("oneof_index") and not f.proto3_optional
-        }
         needed: dict[str, tuple[Accessor, ...]] = {
             name: accessors.field_accessors(
-                t.shape, t.value, t.key, t.has_presence, name in in_oneof
+                t.shape, t.value, t.key, t.has_presence, name in oneof_of
             )
             for name, t in types.items()
         }
@@ -335,21 +338,14 @@ class _FileModeler:
         message: DescriptorProto,
         path: Path,
         types: Mapping[str, FieldType],
-        oneofs: Mapping[int, str],
+        oneof_of: Mapping[str, str],
         constants: Mapping[str, str],
         methods: Methods,
     ) -> tuple[Field, ...]:
         attributes = self._catalog.messages[ref.full_name].names
         entries = {nested.name: nested for nested in message.nested_type}
         # Padded at both ends. The fields of a oneof are always declared side by side.
-        in_oneof = [
-            None,
-            *(
-                oneofs.get(f.oneof_index) if f.HasField("oneof_index") else None
-                for f in message.field
-            ),
-            None,
-        ]
+        in_oneof = [None, *(oneof_of.get(f.name) for f in message.field), None]
         fields = []
         for index, proto in enumerate(message.field):
             name, own = proto.name, types[proto.name]

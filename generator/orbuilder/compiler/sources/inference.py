@@ -158,7 +158,7 @@ class Inference:
         file that was given by itself, whose folder nobody chose as a root."""
         package = outline(file).package
         is_alone = file.parent == home.folder and home.folder not in self.selection.folders
-        folders = file.parent.parts if is_alone else _folders_in_name(file, home)
+        folders = file.parent.parts if is_alone else home.folders_in_name(file)
         if package and not home.prefix and folders[-len(package) :] == package:
             return Root(file.parents[len(package)])
         return None
@@ -208,7 +208,7 @@ def _best_root(file: Path, roots: Sequence[Root]) -> Root:
     return max(
         roots,
         key=lambda root: (
-            bool(found.package) and _folders_in_name(file, root) == found.package,
+            bool(found.package) and root.folders_in_name(file) == found.package,
             sum(root.find(name) is not None for name in found.imports),
             len(root.folder.parts),
             root,
@@ -218,9 +218,5 @@ def _best_root(file: Path, roots: Sequence[Root]) -> Root:
 
 def _package_fit(root_of: Mapping[Path, Root]) -> int:
     """How many folders in the files' names repeat the end of their packages."""
-    pairs = ((_folders_in_name(f, root), outline(f).package) for f, root in root_of.items())
+    pairs = ((root.folders_in_name(f), outline(f).package) for f, root in root_of.items())
     return sum(len(folders) for folders, package in pairs if package[-len(folders) :] == folders)
-
-
-def _folders_in_name(file: Path, root: Root) -> tuple[str, ...]:
-    return tuple(root.name_of(file).split("/")[:-1])

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 
 from ..errors import OrbuilderError, UsageError
@@ -134,19 +133,21 @@ def notices_of(plan: Plan) -> Iterator[str]:
         flags = "-I" if roots == plan.layout.roots else include_flags(plan.layout.roots)
         listed = ", ".join(map(str, roots))
         yield f"Inferred the include {noun} {listed} (set {pronoun} with {flags})"
-        yield from islice(_names_that_lost_their_package(plan.layout), 1)
+        if warning := _renaming_warning(plan.layout):
+            yield warning
 
 
-def _names_that_lost_their_package(layout: Layout) -> Iterator[str]:
+def _renaming_warning(layout: Layout) -> str | None:
     """A misspelt import can look like a new root, which then renames the file that it means."""
-    for file, name in sorted(layout.names.items()):
-        if layout.root_of[file] in layout.inferred and (package := outline(file).package):
-            in_path, in_name = file.parent.parts, tuple(name.split("/")[:-1])
+    for file, root in sorted(layout.root_of.items()):
+        if root in layout.inferred and (package := outline(file).package):
+            in_path, in_name = file.parent.parts, root.folders_in_name(file)
             if in_path[-len(package) :] == package != in_name[-len(package) :]:
-                yield (
-                    f'warning: to suit an import, {shown(file)} is named "{name}". If that import '
-                    f'is misspelt, write "{"/".join((*package, file.name))}".'
+                return (
+                    f'warning: to suit an import, {shown(file)} is named "{root.name_of(file)}". '
+                    f'If that import is misspelt, write "{"/".join((*package, file.name))}".'
                 )
+    return None
 
 
 def _files_of(workspaces: Mapping[Path, Workspace]) -> str:

@@ -36,6 +36,10 @@ class Root:
             ) from None
         return f"{self.prefix}/{name}" if self.prefix else name
 
+    def folders_in_name(self, file: Path) -> tuple[str, ...]:
+        """The parts of a file's name but the last, which may spell its package."""
+        return tuple(self.name_of(file).split("/")[:-1])
+
     def path_of(self, name: str) -> Path | None:
         """Where a file of this name would be, if the root can have one."""
         start = f"{self.prefix}/" if self.prefix else ""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cache
 from typing import Any, Final, NoReturn
@@ -49,7 +49,7 @@ class _JsonWriter(Writer):
     def scalar(self, field: FieldDescriptor) -> ScalarWriter:
         return json_scalars.writer_for(field, self._enums_as_numbers)
 
-    def map_key(self, field: FieldDescriptor) -> ScalarReader:
+    def map_key(self, field: FieldDescriptor) -> Callable[[Any], Any]:
         return json_scalars.write_key
 
     def plan_message(self, descriptor: Descriptor) -> Write:

@@ -8,11 +8,10 @@ from numbers import Real
 from typing import Any, Final
 
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
-from google.protobuf.empty_pb2 import Empty
-from google.protobuf.unknown_fields import UnknownFieldSet
 from google.protobuf.wrappers_pb2 import StringValue
 
 from .. import _checks, _raw, _reading
+from .._unknown import UnknownFields
 from .reading import SKIP, ScalarReader
 from .schema import as_float32, shortest_float32
 from .writing import ScalarWriter
@@ -144,9 +143,7 @@ def custom_names(enum: EnumDescriptor) -> dict[str, str]:
     """
     names = {}
     for value in (each for each in enum.values if each.has_options):
-        options = _raw.parse(Empty, _raw.serialize(value.GetOptions()))
-        unknown = UnknownFieldSet(options)
-        for option in (unknown[index] for index in range(len(unknown))):
+        for option in UnknownFields(_raw.serialize(value.GetOptions())):
             if option.field_number == _JSON_NAME_OPTION and isinstance(option.data, bytes):
                 names[value.name] = _raw.parse(StringValue, option.data).value
     return names

@@ -10,6 +10,7 @@ from .._depth import READ_DEPTH
 from .._raw import Raw
 from .errors import BAD_VALUE, TooDeepError, in_item
 from .json_scalars import mismatch, read_string
+from .writing import each_item
 
 
 def as_object(data: object) -> Mapping[Any, Any]:
@@ -39,12 +40,7 @@ def write_struct(raw: Raw, depth: int) -> dict[str, Any]:
 def write_list(raw: Raw, depth: int) -> list[Any]:
     if depth > READ_DEPTH:
         raise TooDeepError
-    data: list[Any] = []
-    for value in raw.values[:]:
-        try:
-            data.append(write_value(value, depth + 1))
-        except BAD_VALUE as error:
-            raise in_item(error, len(data)) from None
+    data: list[Any] = _write_values(raw.values, depth + 1)
     return data
 
 
@@ -62,6 +58,9 @@ def write_value(raw: Raw, depth: int) -> Any:
     if kind == "number_value" and not math.isfinite(value):
         raise ValueError("a Value that is NaN or Infinity would be read back as a string")
     return value
+
+
+_write_values = each_item(write_value)
 
 
 def fill_struct(raw: Raw, data: Any, depth: int) -> None:

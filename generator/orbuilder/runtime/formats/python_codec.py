@@ -1,6 +1,6 @@
 """Messages as dicts of native Python values: integers, bytes, enum members and datetimes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -45,7 +45,7 @@ class _PythonWriter(Writer):
         members = self._file.of_field(field).resolve(field.enum_type)._by_number
         return lambda number: members.get(number, number)
 
-    def map_key(self, field: FieldDescriptor) -> ScalarReader:
+    def map_key(self, field: FieldDescriptor) -> Callable[[Any], Any]:
         return self.scalar(field) or (lambda key: key)
 
     def plan_message(self, descriptor: Descriptor) -> Write:

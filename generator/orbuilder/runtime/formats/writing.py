@@ -63,7 +63,7 @@ class Writer(ABC):
             return key, None, self._map(*entry), True
         if field.message_type:
             write = self.messages[field.message_type]
-            return key, None, _each(write) if field.is_repeated else write, False
+            return key, None, each_item(write) if field.is_repeated else write, False
         scalar = self.scalar(field)
         if not field.is_repeated:
             return key, scalar, None, False
@@ -94,7 +94,9 @@ class Writer(ABC):
         return entries
 
 
-def _each(write: Write) -> Write:
+def each_item(write: Write) -> Write:
+    """Writes a list of messages, and adds the index to the path of an error."""
+
     def items(raws: Raw, depth: int) -> list[Any]:
         result: list[Any] = []
         try:

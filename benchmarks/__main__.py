@@ -11,7 +11,6 @@ from . import (
     generating,
     importing,
     operations,
-    release,
     report,
     running,
     scaling,
@@ -28,7 +27,6 @@ SECTIONS = {
     "importing": importing.measure,
     "checking": generating.measure_checking,
     "scaling": scaling.measure,
-    "release": release.measure,
 }
 
 

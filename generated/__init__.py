@@ -3,7 +3,7 @@
 
 import typing as _typing
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 
 __all__ = ()
 

@@ -11,7 +11,7 @@ from orbuilder.compiler.descriptors.load import load_schema
 from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
 from orbuilder.compiler.model.build import build_files
 from orbuilder.compiler.model.exports import exports_of
-from orbuilder.compiler.model.module_names import door_import
+from orbuilder.compiler.model.module_names import codegen_import
 from orbuilder.compiler.options import Naming, Options
 from orbuilder.compiler.python.imports import Import, Imports
 from orbuilder.compiler.python.modules import Renderer
@@ -45,7 +45,7 @@ class _WellKnownRenderer(Renderer):
         if self.file.name not in _CONVERSIONS:
             return {}
         module, names = _CONVERSIONS[self.file.name]
-        alias = imports.module(Import("..conversions", module))
+        alias = imports.module(Import(".._well_known", module))
         return {f"google.protobuf.{name}": f"{alias}.{name}Methods" for name in names}
 
 
@@ -60,7 +60,7 @@ def render_well_known() -> dict[str, str]:
     exports = {m: names for file in files for m, names in exports_of(file, grpc=False).items()}
     homes = {m.ref.full_name: file.module for file in files for m in file.all_messages()}
     package = package_files(exports, homes, standalone=False)
-    init = package[INIT].replace(door_import(0, False), "from .. import door as _rt")
+    init = package[INIT].replace(codegen_import(0, False), "from .. import codegen as _rt")
     return {INIT: init, ANY_TYPES: package[ANY_TYPES]} | {m.path: m.render() for m in modules}
 
 

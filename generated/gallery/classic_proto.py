@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 from orbuilder.runtime.wkt import descriptor_proto as _descriptor_proto
 
 _rt.require("0.2")
@@ -67,24 +67,24 @@ class StampOrBuilder(_rt.MessageOrBuilder):
         class _Raw:
             office: str | bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def office(self) -> str:
         """`required string office = 1;`"""
-        return _rt.text(self._m.office)
+        return _rt.text(self._orb_raw.office)
 
     def has_office(self) -> bool:
         """Returns whether the field is set. `required string office = 1;`"""
-        return _rt.has(self._m, "office")
+        return _rt.has(self._orb_raw, "office")
 
     def get_office(self) -> str:
         """Returns the value or its default. `required string office = 1;`"""
-        return _rt.text(self._m.office)
+        return _rt.text(self._orb_raw.office)
 
     def get_office_bytes(self) -> bytes:
         """Returns the text as UTF-8. `required string office = 1;`"""
-        return _rt.utf8(self._m.office)
+        return _rt.utf8(self._orb_raw.office)
 
 
 @_FILE.message("examples.gallery.Stamp", required=True)
@@ -101,9 +101,9 @@ class Stamp(StampOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
-        self._m.office = _rt.string(office, "Stamp.office")
-        _rt.require_initialized(self._m)
+        self._orb_raw = cls._orb_raw_class()
+        self._orb_raw.office = _rt.string(office, "Stamp.office")
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -134,12 +134,12 @@ class Stamp(StampOrBuilder, _rt.Message):
 
         def set_office(self, value: str) -> Self:
             """Sets the field. Returns the builder. `required string office = 1;`"""
-            self._m.office = _rt.string(value, "Stamp.office")
+            self._orb_raw.office = _rt.string(value, "Stamp.office")
             return self
 
         def set_office_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `required string office = 1;`"""
-            self._m.office = _rt.decoded(value, "Stamp.office")
+            self._orb_raw.office = _rt.decoded(value, "Stamp.office")
             return self
 
         def clear_office(self) -> Self:
@@ -163,67 +163,67 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
             forms: _rt.RawMap[str, str | bytes]
             checks: _rt.RawList[int]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def id(self) -> str:
         """`required string id = 1;`"""
-        return _rt.text(self._m.id)
+        return _rt.text(self._orb_raw.id)
 
     def has_id(self) -> bool:
         """Returns whether the field is set. `required string id = 1;`"""
-        return _rt.has(self._m, "id")
+        return _rt.has(self._orb_raw, "id")
 
     def get_id(self) -> str:
         """Returns the value or its default. `required string id = 1;`"""
-        return _rt.text(self._m.id)
+        return _rt.text(self._orb_raw.id)
 
     def get_id_bytes(self) -> bytes:
         """Returns the text as UTF-8. `required string id = 1;`"""
-        return _rt.utf8(self._m.id)
+        return _rt.utf8(self._orb_raw.id)
 
     @property
     def weight(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 weight = 2 [default = 500];`"""
-        return self._m.weight if _rt.has(self._m, "weight") else None
+        return self._orb_raw.weight if _rt.has(self._orb_raw, "weight") else None
 
     def has_weight(self) -> bool:
         """Returns whether the field is set. `optional int32 weight = 2 [default = 500];`"""
-        return _rt.has(self._m, "weight")
+        return _rt.has(self._orb_raw, "weight")
 
     def get_weight(self) -> int:
         """Returns the value or its default. `optional int32 weight = 2 [default = 500];`"""
-        return self._m.weight
+        return self._orb_raw.weight
 
     @property
     def note(self) -> str | None:
         """The value, or None if the field is not set. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.text(self._m.note) if _rt.has(self._m, "note") else None
+        return _rt.text(self._orb_raw.note) if _rt.has(self._orb_raw, "note") else None
 
     def has_note(self) -> bool:
         """Returns whether the field is set. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.has(self._m, "note")
+        return _rt.has(self._orb_raw, "note")
 
     def get_note(self) -> str:
         """Returns the value or its default. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.text(self._m.note)
+        return _rt.text(self._orb_raw.note)
 
     def get_note_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.utf8(self._m.note)
+        return _rt.utf8(self._orb_raw.note)
 
     @property
     def grade(self) -> Grade | None:
         """The value, or None if the field is not set. `optional Grade grade = 4;`"""
-        return _Grade_members[self._m.grade] if _rt.has(self._m, "grade") else None
+        return _Grade_members[self._orb_raw.grade] if _rt.has(self._orb_raw, "grade") else None
 
     def has_grade(self) -> bool:
         """Returns whether the field is set. `optional Grade grade = 4;`"""
-        return _rt.has(self._m, "grade")
+        return _rt.has(self._orb_raw, "grade")
 
     def get_grade(self) -> Grade:
         """Returns the value or its default. `optional Grade grade = 4;`"""
-        return _Grade_members[self._m.grade]
+        return _Grade_members[self._orb_raw.grade]
 
     @property
     def stamp(self) -> Stamp | None:
@@ -232,7 +232,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     def has_stamp(self) -> bool:
         """Returns whether the field is set. `optional Stamp stamp = 5;`"""
-        return _rt.has(self._m, "stamp")
+        return _rt.has(self._orb_raw, "stamp")
 
     def get_stamp(self) -> Stamp:
         """Returns the value or its default. `optional Stamp stamp = 5;`"""
@@ -245,90 +245,90 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
     @property
     def contents(self) -> Sequence[Parcel]:
         """`repeated Parcel contents = 6;`"""
-        return _rt.message_list(self, "contents", self._m.contents, Parcel)
+        return _rt.message_list(self, "contents", self._orb_raw.contents, Parcel)
 
     def get_contents(self, index: int) -> Parcel:
         """Returns the item at the index. `repeated Parcel contents = 6;`"""
-        return _rt.view(self, self._m.contents[_rt.index(index)], Parcel)
+        return _rt.view(self, self._orb_raw.contents[_rt.index(index)], Parcel)
 
     def get_contents_count(self) -> int:
         """Returns the number of items. `repeated Parcel contents = 6;`"""
-        return len(self._m.contents)
+        return len(self._orb_raw.contents)
 
     def get_contents_list(self) -> Sequence[Parcel]:
         """Returns the items as a read-only sequence. `repeated Parcel contents = 6;`"""
-        return _rt.message_list(self, "contents", self._m.contents, Parcel)
+        return _rt.message_list(self, "contents", self._orb_raw.contents, Parcel)
 
     def get_contents_or_builder(self, index: int) -> ParcelOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Parcel contents = 6;`"""
-        return _rt.view(self, self._m.contents[_rt.index(index)], Parcel)
+        return _rt.view(self, self._orb_raw.contents[_rt.index(index)], Parcel)
 
     def get_contents_or_builder_list(self) -> Sequence[ParcelOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Parcel contents = 6;`"""
-        return _rt.message_list(self, "contents", self._m.contents, Parcel)
+        return _rt.message_list(self, "contents", self._orb_raw.contents, Parcel)
 
     @property
     def remarks(self) -> Sequence[str]:
         """`repeated string remarks = 7;`"""
-        return _rt.converted_list(self, "remarks", self._m.remarks, _rt.text)
+        return _rt.converted_list(self, "remarks", self._orb_raw.remarks, _rt.text)
 
     def get_remarks(self, index: int) -> str:
         """Returns the item at the index. `repeated string remarks = 7;`"""
-        return _rt.text(self._m.remarks[_rt.index(index)])
+        return _rt.text(self._orb_raw.remarks[_rt.index(index)])
 
     def get_remarks_count(self) -> int:
         """Returns the number of items. `repeated string remarks = 7;`"""
-        return len(self._m.remarks)
+        return len(self._orb_raw.remarks)
 
     def get_remarks_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string remarks = 7;`"""
-        return _rt.converted_list(self, "remarks", self._m.remarks, _rt.text)
+        return _rt.converted_list(self, "remarks", self._orb_raw.remarks, _rt.text)
 
     def get_remarks_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string remarks = 7;`"""
-        return _rt.utf8(self._m.remarks[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.remarks[_rt.index(index)])
 
     @property
     def forms(self) -> Mapping[str, str]:
         """`map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)
+        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text)
 
     def get_forms_count(self) -> int:
         """Returns the number of entries. `map<string, string> forms = 8;`"""
-        return len(self._m.forms)
+        return len(self._orb_raw.forms)
 
     def contains_forms(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, string> forms = 8;`"""
-        return key in _rt.scalar_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms))
+        return key in _rt.scalar_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms))
 
     def get_forms_map(self) -> Mapping[str, str]:
         """Returns the keys and values as a read-only mapping. `map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)
+        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text)
 
     def get_forms_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text).get(key, default)
+        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text).get(key, default)
 
     def get_forms_or_throw(self, key: str) -> str:
         """Returns the key's value, or raises KeyError. `map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._m.forms), _rt.text)[key]
+        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text)[key]
 
     @property
     def checks(self) -> Sequence[Grade]:
         """`repeated Grade checks = 9;`"""
-        return _rt.converted_list(self, "checks", self._m.checks, _Grade_members.__getitem__)
+        return _rt.converted_list(self, "checks", self._orb_raw.checks, _Grade_members.__getitem__)
 
     def get_checks(self, index: int) -> Grade:
         """Returns the item at the index. `repeated Grade checks = 9;`"""
-        return _Grade_members[self._m.checks[_rt.index(index)]]
+        return _Grade_members[self._orb_raw.checks[_rt.index(index)]]
 
     def get_checks_count(self) -> int:
         """Returns the number of items. `repeated Grade checks = 9;`"""
-        return len(self._m.checks)
+        return len(self._orb_raw.checks)
 
     def get_checks_list(self) -> Sequence[Grade]:
         """Returns the items as a read-only sequence. `repeated Grade checks = 9;`"""
-        return _rt.converted_list(self, "checks", self._m.checks, _Grade_members.__getitem__)
+        return _rt.converted_list(self, "checks", self._orb_raw.checks, _Grade_members.__getitem__)
 
     @property
     def route(self) -> Parcel.Route | None:
@@ -337,7 +337,7 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
 
     def has_route(self) -> bool:
         """Returns whether the field is set. `optional group Route = 10;`"""
-        return _rt.has(self._m, "route")
+        return _rt.has(self._orb_raw, "route")
 
     def get_route(self) -> Parcel.Route:
         """Returns the value or its default. `optional group Route = 10;`"""
@@ -373,20 +373,20 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             class _Raw:
                 stops: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def stops(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 stops = 1;`"""
-            return self._m.stops if _rt.has(self._m, "stops") else None
+            return self._orb_raw.stops if _rt.has(self._orb_raw, "stops") else None
 
         def has_stops(self) -> bool:
             """Returns whether the field is set. `optional int32 stops = 1;`"""
-            return _rt.has(self._m, "stops")
+            return _rt.has(self._orb_raw, "stops")
 
         def get_stops(self) -> int:
             """Returns the value or its default. `optional int32 stops = 1;`"""
-            return self._m.stops
+            return self._orb_raw.stops
 
     # This lets the builder below name a nested view as its base.
     globals()["_Parcel_RouteOrBuilder"] = RouteOrBuilder
@@ -405,9 +405,9 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if stops is not None:
-                self._m.stops = _rt.int32(stops, "Parcel.Route.stops")
+                self._orb_raw.stops = _rt.int32(stops, "Parcel.Route.stops")
             return self
 
         def replace(
@@ -438,7 +438,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
             def set_stops(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 stops = 1;`"""
-                self._m.stops = _rt.int32(value, "Parcel.Route.stops")
+                self._orb_raw.stops = _rt.int32(value, "Parcel.Route.stops")
                 return self
 
             def clear_stops(self) -> Self:
@@ -461,27 +461,27 @@ class Parcel(ParcelOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
-        self._m.id = _rt.string(id, "Parcel.id")
+        self._orb_raw = cls._orb_raw_class()
+        self._orb_raw.id = _rt.string(id, "Parcel.id")
         if weight is not None:
-            self._m.weight = _rt.int32(weight, "Parcel.weight")
+            self._orb_raw.weight = _rt.int32(weight, "Parcel.weight")
         if note is not None:
-            self._m.note = _rt.string(note, "Parcel.note")
+            self._orb_raw.note = _rt.string(note, "Parcel.note")
         if grade is not None:
-            self._m.grade = _rt.enum_number(grade, "Parcel.grade", Grade)
+            self._orb_raw.grade = _rt.enum_number(grade, "Parcel.grade", Grade)
         if stamp is not None:
-            _rt.init_message(self._m, "stamp", stamp, "Parcel.stamp", Stamp)
+            _rt.init_message(self._orb_raw, "stamp", stamp, "Parcel.stamp", Stamp)
         if contents is not _rt.UNSET:
-            _rt.init_messages(self._m.contents, contents, "Parcel.contents", _rt.Recursive(Parcel))
+            _rt.init_messages(self._orb_raw.contents, contents, "Parcel.contents", _rt.Recursive(Parcel))
         if remarks is not _rt.UNSET:
-            _rt.extend_strings(self._m.remarks, remarks, "Parcel.remarks", _rt.string)
+            _rt.extend_strings(self._orb_raw.remarks, remarks, "Parcel.remarks", _rt.string)
         if forms is not _rt.UNSET:
-            _rt.update(self._m.forms, forms, "Parcel.forms", _rt.string, _rt.string)
+            _rt.update(self._orb_raw.forms, forms, "Parcel.forms", _rt.string, _rt.string)
         if checks is not _rt.UNSET:
-            _rt.extend_enums(self._m.checks, checks, "Parcel.checks", Grade)
+            _rt.extend_enums(self._orb_raw.checks, checks, "Parcel.checks", Grade)
         if route is not None:
-            _rt.init_message(self._m, "route", route, "Parcel.route", Parcel.Route)
-        _rt.require_initialized(self._m)
+            _rt.init_message(self._orb_raw, "route", route, "Parcel.route", Parcel.Route)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -521,12 +521,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_id(self, value: str) -> Self:
             """Sets the field. Returns the builder. `required string id = 1;`"""
-            self._m.id = _rt.string(value, "Parcel.id")
+            self._orb_raw.id = _rt.string(value, "Parcel.id")
             return self
 
         def set_id_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `required string id = 1;`"""
-            self._m.id = _rt.decoded(value, "Parcel.id")
+            self._orb_raw.id = _rt.decoded(value, "Parcel.id")
             return self
 
         def clear_id(self) -> Self:
@@ -535,7 +535,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_weight(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 weight = 2 [default = 500];`"""
-            self._m.weight = _rt.int32(value, "Parcel.weight")
+            self._orb_raw.weight = _rt.int32(value, "Parcel.weight")
             return self
 
         def clear_weight(self) -> Self:
@@ -544,12 +544,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_note(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
-            self._m.note = _rt.string(value, "Parcel.note")
+            self._orb_raw.note = _rt.string(value, "Parcel.note")
             return self
 
         def set_note_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
-            self._m.note = _rt.decoded(value, "Parcel.note")
+            self._orb_raw.note = _rt.decoded(value, "Parcel.note")
             return self
 
         def clear_note(self) -> Self:
@@ -558,7 +558,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_grade(self, value: Grade) -> Self:
             """Sets the field. Returns the builder. `optional Grade grade = 4;`"""
-            self._m.grade = _rt.enum_number(value, "Parcel.grade", Grade)
+            self._orb_raw.grade = _rt.enum_number(value, "Parcel.grade", Grade)
             return self
 
         def clear_grade(self) -> Self:
@@ -567,12 +567,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_stamp(self, value: StampOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional Stamp stamp = 5;`"""
-            _rt.set_message(self._m, "stamp", value, "Parcel.stamp", Stamp)
+            _rt.set_message(self._orb_raw, "stamp", value, "Parcel.stamp", Stamp)
             return self
 
         def merge_stamp(self, value: StampOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional Stamp stamp = 5;`"""
-            _rt.merge_message(self._m, "stamp", value, "Parcel.stamp", Stamp)
+            _rt.merge_message(self._orb_raw, "stamp", value, "Parcel.stamp", Stamp)
             return self
 
         def get_stamp_builder(self) -> Stamp.Builder:
@@ -589,7 +589,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_contents(self, index: int, value: ParcelOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
-            _rt.replace_message(self._m.contents, index, value, "Parcel.contents", _rt.Recursive(Parcel))
+            _rt.replace_message(self._orb_raw.contents, index, value, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         @overload
@@ -600,12 +600,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
         def add_contents(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
-            _rt.add_message(self._m.contents, arguments, "Parcel.contents", _rt.Recursive(Parcel))
+            _rt.add_message(self._orb_raw.contents, arguments, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         def add_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Parcel contents = 6;`"""
-            _rt.extend_messages(self._m.contents, values, "Parcel.contents", _rt.Recursive(Parcel))
+            _rt.extend_messages(self._orb_raw.contents, values, "Parcel.contents", _rt.Recursive(Parcel))
             return self
 
         def set_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
@@ -614,12 +614,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def remove_contents(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
-            del self._m.contents[_rt.index(index)]
+            del self._orb_raw.contents[_rt.index(index)]
             return self
 
         def get_contents_builder(self, index: int) -> Parcel.Builder:
             """Returns a builder that edits an item in place. `repeated Parcel contents = 6;`"""
-            return _rt.sub_builder(self, self._m.contents[_rt.index(index)], Parcel.Builder)
+            return _rt.sub_builder(self, self._orb_raw.contents[_rt.index(index)], Parcel.Builder)
 
         def edit_contents(self, index: int, function: Callable[[Parcel.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Parcel contents = 6;`"""
@@ -627,7 +627,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def add_contents_builder(self, index: int | None = None) -> Parcel.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Parcel contents = 6;`"""
-            return _rt.add_builder(self, self._m.contents, index, Parcel.Builder)
+            return _rt.add_builder(self, self._orb_raw.contents, index, Parcel.Builder)
 
         def get_contents_builder_list(self) -> Sequence[Parcel.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Parcel contents = 6;`"""
@@ -639,17 +639,17 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_remarks(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string remarks = 7;`"""
-            self._m.remarks[_rt.index(index)] = _rt.string(value, "Parcel.remarks")
+            self._orb_raw.remarks[_rt.index(index)] = _rt.string(value, "Parcel.remarks")
             return self
 
         def add_remarks(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string remarks = 7;`"""
-            self._m.remarks.append(_rt.string(value, "Parcel.remarks"))
+            self._orb_raw.remarks.append(_rt.string(value, "Parcel.remarks"))
             return self
 
         def add_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string remarks = 7;`"""
-            _rt.extend_strings(self._m.remarks, values, "Parcel.remarks", _rt.string)
+            _rt.extend_strings(self._orb_raw.remarks, values, "Parcel.remarks", _rt.string)
             return self
 
         def set_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -658,7 +658,7 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def add_remarks_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string remarks = 7;`"""
-            self._m.remarks.append(_rt.decoded(value, "Parcel.remarks"))
+            self._orb_raw.remarks.append(_rt.decoded(value, "Parcel.remarks"))
             return self
 
         def clear_remarks(self) -> Self:
@@ -667,17 +667,17 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def put_forms(self, key: str, value: str) -> Self:
             """Sets the key's value. Returns the builder. `map<string, string> forms = 8;`"""
-            self._m.forms[_rt.string(key, "Parcel.forms")] = _rt.string(value, "Parcel.forms")
+            self._orb_raw.forms[_rt.string(key, "Parcel.forms")] = _rt.string(value, "Parcel.forms")
             return self
 
         def put_all_forms(self, values: Mapping[str, str]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, string> forms = 8;`"""
-            _rt.update(self._m.forms, values, "Parcel.forms", _rt.string, _rt.string)
+            _rt.update(self._orb_raw.forms, values, "Parcel.forms", _rt.string, _rt.string)
             return self
 
         def remove_forms(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, string> forms = 8;`"""
-            _rt.remove(self._m.forms, _rt.string(key, "Parcel.forms"))
+            _rt.remove(self._orb_raw.forms, _rt.string(key, "Parcel.forms"))
             return self
 
         def clear_forms(self) -> Self:
@@ -686,17 +686,17 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_checks(self, index: int, value: Grade) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Grade checks = 9;`"""
-            self._m.checks[_rt.index(index)] = _rt.enum_number(value, "Parcel.checks", Grade)
+            self._orb_raw.checks[_rt.index(index)] = _rt.enum_number(value, "Parcel.checks", Grade)
             return self
 
         def add_checks(self, value: Grade) -> Self:
             """Appends an item. Returns the builder. `repeated Grade checks = 9;`"""
-            self._m.checks.append(_rt.enum_number(value, "Parcel.checks", Grade))
+            self._orb_raw.checks.append(_rt.enum_number(value, "Parcel.checks", Grade))
             return self
 
         def add_all_checks(self, values: Iterable[Grade]) -> Self:
             """Appends the items. Returns the builder. `repeated Grade checks = 9;`"""
-            _rt.extend_enums(self._m.checks, values, "Parcel.checks", Grade)
+            _rt.extend_enums(self._orb_raw.checks, values, "Parcel.checks", Grade)
             return self
 
         def set_all_checks(self, values: Iterable[Grade]) -> Self:
@@ -709,12 +709,12 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_route(self, value: Parcel.RouteOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional group Route = 10;`"""
-            _rt.set_message(self._m, "route", value, "Parcel.route", Parcel.Route)
+            _rt.set_message(self._orb_raw, "route", value, "Parcel.route", Parcel.Route)
             return self
 
         def merge_route(self, value: Parcel.RouteOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional group Route = 10;`"""
-            _rt.merge_message(self._m, "route", value, "Parcel.route", Parcel.Route)
+            _rt.merge_message(self._orb_raw, "route", value, "Parcel.route", Parcel.Route)
             return self
 
         def get_route_builder(self) -> Parcel.Route.Builder:

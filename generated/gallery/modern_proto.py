@@ -7,7 +7,7 @@ import builtins as _builtins
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, TypeAlias, overload
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 from orbuilder.runtime.wkt import duration_proto as _duration_proto
 from orbuilder.runtime.wkt import struct_proto as _struct_proto
 
@@ -71,29 +71,29 @@ class LeafOrBuilder(_rt.MessageOrBuilder):
             size: int
             note: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def size(self) -> int:
         """`int32 size = 1;`"""
-        return self._m.size
+        return self._orb_raw.size
 
     def get_size(self) -> int:
         """Returns the value or its default. `int32 size = 1;`"""
-        return self._m.size
+        return self._orb_raw.size
 
     @property
     def note(self) -> str:
         """`string note = 2;`"""
-        return self._m.note
+        return self._orb_raw.note
 
     def get_note(self) -> str:
         """Returns the value or its default. `string note = 2;`"""
-        return self._m.note
+        return self._orb_raw.note
 
     def get_note_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string note = 2;`"""
-        return _rt.utf8(self._m.note)
+        return _rt.utf8(self._orb_raw.note)
 
 
 @_FILE.message("examples.gallery.Leaf")
@@ -112,11 +112,11 @@ class Leaf(LeafOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if size is not _rt.UNSET:
-            self._m.size = _rt.int32(size, "Leaf.size")
+            self._orb_raw.size = _rt.int32(size, "Leaf.size")
         if note is not _rt.UNSET:
-            self._m.note = _rt.string(note, "Leaf.note")
+            self._orb_raw.note = _rt.string(note, "Leaf.note")
         return self
 
     def replace(
@@ -148,7 +148,7 @@ class Leaf(LeafOrBuilder, _rt.Message):
 
         def set_size(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 size = 1;`"""
-            self._m.size = _rt.int32(value, "Leaf.size")
+            self._orb_raw.size = _rt.int32(value, "Leaf.size")
             return self
 
         def clear_size(self) -> Self:
@@ -157,12 +157,12 @@ class Leaf(LeafOrBuilder, _rt.Message):
 
         def set_note(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string note = 2;`"""
-            self._m.note = _rt.string(value, "Leaf.note")
+            self._orb_raw.note = _rt.string(value, "Leaf.note")
             return self
 
         def set_note_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string note = 2;`"""
-            self._m.note = _rt.decoded(value, "Leaf.note")
+            self._orb_raw.note = _rt.decoded(value, "Leaf.note")
             return self
 
         def clear_note(self) -> Self:
@@ -203,118 +203,118 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
             shape: str
             bloom: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def small(self) -> int:
         """`int32 small = 1;`"""
-        return self._m.small
+        return self._orb_raw.small
 
     def get_small(self) -> int:
         """Returns the value or its default. `int32 small = 1;`"""
-        return self._m.small
+        return self._orb_raw.small
 
     @property
     def large(self) -> int:
         """`int64 large = 2;`"""
-        return self._m.large
+        return self._orb_raw.large
 
     def get_large(self) -> int:
         """Returns the value or its default. `int64 large = 2;`"""
-        return self._m.large
+        return self._orb_raw.large
 
     @property
     def small_count(self) -> int:
         """`uint32 small_count = 3;`"""
-        return self._m.small_count
+        return self._orb_raw.small_count
 
     def get_small_count(self) -> int:
         """Returns the value or its default. `uint32 small_count = 3;`"""
-        return self._m.small_count
+        return self._orb_raw.small_count
 
     @property
     def large_count(self) -> int:
         """`uint64 large_count = 4;`"""
-        return self._m.large_count
+        return self._orb_raw.large_count
 
     def get_large_count(self) -> int:
         """Returns the value or its default. `uint64 large_count = 4;`"""
-        return self._m.large_count
+        return self._orb_raw.large_count
 
     @property
     def rough(self) -> float:
         """`float rough = 5;`"""
-        return self._m.rough
+        return self._orb_raw.rough
 
     def get_rough(self) -> float:
         """Returns the value or its default. `float rough = 5;`"""
-        return self._m.rough
+        return self._orb_raw.rough
 
     @property
     def exact(self) -> float:
         """`double exact = 6;`"""
-        return self._m.exact
+        return self._orb_raw.exact
 
     def get_exact(self) -> float:
         """Returns the value or its default. `double exact = 6;`"""
-        return self._m.exact
+        return self._orb_raw.exact
 
     @property
     def alive(self) -> bool:
         """`bool alive = 7;`"""
-        return self._m.alive
+        return self._orb_raw.alive
 
     def get_alive(self) -> bool:
         """Returns the value or its default. `bool alive = 7;`"""
-        return self._m.alive
+        return self._orb_raw.alive
 
     @property
     def name(self) -> str:
         """`string name = 8;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 8;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 8;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def seed(self) -> bytes:
         """`bytes seed = 9;`"""
-        return self._m.seed
+        return self._orb_raw.seed
 
     def get_seed(self) -> bytes:
         """Returns the value or its default. `bytes seed = 9;`"""
-        return self._m.seed
+        return self._orb_raw.seed
 
     @property
     def season(self) -> Season:
         """`Season season = 10;`"""
-        return _Season_members[self._m.season]
+        return _Season_members[self._orb_raw.season]
 
     def get_season(self) -> Season:
         """Returns the value or its default. `Season season = 10;`"""
-        return _Season_members[self._m.season]
+        return _Season_members[self._orb_raw.season]
 
     def get_season_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Season season = 10;`"""
-        return self._m.season
+        return self._orb_raw.season
 
     @property
     def age(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 age = 11;`"""
-        return self._m.age if _rt.has(self._m, "age") else None
+        return self._orb_raw.age if _rt.has(self._orb_raw, "age") else None
 
     def has_age(self) -> bool:
         """Returns whether the field is set. `optional int32 age = 11;`"""
-        return _rt.has(self._m, "age")
+        return _rt.has(self._orb_raw, "age")
 
     def get_age(self) -> int:
         """Returns the value or its default. `optional int32 age = 11;`"""
-        return self._m.age
+        return self._orb_raw.age
 
     @property
     def leaf(self) -> Leaf | None:
@@ -323,7 +323,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def has_leaf(self) -> bool:
         """Returns whether the field is set. `Leaf leaf = 12;`"""
-        return _rt.has(self._m, "leaf")
+        return _rt.has(self._orb_raw, "leaf")
 
     def get_leaf(self) -> Leaf:
         """Returns the value or its default. `Leaf leaf = 12;`"""
@@ -340,7 +340,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def has_graft(self) -> bool:
         """Returns whether the field is set. `Tree graft = 13;`"""
-        return _rt.has(self._m, "graft")
+        return _rt.has(self._orb_raw, "graft")
 
     def get_graft(self) -> Tree:
         """Returns the value or its default. `Tree graft = 13;`"""
@@ -353,283 +353,283 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def rings(self) -> Sequence[int]:
         """`repeated int32 rings = 14;`"""
-        return _rt.scalar_list(self, "rings", self._m.rings)
+        return _rt.scalar_list(self, "rings", self._orb_raw.rings)
 
     def get_rings(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 rings = 14;`"""
-        return self._m.rings[_rt.index(index)]
+        return self._orb_raw.rings[_rt.index(index)]
 
     def get_rings_count(self) -> int:
         """Returns the number of items. `repeated int32 rings = 14;`"""
-        return len(self._m.rings)
+        return len(self._orb_raw.rings)
 
     def get_rings_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 rings = 14;`"""
-        return _rt.scalar_list(self, "rings", self._m.rings)
+        return _rt.scalar_list(self, "rings", self._orb_raw.rings)
 
     @property
     def heights(self) -> Sequence[float]:
         """`repeated float heights = 15;`"""
-        return _rt.scalar_list(self, "heights", self._m.heights)
+        return _rt.scalar_list(self, "heights", self._orb_raw.heights)
 
     def get_heights(self, index: int) -> float:
         """Returns the item at the index. `repeated float heights = 15;`"""
-        return self._m.heights[_rt.index(index)]
+        return self._orb_raw.heights[_rt.index(index)]
 
     def get_heights_count(self) -> int:
         """Returns the number of items. `repeated float heights = 15;`"""
-        return len(self._m.heights)
+        return len(self._orb_raw.heights)
 
     def get_heights_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated float heights = 15;`"""
-        return _rt.scalar_list(self, "heights", self._m.heights)
+        return _rt.scalar_list(self, "heights", self._orb_raw.heights)
 
     @property
     def flags(self) -> Sequence[bool]:
         """`repeated bool flags = 16;`"""
-        return _rt.scalar_list(self, "flags", self._m.flags)
+        return _rt.scalar_list(self, "flags", self._orb_raw.flags)
 
     def get_flags(self, index: int) -> bool:
         """Returns the item at the index. `repeated bool flags = 16;`"""
-        return self._m.flags[_rt.index(index)]
+        return self._orb_raw.flags[_rt.index(index)]
 
     def get_flags_count(self) -> int:
         """Returns the number of items. `repeated bool flags = 16;`"""
-        return len(self._m.flags)
+        return len(self._orb_raw.flags)
 
     def get_flags_list(self) -> Sequence[bool]:
         """Returns the items as a read-only sequence. `repeated bool flags = 16;`"""
-        return _rt.scalar_list(self, "flags", self._m.flags)
+        return _rt.scalar_list(self, "flags", self._orb_raw.flags)
 
     @property
     def words(self) -> Sequence[str]:
         """`repeated string words = 17;`"""
-        return _rt.scalar_list(self, "words", self._m.words)
+        return _rt.scalar_list(self, "words", self._orb_raw.words)
 
     def get_words(self, index: int) -> str:
         """Returns the item at the index. `repeated string words = 17;`"""
-        return self._m.words[_rt.index(index)]
+        return self._orb_raw.words[_rt.index(index)]
 
     def get_words_count(self) -> int:
         """Returns the number of items. `repeated string words = 17;`"""
-        return len(self._m.words)
+        return len(self._orb_raw.words)
 
     def get_words_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string words = 17;`"""
-        return _rt.scalar_list(self, "words", self._m.words)
+        return _rt.scalar_list(self, "words", self._orb_raw.words)
 
     def get_words_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string words = 17;`"""
-        return _rt.utf8(self._m.words[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.words[_rt.index(index)])
 
     @property
     def blobs(self) -> Sequence[bytes]:
         """`repeated bytes blobs = 18;`"""
-        return _rt.scalar_list(self, "blobs", self._m.blobs)
+        return _rt.scalar_list(self, "blobs", self._orb_raw.blobs)
 
     def get_blobs(self, index: int) -> bytes:
         """Returns the item at the index. `repeated bytes blobs = 18;`"""
-        return self._m.blobs[_rt.index(index)]
+        return self._orb_raw.blobs[_rt.index(index)]
 
     def get_blobs_count(self) -> int:
         """Returns the number of items. `repeated bytes blobs = 18;`"""
-        return len(self._m.blobs)
+        return len(self._orb_raw.blobs)
 
     def get_blobs_list(self) -> Sequence[bytes]:
         """Returns the items as a read-only sequence. `repeated bytes blobs = 18;`"""
-        return _rt.scalar_list(self, "blobs", self._m.blobs)
+        return _rt.scalar_list(self, "blobs", self._orb_raw.blobs)
 
     @property
     def seasons(self) -> Sequence[Season]:
         """`repeated Season seasons = 19;`"""
-        return _rt.converted_list(self, "seasons", self._m.seasons, _Season_members.__getitem__)
+        return _rt.converted_list(self, "seasons", self._orb_raw.seasons, _Season_members.__getitem__)
 
     def get_seasons(self, index: int) -> Season:
         """Returns the item at the index. `repeated Season seasons = 19;`"""
-        return _Season_members[self._m.seasons[_rt.index(index)]]
+        return _Season_members[self._orb_raw.seasons[_rt.index(index)]]
 
     def get_seasons_count(self) -> int:
         """Returns the number of items. `repeated Season seasons = 19;`"""
-        return len(self._m.seasons)
+        return len(self._orb_raw.seasons)
 
     def get_seasons_list(self) -> Sequence[Season]:
         """Returns the items as a read-only sequence. `repeated Season seasons = 19;`"""
-        return _rt.converted_list(self, "seasons", self._m.seasons, _Season_members.__getitem__)
+        return _rt.converted_list(self, "seasons", self._orb_raw.seasons, _Season_members.__getitem__)
 
     def get_seasons_value(self, index: int) -> int:
         """Returns an item's number. `repeated Season seasons = 19;`"""
-        return self._m.seasons[_rt.index(index)]
+        return self._orb_raw.seasons[_rt.index(index)]
 
     def get_seasons_value_list(self) -> Sequence[int]:
         """Returns the items' numbers as a read-only sequence. `repeated Season seasons = 19;`"""
-        return _rt.scalar_list(self, "seasons", self._m.seasons)
+        return _rt.scalar_list(self, "seasons", self._orb_raw.seasons)
 
     @property
     def branches(self) -> Sequence[Tree]:
         """`repeated Tree branches = 20;`"""
-        return _rt.message_list(self, "branches", self._m.branches, Tree)
+        return _rt.message_list(self, "branches", self._orb_raw.branches, Tree)
 
     def get_branches(self, index: int) -> Tree:
         """Returns the item at the index. `repeated Tree branches = 20;`"""
-        return _rt.view(self, self._m.branches[_rt.index(index)], Tree)
+        return _rt.view(self, self._orb_raw.branches[_rt.index(index)], Tree)
 
     def get_branches_count(self) -> int:
         """Returns the number of items. `repeated Tree branches = 20;`"""
-        return len(self._m.branches)
+        return len(self._orb_raw.branches)
 
     def get_branches_list(self) -> Sequence[Tree]:
         """Returns the items as a read-only sequence. `repeated Tree branches = 20;`"""
-        return _rt.message_list(self, "branches", self._m.branches, Tree)
+        return _rt.message_list(self, "branches", self._orb_raw.branches, Tree)
 
     def get_branches_or_builder(self, index: int) -> TreeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Tree branches = 20;`"""
-        return _rt.view(self, self._m.branches[_rt.index(index)], Tree)
+        return _rt.view(self, self._orb_raw.branches[_rt.index(index)], Tree)
 
     def get_branches_or_builder_list(self) -> Sequence[TreeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Tree branches = 20;`"""
-        return _rt.message_list(self, "branches", self._m.branches, Tree)
+        return _rt.message_list(self, "branches", self._orb_raw.branches, Tree)
 
     @property
     def counts(self) -> Mapping[str, int]:
         """`map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._m.counts)
+        return _rt.scalar_map(self, "counts", self._orb_raw.counts)
 
     def get_counts_count(self) -> int:
         """Returns the number of entries. `map<string, int32> counts = 21;`"""
-        return len(self._m.counts)
+        return len(self._orb_raw.counts)
 
     def contains_counts(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, int32> counts = 21;`"""
-        return key in _rt.scalar_map(self, "counts", self._m.counts)
+        return key in _rt.scalar_map(self, "counts", self._orb_raw.counts)
 
     def get_counts_map(self) -> Mapping[str, int]:
         """Returns the keys and values as a read-only mapping. `map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._m.counts)
+        return _rt.scalar_map(self, "counts", self._orb_raw.counts)
 
     def get_counts_or_default(self, key: str, default: _rt.D) -> int | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._m.counts).get(key, default)
+        return _rt.scalar_map(self, "counts", self._orb_raw.counts).get(key, default)
 
     def get_counts_or_throw(self, key: str) -> int:
         """Returns the key's value, or raises KeyError. `map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._m.counts)[key]
+        return _rt.scalar_map(self, "counts", self._orb_raw.counts)[key]
 
     @property
     def harvests(self) -> Mapping[int, Season]:
         """`map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
+        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__)
 
     def get_harvests_count(self) -> int:
         """Returns the number of entries. `map<int64, Season> harvests = 22;`"""
-        return len(self._m.harvests)
+        return len(self._orb_raw.harvests)
 
     def contains_harvests(self, key: int) -> bool:
         """Returns whether the key is there. `map<int64, Season> harvests = 22;`"""
-        return key in _rt.scalar_map(self, "harvests", self._m.harvests)
+        return key in _rt.scalar_map(self, "harvests", self._orb_raw.harvests)
 
     def get_harvests_map(self) -> Mapping[int, Season]:
         """Returns the keys and values as a read-only mapping. `map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)
+        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__)
 
     def get_harvests_or_default(self, key: int, default: _rt.D) -> Season | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__).get(key, default)
+        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__).get(key, default)
 
     def get_harvests_or_throw(self, key: int) -> Season:
         """Returns the key's value, or raises KeyError. `map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._m.harvests, _Season_members.__getitem__)[key]
+        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__)[key]
 
     def get_harvests_value_map(self) -> Mapping[int, int]:
         """Returns the keys and numbers as a read-only mapping. `map<int64, Season> harvests = 22;`"""
-        return _rt.scalar_map(self, "harvests", self._m.harvests)
+        return _rt.scalar_map(self, "harvests", self._orb_raw.harvests)
 
     def get_harvests_value_or_default(self, key: int, default: _rt.D) -> int | _rt.D:
         """Returns the key's number, or `default` if the key is missing. `map<int64, Season> harvests = 22;`"""
-        return _rt.scalar_map(self, "harvests", self._m.harvests).get(key, default)
+        return _rt.scalar_map(self, "harvests", self._orb_raw.harvests).get(key, default)
 
     def get_harvests_value_or_throw(self, key: int) -> int:
         """Returns the key's number, or raises KeyError. `map<int64, Season> harvests = 22;`"""
-        return _rt.scalar_map(self, "harvests", self._m.harvests)[key]
+        return _rt.scalar_map(self, "harvests", self._orb_raw.harvests)[key]
 
     @property
     def named(self) -> Mapping[str, Tree]:
         """`map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._m.named, Tree)
+        return _rt.message_map(self, "named", self._orb_raw.named, Tree)
 
     def get_named_count(self) -> int:
         """Returns the number of entries. `map<string, Tree> named = 23;`"""
-        return len(self._m.named)
+        return len(self._orb_raw.named)
 
     def contains_named(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, Tree> named = 23;`"""
-        return key in _rt.scalar_map(self, "named", self._m.named)
+        return key in _rt.scalar_map(self, "named", self._orb_raw.named)
 
     def get_named_map(self) -> Mapping[str, Tree]:
         """Returns the keys and values as a read-only mapping. `map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._m.named, Tree)
+        return _rt.message_map(self, "named", self._orb_raw.named, Tree)
 
     def get_named_or_default(self, key: str, default: _rt.D) -> Tree | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._m.named, Tree).get(key, default)
+        return _rt.message_map(self, "named", self._orb_raw.named, Tree).get(key, default)
 
     def get_named_or_throw(self, key: str) -> Tree:
         """Returns the key's value, or raises KeyError. `map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._m.named, Tree)[key]
+        return _rt.message_map(self, "named", self._orb_raw.named, Tree)[key]
 
     @property
     def answers(self) -> Mapping[bool, str]:
         """`map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._m.answers)
+        return _rt.scalar_map(self, "answers", self._orb_raw.answers)
 
     def get_answers_count(self) -> int:
         """Returns the number of entries. `map<bool, string> answers = 24;`"""
-        return len(self._m.answers)
+        return len(self._orb_raw.answers)
 
     def contains_answers(self, key: bool) -> bool:
         """Returns whether the key is there. `map<bool, string> answers = 24;`"""
-        return key in _rt.scalar_map(self, "answers", self._m.answers)
+        return key in _rt.scalar_map(self, "answers", self._orb_raw.answers)
 
     def get_answers_map(self) -> Mapping[bool, str]:
         """Returns the keys and values as a read-only mapping. `map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._m.answers)
+        return _rt.scalar_map(self, "answers", self._orb_raw.answers)
 
     def get_answers_or_default(self, key: bool, default: _rt.D) -> str | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._m.answers).get(key, default)
+        return _rt.scalar_map(self, "answers", self._orb_raw.answers).get(key, default)
 
     def get_answers_or_throw(self, key: bool) -> str:
         """Returns the key's value, or raises KeyError. `map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._m.answers)[key]
+        return _rt.scalar_map(self, "answers", self._orb_raw.answers)[key]
 
     @property
     def width(self) -> int | None:
         """The value, or None if the field is not set. `int32 width = 25;`"""
-        return self._m.width if _rt.has(self._m, "width") else None
+        return self._orb_raw.width if _rt.has(self._orb_raw, "width") else None
 
     def has_width(self) -> bool:
         """Returns whether the field is set. `int32 width = 25;`"""
-        return _rt.has(self._m, "width")
+        return _rt.has(self._orb_raw, "width")
 
     def get_width(self) -> int:
         """Returns the value or its default. `int32 width = 25;`"""
-        return self._m.width
+        return self._orb_raw.width
 
     @property
     def shape(self) -> str | None:
         """The value, or None if the field is not set. `string shape = 26;`"""
-        return self._m.shape if _rt.has(self._m, "shape") else None
+        return self._orb_raw.shape if _rt.has(self._orb_raw, "shape") else None
 
     def has_shape(self) -> bool:
         """Returns whether the field is set. `string shape = 26;`"""
-        return _rt.has(self._m, "shape")
+        return _rt.has(self._orb_raw, "shape")
 
     def get_shape(self) -> str:
         """Returns the value or its default. `string shape = 26;`"""
-        return self._m.shape
+        return self._orb_raw.shape
 
     def get_shape_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string shape = 26;`"""
-        return _rt.utf8(self._m.shape)
+        return _rt.utf8(self._orb_raw.shape)
 
     @property
     def top(self) -> Tree | None:
@@ -638,7 +638,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def has_top(self) -> bool:
         """Returns whether the field is set. `Tree top = 27;`"""
-        return _rt.has(self._m, "top")
+        return _rt.has(self._orb_raw, "top")
 
     def get_top(self) -> Tree:
         """Returns the value or its default. `Tree top = 27;`"""
@@ -655,7 +655,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def has_last_leaf(self) -> bool:
         """Returns whether the field is set. `Leaf last_leaf = 28;`"""
-        return _rt.has(self._m, "last_leaf")
+        return _rt.has(self._orb_raw, "last_leaf")
 
     def get_last_leaf(self) -> Leaf:
         """Returns the value or its default. `Leaf last_leaf = 28;`"""
@@ -668,19 +668,19 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def bloom(self) -> Season | None:
         """The value, or None if the field is not set. `Season bloom = 29;`"""
-        return _Season_members[self._m.bloom] if _rt.has(self._m, "bloom") else None
+        return _Season_members[self._orb_raw.bloom] if _rt.has(self._orb_raw, "bloom") else None
 
     def has_bloom(self) -> bool:
         """Returns whether the field is set. `Season bloom = 29;`"""
-        return _rt.has(self._m, "bloom")
+        return _rt.has(self._orb_raw, "bloom")
 
     def get_bloom(self) -> Season:
         """Returns the value or its default. `Season bloom = 29;`"""
-        return _Season_members[self._m.bloom]
+        return _Season_members[self._orb_raw.bloom]
 
     def get_bloom_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Season bloom = 29;`"""
-        return self._m.bloom
+        return self._orb_raw.bloom
 
     @property
     def lifetime(self) -> _duration_proto.Duration | None:
@@ -689,7 +689,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def has_lifetime(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Duration lifetime = 30;`"""
-        return _rt.has(self._m, "lifetime")
+        return _rt.has(self._orb_raw, "lifetime")
 
     def get_lifetime(self) -> _duration_proto.Duration:
         """Returns the value or its default. `google.protobuf.Duration lifetime = 30;`"""
@@ -706,7 +706,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def has_notes(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Struct notes = 31;`"""
-        return _rt.has(self._m, "notes")
+        return _rt.has(self._orb_raw, "notes")
 
     def get_notes(self) -> _struct_proto.Struct:
         """Returns the value or its default. `google.protobuf.Struct notes = 31;`"""
@@ -719,22 +719,22 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def crown(self) -> tuple[Literal["width"], int] | tuple[Literal["shape"], str] | tuple[Literal["top"], Tree] | tuple[Literal["last_leaf"], Leaf] | tuple[Literal["bloom"], Season] | None:
         """The name and value of the field that is set, or None. `oneof crown`"""
-        match _rt.which(self._m, "crown"):
+        match _rt.which(self._orb_raw, "crown"):
             case "width":
-                return "width", self._m.width
+                return "width", self._orb_raw.width
             case "shape":
-                return "shape", self._m.shape
+                return "shape", self._orb_raw.shape
             case "top":
                 return "top", _rt.get_message(self, "top", Tree)
             case "last_leaf":
                 return "last_leaf", _rt.get_message(self, "last_leaf", Leaf)
             case "bloom":
-                return "bloom", _Season_members[self._m.bloom]
+                return "bloom", _Season_members[self._orb_raw.bloom]
         return None
 
     def get_crown_case(self) -> Tree.CrownCase:
         """Returns which field is set. `oneof crown`"""
-        return _rt.case_of(self._m, "crown", Tree.CrownCase)
+        return _rt.case_of(self._orb_raw, "crown", Tree.CrownCase)
 
 
 @_FILE.message("examples.gallery.Tree", recursive=True)
@@ -822,81 +822,81 @@ class Tree(TreeOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if small is not _rt.UNSET:
-            self._m.small = _rt.int32(small, "Tree.small")
+            self._orb_raw.small = _rt.int32(small, "Tree.small")
         if large is not _rt.UNSET:
-            self._m.large = _rt.int64(large, "Tree.large")
+            self._orb_raw.large = _rt.int64(large, "Tree.large")
         if small_count is not _rt.UNSET:
-            self._m.small_count = _rt.uint32(small_count, "Tree.small_count")
+            self._orb_raw.small_count = _rt.uint32(small_count, "Tree.small_count")
         if large_count is not _rt.UNSET:
-            self._m.large_count = _rt.uint64(large_count, "Tree.large_count")
+            self._orb_raw.large_count = _rt.uint64(large_count, "Tree.large_count")
         if rough is not _rt.UNSET:
-            self._m.rough = _rt.real(rough, "Tree.rough")
+            self._orb_raw.rough = _rt.real(rough, "Tree.rough")
         if exact is not _rt.UNSET:
-            self._m.exact = _rt.real(exact, "Tree.exact")
+            self._orb_raw.exact = _rt.real(exact, "Tree.exact")
         if alive is not _rt.UNSET:
-            self._m.alive = _rt.boolean(alive, "Tree.alive")
+            self._orb_raw.alive = _rt.boolean(alive, "Tree.alive")
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Tree.name")
+            self._orb_raw.name = _rt.string(name, "Tree.name")
         if seed is not _rt.UNSET:
-            self._m.seed = _rt.binary(seed, "Tree.seed")
+            self._orb_raw.seed = _rt.binary(seed, "Tree.seed")
         if season is not _rt.UNSET:
-            self._m.season = _rt.enum_number(season, "Tree.season", Season)
+            self._orb_raw.season = _rt.enum_number(season, "Tree.season", Season)
         if age is not None:
-            self._m.age = _rt.int32(age, "Tree.age")
+            self._orb_raw.age = _rt.int32(age, "Tree.age")
         if leaf is not None:
-            _rt.init_message(self._m, "leaf", leaf, "Tree.leaf", Leaf)
+            _rt.init_message(self._orb_raw, "leaf", leaf, "Tree.leaf", Leaf)
         if graft is not None:
-            _rt.init_message(self._m, "graft", graft, "Tree.graft", _rt.Recursive(Tree))
+            _rt.init_message(self._orb_raw, "graft", graft, "Tree.graft", _rt.Recursive(Tree))
         if rings is not _rt.UNSET:
-            _rt.extend_numbers(self._m.rings, rings, "Tree.rings", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.rings, rings, "Tree.rings", _rt.int32)
         if heights is not _rt.UNSET:
-            _rt.extend_numbers(self._m.heights, heights, "Tree.heights", _rt.real)
+            _rt.extend_numbers(self._orb_raw.heights, heights, "Tree.heights", _rt.real)
         if flags is not _rt.UNSET:
-            _rt.extend(self._m.flags, flags, "Tree.flags", _rt.boolean)
+            _rt.extend(self._orb_raw.flags, flags, "Tree.flags", _rt.boolean)
         if words is not _rt.UNSET:
-            _rt.extend_strings(self._m.words, words, "Tree.words", _rt.string)
+            _rt.extend_strings(self._orb_raw.words, words, "Tree.words", _rt.string)
         if blobs is not _rt.UNSET:
-            _rt.extend(self._m.blobs, blobs, "Tree.blobs", _rt.binary)
+            _rt.extend(self._orb_raw.blobs, blobs, "Tree.blobs", _rt.binary)
         if seasons is not _rt.UNSET:
-            _rt.extend_enums(self._m.seasons, seasons, "Tree.seasons", Season)
+            _rt.extend_enums(self._orb_raw.seasons, seasons, "Tree.seasons", Season)
         if branches is not _rt.UNSET:
-            _rt.init_messages(self._m.branches, branches, "Tree.branches", _rt.Recursive(Tree))
+            _rt.init_messages(self._orb_raw.branches, branches, "Tree.branches", _rt.Recursive(Tree))
         if counts is not _rt.UNSET:
-            _rt.update(self._m.counts, counts, "Tree.counts", _rt.string, _rt.int32)
+            _rt.update(self._orb_raw.counts, counts, "Tree.counts", _rt.string, _rt.int32)
         if harvests is not _rt.UNSET:
-            _rt.update_enums(self._m.harvests, harvests, "Tree.harvests", _rt.int64, Season)
+            _rt.update_enums(self._orb_raw.harvests, harvests, "Tree.harvests", _rt.int64, Season)
         if named is not _rt.UNSET:
-            _rt.init_entries(self._m.named, named, "Tree.named", _rt.string, _rt.Recursive(Tree))
+            _rt.init_entries(self._orb_raw.named, named, "Tree.named", _rt.string, _rt.Recursive(Tree))
         if answers is not _rt.UNSET:
-            _rt.update(self._m.answers, answers, "Tree.answers", _rt.boolean, _rt.string)
+            _rt.update(self._orb_raw.answers, answers, "Tree.answers", _rt.boolean, _rt.string)
         _taken = width is not None
         if width is not None:
-            self._m.width = _rt.int32(width, "Tree.width")
+            self._orb_raw.width = _rt.int32(width, "Tree.width")
         if shape is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "crown", "shape")
             _taken = True
-            self._m.shape = _rt.string(shape, "Tree.shape")
+            self._orb_raw.shape = _rt.string(shape, "Tree.shape")
         if top is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "crown", "top")
             _taken = True
-            _rt.init_message(self._m, "top", top, "Tree.top", _rt.Recursive(Tree))
+            _rt.init_message(self._orb_raw, "top", top, "Tree.top", _rt.Recursive(Tree))
         if last_leaf is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "crown", "last_leaf")
             _taken = True
-            _rt.init_message(self._m, "last_leaf", last_leaf, "Tree.last_leaf", Leaf)
+            _rt.init_message(self._orb_raw, "last_leaf", last_leaf, "Tree.last_leaf", Leaf)
         if bloom is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "crown", "bloom")
-            self._m.bloom = _rt.enum_number(bloom, "Tree.bloom", Season)
+            self._orb_raw.bloom = _rt.enum_number(bloom, "Tree.bloom", Season)
         if lifetime is not None:
-            _rt.init_message(self._m, "lifetime", lifetime, "Tree.lifetime", _duration_proto.Duration)
+            _rt.init_message(self._orb_raw, "lifetime", lifetime, "Tree.lifetime", _duration_proto.Duration)
         if notes is not None:
-            _rt.init_message(self._m, "notes", notes, "Tree.notes", _struct_proto.Struct)
+            _rt.init_message(self._orb_raw, "notes", notes, "Tree.notes", _struct_proto.Struct)
         return self
 
     def replace(
@@ -957,7 +957,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_small(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 small = 1;`"""
-            self._m.small = _rt.int32(value, "Tree.small")
+            self._orb_raw.small = _rt.int32(value, "Tree.small")
             return self
 
         def clear_small(self) -> Self:
@@ -966,7 +966,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_large(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 large = 2;`"""
-            self._m.large = _rt.int64(value, "Tree.large")
+            self._orb_raw.large = _rt.int64(value, "Tree.large")
             return self
 
         def clear_large(self) -> Self:
@@ -975,7 +975,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_small_count(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint32 small_count = 3;`"""
-            self._m.small_count = _rt.uint32(value, "Tree.small_count")
+            self._orb_raw.small_count = _rt.uint32(value, "Tree.small_count")
             return self
 
         def clear_small_count(self) -> Self:
@@ -984,7 +984,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_large_count(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 large_count = 4;`"""
-            self._m.large_count = _rt.uint64(value, "Tree.large_count")
+            self._orb_raw.large_count = _rt.uint64(value, "Tree.large_count")
             return self
 
         def clear_large_count(self) -> Self:
@@ -993,7 +993,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_rough(self, value: float) -> Self:
             """Sets the field. Returns the builder. `float rough = 5;`"""
-            self._m.rough = _rt.real(value, "Tree.rough")
+            self._orb_raw.rough = _rt.real(value, "Tree.rough")
             return self
 
         def clear_rough(self) -> Self:
@@ -1002,7 +1002,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_exact(self, value: float) -> Self:
             """Sets the field. Returns the builder. `double exact = 6;`"""
-            self._m.exact = _rt.real(value, "Tree.exact")
+            self._orb_raw.exact = _rt.real(value, "Tree.exact")
             return self
 
         def clear_exact(self) -> Self:
@@ -1011,7 +1011,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_alive(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool alive = 7;`"""
-            self._m.alive = _rt.boolean(value, "Tree.alive")
+            self._orb_raw.alive = _rt.boolean(value, "Tree.alive")
             return self
 
         def clear_alive(self) -> Self:
@@ -1020,12 +1020,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 8;`"""
-            self._m.name = _rt.string(value, "Tree.name")
+            self._orb_raw.name = _rt.string(value, "Tree.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 8;`"""
-            self._m.name = _rt.decoded(value, "Tree.name")
+            self._orb_raw.name = _rt.decoded(value, "Tree.name")
             return self
 
         def clear_name(self) -> Self:
@@ -1034,7 +1034,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_seed(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes seed = 9;`"""
-            self._m.seed = _rt.binary(value, "Tree.seed")
+            self._orb_raw.seed = _rt.binary(value, "Tree.seed")
             return self
 
         def clear_seed(self) -> Self:
@@ -1043,12 +1043,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_season(self, value: Season) -> Self:
             """Sets the field. Returns the builder. `Season season = 10;`"""
-            self._m.season = _rt.enum_number(value, "Tree.season", Season)
+            self._orb_raw.season = _rt.enum_number(value, "Tree.season", Season)
             return self
 
         def set_season_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Season season = 10;`"""
-            self._m.season = _rt.int32(value, "Tree.season")
+            self._orb_raw.season = _rt.int32(value, "Tree.season")
             return self
 
         def clear_season(self) -> Self:
@@ -1057,7 +1057,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_age(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 age = 11;`"""
-            self._m.age = _rt.int32(value, "Tree.age")
+            self._orb_raw.age = _rt.int32(value, "Tree.age")
             return self
 
         def clear_age(self) -> Self:
@@ -1066,12 +1066,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_leaf(self, value: LeafOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Leaf leaf = 12;`"""
-            _rt.set_message(self._m, "leaf", value, "Tree.leaf", Leaf)
+            _rt.set_message(self._orb_raw, "leaf", value, "Tree.leaf", Leaf)
             return self
 
         def merge_leaf(self, value: LeafOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Leaf leaf = 12;`"""
-            _rt.merge_message(self._m, "leaf", value, "Tree.leaf", Leaf)
+            _rt.merge_message(self._orb_raw, "leaf", value, "Tree.leaf", Leaf)
             return self
 
         def get_leaf_builder(self) -> Leaf.Builder:
@@ -1088,12 +1088,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_graft(self, value: TreeOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Tree graft = 13;`"""
-            _rt.set_message(self._m, "graft", value, "Tree.graft", _rt.Recursive(Tree))
+            _rt.set_message(self._orb_raw, "graft", value, "Tree.graft", _rt.Recursive(Tree))
             return self
 
         def merge_graft(self, value: TreeOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Tree graft = 13;`"""
-            _rt.merge_message(self._m, "graft", value, "Tree.graft", Tree)
+            _rt.merge_message(self._orb_raw, "graft", value, "Tree.graft", Tree)
             return self
 
         def get_graft_builder(self) -> Tree.Builder:
@@ -1110,17 +1110,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_rings(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 rings = 14;`"""
-            self._m.rings[_rt.index(index)] = _rt.int32(value, "Tree.rings")
+            self._orb_raw.rings[_rt.index(index)] = _rt.int32(value, "Tree.rings")
             return self
 
         def add_rings(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 rings = 14;`"""
-            self._m.rings.append(_rt.int32(value, "Tree.rings"))
+            self._orb_raw.rings.append(_rt.int32(value, "Tree.rings"))
             return self
 
         def add_all_rings(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 rings = 14;`"""
-            _rt.extend_numbers(self._m.rings, values, "Tree.rings", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.rings, values, "Tree.rings", _rt.int32)
             return self
 
         def set_all_rings(self, values: Iterable[int]) -> Self:
@@ -1133,17 +1133,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_heights(self, index: int, value: float) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated float heights = 15;`"""
-            self._m.heights[_rt.index(index)] = _rt.real(value, "Tree.heights")
+            self._orb_raw.heights[_rt.index(index)] = _rt.real(value, "Tree.heights")
             return self
 
         def add_heights(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated float heights = 15;`"""
-            self._m.heights.append(_rt.real(value, "Tree.heights"))
+            self._orb_raw.heights.append(_rt.real(value, "Tree.heights"))
             return self
 
         def add_all_heights(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated float heights = 15;`"""
-            _rt.extend_numbers(self._m.heights, values, "Tree.heights", _rt.real)
+            _rt.extend_numbers(self._orb_raw.heights, values, "Tree.heights", _rt.real)
             return self
 
         def set_all_heights(self, values: Iterable[float]) -> Self:
@@ -1156,17 +1156,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_flags(self, index: int, value: bool) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated bool flags = 16;`"""
-            self._m.flags[_rt.index(index)] = _rt.boolean(value, "Tree.flags")
+            self._orb_raw.flags[_rt.index(index)] = _rt.boolean(value, "Tree.flags")
             return self
 
         def add_flags(self, value: bool) -> Self:
             """Appends an item. Returns the builder. `repeated bool flags = 16;`"""
-            self._m.flags.append(_rt.boolean(value, "Tree.flags"))
+            self._orb_raw.flags.append(_rt.boolean(value, "Tree.flags"))
             return self
 
         def add_all_flags(self, values: Iterable[bool]) -> Self:
             """Appends the items. Returns the builder. `repeated bool flags = 16;`"""
-            _rt.extend(self._m.flags, values, "Tree.flags", _rt.boolean)
+            _rt.extend(self._orb_raw.flags, values, "Tree.flags", _rt.boolean)
             return self
 
         def set_all_flags(self, values: Iterable[bool]) -> Self:
@@ -1179,17 +1179,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_words(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string words = 17;`"""
-            self._m.words[_rt.index(index)] = _rt.string(value, "Tree.words")
+            self._orb_raw.words[_rt.index(index)] = _rt.string(value, "Tree.words")
             return self
 
         def add_words(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string words = 17;`"""
-            self._m.words.append(_rt.string(value, "Tree.words"))
+            self._orb_raw.words.append(_rt.string(value, "Tree.words"))
             return self
 
         def add_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string words = 17;`"""
-            _rt.extend_strings(self._m.words, values, "Tree.words", _rt.string)
+            _rt.extend_strings(self._orb_raw.words, values, "Tree.words", _rt.string)
             return self
 
         def set_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -1198,7 +1198,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def add_words_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string words = 17;`"""
-            self._m.words.append(_rt.decoded(value, "Tree.words"))
+            self._orb_raw.words.append(_rt.decoded(value, "Tree.words"))
             return self
 
         def clear_words(self) -> Self:
@@ -1207,17 +1207,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_blobs(self, index: int, value: bytes) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated bytes blobs = 18;`"""
-            self._m.blobs[_rt.index(index)] = _rt.binary(value, "Tree.blobs")
+            self._orb_raw.blobs[_rt.index(index)] = _rt.binary(value, "Tree.blobs")
             return self
 
         def add_blobs(self, value: bytes) -> Self:
             """Appends an item. Returns the builder. `repeated bytes blobs = 18;`"""
-            self._m.blobs.append(_rt.binary(value, "Tree.blobs"))
+            self._orb_raw.blobs.append(_rt.binary(value, "Tree.blobs"))
             return self
 
         def add_all_blobs(self, values: Iterable[bytes]) -> Self:
             """Appends the items. Returns the builder. `repeated bytes blobs = 18;`"""
-            _rt.extend(self._m.blobs, values, "Tree.blobs", _rt.binary)
+            _rt.extend(self._orb_raw.blobs, values, "Tree.blobs", _rt.binary)
             return self
 
         def set_all_blobs(self, values: Iterable[bytes]) -> Self:
@@ -1230,17 +1230,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_seasons(self, index: int, value: Season) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Season seasons = 19;`"""
-            self._m.seasons[_rt.index(index)] = _rt.enum_number(value, "Tree.seasons", Season)
+            self._orb_raw.seasons[_rt.index(index)] = _rt.enum_number(value, "Tree.seasons", Season)
             return self
 
         def add_seasons(self, value: Season) -> Self:
             """Appends an item. Returns the builder. `repeated Season seasons = 19;`"""
-            self._m.seasons.append(_rt.enum_number(value, "Tree.seasons", Season))
+            self._orb_raw.seasons.append(_rt.enum_number(value, "Tree.seasons", Season))
             return self
 
         def add_all_seasons(self, values: Iterable[Season]) -> Self:
             """Appends the items. Returns the builder. `repeated Season seasons = 19;`"""
-            _rt.extend_enums(self._m.seasons, values, "Tree.seasons", Season)
+            _rt.extend_enums(self._orb_raw.seasons, values, "Tree.seasons", Season)
             return self
 
         def set_all_seasons(self, values: Iterable[Season]) -> Self:
@@ -1249,17 +1249,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_seasons_value(self, index: int, value: int) -> Self:
             """Replaces an item by number. Returns the builder. `repeated Season seasons = 19;`"""
-            self._m.seasons[_rt.index(index)] = _rt.int32(value, "Tree.seasons")
+            self._orb_raw.seasons[_rt.index(index)] = _rt.int32(value, "Tree.seasons")
             return self
 
         def add_seasons_value(self, value: int) -> Self:
             """Appends an item by number. Returns the builder. `repeated Season seasons = 19;`"""
-            self._m.seasons.append(_rt.int32(value, "Tree.seasons"))
+            self._orb_raw.seasons.append(_rt.int32(value, "Tree.seasons"))
             return self
 
         def add_all_seasons_value(self, values: Iterable[int]) -> Self:
             """Appends items by number. Returns the builder. `repeated Season seasons = 19;`"""
-            _rt.extend(self._m.seasons, values, "Tree.seasons", _rt.int32)
+            _rt.extend(self._orb_raw.seasons, values, "Tree.seasons", _rt.int32)
             return self
 
         def clear_seasons(self) -> Self:
@@ -1268,7 +1268,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_branches(self, index: int, value: TreeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
-            _rt.replace_message(self._m.branches, index, value, "Tree.branches", _rt.Recursive(Tree))
+            _rt.replace_message(self._orb_raw.branches, index, value, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         @overload
@@ -1279,12 +1279,12 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
         def add_branches(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
-            _rt.add_message(self._m.branches, arguments, "Tree.branches", _rt.Recursive(Tree))
+            _rt.add_message(self._orb_raw.branches, arguments, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         def add_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Tree branches = 20;`"""
-            _rt.extend_messages(self._m.branches, values, "Tree.branches", _rt.Recursive(Tree))
+            _rt.extend_messages(self._orb_raw.branches, values, "Tree.branches", _rt.Recursive(Tree))
             return self
 
         def set_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
@@ -1293,12 +1293,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def remove_branches(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
-            del self._m.branches[_rt.index(index)]
+            del self._orb_raw.branches[_rt.index(index)]
             return self
 
         def get_branches_builder(self, index: int) -> Tree.Builder:
             """Returns a builder that edits an item in place. `repeated Tree branches = 20;`"""
-            return _rt.sub_builder(self, self._m.branches[_rt.index(index)], Tree.Builder)
+            return _rt.sub_builder(self, self._orb_raw.branches[_rt.index(index)], Tree.Builder)
 
         def edit_branches(self, index: int, function: Callable[[Tree.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Tree branches = 20;`"""
@@ -1306,7 +1306,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def add_branches_builder(self, index: int | None = None) -> Tree.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Tree branches = 20;`"""
-            return _rt.add_builder(self, self._m.branches, index, Tree.Builder)
+            return _rt.add_builder(self, self._orb_raw.branches, index, Tree.Builder)
 
         def get_branches_builder_list(self) -> Sequence[Tree.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Tree branches = 20;`"""
@@ -1318,17 +1318,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def put_counts(self, key: str, value: int) -> Self:
             """Sets the key's value. Returns the builder. `map<string, int32> counts = 21;`"""
-            self._m.counts[_rt.string(key, "Tree.counts")] = _rt.int32(value, "Tree.counts")
+            self._orb_raw.counts[_rt.string(key, "Tree.counts")] = _rt.int32(value, "Tree.counts")
             return self
 
         def put_all_counts(self, values: Mapping[str, int]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, int32> counts = 21;`"""
-            _rt.update(self._m.counts, values, "Tree.counts", _rt.string, _rt.int32)
+            _rt.update(self._orb_raw.counts, values, "Tree.counts", _rt.string, _rt.int32)
             return self
 
         def remove_counts(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, int32> counts = 21;`"""
-            _rt.remove(self._m.counts, _rt.string(key, "Tree.counts"))
+            _rt.remove(self._orb_raw.counts, _rt.string(key, "Tree.counts"))
             return self
 
         def clear_counts(self) -> Self:
@@ -1337,27 +1337,27 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def put_harvests(self, key: int, value: Season) -> Self:
             """Sets the key's value. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            self._m.harvests[_rt.int64(key, "Tree.harvests")] = _rt.enum_number(value, "Tree.harvests", Season)
+            self._orb_raw.harvests[_rt.int64(key, "Tree.harvests")] = _rt.enum_number(value, "Tree.harvests", Season)
             return self
 
         def put_all_harvests(self, values: Mapping[int, Season]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            _rt.update_enums(self._m.harvests, values, "Tree.harvests", _rt.int64, Season)
+            _rt.update_enums(self._orb_raw.harvests, values, "Tree.harvests", _rt.int64, Season)
             return self
 
         def put_harvests_value(self, key: int, value: int) -> Self:
             """Sets the key's number. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            self._m.harvests[_rt.int64(key, "Tree.harvests")] = _rt.int32(value, "Tree.harvests")
+            self._orb_raw.harvests[_rt.int64(key, "Tree.harvests")] = _rt.int32(value, "Tree.harvests")
             return self
 
         def put_all_harvests_value(self, values: Mapping[int, int]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            _rt.update(self._m.harvests, values, "Tree.harvests", _rt.int64, _rt.int32)
+            _rt.update(self._orb_raw.harvests, values, "Tree.harvests", _rt.int64, _rt.int32)
             return self
 
         def remove_harvests(self, key: int) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            _rt.remove(self._m.harvests, _rt.int64(key, "Tree.harvests"))
+            _rt.remove(self._orb_raw.harvests, _rt.int64(key, "Tree.harvests"))
             return self
 
         def clear_harvests(self) -> Self:
@@ -1366,17 +1366,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def put_named(self, key: str, value: TreeOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<string, Tree> named = 23;`"""
-            _rt.put_message(self._m.named, _rt.string(key, "Tree.named"), value, "Tree.named", _rt.Recursive(Tree))
+            _rt.put_message(self._orb_raw.named, _rt.string(key, "Tree.named"), value, "Tree.named", _rt.Recursive(Tree))
             return self
 
         def put_all_named(self, values: Mapping[str, TreeOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Tree> named = 23;`"""
-            _rt.update_messages(self._m.named, values, "Tree.named", _rt.string, _rt.Recursive(Tree))
+            _rt.update_messages(self._orb_raw.named, values, "Tree.named", _rt.string, _rt.Recursive(Tree))
             return self
 
         def put_named_builder_if_absent(self, key: str) -> Tree.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<string, Tree> named = 23;`"""
-            return _rt.entry_builder(self, self._m.named, _rt.string(key, "Tree.named"), Tree.Builder)
+            return _rt.entry_builder(self, self._orb_raw.named, _rt.string(key, "Tree.named"), Tree.Builder)
 
         def edit_named(self, key: str, function: Callable[[Tree.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Tree> named = 23;`"""
@@ -1384,7 +1384,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def remove_named(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Tree> named = 23;`"""
-            _rt.remove(self._m.named, _rt.string(key, "Tree.named"))
+            _rt.remove(self._orb_raw.named, _rt.string(key, "Tree.named"))
             return self
 
         def clear_named(self) -> Self:
@@ -1393,17 +1393,17 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def put_answers(self, key: bool, value: str) -> Self:
             """Sets the key's value. Returns the builder. `map<bool, string> answers = 24;`"""
-            self._m.answers[_rt.boolean(key, "Tree.answers")] = _rt.string(value, "Tree.answers")
+            self._orb_raw.answers[_rt.boolean(key, "Tree.answers")] = _rt.string(value, "Tree.answers")
             return self
 
         def put_all_answers(self, values: Mapping[bool, str]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<bool, string> answers = 24;`"""
-            _rt.update(self._m.answers, values, "Tree.answers", _rt.boolean, _rt.string)
+            _rt.update(self._orb_raw.answers, values, "Tree.answers", _rt.boolean, _rt.string)
             return self
 
         def remove_answers(self, key: bool) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<bool, string> answers = 24;`"""
-            _rt.remove(self._m.answers, _rt.boolean(key, "Tree.answers"))
+            _rt.remove(self._orb_raw.answers, _rt.boolean(key, "Tree.answers"))
             return self
 
         def clear_answers(self) -> Self:
@@ -1412,7 +1412,7 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_width(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 width = 25;`"""
-            self._m.width = _rt.int32(value, "Tree.width")
+            self._orb_raw.width = _rt.int32(value, "Tree.width")
             return self
 
         def clear_width(self) -> Self:
@@ -1421,12 +1421,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_shape(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string shape = 26;`"""
-            self._m.shape = _rt.string(value, "Tree.shape")
+            self._orb_raw.shape = _rt.string(value, "Tree.shape")
             return self
 
         def set_shape_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string shape = 26;`"""
-            self._m.shape = _rt.decoded(value, "Tree.shape")
+            self._orb_raw.shape = _rt.decoded(value, "Tree.shape")
             return self
 
         def clear_shape(self) -> Self:
@@ -1435,12 +1435,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_top(self, value: TreeOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Tree top = 27;`"""
-            _rt.set_message(self._m, "top", value, "Tree.top", _rt.Recursive(Tree))
+            _rt.set_message(self._orb_raw, "top", value, "Tree.top", _rt.Recursive(Tree))
             return self
 
         def merge_top(self, value: TreeOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Tree top = 27;`"""
-            _rt.merge_message(self._m, "top", value, "Tree.top", Tree)
+            _rt.merge_message(self._orb_raw, "top", value, "Tree.top", Tree)
             return self
 
         def get_top_builder(self) -> Tree.Builder:
@@ -1457,12 +1457,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_last_leaf(self, value: LeafOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Leaf last_leaf = 28;`"""
-            _rt.set_message(self._m, "last_leaf", value, "Tree.last_leaf", Leaf)
+            _rt.set_message(self._orb_raw, "last_leaf", value, "Tree.last_leaf", Leaf)
             return self
 
         def merge_last_leaf(self, value: LeafOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Leaf last_leaf = 28;`"""
-            _rt.merge_message(self._m, "last_leaf", value, "Tree.last_leaf", Leaf)
+            _rt.merge_message(self._orb_raw, "last_leaf", value, "Tree.last_leaf", Leaf)
             return self
 
         def get_last_leaf_builder(self) -> Leaf.Builder:
@@ -1479,12 +1479,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_bloom(self, value: Season) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Season bloom = 29;`"""
-            self._m.bloom = _rt.enum_number(value, "Tree.bloom", Season)
+            self._orb_raw.bloom = _rt.enum_number(value, "Tree.bloom", Season)
             return self
 
         def set_bloom_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Season bloom = 29;`"""
-            self._m.bloom = _rt.int32(value, "Tree.bloom")
+            self._orb_raw.bloom = _rt.int32(value, "Tree.bloom")
             return self
 
         def clear_bloom(self) -> Self:
@@ -1493,12 +1493,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_lifetime(self, value: _duration_proto.DurationOrBuilder | _rt.timedelta) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
-            _rt.set_message(self._m, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
+            _rt.set_message(self._orb_raw, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
             return self
 
         def merge_lifetime(self, value: _duration_proto.DurationOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
-            _rt.merge_message(self._m, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
+            _rt.merge_message(self._orb_raw, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
             return self
 
         def get_lifetime_builder(self) -> _duration_proto.Duration.Builder:
@@ -1515,12 +1515,12 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_notes(self, value: _struct_proto.StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
-            _rt.set_message(self._m, "notes", value, "Tree.notes", _struct_proto.Struct)
+            _rt.set_message(self._orb_raw, "notes", value, "Tree.notes", _struct_proto.Struct)
             return self
 
         def merge_notes(self, value: _struct_proto.StructOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
-            _rt.merge_message(self._m, "notes", value, "Tree.notes", _struct_proto.Struct)
+            _rt.merge_message(self._orb_raw, "notes", value, "Tree.notes", _struct_proto.Struct)
             return self
 
         def get_notes_builder(self) -> _struct_proto.Struct.Builder:
@@ -1553,7 +1553,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
             HasField: bool
             DESCRIPTOR: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def from_(self) -> Awkward | None:
@@ -1562,7 +1562,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     def has_from(self) -> bool:
         """Returns whether the field is set. `Awkward from = 1;`"""
-        return _rt.has(self._m, "from")
+        return _rt.has(self._orb_raw, "from")
 
     def get_from(self) -> Awkward:
         """Returns the value or its default. `Awkward from = 1;`"""
@@ -1575,54 +1575,54 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
     @property
     def in_(self) -> Sequence[_builtins.int]:
         """`repeated int32 in = 2;`"""
-        return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")))
+        return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")))
 
     def get_in(self, index: _builtins.int) -> _builtins.int:
         """Returns the item at the index. `repeated int32 in = 2;`"""
-        return _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in"))[_rt.index(index)]
+        return _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in"))[_rt.index(index)]
 
     def get_in_count(self) -> _builtins.int:
         """Returns the number of items. `repeated int32 in = 2;`"""
-        return len(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")))
+        return len(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")))
 
     def get_in_list(self) -> Sequence[_builtins.int]:
         """Returns the items as a read-only sequence. `repeated int32 in = 2;`"""
-        return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")))
+        return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")))
 
     @property
     def int(self) -> _builtins.int:
         """`int32 int = 3;`"""
-        return self._m.int
+        return self._orb_raw.int
 
     def get_int(self) -> _builtins.int:
         """Returns the value or its default. `int32 int = 3;`"""
-        return self._m.int
+        return self._orb_raw.int
 
     @property
     def build_(self) -> str:
         """`string build = 4;`"""
-        return self._m.build
+        return self._orb_raw.build
 
     def get_build(self) -> str:
         """Returns the value or its default. `string build = 4;`"""
-        return self._m.build
+        return self._orb_raw.build
 
     def get_build_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string build = 4;`"""
-        return _rt.utf8(self._m.build)
+        return _rt.utf8(self._orb_raw.build)
 
     @property
     def field(self) -> str:
         """`string field = 5;`"""
-        return self._m.field
+        return self._orb_raw.field
 
     def get_field_(self) -> str:
         """Returns the value or its default. `string field = 5;`"""
-        return self._m.field
+        return self._orb_raw.field
 
     def get_field_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string field = 5;`"""
-        return _rt.utf8(self._m.field)
+        return _rt.utf8(self._orb_raw.field)
 
     @property
     def maker(self) -> Awkward.Builder_ | None:
@@ -1631,7 +1631,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     def has_maker(self) -> bool:
         """Returns whether the field is set. `Awkward.Builder maker = 6;`"""
-        return _rt.has(self._m, "maker")
+        return _rt.has(self._orb_raw, "maker")
 
     def get_maker(self) -> Awkward.Builder_:
         """Returns the value or its default. `Awkward.Builder maker = 6;`"""
@@ -1648,7 +1648,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     def has_leaf(self) -> bool:
         """Returns whether the field is set. `Leaf Leaf = 7;`"""
-        return _rt.has(self._m, "Leaf")
+        return _rt.has(self._orb_raw, "Leaf")
 
     def get_leaf(self) -> _Leaf:
         """Returns the value or its default. `Leaf Leaf = 7;`"""
@@ -1661,49 +1661,49 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
     @property
     def HasField(self) -> bool:
         """`bool HasField = 8;`"""
-        return self._m.HasField
+        return self._orb_raw.HasField
 
     def get_has_field(self) -> bool:
         """Returns the value or its default. `bool HasField = 8;`"""
-        return self._m.HasField
+        return self._orb_raw.HasField
 
     @property
     def DESCRIPTOR(self) -> str:
         """`string DESCRIPTOR = 9;`"""
-        return self._m.DESCRIPTOR
+        return self._orb_raw.DESCRIPTOR
 
     def get_descriptor_(self) -> str:
         """Returns the value or its default. `string DESCRIPTOR = 9;`"""
-        return self._m.DESCRIPTOR
+        return self._orb_raw.DESCRIPTOR
 
     def get_descriptor_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string DESCRIPTOR = 9;`"""
-        return _rt.utf8(self._m.DESCRIPTOR)
+        return _rt.utf8(self._orb_raw.DESCRIPTOR)
 
     @property
     def _m_(self) -> Mapping[str, _builtins.int]:
         """`map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
+        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
 
     def get__m_count(self) -> _builtins.int:
         """Returns the number of entries. `map<string, int32> _m = 10;`"""
-        return len(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
+        return len(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
 
     def contains__m(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, int32> _m = 10;`"""
-        return key in _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
+        return key in _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
 
     def get__m_map(self) -> Mapping[str, _builtins.int]:
         """Returns the keys and values as a read-only mapping. `map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))
+        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
 
     def get__m_or_default(self, key: str, default: _rt.D) -> _builtins.int | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m"))).get(key, default)
+        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m"))).get(key, default)
 
     def get__m_or_throw(self, key: str) -> _builtins.int:
         """Returns the key's value, or raises KeyError. `map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")))[key]
+        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))[key]
 
 
 @_FILE.message("examples.gallery.Awkward", recursive=True, renamed={"_m_": "_m", "build_": "build", "from_": "from", "in_": "in"}, getters={"get_descriptor_": "DESCRIPTOR", "get_field_": "field"})
@@ -1731,20 +1731,20 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
             class _Raw:
                 self: str
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def self(self) -> str:
             """`string self = 1;`"""
-            return self._m.self
+            return self._orb_raw.self
 
         def get_self(self) -> str:
             """Returns the value or its default. `string self = 1;`"""
-            return self._m.self
+            return self._orb_raw.self
 
         def get_self_bytes(self) -> bytes:
             """Returns the text as UTF-8. `string self = 1;`"""
-            return _rt.utf8(self._m.self)
+            return _rt.utf8(self._orb_raw.self)
 
     # This lets the builder below name a nested view as its base.
     globals()["_Awkward_Builder_OrBuilder"] = Builder_OrBuilder
@@ -1763,9 +1763,9 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             _self = _rt.new(cls)
-            _self._m = cls._raw_class()
+            _self._orb_raw = cls._orb_raw_class()
             if self is not _rt.UNSET:
-                _self._m.self = _rt.string(self, "Awkward.Builder_.self")
+                _self._orb_raw.self = _rt.string(self, "Awkward.Builder_.self")
             return _self
 
         def replace(
@@ -1796,12 +1796,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
             def set_self(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `string self = 1;`"""
-                self._m.self = _rt.string(value, "Awkward.Builder_.self")
+                self._orb_raw.self = _rt.string(value, "Awkward.Builder_.self")
                 return self
 
             def set_self_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `string self = 1;`"""
-                self._m.self = _rt.decoded(value, "Awkward.Builder_.self")
+                self._orb_raw.self = _rt.decoded(value, "Awkward.Builder_.self")
                 return self
 
             def clear_self(self) -> Self:
@@ -1824,27 +1824,27 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if from_ is not None:
-            _rt.init_message(self._m, "from", from_, "Awkward.from", _rt.Recursive(Awkward))
+            _rt.init_message(self._orb_raw, "from", from_, "Awkward.from", _rt.Recursive(Awkward))
         if in_ is not _rt.UNSET:
-            _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")), in_, "Awkward.in", _rt.int32)
+            _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")), in_, "Awkward.in", _rt.int32)
         if int is not _rt.UNSET:
-            self._m.int = _rt.int32(int, "Awkward.int")
+            self._orb_raw.int = _rt.int32(int, "Awkward.int")
         if build_ is not _rt.UNSET:
-            self._m.build = _rt.string(build_, "Awkward.build")
+            self._orb_raw.build = _rt.string(build_, "Awkward.build")
         if field is not _rt.UNSET:
-            self._m.field = _rt.string(field, "Awkward.field")
+            self._orb_raw.field = _rt.string(field, "Awkward.field")
         if maker is not None:
-            _rt.init_message(self._m, "maker", maker, "Awkward.maker", Awkward.Builder_)
+            _rt.init_message(self._orb_raw, "maker", maker, "Awkward.maker", Awkward.Builder_)
         if Leaf is not None:
-            _rt.init_message(self._m, "Leaf", Leaf, "Awkward.Leaf", _Leaf)
+            _rt.init_message(self._orb_raw, "Leaf", Leaf, "Awkward.Leaf", _Leaf)
         if HasField is not _rt.UNSET:
-            self._m.HasField = _rt.boolean(HasField, "Awkward.HasField")
+            self._orb_raw.HasField = _rt.boolean(HasField, "Awkward.HasField")
         if DESCRIPTOR is not _rt.UNSET:
-            self._m.DESCRIPTOR = _rt.string(DESCRIPTOR, "Awkward.DESCRIPTOR")
+            self._orb_raw.DESCRIPTOR = _rt.string(DESCRIPTOR, "Awkward.DESCRIPTOR")
         if _m_ is not _rt.UNSET:
-            _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), _m_, "Awkward._m", _rt.string, _rt.int32)
+            _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")), _m_, "Awkward._m", _rt.string, _rt.int32)
         return self
 
     def replace(
@@ -1884,12 +1884,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_from(self, value: AwkwardOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Awkward from = 1;`"""
-            _rt.set_message(self._m, "from", value, "Awkward.from", _rt.Recursive(Awkward))
+            _rt.set_message(self._orb_raw, "from", value, "Awkward.from", _rt.Recursive(Awkward))
             return self
 
         def merge_from_(self, value: AwkwardOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Awkward from = 1;`"""
-            _rt.merge_message(self._m, "from", value, "Awkward.from", Awkward)
+            _rt.merge_message(self._orb_raw, "from", value, "Awkward.from", Awkward)
             return self
 
         def get_from_builder(self) -> Awkward.Builder:
@@ -1906,17 +1906,17 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_in(self, index: _builtins.int, value: _builtins.int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 in = 2;`"""
-            _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in"))[_rt.index(index)] = _rt.int32(value, "Awkward.in")
+            _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in"))[_rt.index(index)] = _rt.int32(value, "Awkward.in")
             return self
 
         def add_in(self, value: _builtins.int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 in = 2;`"""
-            _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")).append(_rt.int32(value, "Awkward.in"))
+            _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")).append(_rt.int32(value, "Awkward.in"))
             return self
 
         def add_all_in(self, values: Iterable[_builtins.int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 in = 2;`"""
-            _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._m, "in")), values, "Awkward.in", _rt.int32)
+            _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")), values, "Awkward.in", _rt.int32)
             return self
 
         def set_all_in(self, values: Iterable[_builtins.int]) -> Self:
@@ -1929,7 +1929,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_int(self, value: _builtins.int) -> Self:
             """Sets the field. Returns the builder. `int32 int = 3;`"""
-            self._m.int = _rt.int32(value, "Awkward.int")
+            self._orb_raw.int = _rt.int32(value, "Awkward.int")
             return self
 
         def clear_int(self) -> Self:
@@ -1938,12 +1938,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_build(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string build = 4;`"""
-            self._m.build = _rt.string(value, "Awkward.build")
+            self._orb_raw.build = _rt.string(value, "Awkward.build")
             return self
 
         def set_build_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string build = 4;`"""
-            self._m.build = _rt.decoded(value, "Awkward.build")
+            self._orb_raw.build = _rt.decoded(value, "Awkward.build")
             return self
 
         def clear_build(self) -> Self:
@@ -1952,12 +1952,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_field_(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string field = 5;`"""
-            self._m.field = _rt.string(value, "Awkward.field")
+            self._orb_raw.field = _rt.string(value, "Awkward.field")
             return self
 
         def set_field_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string field = 5;`"""
-            self._m.field = _rt.decoded(value, "Awkward.field")
+            self._orb_raw.field = _rt.decoded(value, "Awkward.field")
             return self
 
         def clear_field_(self) -> Self:
@@ -1966,12 +1966,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_maker(self, value: Awkward.Builder_OrBuilder) -> Self:
             """Sets the field. Returns the builder. `Awkward.Builder maker = 6;`"""
-            _rt.set_message(self._m, "maker", value, "Awkward.maker", Awkward.Builder_)
+            _rt.set_message(self._orb_raw, "maker", value, "Awkward.maker", Awkward.Builder_)
             return self
 
         def merge_maker(self, value: Awkward.Builder_OrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Awkward.Builder maker = 6;`"""
-            _rt.merge_message(self._m, "maker", value, "Awkward.maker", Awkward.Builder_)
+            _rt.merge_message(self._orb_raw, "maker", value, "Awkward.maker", Awkward.Builder_)
             return self
 
         def get_maker_builder(self) -> Awkward.Builder_.Builder:
@@ -1988,12 +1988,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_leaf(self, value: LeafOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Leaf Leaf = 7;`"""
-            _rt.set_message(self._m, "Leaf", value, "Awkward.Leaf", _Leaf)
+            _rt.set_message(self._orb_raw, "Leaf", value, "Awkward.Leaf", _Leaf)
             return self
 
         def merge_leaf(self, value: LeafOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Leaf Leaf = 7;`"""
-            _rt.merge_message(self._m, "Leaf", value, "Awkward.Leaf", _Leaf)
+            _rt.merge_message(self._orb_raw, "Leaf", value, "Awkward.Leaf", _Leaf)
             return self
 
         def get_leaf_builder(self) -> _Leaf.Builder:
@@ -2010,7 +2010,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_has_field(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool HasField = 8;`"""
-            self._m.HasField = _rt.boolean(value, "Awkward.HasField")
+            self._orb_raw.HasField = _rt.boolean(value, "Awkward.HasField")
             return self
 
         def clear_has_field(self) -> Self:
@@ -2019,12 +2019,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_descriptor(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string DESCRIPTOR = 9;`"""
-            self._m.DESCRIPTOR = _rt.string(value, "Awkward.DESCRIPTOR")
+            self._orb_raw.DESCRIPTOR = _rt.string(value, "Awkward.DESCRIPTOR")
             return self
 
         def set_descriptor_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string DESCRIPTOR = 9;`"""
-            self._m.DESCRIPTOR = _rt.decoded(value, "Awkward.DESCRIPTOR")
+            self._orb_raw.DESCRIPTOR = _rt.decoded(value, "Awkward.DESCRIPTOR")
             return self
 
         def clear_descriptor(self) -> Self:
@@ -2033,17 +2033,17 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def put__m(self, key: str, value: _builtins.int) -> Self:
             """Sets the key's value. Returns the builder. `map<string, int32> _m = 10;`"""
-            _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m"))[_rt.string(key, "Awkward._m")] = _rt.int32(value, "Awkward._m")
+            _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m"))[_rt.string(key, "Awkward._m")] = _rt.int32(value, "Awkward._m")
             return self
 
         def put_all__m(self, values: Mapping[str, _builtins.int]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, int32> _m = 10;`"""
-            _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), values, "Awkward._m", _rt.string, _rt.int32)
+            _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")), values, "Awkward._m", _rt.string, _rt.int32)
             return self
 
         def remove__m(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, int32> _m = 10;`"""
-            _rt.remove(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._m, "_m")), _rt.string(key, "Awkward._m"))
+            _rt.remove(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")), _rt.string(key, "Awkward._m"))
             return self
 
         def clear__m(self) -> Self:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Final, Literal, Self
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 
 _rt.require("0.2")
 
@@ -82,7 +82,7 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
             autotune_algorithm: int
             initial_parallelism: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def enabled(self) -> bool | None:
@@ -90,18 +90,18 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `bool enabled = 1;`
         """
-        return self._m.enabled if _rt.has(self._m, "enabled") else None
+        return self._orb_raw.enabled if _rt.has(self._orb_raw, "enabled") else None
 
     def has_enabled(self) -> bool:
         """Returns whether the field is set. `bool enabled = 1;`"""
-        return _rt.has(self._m, "enabled")
+        return _rt.has(self._orb_raw, "enabled")
 
     def get_enabled(self) -> bool:
         """Turns tuning on or off.
 
         Returns the value or its default. `bool enabled = 1;`
         """
-        return self._m.enabled
+        return self._orb_raw.enabled
 
     @property
     def cpu_budget(self) -> int | None:
@@ -109,18 +109,18 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int32 cpu_budget = 2;`
         """
-        return self._m.cpu_budget if _rt.has(self._m, "cpu_budget") else None
+        return self._orb_raw.cpu_budget if _rt.has(self._orb_raw, "cpu_budget") else None
 
     def has_cpu_budget(self) -> bool:
         """Returns whether the field is set. `int32 cpu_budget = 2;`"""
-        return _rt.has(self._m, "cpu_budget")
+        return _rt.has(self._orb_raw, "cpu_budget")
 
     def get_cpu_budget(self) -> int:
         """How many cores tuning may plan for.
 
         Returns the value or its default. `int32 cpu_budget = 2;`
         """
-        return self._m.cpu_budget
+        return self._orb_raw.cpu_budget
 
     @property
     def ram_budget(self) -> int | None:
@@ -128,35 +128,35 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int64 ram_budget = 3;`
         """
-        return self._m.ram_budget if _rt.has(self._m, "ram_budget") else None
+        return self._orb_raw.ram_budget if _rt.has(self._orb_raw, "ram_budget") else None
 
     def has_ram_budget(self) -> bool:
         """Returns whether the field is set. `int64 ram_budget = 3;`"""
-        return _rt.has(self._m, "ram_budget")
+        return _rt.has(self._orb_raw, "ram_budget")
 
     def get_ram_budget(self) -> int:
         """How many bytes its buffers may hold.
 
         Returns the value or its default. `int64 ram_budget = 3;`
         """
-        return self._m.ram_budget
+        return self._orb_raw.ram_budget
 
     @property
     def autotune_algorithm(self) -> AutotuneAlgorithm | None:
         """The value, or None if the field is not set. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return _AutotuneAlgorithm_members[self._m.autotune_algorithm] if _rt.has(self._m, "autotune_algorithm") else None
+        return _AutotuneAlgorithm_members[self._orb_raw.autotune_algorithm] if _rt.has(self._orb_raw, "autotune_algorithm") else None
 
     def has_autotune_algorithm(self) -> bool:
         """Returns whether the field is set. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return _rt.has(self._m, "autotune_algorithm")
+        return _rt.has(self._orb_raw, "autotune_algorithm")
 
     def get_autotune_algorithm(self) -> AutotuneAlgorithm:
         """Returns the value or its default. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return _AutotuneAlgorithm_members[self._m.autotune_algorithm]
+        return _AutotuneAlgorithm_members[self._orb_raw.autotune_algorithm]
 
     def get_autotune_algorithm_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return self._m.autotune_algorithm
+        return self._orb_raw.autotune_algorithm
 
     @property
     def initial_parallelism(self) -> int | None:
@@ -164,78 +164,78 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int64 initial_parallelism = 5;`
         """
-        return self._m.initial_parallelism if _rt.has(self._m, "initial_parallelism") else None
+        return self._orb_raw.initial_parallelism if _rt.has(self._orb_raw, "initial_parallelism") else None
 
     def has_initial_parallelism(self) -> bool:
         """Returns whether the field is set. `int64 initial_parallelism = 5;`"""
-        return _rt.has(self._m, "initial_parallelism")
+        return _rt.has(self._orb_raw, "initial_parallelism")
 
     def get_initial_parallelism(self) -> int:
         """Where the search starts.
 
         Returns the value or its default. `int64 initial_parallelism = 5;`
         """
-        return self._m.initial_parallelism
+        return self._orb_raw.initial_parallelism
 
     @property
     def optional_enabled(self) -> tuple[Literal["enabled"], bool] | None:
         """The name and value of the field that is set, or None. `oneof optional_enabled`"""
-        match _rt.which(self._m, "optional_enabled"):
+        match _rt.which(self._orb_raw, "optional_enabled"):
             case "enabled":
-                return "enabled", self._m.enabled
+                return "enabled", self._orb_raw.enabled
         return None
 
     def get_optional_enabled_case(self) -> AutotuneOptions.OptionalEnabledCase:
         """Returns which field is set. `oneof optional_enabled`"""
-        return _rt.case_of(self._m, "optional_enabled", AutotuneOptions.OptionalEnabledCase)
+        return _rt.case_of(self._orb_raw, "optional_enabled", AutotuneOptions.OptionalEnabledCase)
 
     @property
     def optional_cpu_budget(self) -> tuple[Literal["cpu_budget"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_cpu_budget`"""
-        match _rt.which(self._m, "optional_cpu_budget"):
+        match _rt.which(self._orb_raw, "optional_cpu_budget"):
             case "cpu_budget":
-                return "cpu_budget", self._m.cpu_budget
+                return "cpu_budget", self._orb_raw.cpu_budget
         return None
 
     def get_optional_cpu_budget_case(self) -> AutotuneOptions.OptionalCpuBudgetCase:
         """Returns which field is set. `oneof optional_cpu_budget`"""
-        return _rt.case_of(self._m, "optional_cpu_budget", AutotuneOptions.OptionalCpuBudgetCase)
+        return _rt.case_of(self._orb_raw, "optional_cpu_budget", AutotuneOptions.OptionalCpuBudgetCase)
 
     @property
     def optional_ram_budget(self) -> tuple[Literal["ram_budget"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_ram_budget`"""
-        match _rt.which(self._m, "optional_ram_budget"):
+        match _rt.which(self._orb_raw, "optional_ram_budget"):
             case "ram_budget":
-                return "ram_budget", self._m.ram_budget
+                return "ram_budget", self._orb_raw.ram_budget
         return None
 
     def get_optional_ram_budget_case(self) -> AutotuneOptions.OptionalRamBudgetCase:
         """Returns which field is set. `oneof optional_ram_budget`"""
-        return _rt.case_of(self._m, "optional_ram_budget", AutotuneOptions.OptionalRamBudgetCase)
+        return _rt.case_of(self._orb_raw, "optional_ram_budget", AutotuneOptions.OptionalRamBudgetCase)
 
     @property
     def optional_autotune_algorithm(self) -> tuple[Literal["autotune_algorithm"], AutotuneAlgorithm] | None:
         """The name and value of the field that is set, or None. `oneof optional_autotune_algorithm`"""
-        match _rt.which(self._m, "optional_autotune_algorithm"):
+        match _rt.which(self._orb_raw, "optional_autotune_algorithm"):
             case "autotune_algorithm":
-                return "autotune_algorithm", _AutotuneAlgorithm_members[self._m.autotune_algorithm]
+                return "autotune_algorithm", _AutotuneAlgorithm_members[self._orb_raw.autotune_algorithm]
         return None
 
     def get_optional_autotune_algorithm_case(self) -> AutotuneOptions.OptionalAutotuneAlgorithmCase:
         """Returns which field is set. `oneof optional_autotune_algorithm`"""
-        return _rt.case_of(self._m, "optional_autotune_algorithm", AutotuneOptions.OptionalAutotuneAlgorithmCase)
+        return _rt.case_of(self._orb_raw, "optional_autotune_algorithm", AutotuneOptions.OptionalAutotuneAlgorithmCase)
 
     @property
     def optional_initial_parallelism(self) -> tuple[Literal["initial_parallelism"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_initial_parallelism`"""
-        match _rt.which(self._m, "optional_initial_parallelism"):
+        match _rt.which(self._orb_raw, "optional_initial_parallelism"):
             case "initial_parallelism":
-                return "initial_parallelism", self._m.initial_parallelism
+                return "initial_parallelism", self._orb_raw.initial_parallelism
         return None
 
     def get_optional_initial_parallelism_case(self) -> AutotuneOptions.OptionalInitialParallelismCase:
         """Returns which field is set. `oneof optional_initial_parallelism`"""
-        return _rt.case_of(self._m, "optional_initial_parallelism", AutotuneOptions.OptionalInitialParallelismCase)
+        return _rt.case_of(self._orb_raw, "optional_initial_parallelism", AutotuneOptions.OptionalInitialParallelismCase)
 
 
 @_FILE.message("examples.ml.AutotuneOptions")
@@ -297,17 +297,17 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if enabled is not None:
-            self._m.enabled = _rt.boolean(enabled, "AutotuneOptions.enabled")
+            self._orb_raw.enabled = _rt.boolean(enabled, "AutotuneOptions.enabled")
         if cpu_budget is not None:
-            self._m.cpu_budget = _rt.int32(cpu_budget, "AutotuneOptions.cpu_budget")
+            self._orb_raw.cpu_budget = _rt.int32(cpu_budget, "AutotuneOptions.cpu_budget")
         if ram_budget is not None:
-            self._m.ram_budget = _rt.int64(ram_budget, "AutotuneOptions.ram_budget")
+            self._orb_raw.ram_budget = _rt.int64(ram_budget, "AutotuneOptions.ram_budget")
         if autotune_algorithm is not None:
-            self._m.autotune_algorithm = _rt.enum_number(autotune_algorithm, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
+            self._orb_raw.autotune_algorithm = _rt.enum_number(autotune_algorithm, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
         if initial_parallelism is not None:
-            self._m.initial_parallelism = _rt.int64(initial_parallelism, "AutotuneOptions.initial_parallelism")
+            self._orb_raw.initial_parallelism = _rt.int64(initial_parallelism, "AutotuneOptions.initial_parallelism")
         return self
 
     def replace(
@@ -342,7 +342,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
         def set_enabled(self, value: bool) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `bool enabled = 1;`"""
-            self._m.enabled = _rt.boolean(value, "AutotuneOptions.enabled")
+            self._orb_raw.enabled = _rt.boolean(value, "AutotuneOptions.enabled")
             return self
 
         def clear_enabled(self) -> Self:
@@ -351,7 +351,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
         def set_cpu_budget(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 cpu_budget = 2;`"""
-            self._m.cpu_budget = _rt.int32(value, "AutotuneOptions.cpu_budget")
+            self._orb_raw.cpu_budget = _rt.int32(value, "AutotuneOptions.cpu_budget")
             return self
 
         def clear_cpu_budget(self) -> Self:
@@ -360,7 +360,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
         def set_ram_budget(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 ram_budget = 3;`"""
-            self._m.ram_budget = _rt.int64(value, "AutotuneOptions.ram_budget")
+            self._orb_raw.ram_budget = _rt.int64(value, "AutotuneOptions.ram_budget")
             return self
 
         def clear_ram_budget(self) -> Self:
@@ -369,12 +369,12 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
         def set_autotune_algorithm(self, value: AutotuneAlgorithm) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-            self._m.autotune_algorithm = _rt.enum_number(value, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
+            self._orb_raw.autotune_algorithm = _rt.enum_number(value, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
             return self
 
         def set_autotune_algorithm_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-            self._m.autotune_algorithm = _rt.int32(value, "AutotuneOptions.autotune_algorithm")
+            self._orb_raw.autotune_algorithm = _rt.int32(value, "AutotuneOptions.autotune_algorithm")
             return self
 
         def clear_autotune_algorithm(self) -> Self:
@@ -383,7 +383,7 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
         def set_initial_parallelism(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 initial_parallelism = 5;`"""
-            self._m.initial_parallelism = _rt.int64(value, "AutotuneOptions.initial_parallelism")
+            self._orb_raw.initial_parallelism = _rt.int64(value, "AutotuneOptions.initial_parallelism")
             return self
 
         def clear_initial_parallelism(self) -> Self:
@@ -421,20 +421,20 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
             auto_shard_policy: int
             num_devices: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def auto_shard_policy(self) -> AutoShardPolicy:
         """`AutoShardPolicy auto_shard_policy = 1;`"""
-        return _AutoShardPolicy_members[self._m.auto_shard_policy]
+        return _AutoShardPolicy_members[self._orb_raw.auto_shard_policy]
 
     def get_auto_shard_policy(self) -> AutoShardPolicy:
         """Returns the value or its default. `AutoShardPolicy auto_shard_policy = 1;`"""
-        return _AutoShardPolicy_members[self._m.auto_shard_policy]
+        return _AutoShardPolicy_members[self._orb_raw.auto_shard_policy]
 
     def get_auto_shard_policy_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `AutoShardPolicy auto_shard_policy = 1;`"""
-        return self._m.auto_shard_policy
+        return self._orb_raw.auto_shard_policy
 
     @property
     def num_devices(self) -> int | None:
@@ -442,30 +442,30 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int32 num_devices = 2;`
         """
-        return self._m.num_devices if _rt.has(self._m, "num_devices") else None
+        return self._orb_raw.num_devices if _rt.has(self._orb_raw, "num_devices") else None
 
     def has_num_devices(self) -> bool:
         """Returns whether the field is set. `int32 num_devices = 2;`"""
-        return _rt.has(self._m, "num_devices")
+        return _rt.has(self._orb_raw, "num_devices")
 
     def get_num_devices(self) -> int:
         """How many devices the pipeline feeds.
 
         Returns the value or its default. `int32 num_devices = 2;`
         """
-        return self._m.num_devices
+        return self._orb_raw.num_devices
 
     @property
     def optional_num_devices(self) -> tuple[Literal["num_devices"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_num_devices`"""
-        match _rt.which(self._m, "optional_num_devices"):
+        match _rt.which(self._orb_raw, "optional_num_devices"):
             case "num_devices":
-                return "num_devices", self._m.num_devices
+                return "num_devices", self._orb_raw.num_devices
         return None
 
     def get_optional_num_devices_case(self) -> DistributeOptions.OptionalNumDevicesCase:
         """Returns which field is set. `oneof optional_num_devices`"""
-        return _rt.case_of(self._m, "optional_num_devices", DistributeOptions.OptionalNumDevicesCase)
+        return _rt.case_of(self._orb_raw, "optional_num_devices", DistributeOptions.OptionalNumDevicesCase)
 
 
 @_FILE.message("examples.ml.DistributeOptions")
@@ -491,11 +491,11 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if auto_shard_policy is not _rt.UNSET:
-            self._m.auto_shard_policy = _rt.enum_number(auto_shard_policy, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
+            self._orb_raw.auto_shard_policy = _rt.enum_number(auto_shard_policy, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
         if num_devices is not None:
-            self._m.num_devices = _rt.int32(num_devices, "DistributeOptions.num_devices")
+            self._orb_raw.num_devices = _rt.int32(num_devices, "DistributeOptions.num_devices")
         return self
 
     def replace(
@@ -527,12 +527,12 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
 
         def set_auto_shard_policy(self, value: AutoShardPolicy) -> Self:
             """Sets the field. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
-            self._m.auto_shard_policy = _rt.enum_number(value, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
+            self._orb_raw.auto_shard_policy = _rt.enum_number(value, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
             return self
 
         def set_auto_shard_policy_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
-            self._m.auto_shard_policy = _rt.int32(value, "DistributeOptions.auto_shard_policy")
+            self._orb_raw.auto_shard_policy = _rt.int32(value, "DistributeOptions.auto_shard_policy")
             return self
 
         def clear_auto_shard_policy(self) -> Self:
@@ -541,7 +541,7 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
 
         def set_num_devices(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 num_devices = 2;`"""
-            self._m.num_devices = _rt.int32(value, "DistributeOptions.num_devices")
+            self._orb_raw.num_devices = _rt.int32(value, "DistributeOptions.num_devices")
             return self
 
         def clear_num_devices(self) -> Self:

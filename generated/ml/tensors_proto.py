@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 
 _rt.require("0.2")
 
@@ -169,32 +169,32 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
             dim: _rt.RawList[_rt.Raw]
             unknown_rank: bool
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def dim(self) -> Sequence[TensorShapeProto.Dim]:
         """`repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
+        return _rt.message_list(self, "dim", self._orb_raw.dim, TensorShapeProto.Dim)
 
     def get_dim(self, index: int) -> TensorShapeProto.Dim:
         """Returns the item at the index. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.view(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim)
+        return _rt.view(self, self._orb_raw.dim[_rt.index(index)], TensorShapeProto.Dim)
 
     def get_dim_count(self) -> int:
         """Returns the number of items. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return len(self._m.dim)
+        return len(self._orb_raw.dim)
 
     def get_dim_list(self) -> Sequence[TensorShapeProto.Dim]:
         """Returns the items as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
+        return _rt.message_list(self, "dim", self._orb_raw.dim, TensorShapeProto.Dim)
 
     def get_dim_or_builder(self, index: int) -> TensorShapeProto.DimOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.view(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim)
+        return _rt.view(self, self._orb_raw.dim[_rt.index(index)], TensorShapeProto.Dim)
 
     def get_dim_or_builder_list(self) -> Sequence[TensorShapeProto.DimOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.message_list(self, "dim", self._m.dim, TensorShapeProto.Dim)
+        return _rt.message_list(self, "dim", self._orb_raw.dim, TensorShapeProto.Dim)
 
     @property
     def unknown_rank(self) -> bool:
@@ -202,14 +202,14 @@ class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
 
         `bool unknown_rank = 3;`
         """
-        return self._m.unknown_rank
+        return self._orb_raw.unknown_rank
 
     def get_unknown_rank(self) -> bool:
         """Not even the number of axes is known.
 
         Returns the value or its default. `bool unknown_rank = 3;`
         """
-        return self._m.unknown_rank
+        return self._orb_raw.unknown_rank
 
 
 @_FILE.message("examples.ml.TensorShapeProto")
@@ -230,7 +230,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
                 size: int
                 name: str
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def size(self) -> int:
@@ -238,27 +238,27 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
             `int64 size = 1;`
             """
-            return self._m.size
+            return self._orb_raw.size
 
         def get_size(self) -> int:
             """-1 if it is not known.
 
             Returns the value or its default. `int64 size = 1;`
             """
-            return self._m.size
+            return self._orb_raw.size
 
         @property
         def name(self) -> str:
             """`string name = 2;`"""
-            return self._m.name
+            return self._orb_raw.name
 
         def get_name(self) -> str:
             """Returns the value or its default. `string name = 2;`"""
-            return self._m.name
+            return self._orb_raw.name
 
         def get_name_bytes(self) -> bytes:
             """Returns the text as UTF-8. `string name = 2;`"""
-            return _rt.utf8(self._m.name)
+            return _rt.utf8(self._orb_raw.name)
 
     # This lets the builder below name a nested view as its base.
     globals()["_TensorShapeProto_DimOrBuilder"] = DimOrBuilder
@@ -279,11 +279,11 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if size is not _rt.UNSET:
-                self._m.size = _rt.int64(size, "TensorShapeProto.Dim.size")
+                self._orb_raw.size = _rt.int64(size, "TensorShapeProto.Dim.size")
             if name is not _rt.UNSET:
-                self._m.name = _rt.string(name, "TensorShapeProto.Dim.name")
+                self._orb_raw.name = _rt.string(name, "TensorShapeProto.Dim.name")
             return self
 
         def replace(
@@ -315,7 +315,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
             def set_size(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `int64 size = 1;`"""
-                self._m.size = _rt.int64(value, "TensorShapeProto.Dim.size")
+                self._orb_raw.size = _rt.int64(value, "TensorShapeProto.Dim.size")
                 return self
 
             def clear_size(self) -> Self:
@@ -324,12 +324,12 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
             def set_name(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `string name = 2;`"""
-                self._m.name = _rt.string(value, "TensorShapeProto.Dim.name")
+                self._orb_raw.name = _rt.string(value, "TensorShapeProto.Dim.name")
                 return self
 
             def set_name_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `string name = 2;`"""
-                self._m.name = _rt.decoded(value, "TensorShapeProto.Dim.name")
+                self._orb_raw.name = _rt.decoded(value, "TensorShapeProto.Dim.name")
                 return self
 
             def clear_name(self) -> Self:
@@ -344,11 +344,11 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if dim is not _rt.UNSET:
-            _rt.init_messages(self._m.dim, dim, "TensorShapeProto.dim", TensorShapeProto.Dim)
+            _rt.init_messages(self._orb_raw.dim, dim, "TensorShapeProto.dim", TensorShapeProto.Dim)
         if unknown_rank is not _rt.UNSET:
-            self._m.unknown_rank = _rt.boolean(unknown_rank, "TensorShapeProto.unknown_rank")
+            self._orb_raw.unknown_rank = _rt.boolean(unknown_rank, "TensorShapeProto.unknown_rank")
         return self
 
     def replace(
@@ -380,7 +380,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
         def set_dim(self, index: int, value: TensorShapeProto.DimOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            _rt.replace_message(self._m.dim, index, value, "TensorShapeProto.dim", TensorShapeProto.Dim)
+            _rt.replace_message(self._orb_raw.dim, index, value, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
         @overload
@@ -391,12 +391,12 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
         def add_dim(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            _rt.add_message(self._m.dim, arguments, "TensorShapeProto.dim", TensorShapeProto.Dim)
+            _rt.add_message(self._orb_raw.dim, arguments, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
         def add_all_dim(self, values: Iterable[TensorShapeProto.DimOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            _rt.extend_messages(self._m.dim, values, "TensorShapeProto.dim", TensorShapeProto.Dim)
+            _rt.extend_messages(self._orb_raw.dim, values, "TensorShapeProto.dim", TensorShapeProto.Dim)
             return self
 
         def set_all_dim(self, values: Iterable[TensorShapeProto.DimOrBuilder]) -> Self:
@@ -405,12 +405,12 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
         def remove_dim(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            del self._m.dim[_rt.index(index)]
+            del self._orb_raw.dim[_rt.index(index)]
             return self
 
         def get_dim_builder(self, index: int) -> TensorShapeProto.Dim.Builder:
             """Returns a builder that edits an item in place. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.sub_builder(self, self._m.dim[_rt.index(index)], TensorShapeProto.Dim.Builder)
+            return _rt.sub_builder(self, self._orb_raw.dim[_rt.index(index)], TensorShapeProto.Dim.Builder)
 
         def edit_dim(self, index: int, function: Callable[[TensorShapeProto.Dim.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
@@ -418,7 +418,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
         def add_dim_builder(self, index: int | None = None) -> TensorShapeProto.Dim.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.add_builder(self, self._m.dim, index, TensorShapeProto.Dim.Builder)
+            return _rt.add_builder(self, self._orb_raw.dim, index, TensorShapeProto.Dim.Builder)
 
         def get_dim_builder_list(self) -> Sequence[TensorShapeProto.Dim.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated TensorShapeProto.Dim dim = 2;`"""
@@ -430,7 +430,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
         def set_unknown_rank(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool unknown_rank = 3;`"""
-            self._m.unknown_rank = _rt.boolean(value, "TensorShapeProto.unknown_rank")
+            self._orb_raw.unknown_rank = _rt.boolean(value, "TensorShapeProto.unknown_rank")
             return self
 
         def clear_unknown_rank(self) -> Self:
@@ -452,93 +452,93 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
             maybe_type_name: str
             dtypes_and_shapes: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def device(self) -> str:
         """`string device = 1;`"""
-        return self._m.device
+        return self._orb_raw.device
 
     def get_device(self) -> str:
         """Returns the value or its default. `string device = 1;`"""
-        return self._m.device
+        return self._orb_raw.device
 
     def get_device_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string device = 1;`"""
-        return _rt.utf8(self._m.device)
+        return _rt.utf8(self._orb_raw.device)
 
     @property
     def container(self) -> str:
         """`string container = 2;`"""
-        return self._m.container
+        return self._orb_raw.container
 
     def get_container(self) -> str:
         """Returns the value or its default. `string container = 2;`"""
-        return self._m.container
+        return self._orb_raw.container
 
     def get_container_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string container = 2;`"""
-        return _rt.utf8(self._m.container)
+        return _rt.utf8(self._orb_raw.container)
 
     @property
     def name(self) -> str:
         """`string name = 3;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 3;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 3;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def hash_code(self) -> int:
         """`uint64 hash_code = 4;`"""
-        return self._m.hash_code
+        return self._orb_raw.hash_code
 
     def get_hash_code(self) -> int:
         """Returns the value or its default. `uint64 hash_code = 4;`"""
-        return self._m.hash_code
+        return self._orb_raw.hash_code
 
     @property
     def maybe_type_name(self) -> str:
         """`string maybe_type_name = 5;`"""
-        return self._m.maybe_type_name
+        return self._orb_raw.maybe_type_name
 
     def get_maybe_type_name(self) -> str:
         """Returns the value or its default. `string maybe_type_name = 5;`"""
-        return self._m.maybe_type_name
+        return self._orb_raw.maybe_type_name
 
     def get_maybe_type_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string maybe_type_name = 5;`"""
-        return _rt.utf8(self._m.maybe_type_name)
+        return _rt.utf8(self._orb_raw.maybe_type_name)
 
     @property
     def dtypes_and_shapes(self) -> Sequence[ResourceHandleProto.DtypeAndShape]:
         """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
+        return _rt.message_list(self, "dtypes_and_shapes", self._orb_raw.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes(self, index: int) -> ResourceHandleProto.DtypeAndShape:
         """Returns the item at the index. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.view(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
+        return _rt.view(self, self._orb_raw.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_count(self) -> int:
         """Returns the number of items. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return len(self._m.dtypes_and_shapes)
+        return len(self._orb_raw.dtypes_and_shapes)
 
     def get_dtypes_and_shapes_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape]:
         """Returns the items as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
+        return _rt.message_list(self, "dtypes_and_shapes", self._orb_raw.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_or_builder(self, index: int) -> ResourceHandleProto.DtypeAndShapeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.view(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
+        return _rt.view(self, self._orb_raw.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
 
     def get_dtypes_and_shapes_or_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShapeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.message_list(self, "dtypes_and_shapes", self._m.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
+        return _rt.message_list(self, "dtypes_and_shapes", self._orb_raw.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
 
 
 @_FILE.message("examples.ml.ResourceHandleProto")
@@ -562,20 +562,20 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             class _Raw:
                 dtype: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def dtype(self) -> DataType:
             """`DataType dtype = 1;`"""
-            return _DataType_members[self._m.dtype]
+            return _DataType_members[self._orb_raw.dtype]
 
         def get_dtype(self) -> DataType:
             """Returns the value or its default. `DataType dtype = 1;`"""
-            return _DataType_members[self._m.dtype]
+            return _DataType_members[self._orb_raw.dtype]
 
         def get_dtype_value(self) -> int:
             """Returns the enum's number, even one that the schema lacks. `DataType dtype = 1;`"""
-            return self._m.dtype
+            return self._orb_raw.dtype
 
         @property
         def shape(self) -> TensorShapeProto | None:
@@ -584,7 +584,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def has_shape(self) -> bool:
             """Returns whether the field is set. `TensorShapeProto shape = 2;`"""
-            return _rt.has(self._m, "shape")
+            return _rt.has(self._orb_raw, "shape")
 
         def get_shape(self) -> TensorShapeProto:
             """Returns the value or its default. `TensorShapeProto shape = 2;`"""
@@ -613,11 +613,11 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if dtype is not _rt.UNSET:
-                self._m.dtype = _rt.enum_number(dtype, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
+                self._orb_raw.dtype = _rt.enum_number(dtype, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
             if shape is not None:
-                _rt.init_message(self._m, "shape", shape, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
+                _rt.init_message(self._orb_raw, "shape", shape, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
             return self
 
         def replace(
@@ -649,12 +649,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
             def set_dtype(self, value: DataType) -> Self:
                 """Sets the field. Returns the builder. `DataType dtype = 1;`"""
-                self._m.dtype = _rt.enum_number(value, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
+                self._orb_raw.dtype = _rt.enum_number(value, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
                 return self
 
             def set_dtype_value(self, value: int) -> Self:
                 """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 1;`"""
-                self._m.dtype = _rt.int32(value, "ResourceHandleProto.DtypeAndShape.dtype")
+                self._orb_raw.dtype = _rt.int32(value, "ResourceHandleProto.DtypeAndShape.dtype")
                 return self
 
             def clear_dtype(self) -> Self:
@@ -663,12 +663,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
             def set_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-                _rt.set_message(self._m, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
+                _rt.set_message(self._orb_raw, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
                 return self
 
             def merge_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-                _rt.merge_message(self._m, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
+                _rt.merge_message(self._orb_raw, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
                 return self
 
             def get_shape_builder(self) -> TensorShapeProto.Builder:
@@ -695,19 +695,19 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if device is not _rt.UNSET:
-            self._m.device = _rt.string(device, "ResourceHandleProto.device")
+            self._orb_raw.device = _rt.string(device, "ResourceHandleProto.device")
         if container is not _rt.UNSET:
-            self._m.container = _rt.string(container, "ResourceHandleProto.container")
+            self._orb_raw.container = _rt.string(container, "ResourceHandleProto.container")
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "ResourceHandleProto.name")
+            self._orb_raw.name = _rt.string(name, "ResourceHandleProto.name")
         if hash_code is not _rt.UNSET:
-            self._m.hash_code = _rt.uint64(hash_code, "ResourceHandleProto.hash_code")
+            self._orb_raw.hash_code = _rt.uint64(hash_code, "ResourceHandleProto.hash_code")
         if maybe_type_name is not _rt.UNSET:
-            self._m.maybe_type_name = _rt.string(maybe_type_name, "ResourceHandleProto.maybe_type_name")
+            self._orb_raw.maybe_type_name = _rt.string(maybe_type_name, "ResourceHandleProto.maybe_type_name")
         if dtypes_and_shapes is not _rt.UNSET:
-            _rt.init_messages(self._m.dtypes_and_shapes, dtypes_and_shapes, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
+            _rt.init_messages(self._orb_raw.dtypes_and_shapes, dtypes_and_shapes, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
         return self
 
     def replace(
@@ -743,12 +743,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_device(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string device = 1;`"""
-            self._m.device = _rt.string(value, "ResourceHandleProto.device")
+            self._orb_raw.device = _rt.string(value, "ResourceHandleProto.device")
             return self
 
         def set_device_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string device = 1;`"""
-            self._m.device = _rt.decoded(value, "ResourceHandleProto.device")
+            self._orb_raw.device = _rt.decoded(value, "ResourceHandleProto.device")
             return self
 
         def clear_device(self) -> Self:
@@ -757,12 +757,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_container(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string container = 2;`"""
-            self._m.container = _rt.string(value, "ResourceHandleProto.container")
+            self._orb_raw.container = _rt.string(value, "ResourceHandleProto.container")
             return self
 
         def set_container_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string container = 2;`"""
-            self._m.container = _rt.decoded(value, "ResourceHandleProto.container")
+            self._orb_raw.container = _rt.decoded(value, "ResourceHandleProto.container")
             return self
 
         def clear_container(self) -> Self:
@@ -771,12 +771,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 3;`"""
-            self._m.name = _rt.string(value, "ResourceHandleProto.name")
+            self._orb_raw.name = _rt.string(value, "ResourceHandleProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 3;`"""
-            self._m.name = _rt.decoded(value, "ResourceHandleProto.name")
+            self._orb_raw.name = _rt.decoded(value, "ResourceHandleProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -785,7 +785,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_hash_code(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 hash_code = 4;`"""
-            self._m.hash_code = _rt.uint64(value, "ResourceHandleProto.hash_code")
+            self._orb_raw.hash_code = _rt.uint64(value, "ResourceHandleProto.hash_code")
             return self
 
         def clear_hash_code(self) -> Self:
@@ -794,12 +794,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_maybe_type_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string maybe_type_name = 5;`"""
-            self._m.maybe_type_name = _rt.string(value, "ResourceHandleProto.maybe_type_name")
+            self._orb_raw.maybe_type_name = _rt.string(value, "ResourceHandleProto.maybe_type_name")
             return self
 
         def set_maybe_type_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string maybe_type_name = 5;`"""
-            self._m.maybe_type_name = _rt.decoded(value, "ResourceHandleProto.maybe_type_name")
+            self._orb_raw.maybe_type_name = _rt.decoded(value, "ResourceHandleProto.maybe_type_name")
             return self
 
         def clear_maybe_type_name(self) -> Self:
@@ -808,7 +808,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_dtypes_and_shapes(self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            _rt.replace_message(self._m.dtypes_and_shapes, index, value, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
+            _rt.replace_message(self._orb_raw.dtypes_and_shapes, index, value, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
         @overload
@@ -819,12 +819,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         def add_dtypes_and_shapes(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            _rt.add_message(self._m.dtypes_and_shapes, arguments, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
+            _rt.add_message(self._orb_raw.dtypes_and_shapes, arguments, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
         def add_all_dtypes_and_shapes(self, values: Iterable[ResourceHandleProto.DtypeAndShapeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            _rt.extend_messages(self._m.dtypes_and_shapes, values, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
+            _rt.extend_messages(self._orb_raw.dtypes_and_shapes, values, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
             return self
 
         def set_all_dtypes_and_shapes(self, values: Iterable[ResourceHandleProto.DtypeAndShapeOrBuilder]) -> Self:
@@ -833,12 +833,12 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def remove_dtypes_and_shapes(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            del self._m.dtypes_and_shapes[_rt.index(index)]
+            del self._orb_raw.dtypes_and_shapes[_rt.index(index)]
             return self
 
         def get_dtypes_and_shapes_builder(self, index: int) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Returns a builder that edits an item in place. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.sub_builder(self, self._m.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape.Builder)
+            return _rt.sub_builder(self, self._orb_raw.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape.Builder)
 
         def edit_dtypes_and_shapes(self, index: int, function: Callable[[ResourceHandleProto.DtypeAndShape.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
@@ -846,7 +846,7 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def add_dtypes_and_shapes_builder(self, index: int | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.add_builder(self, self._m.dtypes_and_shapes, index, ResourceHandleProto.DtypeAndShape.Builder)
+            return _rt.add_builder(self, self._orb_raw.dtypes_and_shapes, index, ResourceHandleProto.DtypeAndShape.Builder)
 
         def get_dtypes_and_shapes_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
@@ -882,20 +882,20 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
             uint64_val: _rt.RawList[int]
             float8_val: bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def dtype(self) -> DataType:
         """`DataType dtype = 1;`"""
-        return _DataType_members[self._m.dtype]
+        return _DataType_members[self._orb_raw.dtype]
 
     def get_dtype(self) -> DataType:
         """Returns the value or its default. `DataType dtype = 1;`"""
-        return _DataType_members[self._m.dtype]
+        return _DataType_members[self._orb_raw.dtype]
 
     def get_dtype_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `DataType dtype = 1;`"""
-        return self._m.dtype
+        return self._orb_raw.dtype
 
     @property
     def tensor_shape(self) -> TensorShapeProto | None:
@@ -904,7 +904,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
 
     def has_tensor_shape(self) -> bool:
         """Returns whether the field is set. `TensorShapeProto tensor_shape = 2;`"""
-        return _rt.has(self._m, "tensor_shape")
+        return _rt.has(self._orb_raw, "tensor_shape")
 
     def get_tensor_shape(self) -> TensorShapeProto:
         """Returns the value or its default. `TensorShapeProto tensor_shape = 2;`"""
@@ -917,266 +917,266 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
     @property
     def version_number(self) -> int:
         """`int32 version_number = 3;`"""
-        return self._m.version_number
+        return self._orb_raw.version_number
 
     def get_version_number(self) -> int:
         """Returns the value or its default. `int32 version_number = 3;`"""
-        return self._m.version_number
+        return self._orb_raw.version_number
 
     @property
     def tensor_content(self) -> bytes:
         """`bytes tensor_content = 4;`"""
-        return self._m.tensor_content
+        return self._orb_raw.tensor_content
 
     def get_tensor_content(self) -> bytes:
         """Returns the value or its default. `bytes tensor_content = 4;`"""
-        return self._m.tensor_content
+        return self._orb_raw.tensor_content
 
     @property
     def float_val(self) -> Sequence[float]:
         """`repeated float float_val = 5;`"""
-        return _rt.scalar_list(self, "float_val", self._m.float_val)
+        return _rt.scalar_list(self, "float_val", self._orb_raw.float_val)
 
     def get_float_val(self, index: int) -> float:
         """Returns the item at the index. `repeated float float_val = 5;`"""
-        return self._m.float_val[_rt.index(index)]
+        return self._orb_raw.float_val[_rt.index(index)]
 
     def get_float_val_count(self) -> int:
         """Returns the number of items. `repeated float float_val = 5;`"""
-        return len(self._m.float_val)
+        return len(self._orb_raw.float_val)
 
     def get_float_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated float float_val = 5;`"""
-        return _rt.scalar_list(self, "float_val", self._m.float_val)
+        return _rt.scalar_list(self, "float_val", self._orb_raw.float_val)
 
     @property
     def double_val(self) -> Sequence[float]:
         """`repeated double double_val = 6;`"""
-        return _rt.scalar_list(self, "double_val", self._m.double_val)
+        return _rt.scalar_list(self, "double_val", self._orb_raw.double_val)
 
     def get_double_val(self, index: int) -> float:
         """Returns the item at the index. `repeated double double_val = 6;`"""
-        return self._m.double_val[_rt.index(index)]
+        return self._orb_raw.double_val[_rt.index(index)]
 
     def get_double_val_count(self) -> int:
         """Returns the number of items. `repeated double double_val = 6;`"""
-        return len(self._m.double_val)
+        return len(self._orb_raw.double_val)
 
     def get_double_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated double double_val = 6;`"""
-        return _rt.scalar_list(self, "double_val", self._m.double_val)
+        return _rt.scalar_list(self, "double_val", self._orb_raw.double_val)
 
     @property
     def int_val(self) -> Sequence[int]:
         """`repeated int32 int_val = 7;`"""
-        return _rt.scalar_list(self, "int_val", self._m.int_val)
+        return _rt.scalar_list(self, "int_val", self._orb_raw.int_val)
 
     def get_int_val(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 int_val = 7;`"""
-        return self._m.int_val[_rt.index(index)]
+        return self._orb_raw.int_val[_rt.index(index)]
 
     def get_int_val_count(self) -> int:
         """Returns the number of items. `repeated int32 int_val = 7;`"""
-        return len(self._m.int_val)
+        return len(self._orb_raw.int_val)
 
     def get_int_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 int_val = 7;`"""
-        return _rt.scalar_list(self, "int_val", self._m.int_val)
+        return _rt.scalar_list(self, "int_val", self._orb_raw.int_val)
 
     @property
     def string_val(self) -> Sequence[bytes]:
         """`repeated bytes string_val = 8;`"""
-        return _rt.scalar_list(self, "string_val", self._m.string_val)
+        return _rt.scalar_list(self, "string_val", self._orb_raw.string_val)
 
     def get_string_val(self, index: int) -> bytes:
         """Returns the item at the index. `repeated bytes string_val = 8;`"""
-        return self._m.string_val[_rt.index(index)]
+        return self._orb_raw.string_val[_rt.index(index)]
 
     def get_string_val_count(self) -> int:
         """Returns the number of items. `repeated bytes string_val = 8;`"""
-        return len(self._m.string_val)
+        return len(self._orb_raw.string_val)
 
     def get_string_val_list(self) -> Sequence[bytes]:
         """Returns the items as a read-only sequence. `repeated bytes string_val = 8;`"""
-        return _rt.scalar_list(self, "string_val", self._m.string_val)
+        return _rt.scalar_list(self, "string_val", self._orb_raw.string_val)
 
     @property
     def scomplex_val(self) -> Sequence[float]:
         """`repeated float scomplex_val = 9;`"""
-        return _rt.scalar_list(self, "scomplex_val", self._m.scomplex_val)
+        return _rt.scalar_list(self, "scomplex_val", self._orb_raw.scomplex_val)
 
     def get_scomplex_val(self, index: int) -> float:
         """Returns the item at the index. `repeated float scomplex_val = 9;`"""
-        return self._m.scomplex_val[_rt.index(index)]
+        return self._orb_raw.scomplex_val[_rt.index(index)]
 
     def get_scomplex_val_count(self) -> int:
         """Returns the number of items. `repeated float scomplex_val = 9;`"""
-        return len(self._m.scomplex_val)
+        return len(self._orb_raw.scomplex_val)
 
     def get_scomplex_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated float scomplex_val = 9;`"""
-        return _rt.scalar_list(self, "scomplex_val", self._m.scomplex_val)
+        return _rt.scalar_list(self, "scomplex_val", self._orb_raw.scomplex_val)
 
     @property
     def int64_val(self) -> Sequence[int]:
         """`repeated int64 int64_val = 10;`"""
-        return _rt.scalar_list(self, "int64_val", self._m.int64_val)
+        return _rt.scalar_list(self, "int64_val", self._orb_raw.int64_val)
 
     def get_int64_val(self, index: int) -> int:
         """Returns the item at the index. `repeated int64 int64_val = 10;`"""
-        return self._m.int64_val[_rt.index(index)]
+        return self._orb_raw.int64_val[_rt.index(index)]
 
     def get_int64_val_count(self) -> int:
         """Returns the number of items. `repeated int64 int64_val = 10;`"""
-        return len(self._m.int64_val)
+        return len(self._orb_raw.int64_val)
 
     def get_int64_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int64 int64_val = 10;`"""
-        return _rt.scalar_list(self, "int64_val", self._m.int64_val)
+        return _rt.scalar_list(self, "int64_val", self._orb_raw.int64_val)
 
     @property
     def bool_val(self) -> Sequence[bool]:
         """`repeated bool bool_val = 11;`"""
-        return _rt.scalar_list(self, "bool_val", self._m.bool_val)
+        return _rt.scalar_list(self, "bool_val", self._orb_raw.bool_val)
 
     def get_bool_val(self, index: int) -> bool:
         """Returns the item at the index. `repeated bool bool_val = 11;`"""
-        return self._m.bool_val[_rt.index(index)]
+        return self._orb_raw.bool_val[_rt.index(index)]
 
     def get_bool_val_count(self) -> int:
         """Returns the number of items. `repeated bool bool_val = 11;`"""
-        return len(self._m.bool_val)
+        return len(self._orb_raw.bool_val)
 
     def get_bool_val_list(self) -> Sequence[bool]:
         """Returns the items as a read-only sequence. `repeated bool bool_val = 11;`"""
-        return _rt.scalar_list(self, "bool_val", self._m.bool_val)
+        return _rt.scalar_list(self, "bool_val", self._orb_raw.bool_val)
 
     @property
     def dcomplex_val(self) -> Sequence[float]:
         """`repeated double dcomplex_val = 12;`"""
-        return _rt.scalar_list(self, "dcomplex_val", self._m.dcomplex_val)
+        return _rt.scalar_list(self, "dcomplex_val", self._orb_raw.dcomplex_val)
 
     def get_dcomplex_val(self, index: int) -> float:
         """Returns the item at the index. `repeated double dcomplex_val = 12;`"""
-        return self._m.dcomplex_val[_rt.index(index)]
+        return self._orb_raw.dcomplex_val[_rt.index(index)]
 
     def get_dcomplex_val_count(self) -> int:
         """Returns the number of items. `repeated double dcomplex_val = 12;`"""
-        return len(self._m.dcomplex_val)
+        return len(self._orb_raw.dcomplex_val)
 
     def get_dcomplex_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated double dcomplex_val = 12;`"""
-        return _rt.scalar_list(self, "dcomplex_val", self._m.dcomplex_val)
+        return _rt.scalar_list(self, "dcomplex_val", self._orb_raw.dcomplex_val)
 
     @property
     def half_val(self) -> Sequence[int]:
         """`repeated int32 half_val = 13;`"""
-        return _rt.scalar_list(self, "half_val", self._m.half_val)
+        return _rt.scalar_list(self, "half_val", self._orb_raw.half_val)
 
     def get_half_val(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 half_val = 13;`"""
-        return self._m.half_val[_rt.index(index)]
+        return self._orb_raw.half_val[_rt.index(index)]
 
     def get_half_val_count(self) -> int:
         """Returns the number of items. `repeated int32 half_val = 13;`"""
-        return len(self._m.half_val)
+        return len(self._orb_raw.half_val)
 
     def get_half_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 half_val = 13;`"""
-        return _rt.scalar_list(self, "half_val", self._m.half_val)
+        return _rt.scalar_list(self, "half_val", self._orb_raw.half_val)
 
     @property
     def resource_handle_val(self) -> Sequence[ResourceHandleProto]:
         """`repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
+        return _rt.message_list(self, "resource_handle_val", self._orb_raw.resource_handle_val, ResourceHandleProto)
 
     def get_resource_handle_val(self, index: int) -> ResourceHandleProto:
         """Returns the item at the index. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.view(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto)
+        return _rt.view(self, self._orb_raw.resource_handle_val[_rt.index(index)], ResourceHandleProto)
 
     def get_resource_handle_val_count(self) -> int:
         """Returns the number of items. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return len(self._m.resource_handle_val)
+        return len(self._orb_raw.resource_handle_val)
 
     def get_resource_handle_val_list(self) -> Sequence[ResourceHandleProto]:
         """Returns the items as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
+        return _rt.message_list(self, "resource_handle_val", self._orb_raw.resource_handle_val, ResourceHandleProto)
 
     def get_resource_handle_val_or_builder(self, index: int) -> ResourceHandleProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.view(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto)
+        return _rt.view(self, self._orb_raw.resource_handle_val[_rt.index(index)], ResourceHandleProto)
 
     def get_resource_handle_val_or_builder_list(self) -> Sequence[ResourceHandleProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.message_list(self, "resource_handle_val", self._m.resource_handle_val, ResourceHandleProto)
+        return _rt.message_list(self, "resource_handle_val", self._orb_raw.resource_handle_val, ResourceHandleProto)
 
     @property
     def variant_val(self) -> Sequence[VariantTensorDataProto]:
         """`repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
+        return _rt.message_list(self, "variant_val", self._orb_raw.variant_val, VariantTensorDataProto)
 
     def get_variant_val(self, index: int) -> VariantTensorDataProto:
         """Returns the item at the index. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.view(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto)
+        return _rt.view(self, self._orb_raw.variant_val[_rt.index(index)], VariantTensorDataProto)
 
     def get_variant_val_count(self) -> int:
         """Returns the number of items. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return len(self._m.variant_val)
+        return len(self._orb_raw.variant_val)
 
     def get_variant_val_list(self) -> Sequence[VariantTensorDataProto]:
         """Returns the items as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
+        return _rt.message_list(self, "variant_val", self._orb_raw.variant_val, VariantTensorDataProto)
 
     def get_variant_val_or_builder(self, index: int) -> VariantTensorDataProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.view(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto)
+        return _rt.view(self, self._orb_raw.variant_val[_rt.index(index)], VariantTensorDataProto)
 
     def get_variant_val_or_builder_list(self) -> Sequence[VariantTensorDataProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.message_list(self, "variant_val", self._m.variant_val, VariantTensorDataProto)
+        return _rt.message_list(self, "variant_val", self._orb_raw.variant_val, VariantTensorDataProto)
 
     @property
     def uint32_val(self) -> Sequence[int]:
         """`repeated uint32 uint32_val = 16;`"""
-        return _rt.scalar_list(self, "uint32_val", self._m.uint32_val)
+        return _rt.scalar_list(self, "uint32_val", self._orb_raw.uint32_val)
 
     def get_uint32_val(self, index: int) -> int:
         """Returns the item at the index. `repeated uint32 uint32_val = 16;`"""
-        return self._m.uint32_val[_rt.index(index)]
+        return self._orb_raw.uint32_val[_rt.index(index)]
 
     def get_uint32_val_count(self) -> int:
         """Returns the number of items. `repeated uint32 uint32_val = 16;`"""
-        return len(self._m.uint32_val)
+        return len(self._orb_raw.uint32_val)
 
     def get_uint32_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated uint32 uint32_val = 16;`"""
-        return _rt.scalar_list(self, "uint32_val", self._m.uint32_val)
+        return _rt.scalar_list(self, "uint32_val", self._orb_raw.uint32_val)
 
     @property
     def uint64_val(self) -> Sequence[int]:
         """`repeated uint64 uint64_val = 17;`"""
-        return _rt.scalar_list(self, "uint64_val", self._m.uint64_val)
+        return _rt.scalar_list(self, "uint64_val", self._orb_raw.uint64_val)
 
     def get_uint64_val(self, index: int) -> int:
         """Returns the item at the index. `repeated uint64 uint64_val = 17;`"""
-        return self._m.uint64_val[_rt.index(index)]
+        return self._orb_raw.uint64_val[_rt.index(index)]
 
     def get_uint64_val_count(self) -> int:
         """Returns the number of items. `repeated uint64 uint64_val = 17;`"""
-        return len(self._m.uint64_val)
+        return len(self._orb_raw.uint64_val)
 
     def get_uint64_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated uint64 uint64_val = 17;`"""
-        return _rt.scalar_list(self, "uint64_val", self._m.uint64_val)
+        return _rt.scalar_list(self, "uint64_val", self._orb_raw.uint64_val)
 
     @property
     def float8_val(self) -> bytes:
         """`bytes float8_val = 18;`"""
-        return self._m.float8_val
+        return self._orb_raw.float8_val
 
     def get_float8_val(self) -> bytes:
         """Returns the value or its default. `bytes float8_val = 18;`"""
-        return self._m.float8_val
+        return self._orb_raw.float8_val
 
 
 @_FILE.message("examples.ml.TensorProto", recursive=True)
@@ -1227,43 +1227,43 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if dtype is not _rt.UNSET:
-            self._m.dtype = _rt.enum_number(dtype, "TensorProto.dtype", DataType)
+            self._orb_raw.dtype = _rt.enum_number(dtype, "TensorProto.dtype", DataType)
         if tensor_shape is not None:
-            _rt.init_message(self._m, "tensor_shape", tensor_shape, "TensorProto.tensor_shape", TensorShapeProto)
+            _rt.init_message(self._orb_raw, "tensor_shape", tensor_shape, "TensorProto.tensor_shape", TensorShapeProto)
         if version_number is not _rt.UNSET:
-            self._m.version_number = _rt.int32(version_number, "TensorProto.version_number")
+            self._orb_raw.version_number = _rt.int32(version_number, "TensorProto.version_number")
         if tensor_content is not _rt.UNSET:
-            self._m.tensor_content = _rt.binary(tensor_content, "TensorProto.tensor_content")
+            self._orb_raw.tensor_content = _rt.binary(tensor_content, "TensorProto.tensor_content")
         if float_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.float_val, float_val, "TensorProto.float_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.float_val, float_val, "TensorProto.float_val", _rt.real)
         if double_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.double_val, double_val, "TensorProto.double_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.double_val, double_val, "TensorProto.double_val", _rt.real)
         if int_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.int_val, int_val, "TensorProto.int_val", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.int_val, int_val, "TensorProto.int_val", _rt.int32)
         if string_val is not _rt.UNSET:
-            _rt.extend(self._m.string_val, string_val, "TensorProto.string_val", _rt.binary)
+            _rt.extend(self._orb_raw.string_val, string_val, "TensorProto.string_val", _rt.binary)
         if scomplex_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.scomplex_val, scomplex_val, "TensorProto.scomplex_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.scomplex_val, scomplex_val, "TensorProto.scomplex_val", _rt.real)
         if int64_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.int64_val, int64_val, "TensorProto.int64_val", _rt.int64)
+            _rt.extend_numbers(self._orb_raw.int64_val, int64_val, "TensorProto.int64_val", _rt.int64)
         if bool_val is not _rt.UNSET:
-            _rt.extend(self._m.bool_val, bool_val, "TensorProto.bool_val", _rt.boolean)
+            _rt.extend(self._orb_raw.bool_val, bool_val, "TensorProto.bool_val", _rt.boolean)
         if dcomplex_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.dcomplex_val, dcomplex_val, "TensorProto.dcomplex_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.dcomplex_val, dcomplex_val, "TensorProto.dcomplex_val", _rt.real)
         if half_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.half_val, half_val, "TensorProto.half_val", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.half_val, half_val, "TensorProto.half_val", _rt.int32)
         if resource_handle_val is not _rt.UNSET:
-            _rt.init_messages(self._m.resource_handle_val, resource_handle_val, "TensorProto.resource_handle_val", ResourceHandleProto)
+            _rt.init_messages(self._orb_raw.resource_handle_val, resource_handle_val, "TensorProto.resource_handle_val", ResourceHandleProto)
         if variant_val is not _rt.UNSET:
-            _rt.init_messages(self._m.variant_val, variant_val, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
+            _rt.init_messages(self._orb_raw.variant_val, variant_val, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
         if uint32_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.uint32_val, uint32_val, "TensorProto.uint32_val", _rt.uint32)
+            _rt.extend_numbers(self._orb_raw.uint32_val, uint32_val, "TensorProto.uint32_val", _rt.uint32)
         if uint64_val is not _rt.UNSET:
-            _rt.extend_numbers(self._m.uint64_val, uint64_val, "TensorProto.uint64_val", _rt.uint64)
+            _rt.extend_numbers(self._orb_raw.uint64_val, uint64_val, "TensorProto.uint64_val", _rt.uint64)
         if float8_val is not _rt.UNSET:
-            self._m.float8_val = _rt.binary(float8_val, "TensorProto.float8_val")
+            self._orb_raw.float8_val = _rt.binary(float8_val, "TensorProto.float8_val")
         return self
 
     def replace(
@@ -1311,12 +1311,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_dtype(self, value: DataType) -> Self:
             """Sets the field. Returns the builder. `DataType dtype = 1;`"""
-            self._m.dtype = _rt.enum_number(value, "TensorProto.dtype", DataType)
+            self._orb_raw.dtype = _rt.enum_number(value, "TensorProto.dtype", DataType)
             return self
 
         def set_dtype_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 1;`"""
-            self._m.dtype = _rt.int32(value, "TensorProto.dtype")
+            self._orb_raw.dtype = _rt.int32(value, "TensorProto.dtype")
             return self
 
         def clear_dtype(self) -> Self:
@@ -1325,12 +1325,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_tensor_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
-            _rt.set_message(self._m, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
+            _rt.set_message(self._orb_raw, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
             return self
 
         def merge_tensor_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
-            _rt.merge_message(self._m, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
+            _rt.merge_message(self._orb_raw, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
             return self
 
         def get_tensor_shape_builder(self) -> TensorShapeProto.Builder:
@@ -1347,7 +1347,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_version_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 version_number = 3;`"""
-            self._m.version_number = _rt.int32(value, "TensorProto.version_number")
+            self._orb_raw.version_number = _rt.int32(value, "TensorProto.version_number")
             return self
 
         def clear_version_number(self) -> Self:
@@ -1356,7 +1356,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_tensor_content(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes tensor_content = 4;`"""
-            self._m.tensor_content = _rt.binary(value, "TensorProto.tensor_content")
+            self._orb_raw.tensor_content = _rt.binary(value, "TensorProto.tensor_content")
             return self
 
         def clear_tensor_content(self) -> Self:
@@ -1365,17 +1365,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_float_val(self, index: int, value: float) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated float float_val = 5;`"""
-            self._m.float_val[_rt.index(index)] = _rt.real(value, "TensorProto.float_val")
+            self._orb_raw.float_val[_rt.index(index)] = _rt.real(value, "TensorProto.float_val")
             return self
 
         def add_float_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated float float_val = 5;`"""
-            self._m.float_val.append(_rt.real(value, "TensorProto.float_val"))
+            self._orb_raw.float_val.append(_rt.real(value, "TensorProto.float_val"))
             return self
 
         def add_all_float_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated float float_val = 5;`"""
-            _rt.extend_numbers(self._m.float_val, values, "TensorProto.float_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.float_val, values, "TensorProto.float_val", _rt.real)
             return self
 
         def set_all_float_val(self, values: Iterable[float]) -> Self:
@@ -1388,17 +1388,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_double_val(self, index: int, value: float) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated double double_val = 6;`"""
-            self._m.double_val[_rt.index(index)] = _rt.real(value, "TensorProto.double_val")
+            self._orb_raw.double_val[_rt.index(index)] = _rt.real(value, "TensorProto.double_val")
             return self
 
         def add_double_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated double double_val = 6;`"""
-            self._m.double_val.append(_rt.real(value, "TensorProto.double_val"))
+            self._orb_raw.double_val.append(_rt.real(value, "TensorProto.double_val"))
             return self
 
         def add_all_double_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated double double_val = 6;`"""
-            _rt.extend_numbers(self._m.double_val, values, "TensorProto.double_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.double_val, values, "TensorProto.double_val", _rt.real)
             return self
 
         def set_all_double_val(self, values: Iterable[float]) -> Self:
@@ -1411,17 +1411,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_int_val(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 int_val = 7;`"""
-            self._m.int_val[_rt.index(index)] = _rt.int32(value, "TensorProto.int_val")
+            self._orb_raw.int_val[_rt.index(index)] = _rt.int32(value, "TensorProto.int_val")
             return self
 
         def add_int_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 int_val = 7;`"""
-            self._m.int_val.append(_rt.int32(value, "TensorProto.int_val"))
+            self._orb_raw.int_val.append(_rt.int32(value, "TensorProto.int_val"))
             return self
 
         def add_all_int_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 int_val = 7;`"""
-            _rt.extend_numbers(self._m.int_val, values, "TensorProto.int_val", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.int_val, values, "TensorProto.int_val", _rt.int32)
             return self
 
         def set_all_int_val(self, values: Iterable[int]) -> Self:
@@ -1434,17 +1434,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_string_val(self, index: int, value: bytes) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated bytes string_val = 8;`"""
-            self._m.string_val[_rt.index(index)] = _rt.binary(value, "TensorProto.string_val")
+            self._orb_raw.string_val[_rt.index(index)] = _rt.binary(value, "TensorProto.string_val")
             return self
 
         def add_string_val(self, value: bytes) -> Self:
             """Appends an item. Returns the builder. `repeated bytes string_val = 8;`"""
-            self._m.string_val.append(_rt.binary(value, "TensorProto.string_val"))
+            self._orb_raw.string_val.append(_rt.binary(value, "TensorProto.string_val"))
             return self
 
         def add_all_string_val(self, values: Iterable[bytes]) -> Self:
             """Appends the items. Returns the builder. `repeated bytes string_val = 8;`"""
-            _rt.extend(self._m.string_val, values, "TensorProto.string_val", _rt.binary)
+            _rt.extend(self._orb_raw.string_val, values, "TensorProto.string_val", _rt.binary)
             return self
 
         def set_all_string_val(self, values: Iterable[bytes]) -> Self:
@@ -1457,17 +1457,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_scomplex_val(self, index: int, value: float) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated float scomplex_val = 9;`"""
-            self._m.scomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.scomplex_val")
+            self._orb_raw.scomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.scomplex_val")
             return self
 
         def add_scomplex_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated float scomplex_val = 9;`"""
-            self._m.scomplex_val.append(_rt.real(value, "TensorProto.scomplex_val"))
+            self._orb_raw.scomplex_val.append(_rt.real(value, "TensorProto.scomplex_val"))
             return self
 
         def add_all_scomplex_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated float scomplex_val = 9;`"""
-            _rt.extend_numbers(self._m.scomplex_val, values, "TensorProto.scomplex_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.scomplex_val, values, "TensorProto.scomplex_val", _rt.real)
             return self
 
         def set_all_scomplex_val(self, values: Iterable[float]) -> Self:
@@ -1480,17 +1480,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_int64_val(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int64 int64_val = 10;`"""
-            self._m.int64_val[_rt.index(index)] = _rt.int64(value, "TensorProto.int64_val")
+            self._orb_raw.int64_val[_rt.index(index)] = _rt.int64(value, "TensorProto.int64_val")
             return self
 
         def add_int64_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int64 int64_val = 10;`"""
-            self._m.int64_val.append(_rt.int64(value, "TensorProto.int64_val"))
+            self._orb_raw.int64_val.append(_rt.int64(value, "TensorProto.int64_val"))
             return self
 
         def add_all_int64_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int64 int64_val = 10;`"""
-            _rt.extend_numbers(self._m.int64_val, values, "TensorProto.int64_val", _rt.int64)
+            _rt.extend_numbers(self._orb_raw.int64_val, values, "TensorProto.int64_val", _rt.int64)
             return self
 
         def set_all_int64_val(self, values: Iterable[int]) -> Self:
@@ -1503,17 +1503,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_bool_val(self, index: int, value: bool) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated bool bool_val = 11;`"""
-            self._m.bool_val[_rt.index(index)] = _rt.boolean(value, "TensorProto.bool_val")
+            self._orb_raw.bool_val[_rt.index(index)] = _rt.boolean(value, "TensorProto.bool_val")
             return self
 
         def add_bool_val(self, value: bool) -> Self:
             """Appends an item. Returns the builder. `repeated bool bool_val = 11;`"""
-            self._m.bool_val.append(_rt.boolean(value, "TensorProto.bool_val"))
+            self._orb_raw.bool_val.append(_rt.boolean(value, "TensorProto.bool_val"))
             return self
 
         def add_all_bool_val(self, values: Iterable[bool]) -> Self:
             """Appends the items. Returns the builder. `repeated bool bool_val = 11;`"""
-            _rt.extend(self._m.bool_val, values, "TensorProto.bool_val", _rt.boolean)
+            _rt.extend(self._orb_raw.bool_val, values, "TensorProto.bool_val", _rt.boolean)
             return self
 
         def set_all_bool_val(self, values: Iterable[bool]) -> Self:
@@ -1526,17 +1526,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_dcomplex_val(self, index: int, value: float) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            self._m.dcomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.dcomplex_val")
+            self._orb_raw.dcomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.dcomplex_val")
             return self
 
         def add_dcomplex_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            self._m.dcomplex_val.append(_rt.real(value, "TensorProto.dcomplex_val"))
+            self._orb_raw.dcomplex_val.append(_rt.real(value, "TensorProto.dcomplex_val"))
             return self
 
         def add_all_dcomplex_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            _rt.extend_numbers(self._m.dcomplex_val, values, "TensorProto.dcomplex_val", _rt.real)
+            _rt.extend_numbers(self._orb_raw.dcomplex_val, values, "TensorProto.dcomplex_val", _rt.real)
             return self
 
         def set_all_dcomplex_val(self, values: Iterable[float]) -> Self:
@@ -1549,17 +1549,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_half_val(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 half_val = 13;`"""
-            self._m.half_val[_rt.index(index)] = _rt.int32(value, "TensorProto.half_val")
+            self._orb_raw.half_val[_rt.index(index)] = _rt.int32(value, "TensorProto.half_val")
             return self
 
         def add_half_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 half_val = 13;`"""
-            self._m.half_val.append(_rt.int32(value, "TensorProto.half_val"))
+            self._orb_raw.half_val.append(_rt.int32(value, "TensorProto.half_val"))
             return self
 
         def add_all_half_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 half_val = 13;`"""
-            _rt.extend_numbers(self._m.half_val, values, "TensorProto.half_val", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.half_val, values, "TensorProto.half_val", _rt.int32)
             return self
 
         def set_all_half_val(self, values: Iterable[int]) -> Self:
@@ -1572,7 +1572,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_resource_handle_val(self, index: int, value: ResourceHandleProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            _rt.replace_message(self._m.resource_handle_val, index, value, "TensorProto.resource_handle_val", ResourceHandleProto)
+            _rt.replace_message(self._orb_raw.resource_handle_val, index, value, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
         @overload
@@ -1583,12 +1583,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         def add_resource_handle_val(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            _rt.add_message(self._m.resource_handle_val, arguments, "TensorProto.resource_handle_val", ResourceHandleProto)
+            _rt.add_message(self._orb_raw.resource_handle_val, arguments, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
         def add_all_resource_handle_val(self, values: Iterable[ResourceHandleProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            _rt.extend_messages(self._m.resource_handle_val, values, "TensorProto.resource_handle_val", ResourceHandleProto)
+            _rt.extend_messages(self._orb_raw.resource_handle_val, values, "TensorProto.resource_handle_val", ResourceHandleProto)
             return self
 
         def set_all_resource_handle_val(self, values: Iterable[ResourceHandleProtoOrBuilder]) -> Self:
@@ -1597,12 +1597,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def remove_resource_handle_val(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            del self._m.resource_handle_val[_rt.index(index)]
+            del self._orb_raw.resource_handle_val[_rt.index(index)]
             return self
 
         def get_resource_handle_val_builder(self, index: int) -> ResourceHandleProto.Builder:
             """Returns a builder that edits an item in place. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.sub_builder(self, self._m.resource_handle_val[_rt.index(index)], ResourceHandleProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.resource_handle_val[_rt.index(index)], ResourceHandleProto.Builder)
 
         def edit_resource_handle_val(self, index: int, function: Callable[[ResourceHandleProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
@@ -1610,7 +1610,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def add_resource_handle_val_builder(self, index: int | None = None) -> ResourceHandleProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.add_builder(self, self._m.resource_handle_val, index, ResourceHandleProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.resource_handle_val, index, ResourceHandleProto.Builder)
 
         def get_resource_handle_val_builder_list(self) -> Sequence[ResourceHandleProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ResourceHandleProto resource_handle_val = 14;`"""
@@ -1622,7 +1622,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.replace_message(self._m.variant_val, index, value, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
+            _rt.replace_message(self._orb_raw.variant_val, index, value, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         @overload
@@ -1633,12 +1633,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
         def add_variant_val(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.add_message(self._m.variant_val, arguments, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
+            _rt.add_message(self._orb_raw.variant_val, arguments, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         def add_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.extend_messages(self._m.variant_val, values, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
+            _rt.extend_messages(self._orb_raw.variant_val, values, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
             return self
 
         def set_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
@@ -1647,12 +1647,12 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def remove_variant_val(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            del self._m.variant_val[_rt.index(index)]
+            del self._orb_raw.variant_val[_rt.index(index)]
             return self
 
         def get_variant_val_builder(self, index: int) -> VariantTensorDataProto.Builder:
             """Returns a builder that edits an item in place. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.sub_builder(self, self._m.variant_val[_rt.index(index)], VariantTensorDataProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.variant_val[_rt.index(index)], VariantTensorDataProto.Builder)
 
         def edit_variant_val(self, index: int, function: Callable[[VariantTensorDataProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
@@ -1660,7 +1660,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def add_variant_val_builder(self, index: int | None = None) -> VariantTensorDataProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.add_builder(self, self._m.variant_val, index, VariantTensorDataProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.variant_val, index, VariantTensorDataProto.Builder)
 
         def get_variant_val_builder_list(self) -> Sequence[VariantTensorDataProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated VariantTensorDataProto variant_val = 15;`"""
@@ -1672,17 +1672,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_uint32_val(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            self._m.uint32_val[_rt.index(index)] = _rt.uint32(value, "TensorProto.uint32_val")
+            self._orb_raw.uint32_val[_rt.index(index)] = _rt.uint32(value, "TensorProto.uint32_val")
             return self
 
         def add_uint32_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            self._m.uint32_val.append(_rt.uint32(value, "TensorProto.uint32_val"))
+            self._orb_raw.uint32_val.append(_rt.uint32(value, "TensorProto.uint32_val"))
             return self
 
         def add_all_uint32_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            _rt.extend_numbers(self._m.uint32_val, values, "TensorProto.uint32_val", _rt.uint32)
+            _rt.extend_numbers(self._orb_raw.uint32_val, values, "TensorProto.uint32_val", _rt.uint32)
             return self
 
         def set_all_uint32_val(self, values: Iterable[int]) -> Self:
@@ -1695,17 +1695,17 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_uint64_val(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            self._m.uint64_val[_rt.index(index)] = _rt.uint64(value, "TensorProto.uint64_val")
+            self._orb_raw.uint64_val[_rt.index(index)] = _rt.uint64(value, "TensorProto.uint64_val")
             return self
 
         def add_uint64_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            self._m.uint64_val.append(_rt.uint64(value, "TensorProto.uint64_val"))
+            self._orb_raw.uint64_val.append(_rt.uint64(value, "TensorProto.uint64_val"))
             return self
 
         def add_all_uint64_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            _rt.extend_numbers(self._m.uint64_val, values, "TensorProto.uint64_val", _rt.uint64)
+            _rt.extend_numbers(self._orb_raw.uint64_val, values, "TensorProto.uint64_val", _rt.uint64)
             return self
 
         def set_all_uint64_val(self, values: Iterable[int]) -> Self:
@@ -1718,7 +1718,7 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_float8_val(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes float8_val = 18;`"""
-            self._m.float8_val = _rt.binary(value, "TensorProto.float8_val")
+            self._orb_raw.float8_val = _rt.binary(value, "TensorProto.float8_val")
             return self
 
         def clear_float8_val(self) -> Self:
@@ -1737,54 +1737,54 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
             metadata: bytes
             tensors: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def type_name(self) -> str:
         """`string type_name = 1;`"""
-        return self._m.type_name
+        return self._orb_raw.type_name
 
     def get_type_name(self) -> str:
         """Returns the value or its default. `string type_name = 1;`"""
-        return self._m.type_name
+        return self._orb_raw.type_name
 
     def get_type_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_name = 1;`"""
-        return _rt.utf8(self._m.type_name)
+        return _rt.utf8(self._orb_raw.type_name)
 
     @property
     def metadata(self) -> bytes:
         """`bytes metadata = 2;`"""
-        return self._m.metadata
+        return self._orb_raw.metadata
 
     def get_metadata(self) -> bytes:
         """Returns the value or its default. `bytes metadata = 2;`"""
-        return self._m.metadata
+        return self._orb_raw.metadata
 
     @property
     def tensors(self) -> Sequence[TensorProto]:
         """`repeated TensorProto tensors = 3;`"""
-        return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
+        return _rt.message_list(self, "tensors", self._orb_raw.tensors, TensorProto)
 
     def get_tensors(self, index: int) -> TensorProto:
         """Returns the item at the index. `repeated TensorProto tensors = 3;`"""
-        return _rt.view(self, self._m.tensors[_rt.index(index)], TensorProto)
+        return _rt.view(self, self._orb_raw.tensors[_rt.index(index)], TensorProto)
 
     def get_tensors_count(self) -> int:
         """Returns the number of items. `repeated TensorProto tensors = 3;`"""
-        return len(self._m.tensors)
+        return len(self._orb_raw.tensors)
 
     def get_tensors_list(self) -> Sequence[TensorProto]:
         """Returns the items as a read-only sequence. `repeated TensorProto tensors = 3;`"""
-        return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
+        return _rt.message_list(self, "tensors", self._orb_raw.tensors, TensorProto)
 
     def get_tensors_or_builder(self, index: int) -> TensorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated TensorProto tensors = 3;`"""
-        return _rt.view(self, self._m.tensors[_rt.index(index)], TensorProto)
+        return _rt.view(self, self._orb_raw.tensors[_rt.index(index)], TensorProto)
 
     def get_tensors_or_builder_list(self) -> Sequence[TensorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated TensorProto tensors = 3;`"""
-        return _rt.message_list(self, "tensors", self._m.tensors, TensorProto)
+        return _rt.message_list(self, "tensors", self._orb_raw.tensors, TensorProto)
 
 
 @_FILE.message("examples.ml.VariantTensorDataProto", recursive=True)
@@ -1805,13 +1805,13 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if type_name is not _rt.UNSET:
-            self._m.type_name = _rt.string(type_name, "VariantTensorDataProto.type_name")
+            self._orb_raw.type_name = _rt.string(type_name, "VariantTensorDataProto.type_name")
         if metadata is not _rt.UNSET:
-            self._m.metadata = _rt.binary(metadata, "VariantTensorDataProto.metadata")
+            self._orb_raw.metadata = _rt.binary(metadata, "VariantTensorDataProto.metadata")
         if tensors is not _rt.UNSET:
-            _rt.init_messages(self._m.tensors, tensors, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
+            _rt.init_messages(self._orb_raw.tensors, tensors, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
         return self
 
     def replace(
@@ -1844,12 +1844,12 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def set_type_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_name = 1;`"""
-            self._m.type_name = _rt.string(value, "VariantTensorDataProto.type_name")
+            self._orb_raw.type_name = _rt.string(value, "VariantTensorDataProto.type_name")
             return self
 
         def set_type_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_name = 1;`"""
-            self._m.type_name = _rt.decoded(value, "VariantTensorDataProto.type_name")
+            self._orb_raw.type_name = _rt.decoded(value, "VariantTensorDataProto.type_name")
             return self
 
         def clear_type_name(self) -> Self:
@@ -1858,7 +1858,7 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def set_metadata(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes metadata = 2;`"""
-            self._m.metadata = _rt.binary(value, "VariantTensorDataProto.metadata")
+            self._orb_raw.metadata = _rt.binary(value, "VariantTensorDataProto.metadata")
             return self
 
         def clear_metadata(self) -> Self:
@@ -1867,7 +1867,7 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def set_tensors(self, index: int, value: TensorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            _rt.replace_message(self._m.tensors, index, value, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
+            _rt.replace_message(self._orb_raw.tensors, index, value, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         @overload
@@ -1878,12 +1878,12 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
         def add_tensors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            _rt.add_message(self._m.tensors, arguments, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
+            _rt.add_message(self._orb_raw.tensors, arguments, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         def add_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            _rt.extend_messages(self._m.tensors, values, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
+            _rt.extend_messages(self._orb_raw.tensors, values, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
             return self
 
         def set_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
@@ -1892,12 +1892,12 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def remove_tensors(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            del self._m.tensors[_rt.index(index)]
+            del self._orb_raw.tensors[_rt.index(index)]
             return self
 
         def get_tensors_builder(self, index: int) -> TensorProto.Builder:
             """Returns a builder that edits an item in place. `repeated TensorProto tensors = 3;`"""
-            return _rt.sub_builder(self, self._m.tensors[_rt.index(index)], TensorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.tensors[_rt.index(index)], TensorProto.Builder)
 
         def edit_tensors(self, index: int, function: Callable[[TensorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated TensorProto tensors = 3;`"""
@@ -1905,7 +1905,7 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def add_tensors_builder(self, index: int | None = None) -> TensorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated TensorProto tensors = 3;`"""
-            return _rt.add_builder(self, self._m.tensors, index, TensorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.tensors, index, TensorProto.Builder)
 
         def get_tensors_builder_list(self) -> Sequence[TensorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated TensorProto tensors = 3;`"""
@@ -1926,20 +1926,20 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
             name: str
             dtype: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def shape(self) -> TensorShapeProto | None:
@@ -1948,7 +1948,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
 
     def has_shape(self) -> bool:
         """Returns whether the field is set. `TensorShapeProto shape = 2;`"""
-        return _rt.has(self._m, "shape")
+        return _rt.has(self._orb_raw, "shape")
 
     def get_shape(self) -> TensorShapeProto:
         """Returns the value or its default. `TensorShapeProto shape = 2;`"""
@@ -1961,15 +1961,15 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
     @property
     def dtype(self) -> DataType:
         """`DataType dtype = 3;`"""
-        return _DataType_members[self._m.dtype]
+        return _DataType_members[self._orb_raw.dtype]
 
     def get_dtype(self) -> DataType:
         """Returns the value or its default. `DataType dtype = 3;`"""
-        return _DataType_members[self._m.dtype]
+        return _DataType_members[self._orb_raw.dtype]
 
     def get_dtype_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `DataType dtype = 3;`"""
-        return self._m.dtype
+        return self._orb_raw.dtype
 
     @property
     def minimum(self) -> TensorProto | None:
@@ -1978,7 +1978,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
 
     def has_minimum(self) -> bool:
         """Returns whether the field is set. `TensorProto minimum = 4;`"""
-        return _rt.has(self._m, "minimum")
+        return _rt.has(self._orb_raw, "minimum")
 
     def get_minimum(self) -> TensorProto:
         """Returns the value or its default. `TensorProto minimum = 4;`"""
@@ -1995,7 +1995,7 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
 
     def has_maximum(self) -> bool:
         """Returns whether the field is set. `TensorProto maximum = 5;`"""
-        return _rt.has(self._m, "maximum")
+        return _rt.has(self._orb_raw, "maximum")
 
     def get_maximum(self) -> TensorProto:
         """Returns the value or its default. `TensorProto maximum = 5;`"""
@@ -2028,17 +2028,17 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "BoundedTensorSpecProto.name")
+            self._orb_raw.name = _rt.string(name, "BoundedTensorSpecProto.name")
         if shape is not None:
-            _rt.init_message(self._m, "shape", shape, "BoundedTensorSpecProto.shape", TensorShapeProto)
+            _rt.init_message(self._orb_raw, "shape", shape, "BoundedTensorSpecProto.shape", TensorShapeProto)
         if dtype is not _rt.UNSET:
-            self._m.dtype = _rt.enum_number(dtype, "BoundedTensorSpecProto.dtype", DataType)
+            self._orb_raw.dtype = _rt.enum_number(dtype, "BoundedTensorSpecProto.dtype", DataType)
         if minimum is not None:
-            _rt.init_message(self._m, "minimum", minimum, "BoundedTensorSpecProto.minimum", TensorProto)
+            _rt.init_message(self._orb_raw, "minimum", minimum, "BoundedTensorSpecProto.minimum", TensorProto)
         if maximum is not None:
-            _rt.init_message(self._m, "maximum", maximum, "BoundedTensorSpecProto.maximum", TensorProto)
+            _rt.init_message(self._orb_raw, "maximum", maximum, "BoundedTensorSpecProto.maximum", TensorProto)
         return self
 
     def replace(
@@ -2073,12 +2073,12 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "BoundedTensorSpecProto.name")
+            self._orb_raw.name = _rt.string(value, "BoundedTensorSpecProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "BoundedTensorSpecProto.name")
+            self._orb_raw.name = _rt.decoded(value, "BoundedTensorSpecProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -2087,12 +2087,12 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
         def set_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-            _rt.set_message(self._m, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
+            _rt.set_message(self._orb_raw, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
             return self
 
         def merge_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-            _rt.merge_message(self._m, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
+            _rt.merge_message(self._orb_raw, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
             return self
 
         def get_shape_builder(self) -> TensorShapeProto.Builder:
@@ -2109,12 +2109,12 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
         def set_dtype(self, value: DataType) -> Self:
             """Sets the field. Returns the builder. `DataType dtype = 3;`"""
-            self._m.dtype = _rt.enum_number(value, "BoundedTensorSpecProto.dtype", DataType)
+            self._orb_raw.dtype = _rt.enum_number(value, "BoundedTensorSpecProto.dtype", DataType)
             return self
 
         def set_dtype_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 3;`"""
-            self._m.dtype = _rt.int32(value, "BoundedTensorSpecProto.dtype")
+            self._orb_raw.dtype = _rt.int32(value, "BoundedTensorSpecProto.dtype")
             return self
 
         def clear_dtype(self) -> Self:
@@ -2123,12 +2123,12 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
         def set_minimum(self, value: TensorProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorProto minimum = 4;`"""
-            _rt.set_message(self._m, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
+            _rt.set_message(self._orb_raw, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
             return self
 
         def merge_minimum(self, value: TensorProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorProto minimum = 4;`"""
-            _rt.merge_message(self._m, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
+            _rt.merge_message(self._orb_raw, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
             return self
 
         def get_minimum_builder(self) -> TensorProto.Builder:
@@ -2145,12 +2145,12 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
         def set_maximum(self, value: TensorProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorProto maximum = 5;`"""
-            _rt.set_message(self._m, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
+            _rt.set_message(self._orb_raw, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
             return self
 
         def merge_maximum(self, value: TensorProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorProto maximum = 5;`"""
-            _rt.merge_message(self._m, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
+            _rt.merge_message(self._orb_raw, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
             return self
 
         def get_maximum_builder(self) -> TensorProto.Builder:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Self, overload
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 
 from . import tensors_proto as _tensors_proto
 
@@ -40,25 +40,25 @@ class GraphTransferNodeInputOrBuilder(_rt.MessageOrBuilder):
             node_id: int
             output_port: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def node_id(self) -> int:
         """`int32 node_id = 1;`"""
-        return self._m.node_id
+        return self._orb_raw.node_id
 
     def get_node_id(self) -> int:
         """Returns the value or its default. `int32 node_id = 1;`"""
-        return self._m.node_id
+        return self._orb_raw.node_id
 
     @property
     def output_port(self) -> int:
         """`int32 output_port = 2;`"""
-        return self._m.output_port
+        return self._orb_raw.output_port
 
     def get_output_port(self) -> int:
         """Returns the value or its default. `int32 output_port = 2;`"""
-        return self._m.output_port
+        return self._orb_raw.output_port
 
 
 @_FILE.message("examples.ml.GraphTransferNodeInput")
@@ -77,11 +77,11 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if node_id is not _rt.UNSET:
-            self._m.node_id = _rt.int32(node_id, "GraphTransferNodeInput.node_id")
+            self._orb_raw.node_id = _rt.int32(node_id, "GraphTransferNodeInput.node_id")
         if output_port is not _rt.UNSET:
-            self._m.output_port = _rt.int32(output_port, "GraphTransferNodeInput.output_port")
+            self._orb_raw.output_port = _rt.int32(output_port, "GraphTransferNodeInput.output_port")
         return self
 
     def replace(
@@ -113,7 +113,7 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
 
         def set_node_id(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 node_id = 1;`"""
-            self._m.node_id = _rt.int32(value, "GraphTransferNodeInput.node_id")
+            self._orb_raw.node_id = _rt.int32(value, "GraphTransferNodeInput.node_id")
             return self
 
         def clear_node_id(self) -> Self:
@@ -122,7 +122,7 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
 
         def set_output_port(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 output_port = 2;`"""
-            self._m.output_port = _rt.int32(value, "GraphTransferNodeInput.output_port")
+            self._orb_raw.output_port = _rt.int32(value, "GraphTransferNodeInput.output_port")
             return self
 
         def clear_output_port(self) -> Self:
@@ -140,41 +140,41 @@ class GraphTransferNodeInputInfoOrBuilder(_rt.MessageOrBuilder):
             node_id: int
             node_input: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def node_id(self) -> int:
         """`int32 node_id = 1;`"""
-        return self._m.node_id
+        return self._orb_raw.node_id
 
     def get_node_id(self) -> int:
         """Returns the value or its default. `int32 node_id = 1;`"""
-        return self._m.node_id
+        return self._orb_raw.node_id
 
     @property
     def node_input(self) -> Sequence[GraphTransferNodeInput]:
         """`repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
+        return _rt.message_list(self, "node_input", self._orb_raw.node_input, GraphTransferNodeInput)
 
     def get_node_input(self, index: int) -> GraphTransferNodeInput:
         """Returns the item at the index. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.view(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput)
+        return _rt.view(self, self._orb_raw.node_input[_rt.index(index)], GraphTransferNodeInput)
 
     def get_node_input_count(self) -> int:
         """Returns the number of items. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return len(self._m.node_input)
+        return len(self._orb_raw.node_input)
 
     def get_node_input_list(self) -> Sequence[GraphTransferNodeInput]:
         """Returns the items as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
+        return _rt.message_list(self, "node_input", self._orb_raw.node_input, GraphTransferNodeInput)
 
     def get_node_input_or_builder(self, index: int) -> GraphTransferNodeInputOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.view(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput)
+        return _rt.view(self, self._orb_raw.node_input[_rt.index(index)], GraphTransferNodeInput)
 
     def get_node_input_or_builder_list(self) -> Sequence[GraphTransferNodeInputOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.message_list(self, "node_input", self._m.node_input, GraphTransferNodeInput)
+        return _rt.message_list(self, "node_input", self._orb_raw.node_input, GraphTransferNodeInput)
 
 
 @_FILE.message("examples.ml.GraphTransferNodeInputInfo")
@@ -193,11 +193,11 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if node_id is not _rt.UNSET:
-            self._m.node_id = _rt.int32(node_id, "GraphTransferNodeInputInfo.node_id")
+            self._orb_raw.node_id = _rt.int32(node_id, "GraphTransferNodeInputInfo.node_id")
         if node_input is not _rt.UNSET:
-            _rt.init_messages(self._m.node_input, node_input, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
+            _rt.init_messages(self._orb_raw.node_input, node_input, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
         return self
 
     def replace(
@@ -229,7 +229,7 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
 
         def set_node_id(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 node_id = 1;`"""
-            self._m.node_id = _rt.int32(value, "GraphTransferNodeInputInfo.node_id")
+            self._orb_raw.node_id = _rt.int32(value, "GraphTransferNodeInputInfo.node_id")
             return self
 
         def clear_node_id(self) -> Self:
@@ -238,7 +238,7 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
 
         def set_node_input(self, index: int, value: GraphTransferNodeInputOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            _rt.replace_message(self._m.node_input, index, value, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
+            _rt.replace_message(self._orb_raw.node_input, index, value, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
         @overload
@@ -249,12 +249,12 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
         def add_node_input(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            _rt.add_message(self._m.node_input, arguments, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
+            _rt.add_message(self._orb_raw.node_input, arguments, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
         def add_all_node_input(self, values: Iterable[GraphTransferNodeInputOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            _rt.extend_messages(self._m.node_input, values, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
+            _rt.extend_messages(self._orb_raw.node_input, values, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
             return self
 
         def set_all_node_input(self, values: Iterable[GraphTransferNodeInputOrBuilder]) -> Self:
@@ -263,12 +263,12 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
 
         def remove_node_input(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            del self._m.node_input[_rt.index(index)]
+            del self._orb_raw.node_input[_rt.index(index)]
             return self
 
         def get_node_input_builder(self, index: int) -> GraphTransferNodeInput.Builder:
             """Returns a builder that edits an item in place. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.sub_builder(self, self._m.node_input[_rt.index(index)], GraphTransferNodeInput.Builder)
+            return _rt.sub_builder(self, self._orb_raw.node_input[_rt.index(index)], GraphTransferNodeInput.Builder)
 
         def edit_node_input(self, index: int, function: Callable[[GraphTransferNodeInput.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
@@ -276,7 +276,7 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
 
         def add_node_input_builder(self, index: int | None = None) -> GraphTransferNodeInput.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.add_builder(self, self._m.node_input, index, GraphTransferNodeInput.Builder)
+            return _rt.add_builder(self, self._orb_raw.node_input, index, GraphTransferNodeInput.Builder)
 
         def get_node_input_builder_list(self) -> Sequence[GraphTransferNodeInput.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated GraphTransferNodeInput node_input = 2;`"""
@@ -300,68 +300,68 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
             data: bytes
             dtype: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def node_id(self) -> int:
         """`int32 node_id = 2;`"""
-        return self._m.node_id
+        return self._orb_raw.node_id
 
     def get_node_id(self) -> int:
         """Returns the value or its default. `int32 node_id = 2;`"""
-        return self._m.node_id
+        return self._orb_raw.node_id
 
     @property
     def shape(self) -> Sequence[int]:
         """`repeated int64 shape = 3;`"""
-        return _rt.scalar_list(self, "shape", self._m.shape)
+        return _rt.scalar_list(self, "shape", self._orb_raw.shape)
 
     def get_shape(self, index: int) -> int:
         """Returns the item at the index. `repeated int64 shape = 3;`"""
-        return self._m.shape[_rt.index(index)]
+        return self._orb_raw.shape[_rt.index(index)]
 
     def get_shape_count(self) -> int:
         """Returns the number of items. `repeated int64 shape = 3;`"""
-        return len(self._m.shape)
+        return len(self._orb_raw.shape)
 
     def get_shape_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int64 shape = 3;`"""
-        return _rt.scalar_list(self, "shape", self._m.shape)
+        return _rt.scalar_list(self, "shape", self._orb_raw.shape)
 
     @property
     def data(self) -> bytes:
         """`bytes data = 4;`"""
-        return self._m.data
+        return self._orb_raw.data
 
     def get_data(self) -> bytes:
         """Returns the value or its default. `bytes data = 4;`"""
-        return self._m.data
+        return self._orb_raw.data
 
     @property
     def dtype(self) -> _tensors_proto.DataType:
         """`DataType dtype = 5;`"""
-        return _DataType_members[self._m.dtype]
+        return _DataType_members[self._orb_raw.dtype]
 
     def get_dtype(self) -> _tensors_proto.DataType:
         """Returns the value or its default. `DataType dtype = 5;`"""
-        return _DataType_members[self._m.dtype]
+        return _DataType_members[self._orb_raw.dtype]
 
     def get_dtype_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `DataType dtype = 5;`"""
-        return self._m.dtype
+        return self._orb_raw.dtype
 
 
 @_FILE.message("examples.ml.GraphTransferConstNodeInfo")
@@ -386,17 +386,17 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "GraphTransferConstNodeInfo.name")
+            self._orb_raw.name = _rt.string(name, "GraphTransferConstNodeInfo.name")
         if node_id is not _rt.UNSET:
-            self._m.node_id = _rt.int32(node_id, "GraphTransferConstNodeInfo.node_id")
+            self._orb_raw.node_id = _rt.int32(node_id, "GraphTransferConstNodeInfo.node_id")
         if shape is not _rt.UNSET:
-            _rt.extend_numbers(self._m.shape, shape, "GraphTransferConstNodeInfo.shape", _rt.int64)
+            _rt.extend_numbers(self._orb_raw.shape, shape, "GraphTransferConstNodeInfo.shape", _rt.int64)
         if data is not _rt.UNSET:
-            self._m.data = _rt.binary(data, "GraphTransferConstNodeInfo.data")
+            self._orb_raw.data = _rt.binary(data, "GraphTransferConstNodeInfo.data")
         if dtype is not _rt.UNSET:
-            self._m.dtype = _rt.enum_number(dtype, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
+            self._orb_raw.dtype = _rt.enum_number(dtype, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
         return self
 
     def replace(
@@ -431,12 +431,12 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "GraphTransferConstNodeInfo.name")
+            self._orb_raw.name = _rt.string(value, "GraphTransferConstNodeInfo.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "GraphTransferConstNodeInfo.name")
+            self._orb_raw.name = _rt.decoded(value, "GraphTransferConstNodeInfo.name")
             return self
 
         def clear_name(self) -> Self:
@@ -445,7 +445,7 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
         def set_node_id(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 node_id = 2;`"""
-            self._m.node_id = _rt.int32(value, "GraphTransferConstNodeInfo.node_id")
+            self._orb_raw.node_id = _rt.int32(value, "GraphTransferConstNodeInfo.node_id")
             return self
 
         def clear_node_id(self) -> Self:
@@ -454,17 +454,17 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
         def set_shape(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int64 shape = 3;`"""
-            self._m.shape[_rt.index(index)] = _rt.int64(value, "GraphTransferConstNodeInfo.shape")
+            self._orb_raw.shape[_rt.index(index)] = _rt.int64(value, "GraphTransferConstNodeInfo.shape")
             return self
 
         def add_shape(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int64 shape = 3;`"""
-            self._m.shape.append(_rt.int64(value, "GraphTransferConstNodeInfo.shape"))
+            self._orb_raw.shape.append(_rt.int64(value, "GraphTransferConstNodeInfo.shape"))
             return self
 
         def add_all_shape(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int64 shape = 3;`"""
-            _rt.extend_numbers(self._m.shape, values, "GraphTransferConstNodeInfo.shape", _rt.int64)
+            _rt.extend_numbers(self._orb_raw.shape, values, "GraphTransferConstNodeInfo.shape", _rt.int64)
             return self
 
         def set_all_shape(self, values: Iterable[int]) -> Self:
@@ -477,7 +477,7 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
         def set_data(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes data = 4;`"""
-            self._m.data = _rt.binary(value, "GraphTransferConstNodeInfo.data")
+            self._orb_raw.data = _rt.binary(value, "GraphTransferConstNodeInfo.data")
             return self
 
         def clear_data(self) -> Self:
@@ -486,12 +486,12 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
         def set_dtype(self, value: _tensors_proto.DataType) -> Self:
             """Sets the field. Returns the builder. `DataType dtype = 5;`"""
-            self._m.dtype = _rt.enum_number(value, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
+            self._orb_raw.dtype = _rt.enum_number(value, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
             return self
 
         def set_dtype_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 5;`"""
-            self._m.dtype = _rt.int32(value, "GraphTransferConstNodeInfo.dtype")
+            self._orb_raw.dtype = _rt.int32(value, "GraphTransferConstNodeInfo.dtype")
             return self
 
         def clear_dtype(self) -> Self:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Final, Literal, Self, TypeAlias, overload
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 from orbuilder.runtime.wkt import any_proto as _any_proto
 from orbuilder.runtime.wkt import timestamp_proto as _timestamp_proto
 
@@ -81,33 +81,33 @@ class AddressOrBuilder(_rt.MessageOrBuilder):
             city: str
             postcode: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def city(self) -> str:
         """`string city = 1;`"""
-        return self._m.city
+        return self._orb_raw.city
 
     def get_city(self) -> str:
         """Returns the value or its default. `string city = 1;`"""
-        return self._m.city
+        return self._orb_raw.city
 
     def get_city_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string city = 1;`"""
-        return _rt.utf8(self._m.city)
+        return _rt.utf8(self._orb_raw.city)
 
     @property
     def postcode(self) -> str:
         """`string postcode = 2;`"""
-        return self._m.postcode
+        return self._orb_raw.postcode
 
     def get_postcode(self) -> str:
         """Returns the value or its default. `string postcode = 2;`"""
-        return self._m.postcode
+        return self._orb_raw.postcode
 
     def get_postcode_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string postcode = 2;`"""
-        return _rt.utf8(self._m.postcode)
+        return _rt.utf8(self._orb_raw.postcode)
 
 
 @_FILE.message("examples.shop.Address")
@@ -126,11 +126,11 @@ class Address(AddressOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if city is not _rt.UNSET:
-            self._m.city = _rt.string(city, "Address.city")
+            self._orb_raw.city = _rt.string(city, "Address.city")
         if postcode is not _rt.UNSET:
-            self._m.postcode = _rt.string(postcode, "Address.postcode")
+            self._orb_raw.postcode = _rt.string(postcode, "Address.postcode")
         return self
 
     def replace(
@@ -162,12 +162,12 @@ class Address(AddressOrBuilder, _rt.Message):
 
         def set_city(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string city = 1;`"""
-            self._m.city = _rt.string(value, "Address.city")
+            self._orb_raw.city = _rt.string(value, "Address.city")
             return self
 
         def set_city_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string city = 1;`"""
-            self._m.city = _rt.decoded(value, "Address.city")
+            self._orb_raw.city = _rt.decoded(value, "Address.city")
             return self
 
         def clear_city(self) -> Self:
@@ -176,12 +176,12 @@ class Address(AddressOrBuilder, _rt.Message):
 
         def set_postcode(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string postcode = 2;`"""
-            self._m.postcode = _rt.string(value, "Address.postcode")
+            self._orb_raw.postcode = _rt.string(value, "Address.postcode")
             return self
 
         def set_postcode_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string postcode = 2;`"""
-            self._m.postcode = _rt.decoded(value, "Address.postcode")
+            self._orb_raw.postcode = _rt.decoded(value, "Address.postcode")
             return self
 
         def clear_postcode(self) -> Self:
@@ -199,20 +199,20 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
             name: str
             fax: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def address(self) -> Address | None:
@@ -221,7 +221,7 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
 
     def has_address(self) -> bool:
         """Returns whether the field is set. `Address address = 2;`"""
-        return _rt.has(self._m, "address")
+        return _rt.has(self._orb_raw, "address")
 
     def get_address(self) -> Address:
         """Returns the value or its default. `Address address = 2;`"""
@@ -238,7 +238,7 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
 
         `string fax = 3 [deprecated = true];`
         """
-        return self._m.fax
+        return self._orb_raw.fax
 
     @_rt.deprecated("the schema marks Customer.fax as deprecated")
     def get_fax(self) -> str:
@@ -246,12 +246,12 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
 
         Returns the value or its default. `string fax = 3 [deprecated = true];`
         """
-        return self._m.fax
+        return self._orb_raw.fax
 
     @_rt.deprecated("the schema marks Customer.fax as deprecated")
     def get_fax_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string fax = 3 [deprecated = true];`"""
-        return _rt.utf8(self._m.fax)
+        return _rt.utf8(self._orb_raw.fax)
 
 
 @_FILE.message("examples.shop.Customer")
@@ -272,13 +272,13 @@ class Customer(CustomerOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Customer.name")
+            self._orb_raw.name = _rt.string(name, "Customer.name")
         if address is not None:
-            _rt.init_message(self._m, "address", address, "Customer.address", Address)
+            _rt.init_message(self._orb_raw, "address", address, "Customer.address", Address)
         if fax is not _rt.UNSET:
-            self._m.fax = _rt.string(fax, "Customer.fax")
+            self._orb_raw.fax = _rt.string(fax, "Customer.fax")
         return self
 
     def replace(
@@ -311,12 +311,12 @@ class Customer(CustomerOrBuilder, _rt.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Customer.name")
+            self._orb_raw.name = _rt.string(value, "Customer.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Customer.name")
+            self._orb_raw.name = _rt.decoded(value, "Customer.name")
             return self
 
         def clear_name(self) -> Self:
@@ -325,12 +325,12 @@ class Customer(CustomerOrBuilder, _rt.Message):
 
         def set_address(self, value: AddressOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Address address = 2;`"""
-            _rt.set_message(self._m, "address", value, "Customer.address", Address)
+            _rt.set_message(self._orb_raw, "address", value, "Customer.address", Address)
             return self
 
         def merge_address(self, value: AddressOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Address address = 2;`"""
-            _rt.merge_message(self._m, "address", value, "Customer.address", Address)
+            _rt.merge_message(self._orb_raw, "address", value, "Customer.address", Address)
             return self
 
         def get_address_builder(self) -> Address.Builder:
@@ -348,13 +348,13 @@ class Customer(CustomerOrBuilder, _rt.Message):
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def set_fax(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string fax = 3 [deprecated = true];`"""
-            self._m.fax = _rt.string(value, "Customer.fax")
+            self._orb_raw.fax = _rt.string(value, "Customer.fax")
             return self
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def set_fax_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string fax = 3 [deprecated = true];`"""
-            self._m.fax = _rt.decoded(value, "Customer.fax")
+            self._orb_raw.fax = _rt.decoded(value, "Customer.fax")
             return self
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
@@ -372,20 +372,20 @@ class CardOrBuilder(_rt.MessageOrBuilder):
         class _Raw:
             last_four: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def last_four(self) -> str:
         """`string last_four = 1;`"""
-        return self._m.last_four
+        return self._orb_raw.last_four
 
     def get_last_four(self) -> str:
         """Returns the value or its default. `string last_four = 1;`"""
-        return self._m.last_four
+        return self._orb_raw.last_four
 
     def get_last_four_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string last_four = 1;`"""
-        return _rt.utf8(self._m.last_four)
+        return _rt.utf8(self._orb_raw.last_four)
 
 
 @_FILE.message("examples.shop.Card")
@@ -402,9 +402,9 @@ class Card(CardOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if last_four is not _rt.UNSET:
-            self._m.last_four = _rt.string(last_four, "Card.last_four")
+            self._orb_raw.last_four = _rt.string(last_four, "Card.last_four")
         return self
 
     def replace(
@@ -435,12 +435,12 @@ class Card(CardOrBuilder, _rt.Message):
 
         def set_last_four(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string last_four = 1;`"""
-            self._m.last_four = _rt.string(value, "Card.last_four")
+            self._orb_raw.last_four = _rt.string(value, "Card.last_four")
             return self
 
         def set_last_four_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string last_four = 1;`"""
-            self._m.last_four = _rt.decoded(value, "Card.last_four")
+            self._orb_raw.last_four = _rt.decoded(value, "Card.last_four")
             return self
 
         def clear_last_four(self) -> Self:
@@ -468,7 +468,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
             points: int
             signature: bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def id(self) -> str:
@@ -476,44 +476,44 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         `string id = 1;`
         """
-        return self._m.id
+        return self._orb_raw.id
 
     def get_id(self) -> str:
         """Unique within the shop.
 
         Returns the value or its default. `string id = 1;`
         """
-        return self._m.id
+        return self._orb_raw.id
 
     def get_id_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string id = 1;`"""
-        return _rt.utf8(self._m.id)
+        return _rt.utf8(self._orb_raw.id)
 
     @property
     def status(self) -> Status:
         """`Status status = 2;`"""
-        return _Status_members[self._m.status]
+        return _Status_members[self._orb_raw.status]
 
     def get_status(self) -> Status:
         """Returns the value or its default. `Status status = 2;`"""
-        return _Status_members[self._m.status]
+        return _Status_members[self._orb_raw.status]
 
     def get_status_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Status status = 2;`"""
-        return self._m.status
+        return self._orb_raw.status
 
     @property
     def speed(self) -> Speed:
         """`Speed speed = 3;`"""
-        return _Speed_members[self._m.speed]
+        return _Speed_members[self._orb_raw.speed]
 
     def get_speed(self) -> Speed:
         """Returns the value or its default. `Speed speed = 3;`"""
-        return _Speed_members[self._m.speed]
+        return _Speed_members[self._orb_raw.speed]
 
     def get_speed_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Speed speed = 3;`"""
-        return self._m.speed
+        return self._orb_raw.speed
 
     @property
     def customer(self) -> Customer | None:
@@ -522,7 +522,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     def has_customer(self) -> bool:
         """Returns whether the field is set. `Customer customer = 4;`"""
-        return _rt.has(self._m, "customer")
+        return _rt.has(self._orb_raw, "customer")
 
     def get_customer(self) -> Customer:
         """Returns the value or its default. `Customer customer = 4;`"""
@@ -535,27 +535,27 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     @property
     def items(self) -> Sequence[Order.Item]:
         """`repeated Order.Item items = 5;`"""
-        return _rt.message_list(self, "items", self._m.items, Order.Item)
+        return _rt.message_list(self, "items", self._orb_raw.items, Order.Item)
 
     def get_items(self, index: int) -> Order.Item:
         """Returns the item at the index. `repeated Order.Item items = 5;`"""
-        return _rt.view(self, self._m.items[_rt.index(index)], Order.Item)
+        return _rt.view(self, self._orb_raw.items[_rt.index(index)], Order.Item)
 
     def get_items_count(self) -> int:
         """Returns the number of items. `repeated Order.Item items = 5;`"""
-        return len(self._m.items)
+        return len(self._orb_raw.items)
 
     def get_items_list(self) -> Sequence[Order.Item]:
         """Returns the items as a read-only sequence. `repeated Order.Item items = 5;`"""
-        return _rt.message_list(self, "items", self._m.items, Order.Item)
+        return _rt.message_list(self, "items", self._orb_raw.items, Order.Item)
 
     def get_items_or_builder(self, index: int) -> Order.ItemOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Order.Item items = 5;`"""
-        return _rt.view(self, self._m.items[_rt.index(index)], Order.Item)
+        return _rt.view(self, self._orb_raw.items[_rt.index(index)], Order.Item)
 
     def get_items_or_builder_list(self) -> Sequence[Order.ItemOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Order.Item items = 5;`"""
-        return _rt.message_list(self, "items", self._m.items, Order.Item)
+        return _rt.message_list(self, "items", self._orb_raw.items, Order.Item)
 
     @property
     def total_cents(self) -> int:
@@ -563,14 +563,14 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         `int64 total_cents = 6;`
         """
-        return self._m.total_cents
+        return self._orb_raw.total_cents
 
     def get_total_cents(self) -> int:
         """The price of all items, in the smallest unit of the currency.
 
         Returns the value or its default. `int64 total_cents = 6;`
         """
-        return self._m.total_cents
+        return self._orb_raw.total_cents
 
     @property
     def discount_percent(self) -> int | None:
@@ -578,64 +578,64 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `optional int32 discount_percent = 7;`
         """
-        return self._m.discount_percent if _rt.has(self._m, "discount_percent") else None
+        return self._orb_raw.discount_percent if _rt.has(self._orb_raw, "discount_percent") else None
 
     def has_discount_percent(self) -> bool:
         """Returns whether the field is set. `optional int32 discount_percent = 7;`"""
-        return _rt.has(self._m, "discount_percent")
+        return _rt.has(self._orb_raw, "discount_percent")
 
     def get_discount_percent(self) -> int:
         """Unset when no offer applied, which is not the same as an offer of **0%**.
 
         Returns the value or its default. `optional int32 discount_percent = 7;`
         """
-        return self._m.discount_percent
+        return self._orb_raw.discount_percent
 
     @property
     def tags(self) -> Sequence[str]:
         """`repeated string tags = 8;`"""
-        return _rt.scalar_list(self, "tags", self._m.tags)
+        return _rt.scalar_list(self, "tags", self._orb_raw.tags)
 
     def get_tags(self, index: int) -> str:
         """Returns the item at the index. `repeated string tags = 8;`"""
-        return self._m.tags[_rt.index(index)]
+        return self._orb_raw.tags[_rt.index(index)]
 
     def get_tags_count(self) -> int:
         """Returns the number of items. `repeated string tags = 8;`"""
-        return len(self._m.tags)
+        return len(self._orb_raw.tags)
 
     def get_tags_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string tags = 8;`"""
-        return _rt.scalar_list(self, "tags", self._m.tags)
+        return _rt.scalar_list(self, "tags", self._orb_raw.tags)
 
     def get_tags_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string tags = 8;`"""
-        return _rt.utf8(self._m.tags[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.tags[_rt.index(index)])
 
     @property
     def labels(self) -> Mapping[str, str]:
         """`map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._m.labels)
+        return _rt.scalar_map(self, "labels", self._orb_raw.labels)
 
     def get_labels_count(self) -> int:
         """Returns the number of entries. `map<string, string> labels = 9;`"""
-        return len(self._m.labels)
+        return len(self._orb_raw.labels)
 
     def contains_labels(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, string> labels = 9;`"""
-        return key in _rt.scalar_map(self, "labels", self._m.labels)
+        return key in _rt.scalar_map(self, "labels", self._orb_raw.labels)
 
     def get_labels_map(self) -> Mapping[str, str]:
         """Returns the keys and values as a read-only mapping. `map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._m.labels)
+        return _rt.scalar_map(self, "labels", self._orb_raw.labels)
 
     def get_labels_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._m.labels).get(key, default)
+        return _rt.scalar_map(self, "labels", self._orb_raw.labels).get(key, default)
 
     def get_labels_or_throw(self, key: str) -> str:
         """Returns the key's value, or raises KeyError. `map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._m.labels)[key]
+        return _rt.scalar_map(self, "labels", self._orb_raw.labels)[key]
 
     @property
     def returns(self) -> Mapping[int, Order.Item]:
@@ -643,30 +643,30 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         `map<int32, Order.Item> returns = 10;`
         """
-        return _rt.message_map(self, "returns", self._m.returns, Order.Item)
+        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item)
 
     def get_returns_count(self) -> int:
         """Returns the number of entries. `map<int32, Order.Item> returns = 10;`"""
-        return len(self._m.returns)
+        return len(self._orb_raw.returns)
 
     def contains_returns(self, key: int) -> bool:
         """Returns whether the key is there. `map<int32, Order.Item> returns = 10;`"""
-        return key in _rt.scalar_map(self, "returns", self._m.returns)
+        return key in _rt.scalar_map(self, "returns", self._orb_raw.returns)
 
     def get_returns_map(self) -> Mapping[int, Order.Item]:
         """What the customer sent back, by line of the invoice.
 
         Returns the keys and values as a read-only mapping. `map<int32, Order.Item> returns = 10;`
         """
-        return _rt.message_map(self, "returns", self._m.returns, Order.Item)
+        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item)
 
     def get_returns_or_default(self, key: int, default: _rt.D) -> Order.Item | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<int32, Order.Item> returns = 10;`"""
-        return _rt.message_map(self, "returns", self._m.returns, Order.Item).get(key, default)
+        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item).get(key, default)
 
     def get_returns_or_throw(self, key: int) -> Order.Item:
         """Returns the key's value, or raises KeyError. `map<int32, Order.Item> returns = 10;`"""
-        return _rt.message_map(self, "returns", self._m.returns, Order.Item)[key]
+        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item)[key]
 
     @property
     def card(self) -> Card | None:
@@ -675,7 +675,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     def has_card(self) -> bool:
         """Returns whether the field is set. `Card card = 11;`"""
-        return _rt.has(self._m, "card")
+        return _rt.has(self._orb_raw, "card")
 
     def get_card(self) -> Card:
         """Returns the value or its default. `Card card = 11;`"""
@@ -688,41 +688,41 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     @property
     def voucher(self) -> str | None:
         """The value, or None if the field is not set. `string voucher = 12;`"""
-        return self._m.voucher if _rt.has(self._m, "voucher") else None
+        return self._orb_raw.voucher if _rt.has(self._orb_raw, "voucher") else None
 
     def has_voucher(self) -> bool:
         """Returns whether the field is set. `string voucher = 12;`"""
-        return _rt.has(self._m, "voucher")
+        return _rt.has(self._orb_raw, "voucher")
 
     def get_voucher(self) -> str:
         """Returns the value or its default. `string voucher = 12;`"""
-        return self._m.voucher
+        return self._orb_raw.voucher
 
     def get_voucher_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string voucher = 12;`"""
-        return _rt.utf8(self._m.voucher)
+        return _rt.utf8(self._orb_raw.voucher)
 
     @property
     def points(self) -> int | None:
         """The value, or None if the field is not set. `int64 points = 13;`"""
-        return self._m.points if _rt.has(self._m, "points") else None
+        return self._orb_raw.points if _rt.has(self._orb_raw, "points") else None
 
     def has_points(self) -> bool:
         """Returns whether the field is set. `int64 points = 13;`"""
-        return _rt.has(self._m, "points")
+        return _rt.has(self._orb_raw, "points")
 
     def get_points(self) -> int:
         """Returns the value or its default. `int64 points = 13;`"""
-        return self._m.points
+        return self._orb_raw.points
 
     @property
     def signature(self) -> bytes:
         """`bytes signature = 14;`"""
-        return self._m.signature
+        return self._orb_raw.signature
 
     def get_signature(self) -> bytes:
         """Returns the value or its default. `bytes signature = 14;`"""
-        return self._m.signature
+        return self._orb_raw.signature
 
     @property
     def created_at(self) -> _timestamp_proto.Timestamp | None:
@@ -731,7 +731,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     def has_created_at(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Timestamp created_at = 15;`"""
-        return _rt.has(self._m, "created_at")
+        return _rt.has(self._orb_raw, "created_at")
 
     def get_created_at(self) -> _timestamp_proto.Timestamp:
         """Returns the value or its default. `google.protobuf.Timestamp created_at = 15;`"""
@@ -751,7 +751,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     def has_details(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Any details = 16;`"""
-        return _rt.has(self._m, "details")
+        return _rt.has(self._orb_raw, "details")
 
     def get_details(self) -> _any_proto.Any:
         """Whatever the sales channel wants to attach.
@@ -770,13 +770,13 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         The name and value of the field that is set, or None. `oneof payment`
         """
-        match _rt.which(self._m, "payment"):
+        match _rt.which(self._orb_raw, "payment"):
             case "card":
                 return "card", _rt.get_message(self, "card", Card)
             case "voucher":
-                return "voucher", self._m.voucher
+                return "voucher", self._orb_raw.voucher
             case "points":
-                return "points", self._m.points
+                return "points", self._orb_raw.points
         return None
 
     def get_payment_case(self) -> Order.PaymentCase:
@@ -784,7 +784,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         Returns which field is set. `oneof payment`
         """
-        return _rt.case_of(self._m, "payment", Order.PaymentCase)
+        return _rt.case_of(self._orb_raw, "payment", Order.PaymentCase)
 
 
 @_FILE.message("examples.shop.Order")
@@ -828,7 +828,7 @@ class Order(OrderOrBuilder, _rt.Message):
                 sku: str
                 quantity: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def sku(self) -> str:
@@ -836,27 +836,27 @@ class Order(OrderOrBuilder, _rt.Message):
 
             `string sku = 1;`
             """
-            return self._m.sku
+            return self._orb_raw.sku
 
         def get_sku(self) -> str:
             """The product's code in the catalogue.
 
             Returns the value or its default. `string sku = 1;`
             """
-            return self._m.sku
+            return self._orb_raw.sku
 
         def get_sku_bytes(self) -> bytes:
             """Returns the text as UTF-8. `string sku = 1;`"""
-            return _rt.utf8(self._m.sku)
+            return _rt.utf8(self._orb_raw.sku)
 
         @property
         def quantity(self) -> int:
             """`int32 quantity = 2;`"""
-            return self._m.quantity
+            return self._orb_raw.quantity
 
         def get_quantity(self) -> int:
             """Returns the value or its default. `int32 quantity = 2;`"""
-            return self._m.quantity
+            return self._orb_raw.quantity
 
     # This lets the builder below name a nested view as its base.
     globals()["_Order_ItemOrBuilder"] = ItemOrBuilder
@@ -877,11 +877,11 @@ class Order(OrderOrBuilder, _rt.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if sku is not _rt.UNSET:
-                self._m.sku = _rt.string(sku, "Order.Item.sku")
+                self._orb_raw.sku = _rt.string(sku, "Order.Item.sku")
             if quantity is not _rt.UNSET:
-                self._m.quantity = _rt.int32(quantity, "Order.Item.quantity")
+                self._orb_raw.quantity = _rt.int32(quantity, "Order.Item.quantity")
             return self
 
         def replace(
@@ -913,12 +913,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
             def set_sku(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `string sku = 1;`"""
-                self._m.sku = _rt.string(value, "Order.Item.sku")
+                self._orb_raw.sku = _rt.string(value, "Order.Item.sku")
                 return self
 
             def set_sku_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `string sku = 1;`"""
-                self._m.sku = _rt.decoded(value, "Order.Item.sku")
+                self._orb_raw.sku = _rt.decoded(value, "Order.Item.sku")
                 return self
 
             def clear_sku(self) -> Self:
@@ -927,7 +927,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
             def set_quantity(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `int32 quantity = 2;`"""
-                self._m.quantity = _rt.int32(value, "Order.Item.quantity")
+                self._orb_raw.quantity = _rt.int32(value, "Order.Item.quantity")
                 return self
 
             def clear_quantity(self) -> Self:
@@ -956,45 +956,45 @@ class Order(OrderOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if id is not _rt.UNSET:
-            self._m.id = _rt.string(id, "Order.id")
+            self._orb_raw.id = _rt.string(id, "Order.id")
         if status is not _rt.UNSET:
-            self._m.status = _rt.enum_number(status, "Order.status", Status)
+            self._orb_raw.status = _rt.enum_number(status, "Order.status", Status)
         if speed is not _rt.UNSET:
-            self._m.speed = _rt.enum_number(speed, "Order.speed", Speed)
+            self._orb_raw.speed = _rt.enum_number(speed, "Order.speed", Speed)
         if customer is not None:
-            _rt.init_message(self._m, "customer", customer, "Order.customer", Customer)
+            _rt.init_message(self._orb_raw, "customer", customer, "Order.customer", Customer)
         if items is not _rt.UNSET:
-            _rt.init_messages(self._m.items, items, "Order.items", Order.Item)
+            _rt.init_messages(self._orb_raw.items, items, "Order.items", Order.Item)
         if total_cents is not _rt.UNSET:
-            self._m.total_cents = _rt.int64(total_cents, "Order.total_cents")
+            self._orb_raw.total_cents = _rt.int64(total_cents, "Order.total_cents")
         if discount_percent is not None:
-            self._m.discount_percent = _rt.int32(discount_percent, "Order.discount_percent")
+            self._orb_raw.discount_percent = _rt.int32(discount_percent, "Order.discount_percent")
         if tags is not _rt.UNSET:
-            _rt.extend_strings(self._m.tags, tags, "Order.tags", _rt.string)
+            _rt.extend_strings(self._orb_raw.tags, tags, "Order.tags", _rt.string)
         if labels is not _rt.UNSET:
-            _rt.update(self._m.labels, labels, "Order.labels", _rt.string, _rt.string)
+            _rt.update(self._orb_raw.labels, labels, "Order.labels", _rt.string, _rt.string)
         if returns is not _rt.UNSET:
-            _rt.init_entries(self._m.returns, returns, "Order.returns", _rt.int32, Order.Item)
+            _rt.init_entries(self._orb_raw.returns, returns, "Order.returns", _rt.int32, Order.Item)
         _taken = card is not None
         if card is not None:
-            _rt.init_message(self._m, "card", card, "Order.card", Card)
+            _rt.init_message(self._orb_raw, "card", card, "Order.card", Card)
         if voucher is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "payment", "voucher")
             _taken = True
-            self._m.voucher = _rt.string(voucher, "Order.voucher")
+            self._orb_raw.voucher = _rt.string(voucher, "Order.voucher")
         if points is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "payment", "points")
-            self._m.points = _rt.int64(points, "Order.points")
+            self._orb_raw.points = _rt.int64(points, "Order.points")
         if signature is not _rt.UNSET:
-            self._m.signature = _rt.binary(signature, "Order.signature")
+            self._orb_raw.signature = _rt.binary(signature, "Order.signature")
         if created_at is not None:
-            _rt.init_message(self._m, "created_at", created_at, "Order.created_at", _timestamp_proto.Timestamp)
+            _rt.init_message(self._orb_raw, "created_at", created_at, "Order.created_at", _timestamp_proto.Timestamp)
         if details is not None:
-            _rt.init_message(self._m, "details", details, "Order.details", _any_proto.Any)
+            _rt.init_message(self._orb_raw, "details", details, "Order.details", _any_proto.Any)
         return self
 
     def replace(
@@ -1040,12 +1040,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_id(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string id = 1;`"""
-            self._m.id = _rt.string(value, "Order.id")
+            self._orb_raw.id = _rt.string(value, "Order.id")
             return self
 
         def set_id_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string id = 1;`"""
-            self._m.id = _rt.decoded(value, "Order.id")
+            self._orb_raw.id = _rt.decoded(value, "Order.id")
             return self
 
         def clear_id(self) -> Self:
@@ -1054,12 +1054,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_status(self, value: Status) -> Self:
             """Sets the field. Returns the builder. `Status status = 2;`"""
-            self._m.status = _rt.enum_number(value, "Order.status", Status)
+            self._orb_raw.status = _rt.enum_number(value, "Order.status", Status)
             return self
 
         def set_status_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Status status = 2;`"""
-            self._m.status = _rt.int32(value, "Order.status")
+            self._orb_raw.status = _rt.int32(value, "Order.status")
             return self
 
         def clear_status(self) -> Self:
@@ -1068,12 +1068,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_speed(self, value: Speed) -> Self:
             """Sets the field. Returns the builder. `Speed speed = 3;`"""
-            self._m.speed = _rt.enum_number(value, "Order.speed", Speed)
+            self._orb_raw.speed = _rt.enum_number(value, "Order.speed", Speed)
             return self
 
         def set_speed_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Speed speed = 3;`"""
-            self._m.speed = _rt.int32(value, "Order.speed")
+            self._orb_raw.speed = _rt.int32(value, "Order.speed")
             return self
 
         def clear_speed(self) -> Self:
@@ -1082,12 +1082,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_customer(self, value: CustomerOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Customer customer = 4;`"""
-            _rt.set_message(self._m, "customer", value, "Order.customer", Customer)
+            _rt.set_message(self._orb_raw, "customer", value, "Order.customer", Customer)
             return self
 
         def merge_customer(self, value: CustomerOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Customer customer = 4;`"""
-            _rt.merge_message(self._m, "customer", value, "Order.customer", Customer)
+            _rt.merge_message(self._orb_raw, "customer", value, "Order.customer", Customer)
             return self
 
         def get_customer_builder(self) -> Customer.Builder:
@@ -1104,7 +1104,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_items(self, index: int, value: Order.ItemOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
-            _rt.replace_message(self._m.items, index, value, "Order.items", Order.Item)
+            _rt.replace_message(self._orb_raw.items, index, value, "Order.items", Order.Item)
             return self
 
         @overload
@@ -1115,12 +1115,12 @@ class Order(OrderOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
         def add_items(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
-            _rt.add_message(self._m.items, arguments, "Order.items", Order.Item)
+            _rt.add_message(self._orb_raw.items, arguments, "Order.items", Order.Item)
             return self
 
         def add_all_items(self, values: Iterable[Order.ItemOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Order.Item items = 5;`"""
-            _rt.extend_messages(self._m.items, values, "Order.items", Order.Item)
+            _rt.extend_messages(self._orb_raw.items, values, "Order.items", Order.Item)
             return self
 
         def set_all_items(self, values: Iterable[Order.ItemOrBuilder]) -> Self:
@@ -1129,12 +1129,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def remove_items(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
-            del self._m.items[_rt.index(index)]
+            del self._orb_raw.items[_rt.index(index)]
             return self
 
         def get_items_builder(self, index: int) -> Order.Item.Builder:
             """Returns a builder that edits an item in place. `repeated Order.Item items = 5;`"""
-            return _rt.sub_builder(self, self._m.items[_rt.index(index)], Order.Item.Builder)
+            return _rt.sub_builder(self, self._orb_raw.items[_rt.index(index)], Order.Item.Builder)
 
         def edit_items(self, index: int, function: Callable[[Order.Item.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Order.Item items = 5;`"""
@@ -1142,7 +1142,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def add_items_builder(self, index: int | None = None) -> Order.Item.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Order.Item items = 5;`"""
-            return _rt.add_builder(self, self._m.items, index, Order.Item.Builder)
+            return _rt.add_builder(self, self._orb_raw.items, index, Order.Item.Builder)
 
         def get_items_builder_list(self) -> Sequence[Order.Item.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Order.Item items = 5;`"""
@@ -1154,7 +1154,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_total_cents(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 total_cents = 6;`"""
-            self._m.total_cents = _rt.int64(value, "Order.total_cents")
+            self._orb_raw.total_cents = _rt.int64(value, "Order.total_cents")
             return self
 
         def clear_total_cents(self) -> Self:
@@ -1163,7 +1163,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_discount_percent(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 discount_percent = 7;`"""
-            self._m.discount_percent = _rt.int32(value, "Order.discount_percent")
+            self._orb_raw.discount_percent = _rt.int32(value, "Order.discount_percent")
             return self
 
         def clear_discount_percent(self) -> Self:
@@ -1172,17 +1172,17 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_tags(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string tags = 8;`"""
-            self._m.tags[_rt.index(index)] = _rt.string(value, "Order.tags")
+            self._orb_raw.tags[_rt.index(index)] = _rt.string(value, "Order.tags")
             return self
 
         def add_tags(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string tags = 8;`"""
-            self._m.tags.append(_rt.string(value, "Order.tags"))
+            self._orb_raw.tags.append(_rt.string(value, "Order.tags"))
             return self
 
         def add_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string tags = 8;`"""
-            _rt.extend_strings(self._m.tags, values, "Order.tags", _rt.string)
+            _rt.extend_strings(self._orb_raw.tags, values, "Order.tags", _rt.string)
             return self
 
         def set_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -1191,7 +1191,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def add_tags_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string tags = 8;`"""
-            self._m.tags.append(_rt.decoded(value, "Order.tags"))
+            self._orb_raw.tags.append(_rt.decoded(value, "Order.tags"))
             return self
 
         def clear_tags(self) -> Self:
@@ -1200,17 +1200,17 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def put_labels(self, key: str, value: str) -> Self:
             """Sets the key's value. Returns the builder. `map<string, string> labels = 9;`"""
-            self._m.labels[_rt.string(key, "Order.labels")] = _rt.string(value, "Order.labels")
+            self._orb_raw.labels[_rt.string(key, "Order.labels")] = _rt.string(value, "Order.labels")
             return self
 
         def put_all_labels(self, values: Mapping[str, str]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, string> labels = 9;`"""
-            _rt.update(self._m.labels, values, "Order.labels", _rt.string, _rt.string)
+            _rt.update(self._orb_raw.labels, values, "Order.labels", _rt.string, _rt.string)
             return self
 
         def remove_labels(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, string> labels = 9;`"""
-            _rt.remove(self._m.labels, _rt.string(key, "Order.labels"))
+            _rt.remove(self._orb_raw.labels, _rt.string(key, "Order.labels"))
             return self
 
         def clear_labels(self) -> Self:
@@ -1219,17 +1219,17 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def put_returns(self, key: int, value: Order.ItemOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            _rt.put_message(self._m.returns, _rt.int32(key, "Order.returns"), value, "Order.returns", Order.Item)
+            _rt.put_message(self._orb_raw.returns, _rt.int32(key, "Order.returns"), value, "Order.returns", Order.Item)
             return self
 
         def put_all_returns(self, values: Mapping[int, Order.ItemOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            _rt.update_messages(self._m.returns, values, "Order.returns", _rt.int32, Order.Item)
+            _rt.update_messages(self._orb_raw.returns, values, "Order.returns", _rt.int32, Order.Item)
             return self
 
         def put_returns_builder_if_absent(self, key: int) -> Order.Item.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<int32, Order.Item> returns = 10;`"""
-            return _rt.entry_builder(self, self._m.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
+            return _rt.entry_builder(self, self._orb_raw.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
 
         def edit_returns(self, key: int, function: Callable[[Order.Item.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
@@ -1237,7 +1237,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def remove_returns(self, key: int) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            _rt.remove(self._m.returns, _rt.int32(key, "Order.returns"))
+            _rt.remove(self._orb_raw.returns, _rt.int32(key, "Order.returns"))
             return self
 
         def clear_returns(self) -> Self:
@@ -1246,12 +1246,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_card(self, value: CardOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Card card = 11;`"""
-            _rt.set_message(self._m, "card", value, "Order.card", Card)
+            _rt.set_message(self._orb_raw, "card", value, "Order.card", Card)
             return self
 
         def merge_card(self, value: CardOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Card card = 11;`"""
-            _rt.merge_message(self._m, "card", value, "Order.card", Card)
+            _rt.merge_message(self._orb_raw, "card", value, "Order.card", Card)
             return self
 
         def get_card_builder(self) -> Card.Builder:
@@ -1268,12 +1268,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_voucher(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string voucher = 12;`"""
-            self._m.voucher = _rt.string(value, "Order.voucher")
+            self._orb_raw.voucher = _rt.string(value, "Order.voucher")
             return self
 
         def set_voucher_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string voucher = 12;`"""
-            self._m.voucher = _rt.decoded(value, "Order.voucher")
+            self._orb_raw.voucher = _rt.decoded(value, "Order.voucher")
             return self
 
         def clear_voucher(self) -> Self:
@@ -1282,7 +1282,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_points(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 points = 13;`"""
-            self._m.points = _rt.int64(value, "Order.points")
+            self._orb_raw.points = _rt.int64(value, "Order.points")
             return self
 
         def clear_points(self) -> Self:
@@ -1291,7 +1291,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_signature(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes signature = 14;`"""
-            self._m.signature = _rt.binary(value, "Order.signature")
+            self._orb_raw.signature = _rt.binary(value, "Order.signature")
             return self
 
         def clear_signature(self) -> Self:
@@ -1300,12 +1300,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_created_at(self, value: _timestamp_proto.TimestampOrBuilder | _rt.datetime) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
-            _rt.set_message(self._m, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
+            _rt.set_message(self._orb_raw, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
             return self
 
         def merge_created_at(self, value: _timestamp_proto.TimestampOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
-            _rt.merge_message(self._m, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
+            _rt.merge_message(self._orb_raw, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
             return self
 
         def get_created_at_builder(self) -> _timestamp_proto.Timestamp.Builder:
@@ -1322,12 +1322,12 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_details(self, value: _any_proto.AnyOrBuilder) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Any details = 16;`"""
-            _rt.set_message(self._m, "details", value, "Order.details", _any_proto.Any)
+            _rt.set_message(self._orb_raw, "details", value, "Order.details", _any_proto.Any)
             return self
 
         def merge_details(self, value: _any_proto.AnyOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Any details = 16;`"""
-            _rt.merge_message(self._m, "details", value, "Order.details", _any_proto.Any)
+            _rt.merge_message(self._orb_raw, "details", value, "Order.details", _any_proto.Any)
             return self
 
         def get_details_builder(self) -> _any_proto.Any.Builder:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import grpc as _grpc
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen_grpc as _rt
 
 from . import order_proto as _order_proto
 from . import order_service_proto as _order_service_proto

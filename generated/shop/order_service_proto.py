@@ -5,7 +5,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, Self
 
-from orbuilder.runtime import door as _rt
+from orbuilder.runtime import codegen as _rt
 
 from . import order_proto as _order_proto
 
@@ -36,20 +36,20 @@ class OrderQueryOrBuilder(_rt.MessageOrBuilder):
         class _Raw:
             id: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def id(self) -> str:
         """`string id = 1;`"""
-        return self._m.id
+        return self._orb_raw.id
 
     def get_id(self) -> str:
         """Returns the value or its default. `string id = 1;`"""
-        return self._m.id
+        return self._orb_raw.id
 
     def get_id_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string id = 1;`"""
-        return _rt.utf8(self._m.id)
+        return _rt.utf8(self._orb_raw.id)
 
 
 @_FILE.message("examples.shop.OrderQuery")
@@ -66,9 +66,9 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if id is not _rt.UNSET:
-            self._m.id = _rt.string(id, "OrderQuery.id")
+            self._orb_raw.id = _rt.string(id, "OrderQuery.id")
         return self
 
     def replace(
@@ -99,12 +99,12 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
 
         def set_id(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string id = 1;`"""
-            self._m.id = _rt.string(value, "OrderQuery.id")
+            self._orb_raw.id = _rt.string(value, "OrderQuery.id")
             return self
 
         def set_id_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string id = 1;`"""
-            self._m.id = _rt.decoded(value, "OrderQuery.id")
+            self._orb_raw.id = _rt.decoded(value, "OrderQuery.id")
             return self
 
         def clear_id(self) -> Self:
@@ -122,25 +122,25 @@ class SummaryOrBuilder(_rt.MessageOrBuilder):
             orders: int
             total_cents: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def orders(self) -> int:
         """`int32 orders = 1;`"""
-        return self._m.orders
+        return self._orb_raw.orders
 
     def get_orders(self) -> int:
         """Returns the value or its default. `int32 orders = 1;`"""
-        return self._m.orders
+        return self._orb_raw.orders
 
     @property
     def total_cents(self) -> int:
         """`int64 total_cents = 2;`"""
-        return self._m.total_cents
+        return self._orb_raw.total_cents
 
     def get_total_cents(self) -> int:
         """Returns the value or its default. `int64 total_cents = 2;`"""
-        return self._m.total_cents
+        return self._orb_raw.total_cents
 
 
 @_FILE.message("examples.shop.Summary")
@@ -159,11 +159,11 @@ class Summary(SummaryOrBuilder, _rt.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if orders is not _rt.UNSET:
-            self._m.orders = _rt.int32(orders, "Summary.orders")
+            self._orb_raw.orders = _rt.int32(orders, "Summary.orders")
         if total_cents is not _rt.UNSET:
-            self._m.total_cents = _rt.int64(total_cents, "Summary.total_cents")
+            self._orb_raw.total_cents = _rt.int64(total_cents, "Summary.total_cents")
         return self
 
     def replace(
@@ -195,7 +195,7 @@ class Summary(SummaryOrBuilder, _rt.Message):
 
         def set_orders(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 orders = 1;`"""
-            self._m.orders = _rt.int32(value, "Summary.orders")
+            self._orb_raw.orders = _rt.int32(value, "Summary.orders")
             return self
 
         def clear_orders(self) -> Self:
@@ -204,7 +204,7 @@ class Summary(SummaryOrBuilder, _rt.Message):
 
         def set_total_cents(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 total_cents = 2;`"""
-            self._m.total_cents = _rt.int64(value, "Summary.total_cents")
+            self._orb_raw.total_cents = _rt.int64(value, "Summary.total_cents")
             return self
 
         def clear_total_cents(self) -> Self:

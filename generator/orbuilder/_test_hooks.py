@@ -10,7 +10,9 @@ from typing import Any
 
 def _is_message_class(cls: object) -> bool:
     """A standalone package has base classes of its own, so `issubclass` would not do."""
-    return isinstance(cls, type) and any(vars(b).get("_message_class") is cls for b in cls.__mro__)
+    return isinstance(cls, type) and any(
+        vars(b).get("_orb_message_class") is cls for b in cls.__mro__
+    )
 
 
 def pytest_assertrepr_compare(op: str, left: Any, right: Any) -> list[str] | None:
@@ -19,7 +21,9 @@ def pytest_assertrepr_compare(op: str, left: Any, right: Any) -> list[str] | Non
         if op == "==" and _is_message_class(type(left)) and _is_message_class(type(right)):
             from .testing._differences import differences, report
 
-            if left._descriptor is right._descriptor and (found := differences(left, right)):
+            if left._orb_descriptor is right._orb_descriptor and (
+                found := differences(left, right)
+            ):
                 return report(left, found)
     return None
 

@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 from google.protobuf import message as pb2
 
 from ._extras import needs_extra
-from .runtime import _checks, _raw
+from .runtime._fields import checks
+from .runtime._upb import upb
 
 with needs_extra("grpc"):
     import grpc
@@ -20,14 +21,14 @@ M = TypeVar("M")
 def status_of(code: grpc.StatusCode, message: str, *details: object) -> grpc.Status:
     """A status for `context.abort_with_status`. Details are generated or `_pb2` messages."""
     if not isinstance(code, grpc.StatusCode):
-        raise _checks.wrong_type("code", "a grpc.StatusCode", code)
+        raise checks.wrong_type("code", "a grpc.StatusCode", code)
     if code is grpc.StatusCode.OK:
         raise ValueError("code: OK is not an error")
-    status = status_pb2.Status(code=code.value[0], message=_checks.string(message, "message"))
+    status = status_pb2.Status(code=code.value[0], message=checks.string(message, "message"))
     for detail in details:
-        raw = detail if isinstance(detail, pb2.Message) else _checks.any_raw(detail, "detail")
-        url = f"type.googleapis.com/{_raw.descriptor_of(raw).full_name}"
-        status.details.add(type_url=url, value=_raw.serialize(raw))
+        raw = detail if isinstance(detail, pb2.Message) else checks.any_raw(detail, "detail")
+        url = f"type.googleapis.com/{upb.descriptor_of(raw).full_name}"
+        status.details.add(type_url=url, value=upb.serialize(raw))
     return rpc_status.to_status(status)
 
 
@@ -37,10 +38,10 @@ def details_of(error: grpc.RpcError, detail_class: type[M]) -> list[M]:
     if isinstance(cls, type) and issubclass(cls, pb2.Message):
         name, parse = cls.DESCRIPTOR.full_name, cls.FromString
     else:
-        _checks.message_class(cls, "details_of")
-        name, parse = cls._descriptor.full_name, cls.parse_from
+        checks.message_class(cls, "details_of")
+        name, parse = cls._orb_descriptor.full_name, cls.parse_from
     if not isinstance(error, grpc.RpcError):
-        raise _checks.wrong_type("details_of", "a grpc.RpcError", error)
+        raise checks.wrong_type("details_of", "a grpc.RpcError", error)
     call: Any = error  # either kind of error has the methods of a finished call
     status = rpc_status.from_call(call)
     packed = () if status is None else status.details

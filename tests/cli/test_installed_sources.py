@@ -8,7 +8,7 @@ import pytest
 from google.longrunning import operations_proto_pb2
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from orbuilder.runtime import libraries
+from orbuilder.compiler.descriptors import libraries
 from tests.cli.harness import ORBUILDER, PROTOC, contents, run, schema, write
 from tests.cli.test_layouts import error, load, names
 from tests.support.descriptors import compile_set

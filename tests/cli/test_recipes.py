@@ -77,7 +77,7 @@ def test_the_wheel_runs_with_protobuf_alone():
     code = """
 import importlib, pkgutil, shop_sdk
 for module in pkgutil.walk_packages(shop_sdk.__path__, "shop_sdk."):
-    if not module.name.endswith(("_grpc", "._rpc_asyncio", "._pydantic")):
+    if not module.name.endswith(("_grpc", ".asyncio_calls", ".pydantic_types")):
         importlib.import_module(module.name)
 order = shop_sdk.shop.Order.from_json('{"total": {"cents": 7}}')
 print(shop_sdk.shop.Order.parse_from(order.to_bytes()).get_total().get_cents())

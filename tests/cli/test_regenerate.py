@@ -44,7 +44,7 @@ def test_every_file_says_that_it_is_generated(generate):
     write({"protos/shop/till.proto": TILL})
     generate("--grpc", "--standalone")
     files = contents("gen")
-    assert {"py.typed", "shop/till_grpc.py", "orbuilder_runtime/door.py"} < set(files)
+    assert {"py.typed", "shop/till_grpc.py", "orbuilder_runtime/codegen.py"} < set(files)
     assert {text.split(b"\n")[0] for text in files.values()} == {MARKER.encode()}
 
 

@@ -20,7 +20,7 @@ if sys.argv[1:2] == ["atheris"]:
 with atheris.instrument_imports(["orbuilder"]) if "atheris" in sys.modules else nullcontext():
     from fuzzed import Edition, New, Old
 
-    import orbuilder.runtime.formats.python_codec  # noqa: F401
+    import orbuilder.runtime._formats.python_codec  # noqa: F401
     from orbuilder import runtime
     from tests.fuzzing.inputs import FORMS, inputs
 

@@ -33,7 +33,8 @@ def random_messages(cls, count):
     fields = cls.get_descriptor().fields
     names, rng = [f.name for f in fields if f.type != f.TYPE_GROUP], random.Random(3)
     raws = (
-        fill(cls._raw_class(), rng, only=rng.sample(names, len(names) // 2)) for _ in range(count)
+        fill(cls._orb_raw_class(), rng, only=rng.sample(names, len(names) // 2))
+        for _ in range(count)
     )
     return [cls.from_pb2(raw) for raw in raws]
 

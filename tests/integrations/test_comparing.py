@@ -57,10 +57,10 @@ def test_what_a_difference_looks_like(actual, expected, line):
 def test_it_agrees_with_protobufs_equality(all_kinds):
     rng = random.Random(2)
     for field in all_kinds.get_descriptor().fields:
-        a, b = (fill(all_kinds._raw_class(), rng, only=[field.name]) for _ in range(2))
+        a, b = (fill(all_kinds._orb_raw_class(), rng, only=[field.name]) for _ in range(2))
         for other in (f.name for f in type(a).DESCRIPTOR.fields if f.is_required and f != field):
             a.ClearField(other), b.ClearField(other)
-        found = lines(all_kinds._wrap(a), all_kinds._wrap(b))
+        found = lines(all_kinds._orb_wrap(a), all_kinds._orb_wrap(b))
         assert bool(found) == (a != b)
         assert all(line.startswith(field.name) for line in found)
 
@@ -183,7 +183,7 @@ def test_plugin_leaves_alone_what_it_cannot_explain():
     class Impostor:
         pass
 
-    Impostor._message_class = Impostor
+    Impostor._orb_message_class = Impostor
     for pair in (
         (Order(), 1),
         (Order(), Card()),

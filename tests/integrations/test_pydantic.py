@@ -30,7 +30,7 @@ def echoing(*classes):
 
 def random_pb2s(cls, count):
     rng = random.Random(1)
-    return [fill(cls._raw_class(), rng) for _ in range(count)]
+    return [fill(cls._orb_raw_class(), rng) for _ in range(count)]
 
 
 def test_every_kind_of_field_goes_through_fastapi(all_kinds, extras):

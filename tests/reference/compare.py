@@ -17,8 +17,10 @@ import grpc
 from google.protobuf import descriptor, message
 
 import orbuilder.runtime
-from orbuilder.runtime import _builder, _extensions, _message, _typing, door, java, wkt
-from orbuilder.runtime.conversions import packing, values
+from orbuilder.runtime import _typing, codegen, java, wkt
+from orbuilder.runtime._classes import builder_base, message_base
+from orbuilder.runtime._fields import extensions
+from orbuilder.runtime._well_known import packing, values
 
 grpc.Future.__class_getitem__ = classmethod(types.GenericAlias)  # generic in its stubs only
 
@@ -30,19 +32,19 @@ NAMES = {
     **vars(descriptor),
     **vars(orbuilder.runtime),
     **{name: getattr(_typing, name) for name in ("BytesLike", "ProtoPlus", "Reader", "Writer")},
-    "D": door.D,
+    "D": codegen.D,
     "Duration": wkt.Duration,
-    "Extended_contra": _extensions.Extended_contra,
-    "ExtensionBase": _extensions.ExtensionBase,
+    "Extended_contra": extensions.Extended_contra,
+    "ExtensionBase": extensions.ExtensionBase,
     "FieldMask": wkt.FieldMask,
     "FieldMaskOrBuilder": wkt.FieldMaskOrBuilder,
     "Json": values.Json,
     "M": packing.M,
-    "M_co": _builder.M_co,
-    "Pb2": _message.Pb2,
-    "T": _builder.T,
+    "M_co": builder_base.M_co,
+    "Pb2": message_base.Pb2,
+    "T": builder_base.T,
     "Timestamp": wkt.Timestamp,
-    "V_contra": _builder.V_contra,
+    "V_contra": builder_base.V_contra,
     "grpc": grpc,
     "pb2": message,
 }
@@ -66,7 +68,12 @@ def described(function, hints, skip):
     parameters = list(inspect.signature(function).parameters.values())[skip:]
     return [
         *(
-            (p.name, p.kind, ... if p.default is door.UNSET else p.default, spelled(hints[p.name]))
+            (
+                p.name,
+                p.kind,
+                ... if p.default is codegen.UNSET else p.default,
+                spelled(hints[p.name]),
+            )
             for p in parameters
         ),
         spelled(hints.get("return")),
@@ -75,7 +82,7 @@ def described(function, hints, skip):
 
 def real(function, owner, fills_self):
     function = getattr(function, "__func__", function)
-    scope = {**LATE, "Message": _message.Message, **function.__globals__}
+    scope = {**LATE, "Message": message_base.Message, **function.__globals__}
     if fills_self:
         scope["Self"] = owner
         function = _with_text_annotations(function)

@@ -8,7 +8,7 @@ from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 import pytest
 
 from generated.gallery import Season, Tree
-from orbuilder.runtime._live import COPIED_AT_ONCE
+from orbuilder.runtime._fields.live import COPIED_AT_ONCE
 from tests.support.samples import full_tree
 
 LISTS = {

@@ -5,7 +5,8 @@ import tracemalloc
 import pytest
 
 from generated.gallery import Leaf, Tree
-from orbuilder.runtime import _editing, _raw
+from orbuilder.runtime._fields import editing
+from orbuilder.runtime._upb import upb
 from tests.support.samples import record
 
 SIZE = 20_000
@@ -39,8 +40,8 @@ def test_looking_at_the_first_item_copies_no_others(large, look):
 
 
 def test_replacing_each_message_moves_almost_none(large, monkeypatch):
-    moves, insert = [], _editing.insert_blank
-    monkeypatch.setattr(_editing, "insert_blank", lambda *a: moves.append(1) or insert(*a))
+    moves, insert = [], editing.insert_blank
+    monkeypatch.setattr(editing, "insert_blank", lambda *a: moves.append(1) or insert(*a))
     builder = large.to_builder()
     for index, branch in enumerate(builder.branches):
         builder.set_branches(index, Tree(small=branch.small + index))
@@ -49,11 +50,9 @@ def test_replacing_each_message_moves_almost_none(large, monkeypatch):
 
 
 def test_a_masked_merge_touches_only_what_it_names(large, monkeypatch):
-    sizes, serialize = [], _raw.serialize
-    monkeypatch.setattr(_raw, "deep_copy", None)
-    monkeypatch.setattr(
-        _raw, "serialize", lambda r: sizes.append(len(serialize(r))) or serialize(r)
-    )
+    sizes, serialize = [], upb.serialize
+    monkeypatch.setattr(upb, "deep_copy", None)
+    monkeypatch.setattr(upb, "serialize", lambda r: sizes.append(len(serialize(r))) or serialize(r))
     mask = Tree.mask_of("name", "counts.`word 7`")
     builder = Tree.new_builder().merge_from(large, mask=mask)
     assert (builder.name, builder.counts) == ("n", {"word 7": 1})

@@ -5,7 +5,8 @@ import pickle
 import pytest
 
 from generated.gallery import Parcel, Stamp, customs, transit
-from orbuilder.runtime import UninitializedMessageError, _required
+from orbuilder.runtime import UninitializedMessageError
+from orbuilder.runtime._upb import required_fields
 from tests.support.fresh_process import run_python
 from tests.support.samples import record
 
@@ -58,8 +59,10 @@ def test_an_error_lists_the_first_paths_and_looks_no_further(monkeypatch):
     data = record(6, b"") * 50_000
     for _ in range(95):
         data = ID + record(6, data)
-    visited, children = [], _required._children
-    monkeypatch.setattr(_required, "_children", lambda raw: visited.append(1) or children(raw))
+    visited, children = [], required_fields._children
+    monkeypatch.setattr(
+        required_fields, "_children", lambda raw: visited.append(1) or children(raw)
+    )
     with pytest.raises(UninitializedMessageError) as caught:
         Parcel.parse_from(data)
     error = caught.value

@@ -48,7 +48,7 @@ def test_any_module_may_be_imported_first(cases):
         package.parent,
         f"""
         import importlib, os
-        import orbuilder.runtime.door
+        import orbuilder.runtime.codegen
         failed = []
         for name in {names!r}:
             if not (child := os.fork()):

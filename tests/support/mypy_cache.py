@@ -7,7 +7,9 @@ import sys
 import tempfile
 
 FLAGS = ("--config-file=", "--strict", "--enable-error-code=deprecated")
-_IMPORTS = "import grpc.aio, orbuilder.runtime.door, orbuilder.runtime.java, orbuilder.runtime.wkt"
+_IMPORTS = (
+    "import grpc.aio, orbuilder.runtime.codegen, orbuilder.runtime.java, orbuilder.runtime.wkt"
+)
 
 
 @functools.cache

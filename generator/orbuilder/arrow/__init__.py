@@ -7,7 +7,8 @@ from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 from google.protobuf.descriptor import Descriptor
 
 from .._extras import needs_extra
-from ..runtime import _checks, _raw
+from ..runtime._fields import checks
+from ..runtime._upb import upb
 from ..testing._differences import differences
 from ._layout import columns_of, mirror
 
@@ -53,8 +54,8 @@ def _payloads_of(batch: Any, handler: Any) -> list[bytes]:
 
 def _in_batches(messages: Iterable[object], cls: Any) -> Iterator[list[bytes]]:
     payloads, size = [], 0
-    for message in _checks.items(messages, "to_table"):
-        payloads.append(data := _raw.serialize(_checks.frozen_raw(message, "to_table", cls)))
+    for message in checks.items(messages, "to_table"):
+        payloads.append(data := upb.serialize(checks.frozen_raw(message, "to_table", cls)))
         size += len(data)
         if len(payloads) == _BATCH_ROWS or size > _BATCH_BYTES:
             yield payloads
@@ -71,8 +72,8 @@ def to_table(
     Each row is read back, and a `ValueError` names whatever would have been lost.
     """
     cls: Any = message_class
-    _checks.message_class(cls, "to_table")
-    writer, reader = (_handler(cls._descriptor, time_unit, each) for each in (False, True))
+    checks.message_class(cls, "to_table")
+    writer, reader = (_handler(cls._orb_descriptor, time_unit, each) for each in (False, True))
     batches, rows = [], 0
     for payloads in _in_batches(messages, cls):
         try:
@@ -91,27 +92,27 @@ def to_table(
 
 
 def _require_kept(cls: Any, given: bytes, kept: bytes, row: int) -> None:
-    before, after = _raw.parse(cls._raw_class, given), _raw.parse(cls._raw_class, kept)
+    before, after = upb.parse(cls._orb_raw_class, given), upb.parse(cls._orb_raw_class, kept)
     if before != after:
         raise ValueError(
             f"a table cannot hold message {row}, which would come back changed: "
-            f"{'; '.join(differences(cls._wrap(before), cls._wrap(after))[:3])}. It has no place "
-            "for unknown fields, extensions, groups, or times that do not fit time_unit."
+            f"{'; '.join(differences(cls._orb_wrap(before), cls._orb_wrap(after))[:3])}. It has "
+            "no place for unknown fields, extensions, groups, or times that do not fit time_unit."
         )
 
 
 def from_table(table: _Tabular, message_class: type[M], *, time_unit: _TimeUnit = "ns") -> list[M]:
     """The reverse of `to_table`. Columns may be missing, or of any type that casts safely."""
     cls: Any = message_class
-    _checks.message_class(cls, "from_table")
+    checks.message_class(cls, "from_table")
     if not hasattr(table, "__arrow_c_stream__"):
-        raise _checks.wrong_type("from_table", "an Arrow table or a data frame", table)
-    reader = _handler(cls._descriptor, time_unit, True)
+        raise checks.wrong_type("from_table", "an Arrow table or a data frame", table)
+    reader = _handler(cls._orb_descriptor, time_unit, True)
     row_type = pa.struct(reader.schema())
     messages: list[M] = []
     for batch in pa.table(table).to_batches(_BATCH_ROWS):
         rows: Any = batch.to_struct_array()
-        _check_column(rows, cls._descriptor, cls._descriptor.name)
+        _check_column(rows, cls._orb_descriptor, cls._orb_descriptor.name)
         try:
             conformed = pa.RecordBatch.from_struct_array(rows.cast(row_type))
         except pa.ArrowException as error:

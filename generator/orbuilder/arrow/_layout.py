@@ -13,7 +13,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto as Field
 from google.protobuf.descriptor_pool import DescriptorPool
 
-from ..runtime import _raw
+from ..runtime._upb import upb
 
 # Arrow has types of its own for the messages of these files.
 _NATIVE: Final = {
@@ -29,7 +29,7 @@ def columns_of(descriptor: Descriptor) -> list[FieldDescriptor]:
 
 @cache
 def _reachable(descriptor: Descriptor) -> frozenset[Descriptor]:
-    return frozenset(_raw.reachable_types(descriptor))
+    return frozenset(upb.reachable_types(descriptor))
 
 
 def _is_opaque(field: Any) -> bool:
@@ -55,7 +55,7 @@ def mirror(root: Descriptor, *, is_nullable: bool) -> Descriptor:
         copy = message.field.add(name=field.name, number=field.number, type=field.type)
         copy.label = Field.LABEL_REPEATED if field.is_repeated else Field.LABEL_OPTIONAL
         copy.json_name = f"f{field.number}"  # proto2 lets them clash
-        if entry := _raw.map_entry(field):
+        if entry := upb.map_entry(field):
             nested = message.nested_type.add(name=f"Map{field.number}Entry")
             nested.options.map_entry = True
             for part in entry:

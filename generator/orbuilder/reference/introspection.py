@@ -16,7 +16,7 @@ from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
 from ..compiler.model.annotations import RUNTIME, SELF
 from ..compiler.model.nodes import Parameter, Ref, Signature, Symbol, Type
 from ..compiler.options import Naming
-from ..runtime import _typing, conversions, java
+from ..runtime import _typing, _well_known, java
 from ..runtime.spelling import snake
 
 KEYWORDS_ONLY = Parameter("*", ())
@@ -158,7 +158,7 @@ def conversions_of(message: Ref, naming: Naming) -> tuple[RuntimeMethod, ...]:
         return ()
     wkt = importlib.import_module(f"{runtime.__name__}.wkt")
     cls = getattr(wkt, message.path[0], object)  # a newer protobuf may have more types
-    extras = [base for base in cls.__mro__ if base.__module__.startswith(conversions.__name__)]
+    extras = [base for base in cls.__mro__ if base.__module__.startswith(_well_known.__name__)]
     return _methods(extras[0], java.Message, naming) if extras else ()
 
 

@@ -5,19 +5,19 @@ each other relatively, so that a copy of it can live inside generated output.
 """
 
 from . import _requirements as _requirements  # first: it refuses a protobuf that is too old
-from ._builder import MessageBuilder
-from ._changes import changed_fields
-from ._enums import Enum, OneofCase
+from ._classes.builder_base import MessageBuilder
+from ._classes.changes import changed_fields
+from ._classes.enum_bases import Enum, OneofCase
+from ._classes.functions import from_python, redacted, to_python
+from ._classes.message_base import Message
+from ._classes.options import options_of
+from ._classes.view_base import MessageOrBuilder
 from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
-from ._extensions import Extension, RepeatedExtension
-from ._functions import from_python, redacted, to_python
-from ._message import Message
-from ._options import options_of
-from ._rpc import Metadata, ResponseStream
+from ._fields.extensions import Extension, RepeatedExtension
+from ._grpc.calls import Metadata, ResponseStream
 from ._typing import Items
 from ._unknown import UnknownFields
 from ._version import __version__
-from ._view import MessageOrBuilder
 
 __all__ = [
     "Enum",

@@ -7,7 +7,7 @@ from google.protobuf.descriptor_pb2 import EnumDescriptorProto, FileDescriptorPr
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import Message
 
-from . import _raw
+from ._upb import upb
 
 _OPTIONS_THAT_MATTER = {
     *("allow_alias", "debug_redact", "features", "map_entry", "message_set_wire_format", "packed")
@@ -38,7 +38,7 @@ def first_difference(ours: bytes, loaded: bytes) -> str | None:
 
 def _significant(part: Any) -> dict[str, Any]:
     """The values in one part of a descriptor, by the names of its fields."""
-    values = {field.name: value for field, value in _raw.list_fields(part)}
+    values = {field.name: value for field, value in upb.list_fields(part)}
     for name in _FIELDS_THAT_CANNOT_MATTER:
         values.pop(name, None)
     if values.get("syntax") == "proto2":
@@ -47,14 +47,14 @@ def _significant(part: Any) -> dict[str, Any]:
         values["the default value"] = part.value[0].name
     options = values.pop("options", None)
     if options is not None:
-        custom = _raw.deep_copy(options, None)
-        for field, value in _raw.list_fields(options):
+        custom = upb.deep_copy(options, None)
+        for field, value in upb.list_fields(options):
             if not field.is_extension:
-                _raw.clear_field(custom, field)
+                upb.clear_field(custom, field)
                 if field.name in _OPTIONS_THAT_MATTER:
                     values[f"option {field.name}"] = value
-        if data := _raw.serialize(custom):  # a program can read these with `options_of`
-            values["a custom option"] = _raw.parse(Empty, data)  # which compares in any order
+        if data := upb.serialize(custom):  # a program can read these with `options_of`
+            values["a custom option"] = upb.parse(Empty, data)  # which compares in any order
     # Whether a default JSON name is spelled out depends on the tool that made the file.
     first, *rest = values.get("name", "").split("_")
     if values.get("json_name") == first + "".join(word[:1].upper() + word[1:] for word in rest):

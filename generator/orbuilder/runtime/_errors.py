@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from google.protobuf.message import DecodeError, EncodeError
 
-from . import _raw, _required
+from ._upb import required_fields, upb
 
 # An error lists missing fields until it passes either of these.
 _MOST_PATHS = 100
@@ -56,14 +56,14 @@ class WrongTypeError(DecodeError, ValueError):
 
 
 def require_initialized(
-    raw: _raw.Raw, error: type[UninitializedMessageError] = UninitializedMessageError
+    raw: upb.Raw, error: type[UninitializedMessageError] = UninitializedMessageError
 ) -> None:
-    if _raw.is_initialized(raw):
+    if upb.is_initialized(raw):
         return
-    paths, listed, size = _required.missing_paths(raw), [], 0
+    paths, listed, size = required_fields.missing_paths(raw), [], 0
     for path in paths:
         listed.append(path)
         size += len(path)
         if len(listed) == _MOST_PATHS or size > _MOST_CHARACTERS:
             break
-    raise error(_raw.descriptor_of(raw).full_name, listed, next(paths, None) is not None)
+    raise error(upb.descriptor_of(raw).full_name, listed, next(paths, None) is not None)

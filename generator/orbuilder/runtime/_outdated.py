@@ -74,9 +74,9 @@ def explain_failures(cls: Any, missing: Collection[str], advice: str) -> None:
 
 def _lacked(cls: Any, missing: Collection[str], error: str) -> str | None:
     """The missing member that an error is about, if it is about one."""
-    message = cls._descriptor.full_name
+    message = cls._orb_descriptor.full_name
     if found := _NO_PRESENCE.search(error):  # an `optional` field is in a oneof of its own
         return f"optional {message}.{found[1]}" if f"_{found[1]}" in missing else None
     found = _NO_MEMBER.search(error)
-    name = found and cls._renamed.get(found[1], found[1])
+    name = found and cls._orb_renamed.get(found[1], found[1])
     return f"{message}.{name}" if name in missing else None

@@ -5,8 +5,8 @@ from typing import Any, Protocol, overload
 
 from google.protobuf.empty_pb2 import Empty
 
-from . import _raw
-from ._depth import levels
+from ._upb import upb
+from ._upb.nesting import levels
 
 
 class UnknownField(Protocol):
@@ -26,7 +26,7 @@ class UnknownFields(Sequence[UnknownField]):
 
     def __init__(self, data: bytes = b"") -> None:
         self._data = bytes(data)
-        self._fields: tuple[UnknownField, ...] = _raw.unknown_fields(_raw.parse(Empty, data))
+        self._fields: tuple[UnknownField, ...] = upb.unknown_fields(upb.parse(Empty, data))
 
     def __len__(self) -> int:
         return len(self._fields)
@@ -54,26 +54,26 @@ class UnknownFields(Sequence[UnknownField]):
         return f"UnknownFields({self._data!r})"
 
 
-def has_unknown(raw: _raw.Raw) -> bool:
-    return bool(_raw.unknown_fields(raw))
+def has_unknown(raw: upb.Raw) -> bool:
+    return bool(upb.unknown_fields(raw))
 
 
-def unknown_of(raw: _raw.Raw) -> UnknownFields:
+def unknown_of(raw: upb.Raw) -> UnknownFields:
     if not has_unknown(raw):
         return UnknownFields()
-    rest = _raw.deep_copy(raw, None)
-    for field, _ in _raw.list_fields(rest):
-        _raw.clear_field(rest, field)
-    return UnknownFields(_raw.serialize(rest))
+    rest = upb.deep_copy(raw, None)
+    for field, _ in upb.list_fields(rest):
+        upb.clear_field(rest, field)
+    return UnknownFields(upb.serialize(rest))
 
 
-def drop_unknown(raw: _raw.Raw) -> None:
+def drop_unknown(raw: upb.Raw) -> None:
     """Drop the message's own unknown fields, and keep those of the messages inside it."""
     if has_unknown(raw):
         # upb can only drop those of every level, so the inner ones are put back.
         inner = [message for level in list(levels(raw))[1:] for message in level]
         kept = [(message, bytes(unknown_of(message))) for message in inner if has_unknown(message)]
         for message in (raw, *(message for message, _ in kept)):
-            _raw.discard_unknown(message)
+            upb.discard_unknown(message)
         for message, data in kept:
-            _raw.merge_bytes(message, data)
+            upb.merge_bytes(message, data)

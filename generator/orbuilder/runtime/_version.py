@@ -1,3 +1,3 @@
 """The version of orbuilder, kept here so that a standalone copy of the runtime knows its own."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -14,14 +14,17 @@ from google.protobuf.descriptor import (
     OneofDescriptor,
 )
 
-from . import _builder, _checks, _enums, _message, _raw, _streams, _unknown, _view
-from ._builder import V_contra
-from ._extensions import Extension, ExtensionBase, RepeatedExtension
-from ._message import Pb2
-from ._reflection import Field
-from ._streams import MAX_SIZE
+from . import _unknown
+from ._classes import builder_base, enum_bases, message_base, view_base
+from ._classes.builder_base import V_contra
+from ._classes.message_base import Pb2
+from ._fields import checks
+from ._fields.extensions import Extension, ExtensionBase, RepeatedExtension
+from ._fields.reflection import Field
 from ._typing import BytesLike, Items, ProtoPlus, Reader, Writer
 from ._unknown import UnknownFields
+from ._upb import streams, upb
+from ._upb.streams import MAX_SIZE
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -35,14 +38,14 @@ else:
 T = TypeVar("T")
 
 
-class MessageOrBuilder(_view.MessageOrBuilder):
+class MessageOrBuilder(view_base.MessageOrBuilder):
     """The read-only view of a message or of a builder."""
 
     __slots__ = ()
 
     def getDefaultInstanceForType(self) -> Message:
         """The message of this type in which nothing is set."""
-        default: Message = self._message_class.get_default_instance()
+        default: Message = self._orb_message_class.get_default_instance()
         return default
 
     def getDescriptorForType(self) -> Descriptor:
@@ -116,7 +119,7 @@ class MessageOrBuilder(_view.MessageOrBuilder):
         return str(self)
 
 
-class Message(MessageOrBuilder, _message.Message):
+class Message(MessageOrBuilder, message_base.Message):
     """An immutable, hashable message. It is safe to share between threads."""
 
     __slots__ = ()
@@ -205,12 +208,12 @@ class Message(MessageOrBuilder, _message.Message):
         """A `FieldMask` of the fields that a function lists, or of dotted paths."""
         return cls.mask_of(*paths)
 
-    toByteArray = _message.Message.to_bytes
-    toByteString = _message.Message.to_bytes
-    getSerializedSize = _message.Message.get_serialized_size
-    toJson = _message.Message.to_json
-    toDict = _message.Message.to_dict
-    toText = _message.Message.to_text
+    toByteArray = message_base.Message.to_bytes
+    toByteString = message_base.Message.to_bytes
+    getSerializedSize = message_base.Message.get_serialized_size
+    toJson = message_base.Message.to_json
+    toDict = message_base.Message.to_dict
+    toText = message_base.Message.to_text
 
     def writeTo(self, stream: Writer) -> None:
         """Write the wire format to a binary stream."""
@@ -238,7 +241,7 @@ class Message(MessageOrBuilder, _message.Message):
 
 
 class MessageBuilder(
-    MessageOrBuilder, _builder.MessageBuilder[M_co, V_contra], Generic[M_co, V_contra]
+    MessageOrBuilder, builder_base.MessageBuilder[M_co, V_contra], Generic[M_co, V_contra]
 ):
     """A mutable draft of a message. Its type parameters are the message and the message's view."""
 
@@ -269,7 +272,7 @@ class MessageBuilder(
 
     def mergeDelimitedFrom(self, stream: Reader, max_size: int = MAX_SIZE) -> bool:
         """Merge the stream's next length-prefixed message. False at a clean end."""
-        data = _streams.read_delimited(stream, max_size)
+        data = streams.read_delimited(stream, max_size)
         if data is not None:
             self.merge_from(data)
         return data is not None
@@ -316,8 +319,8 @@ class MessageBuilder(
     def setUnknownFields(self, fields: UnknownFields) -> Self:
         """Replace the unknown fields."""
         data = _unknown_bytes(fields)
-        _raw.parse(self._raw_class, data)  # fail before anything is dropped
-        _unknown.drop_unknown(self._m)
+        upb.parse(self._orb_raw_class, data)  # fail before anything is dropped
+        _unknown.drop_unknown(self._orb_raw)
         return self.merge_from(data)
 
     @overload
@@ -345,11 +348,11 @@ class MessageBuilder(
 
 def _unknown_bytes(fields: UnknownFields) -> bytes:
     if not isinstance(fields, UnknownFields):
-        raise _checks.wrong_type("unknown fields", "UnknownFields", fields)
+        raise checks.wrong_type("unknown fields", "UnknownFields", fields)
     return bytes(fields)
 
 
-class _Numbered(_enums._Numbered):
+class _Numbered(enum_bases._Numbered):
     @classmethod
     def forNumber(cls, number: int) -> Self | None:
         """The member with that number, or `None`."""
@@ -372,7 +375,7 @@ class _Numbered(_enums._Numbered):
         return self.name
 
 
-class Enum(_Numbered, _enums.Enum):
+class Enum(_Numbered, enum_bases.Enum):
     """The base of every enum that a schema declares."""
 
     @classmethod
@@ -399,7 +402,7 @@ class Enum(_Numbered, _enums.Enum):
         return self.get_value_descriptor()
 
 
-class OneofCase(_Numbered, _enums.OneofCase):
+class OneofCase(_Numbered, enum_bases.OneofCase):
     """The base of the enums that say which field of a oneof is set. Values are field numbers."""
 
     @classmethod

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from .._extras import needs_extra
-from ..runtime import _checks
+from ..runtime._fields import checks
 from ._differences import differences, report
 
 if TYPE_CHECKING:
@@ -26,8 +26,8 @@ class _Mask(Protocol):
 
 def _paths_of(mask: _Mask | Iterable[str], label: str) -> list[str]:
     given: Any = getattr(mask, "paths", mask)
-    paths = _checks.items(given, label, is_text=True)
-    return [_checks.string(path, label) for path in paths]
+    paths = checks.items(given, label, is_text=True)
+    return [checks.string(path, label) for path in paths]
 
 
 def assert_equal(
@@ -44,7 +44,7 @@ def assert_equal(
     Floats may differ by `rel_tol`, as in `math.isclose`.
     """
     __tracebackhide__ = True  # pytest would show the arguments
-    if not _checks.real(rel_tol, "rel_tol") >= 0:
+    if not checks.real(rel_tol, "rel_tol") >= 0:
         raise ValueError(f"rel_tol must be 0 or more, not {rel_tol}")
     masks = _paths_of(ignoring, "ignoring"), _paths_of(unordered, "unordered")
     if found := differences(actual, expected, *masks, rel_tol):
@@ -53,7 +53,7 @@ def assert_equal(
 
 def messages(message_class: type[M]) -> SearchStrategy[M]:
     """A Hypothesis strategy for messages that have their required fields and a form in JSON."""
-    _checks.message_class(message_class, "messages")
+    checks.message_class(message_class, "messages")
     with needs_extra("testing"):
         from ._strategies import strategy_for
 

@@ -11,11 +11,14 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.message import DecodeError, EncodeError
 
-from ..runtime import _checks, _late, _lookup, _paths, _raw, _secrets, _unknown, _wire, formats
-from ..runtime._paths import Tree
-from ..runtime._raw import Raw
-from ..runtime._required import key_step
-from ..runtime.formats.schema import shortest_float32
+from ..runtime import _formats, _unknown
+from ..runtime._fields import checks, mask_paths
+from ..runtime._fields.mask_paths import Tree
+from ..runtime._formats.schema import shortest_float32
+from ..runtime._registry import any_types, extension_pools, secrets
+from ..runtime._upb import upb, wire
+from ..runtime._upb.required_fields import key_step
+from ..runtime._upb.upb import Raw
 
 _MOST_LINES: Final = 50
 _LONGEST_VALUE: Final = 200
@@ -42,22 +45,22 @@ def differences(
     rel_tol: float = 0.0,
 ) -> list[str]:
     """A line for each of the first differences between two messages or builders."""
-    raws = _checks.any_raw(left, "actual"), _checks.any_raw(right, "expected")
-    descriptor = left._descriptor
-    if right._descriptor is not descriptor:
-        return [f"the type: {_checks.wrong_class('actual', right._message_class, left)}"]
+    raws = checks.any_raw(left, "actual"), checks.any_raw(right, "expected")
+    descriptor = left._orb_descriptor
+    if right._orb_descriptor is not descriptor:
+        return [f"the type: {checks.wrong_class('actual', right._orb_message_class, left)}"]
     any_order: dict[Any, Any] = {}
     for path in unordered:
-        for steps in _paths.resolve(descriptor, path, through_lists=True):
-            if not getattr(steps[-1], "is_repeated", False) or _raw.map_entry(steps[-1]):
+        for steps in mask_paths.resolve(descriptor, path, through_lists=True):
+            if not getattr(steps[-1], "is_repeated", False) or upb.map_entry(steps[-1]):
                 raise ValueError(f"unordered: {path!r} is not a list")
             node = any_order
             for step in steps:
                 node = node.setdefault(step, {})
             node[_THIS_LIST] = None
-    ignored = _paths.tree_of(descriptor, ignoring, through_lists=True)
+    ignored = mask_paths.tree_of(descriptor, ignoring, through_lists=True)
     # A well-known type that was read from an isolated package has a raw message of that pool.
-    old, new = (_late.reparsed(_raw.as_class(raw, left._raw_class)) for raw in raws)
+    old, new = (extension_pools.reparsed(upb.as_class(raw, left._orb_raw_class)) for raw in raws)
     root = _Pair("", None, old, new, ignored, any_order)
     return list(islice(_Comparison(rel_tol).lines(root), _MOST_LINES + 1))
 
@@ -98,29 +101,29 @@ class _Comparison:
         path, _, left, right, ignored, unordered = pair
         if left == right:
             return
-        if _raw.descriptor_of(left).full_name == _lookup.ANY and not ignored:
+        if upb.descriptor_of(left).full_name == any_types.ANY and not ignored:
             payloads = _payloads(left, right)
             yield _Pair(path, None, *payloads, {}, {}) if payloads else _line(pair)
             return
         prefix = f"{path}." if path else ""
-        fields = {field for raw in (left, right) for field, _ in _raw.list_fields(raw)}
+        fields = {field for raw in (left, right) for field, _ in upb.list_fields(raw)}
         for field in sorted(fields, key=lambda each: each.number):
             name = prefix + (f"[{field.full_name}]" if field.is_extension else field.name)
             if (below := ignored.get(field, {})) is not None:
                 whole = _Pair(name, field, left, right, below, unordered.get(field) or {})
                 parts = self._in_field(whole, field)
-                if not _secrets.is_secret(field):
+                if not secrets.is_secret(field):
                     yield from parts
                 elif any(next(self.lines(part), None) for part in parts):
-                    yield f"{name}: {_secrets.REDACTED} != {_secrets.REDACTED}"
+                    yield f"{name}: {secrets.REDACTED} != {secrets.REDACTED}"
         unknown = [bytes(_unknown.unknown_of(raw)) for raw in (left, right)]
-        if _raw.parse(Empty, unknown[0]) != _raw.parse(Empty, unknown[1]):
+        if upb.parse(Empty, unknown[0]) != upb.parse(Empty, unknown[1]):
             yield _line(_Pair(f"{prefix}<unknown fields>", None, unknown[0], unknown[1], {}, {}))
 
     def _in_field(self, of: _Pair, field: FieldDescriptor) -> Iterator[_Pair]:
         """`of` has the field's path and masks, and the two messages that hold the field."""
-        if entry := _raw.map_entry(field):
-            old, new = (dict(_wire.map_items(raw, field)) for raw in (of.left, of.right))
+        if entry := upb.map_entry(field):
+            old, new = (dict(wire.map_items(raw, field)) for raw in (of.left, of.right))
             for key in old | new:
                 if (below := of.ignored.get(key, {})) is not None:
                     path, unordered = of.path + key_step(key), of.unordered.get(key) or {}
@@ -165,8 +168,8 @@ class _Comparison:
 
 def _value(raw: Raw, field: FieldDescriptor) -> Any:
     if field.is_repeated:  # older upbs add a repeated extension to a message that is asked for it
-        return list(dict(_raw.list_fields(raw)).get(field, ()))
-    return _raw.value_of(raw, field) if not field.has_presence or _raw.is_set(raw, field) else None
+        return list(dict(upb.list_fields(raw)).get(field, ()))
+    return upb.value_of(raw, field) if not field.has_presence or upb.is_set(raw, field) else None
 
 
 def _identity(value: Any) -> object:
@@ -174,14 +177,14 @@ def _identity(value: Any) -> object:
     if isinstance(value, float):
         return struct.pack("d", value)
     is_scalar = isinstance(value, int | str | bytes)
-    return value if is_scalar else _raw.serialize(value, deterministic=True)
+    return value if is_scalar else upb.serialize(value, deterministic=True)
 
 
 def _payloads(left: Raw, right: Raw) -> tuple[Raw, Raw] | None:
     """What two `Any`s hold, if that is of one type and can be read."""
     try:
-        cls = _lookup.payload_class(left, left.type_url)
-        payloads = _raw.parse(cls, left.value), _raw.parse(cls, right.value)
+        cls = any_types.payload_class(left, left.type_url)
+        payloads = upb.parse(cls, left.value), upb.parse(cls, right.value)
     except (ValueError, DecodeError):
         return None
     return payloads if left.type_url == right.type_url else None
@@ -197,7 +200,7 @@ def _shown(value: Any, field: FieldDescriptor | None) -> str:
     if isinstance(value, int | float | str | bytes):
         return repr(value)
     try:
-        return f"{{{formats.to_text(value, single_line=True, redact=True)}}}"
+        return f"{{{_formats.to_text(value, single_line=True, redact=True)}}}"
     except EncodeError:  # too deep for the text format
         return "{...}"
 

@@ -13,9 +13,10 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message_factory import GetMessageClass
 from hypothesis import strategies as st
 
-from ..runtime import _checks, _raw, _wire
-from ..runtime._raw import Raw
-from ..runtime.formats.schema import well_known_name
+from ..runtime._fields import checks
+from ..runtime._formats.schema import well_known_name
+from ..runtime._upb import upb, wire
+from ..runtime._upb.upb import Raw
 
 _Strategy: TypeAlias = st.SearchStrategy[Any]
 
@@ -37,11 +38,11 @@ _SCALARS: Final[dict[int, _Strategy]] = {
     FieldDescriptor.CPPTYPE_BOOL: st.booleans(),
     FieldDescriptor.CPPTYPE_DOUBLE: _floats(64),
     FieldDescriptor.CPPTYPE_FLOAT: _floats(32),
-    FieldDescriptor.CPPTYPE_INT32: st.integers(*_checks.RANGES["int32"]),
-    FieldDescriptor.CPPTYPE_INT64: st.integers(*_checks.RANGES["int64"]),
+    FieldDescriptor.CPPTYPE_INT32: st.integers(*checks.RANGES["int32"]),
+    FieldDescriptor.CPPTYPE_INT64: st.integers(*checks.RANGES["int64"]),
     FieldDescriptor.CPPTYPE_STRING: st.text(),
-    FieldDescriptor.CPPTYPE_UINT32: st.integers(*_checks.RANGES["uint32"]),
-    FieldDescriptor.CPPTYPE_UINT64: st.integers(*_checks.RANGES["uint64"]),
+    FieldDescriptor.CPPTYPE_UINT32: st.integers(*checks.RANGES["uint32"]),
+    FieldDescriptor.CPPTYPE_UINT64: st.integers(*checks.RANGES["uint64"]),
 }
 _NARROWER: Final[dict[str, _Strategy]] = {
     "google.protobuf.FieldMask.paths": st.from_regex(r"[a-z]+([._][a-z]+)?", fullmatch=True),
@@ -53,10 +54,10 @@ _NARROWER: Final[dict[str, _Strategy]] = {
 
 def strategy_for(cls: Any) -> _Strategy:
     """Messages of a generated class."""
-    if not _can_be_complete(cls._descriptor):
-        name = cls._descriptor.full_name
+    if not _can_be_complete(cls._orb_descriptor):
+        name = cls._orb_descriptor.full_name
         raise ValueError(f"no {name} is valid, because its required fields form a cycle")
-    return _raws(cls._descriptor, 0).map(cls._wrap)
+    return _raws(cls._orb_descriptor, 0).map(cls._orb_wrap)
 
 
 @cache
@@ -68,7 +69,7 @@ def _can_be_complete(descriptor: Descriptor, outer: tuple[Descriptor, ...] = ())
 
 
 def _child_type(field: FieldDescriptor) -> Descriptor | None:
-    entry = _raw.map_entry(field)
+    entry = upb.map_entry(field)
     child: Descriptor | None = (entry[1] if entry else field).message_type
     return child
 
@@ -85,7 +86,7 @@ def _choices(descriptor: Descriptor, *, with_children: bool) -> Iterable[list[Fi
 
 def _values(field: FieldDescriptor, depth: int) -> _Strategy:
     """One value of the field, or one item of its list or map."""
-    if entry := _raw.map_entry(field):
+    if entry := upb.map_entry(field):
         return st.tuples(_values(entry[0], depth), _values(entry[1], depth))
     if child := field.message_type:  # `deferred` would plan a whole large schema before any draw
         return st.none().flatmap(lambda _: _raws(child, depth + 1))
@@ -109,14 +110,14 @@ def _build(descriptor: Descriptor, *groups: Iterable[tuple[FieldDescriptor, list
     raw = GetMessageClass(descriptor)()
     for field, values in (setting for group in groups for setting in group):
         for value in values:
-            if _raw.map_entry(field):
-                _wire.store_entry(raw, field, *value)
+            if upb.map_entry(field):
+                wire.store_entry(raw, field, *value)
             elif field.message_type:
                 held = getattr(raw, field.name)
-                _raw.mark_present(child := held.add() if field.is_repeated else held)
-                _raw.copy_from(child, value)
+                upb.mark_present(child := held.add() if field.is_repeated else held)
+                upb.copy_from(child, value)
             else:
-                _wire.store(raw, field, value)
+                wire.store(raw, field, value)
     return raw
 
 
@@ -126,8 +127,8 @@ def _duration(cls: Any, nanos: int) -> Raw:
 
 
 def _packed(cls: Any, payload: Raw) -> Raw:
-    name = _raw.descriptor_of(payload).full_name
-    return cls(type_url=f"type.googleapis.com/{name}", value=_raw.serialize(payload))
+    name = upb.descriptor_of(payload).full_name
+    return cls(type_url=f"type.googleapis.com/{name}", value=upb.serialize(payload))
 
 
 @cache

@@ -1,9 +1,10 @@
 """The objects that release 0.1 pickled, built with that release's API alone."""
 
 from java_named import shop as java_shop
+from python_named import gallery, shop
+
 from orbuilder.runtime import UninitializedMessageError
 from orbuilder.runtime.wkt import Any, Duration, Struct, Timestamp
-from python_named import gallery, shop
 
 
 def samples() -> dict[str, object]:

@@ -11,7 +11,7 @@ from google.protobuf import (
 )
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
-from orbuilder.runtime import formats
+from orbuilder.runtime import _formats
 
 POOL = descriptor_pool.DescriptorPool()
 WELL_KNOWN = [each.DESCRIPTOR for each in (any_pb2, struct_pb2, timestamp_pb2, wrappers_pb2)]
@@ -19,10 +19,13 @@ for well_known in WELL_KNOWN:
     POOL.AddSerializedFile(well_known.serialized_pb)
 
 CODECS = {
-    "json": (formats.to_json, formats.from_json),
-    "json-names": (lambda raw: formats.to_json(raw, preserve_field_names=True), formats.from_json),
-    "dict": (formats.to_dict, formats.from_dict),
-    "text": (formats.to_text, formats.from_text),
+    "json": (_formats.to_json, _formats.from_json),
+    "json-names": (
+        lambda raw: _formats.to_json(raw, preserve_field_names=True),
+        _formats.from_json,
+    ),
+    "dict": (_formats.to_dict, _formats.from_dict),
+    "text": (_formats.to_text, _formats.from_text),
 }
 
 

@@ -6,7 +6,7 @@ import pytest
 from google.protobuf.descriptor_pb2 import FieldOptions
 from google.protobuf.message import DecodeError
 
-from orbuilder.runtime.formats import from_dict, from_text, to_dict, to_text
+from orbuilder.runtime._formats import from_dict, from_text, to_dict, to_text
 from tests.runtime.formats.schemas import (
     CODECS,
     EXTENDABLE,

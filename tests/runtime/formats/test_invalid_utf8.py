@@ -1,7 +1,7 @@
 import pytest
 from google.protobuf.message import DecodeError
 
-from orbuilder.runtime.formats import from_text, to_dict, to_text
+from orbuilder.runtime._formats import from_text, to_dict, to_text
 from tests.runtime.formats.schemas import Edition, Node, packed, record, wire
 
 BAD = "é".encode() + b"\xff"

@@ -13,7 +13,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from generated.gallery import Season, Tree
 from orbuilder.runtime import FieldDecodeError
-from orbuilder.runtime.formats import from_dict, from_json, to_dict, to_json
+from orbuilder.runtime._formats import from_dict, from_json, to_dict, to_json
 from tests.runtime.formats.schemas import Node, Plain, packed, record
 
 

@@ -7,7 +7,7 @@ from google.protobuf import json_format, text_format
 from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.struct_pb2 import Value
 
-from orbuilder.runtime.formats import from_dict, from_json, from_text, to_json, to_text
+from orbuilder.runtime._formats import from_dict, from_json, from_text, to_json, to_text
 from tests.runtime.formats.schemas import (
     CODECS,
     POOL,

@@ -4,7 +4,7 @@ from google.protobuf.message import DecodeError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from orbuilder.runtime.formats import from_dict, from_text, to_dict, to_text
+from orbuilder.runtime._formats import from_dict, from_text, to_dict, to_text
 from tests.runtime.formats.schemas import CODECS, Node, Plain, record, wire
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)

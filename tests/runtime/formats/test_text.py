@@ -3,7 +3,7 @@ from google.protobuf import text_format
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.message import DecodeError
 
-from orbuilder.runtime.formats import from_text, to_text
+from orbuilder.runtime._formats import from_text, to_text
 from tests.runtime.formats.schemas import Node, Plain, packed, record
 
 

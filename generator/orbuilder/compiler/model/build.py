@@ -10,9 +10,9 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorProto,
 )
 
-from ...runtime.libraries import pb2_module
 from ...runtime.spelling import SECRET_MARK, plain_getters
 from ..descriptors.comments import Path, field_declaration, read_comments
+from ..descriptors.libraries import pb2_module
 from ..descriptors.load import Schema, SchemaFile
 from ..descriptors.well_known import WELL_KNOWN_FILES
 from ..errors import Problem

@@ -69,6 +69,6 @@ def runtime_package(depth: int, standalone: bool) -> str:
     return "." * (depth + 1) + STANDALONE_RUNTIME if standalone else "orbuilder.runtime"
 
 
-def door_import(depth: int, standalone: bool) -> str:
+def codegen_import(depth: int, standalone: bool) -> str:
     """The line that binds `_rt`, generated code's only way into the runtime."""
-    return f"from {runtime_package(depth, standalone)} import door as _rt"
+    return f"from {runtime_package(depth, standalone)} import codegen as _rt"

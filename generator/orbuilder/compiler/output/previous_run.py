@@ -19,7 +19,7 @@ from .writer import generated_files, is_generated, reporting
 _ALL = re.compile(rb"^__all__ = (\[.*?\]|\(\))", re.MULTILINE | re.DOTALL)
 _DEFINITION = re.compile(rb'^ *@_FILE\.(message|enum)\(\s*["\']([\w.]+)', re.MULTILINE)
 _JAVA = re.compile(rb"^from \S+ import java as _java", re.MULTILINE)
-_STANDALONE = re.compile(rb"^from \.+%s import door" % STANDALONE_RUNTIME.encode(), re.MULTILINE)
+_STANDALONE = re.compile(rb"^from \.+%s import codegen" % STANDALONE_RUNTIME.encode(), re.MULTILINE)
 
 
 @dataclass

@@ -175,7 +175,8 @@ class Renderer:
         self, name: str, imports: Imports, summary: str, body: str, exports: list[str] | None = None
     ) -> str:
         """Put the heading on a module. Only its rendered body tells which imports it needs."""
-        imports.modules[Import(self.runtime(imports.folder), "door")] = "_rt"
+        contract = "codegen_grpc" if name.endswith("_grpc") else "codegen"
+        imports.modules[Import(self.runtime(imports.folder), contract)] = "_rt"
         prelude = self._body("prelude", imports, name=name)
         postlude = self._body("postlude", imports)
         return render(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..model.exports import Exports, Steps, reexports
-from ..model.module_names import STANDALONE_RUNTIME, door_import
+from ..model.module_names import STANDALONE_RUNTIME, codegen_import
 from .templating import MARKER, natural_key, render, sorted_names
 
 ANY_TYPES = "__any_types__.py"
@@ -48,7 +48,7 @@ def _render_init(folder: Steps, modules: Mapping[str, list[str]], standalone: bo
     ]
     return render(
         "package",
-        door_import=door_import(len(folder), standalone),
+        codegen_import=codegen_import(len(folder), standalone),
         holds_runtime=standalone and not folder,
         sources=sources,
         exported=sorted_names(

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from ...runtime.libraries import distribution_of, pb2_module
+from ..descriptors.libraries import distribution_of, pb2_module
 from ..descriptors.load import GivenFile
 from ..errors import OrbuilderError, UsageError
 

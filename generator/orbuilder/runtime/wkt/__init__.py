@@ -3,7 +3,7 @@
 
 import typing as _typing
 
-from .. import door as _rt
+from .. import codegen as _rt
 
 __all__ = [
     "Any",

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Final, Self
 
 from google.protobuf import any_pb2 as _any_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
-from ..conversions import packing as _packing
+from .._well_known import packing as _packing
 
 _rt.require("0.2")
 
@@ -37,41 +37,41 @@ class AnyOrBuilder(_java.MessageOrBuilder):
             type_url: str
             value: bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def type_url(self) -> str:
         """`string type_url = 1;`"""
-        return self._m.type_url
+        return self._orb_raw.type_url
 
     def get_type_url(self) -> str:
         """Returns the value or its default. `string type_url = 1;`"""
-        return self._m.type_url
+        return self._orb_raw.type_url
 
     def get_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 1;`"""
-        return _rt.utf8(self._m.type_url)
+        return _rt.utf8(self._orb_raw.type_url)
 
     def getTypeUrl(self) -> str:
         """Returns the value or its default. `string type_url = 1;`"""
-        return self._m.type_url
+        return self._orb_raw.type_url
 
     def getTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 1;`"""
-        return _rt.utf8(self._m.type_url)
+        return _rt.utf8(self._orb_raw.type_url)
 
     @property
     def value(self) -> bytes:
         """`bytes value = 2;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> bytes:
         """Returns the value or its default. `bytes value = 2;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> bytes:
         """Returns the value or its default. `bytes value = 2;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.Any")
@@ -90,11 +90,11 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if type_url is not _rt.UNSET:
-            self._m.type_url = _rt.string(type_url, "Any.type_url")
+            self._orb_raw.type_url = _rt.string(type_url, "Any.type_url")
         if value is not _rt.UNSET:
-            self._m.value = _rt.binary(value, "Any.value")
+            self._orb_raw.value = _rt.binary(value, "Any.value")
         return self
 
     def replace(
@@ -139,12 +139,12 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
 
         def set_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 1;`"""
-            self._m.type_url = _rt.string(value, "Any.type_url")
+            self._orb_raw.type_url = _rt.string(value, "Any.type_url")
             return self
 
         def set_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 1;`"""
-            self._m.type_url = _rt.decoded(value, "Any.type_url")
+            self._orb_raw.type_url = _rt.decoded(value, "Any.type_url")
             return self
 
         def clear_type_url(self) -> Self:
@@ -153,12 +153,12 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
 
         def setTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 1;`"""
-            self._m.type_url = _rt.string(value, "Any.type_url")
+            self._orb_raw.type_url = _rt.string(value, "Any.type_url")
             return self
 
         def setTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 1;`"""
-            self._m.type_url = _rt.decoded(value, "Any.type_url")
+            self._orb_raw.type_url = _rt.decoded(value, "Any.type_url")
             return self
 
         def clearTypeUrl(self) -> Self:
@@ -167,7 +167,7 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
 
         def set_value(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 2;`"""
-            self._m.value = _rt.binary(value, "Any.value")
+            self._orb_raw.value = _rt.binary(value, "Any.value")
             return self
 
         def clear_value(self) -> Self:
@@ -176,7 +176,7 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
 
         def setValue(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 2;`"""
-            self._m.value = _rt.binary(value, "Any.value")
+            self._orb_raw.value = _rt.binary(value, "Any.value")
             return self
 
         def clearValue(self) -> Self:

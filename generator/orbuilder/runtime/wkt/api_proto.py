@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, Self, overload
 
 from google.protobuf import api_pb2 as _api_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 from . import source_context_proto as _source_context_proto
 from . import type_proto as _type_proto
@@ -48,139 +48,139 @@ class ApiOrBuilder(_java.MessageOrBuilder):
             syntax: int
             edition: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def methods(self) -> Sequence[Method]:
         """`repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._m.methods, Method)
+        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
 
     def get_methods(self, index: int) -> Method:
         """Returns the item at the index. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._m.methods[_rt.index(index)], Method)
+        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
 
     def get_methods_count(self) -> int:
         """Returns the number of items. `repeated Method methods = 2;`"""
-        return len(self._m.methods)
+        return len(self._orb_raw.methods)
 
     def get_methods_list(self) -> Sequence[Method]:
         """Returns the items as a read-only sequence. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._m.methods, Method)
+        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
 
     def get_methods_or_builder(self, index: int) -> MethodOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._m.methods[_rt.index(index)], Method)
+        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
 
     def get_methods_or_builder_list(self) -> Sequence[MethodOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._m.methods, Method)
+        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
 
     def getMethods(self, index: int) -> Method:
         """Returns the item at the index. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._m.methods[_rt.index(index)], Method)
+        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
 
     def getMethodsCount(self) -> int:
         """Returns the number of items. `repeated Method methods = 2;`"""
-        return len(self._m.methods)
+        return len(self._orb_raw.methods)
 
     def getMethodsList(self) -> Sequence[Method]:
         """Returns the items as a read-only sequence. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._m.methods, Method)
+        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
 
     def getMethodsOrBuilder(self, index: int) -> MethodOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._m.methods[_rt.index(index)], Method)
+        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
 
     def getMethodsOrBuilderList(self) -> Sequence[MethodOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._m.methods, Method)
+        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
 
     @property
     def options(self) -> Sequence[_type_proto.Option]:
         """`repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def get_options(self, index: int) -> _type_proto.Option:
         """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def get_options_list(self) -> Sequence[_type_proto.Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def getOptions(self, index: int) -> _type_proto.Option:
         """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def getOptionsList(self) -> Sequence[_type_proto.Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     @property
     def version(self) -> str:
         """`string version = 4;`"""
-        return self._m.version
+        return self._orb_raw.version
 
     def get_version(self) -> str:
         """Returns the value or its default. `string version = 4;`"""
-        return self._m.version
+        return self._orb_raw.version
 
     def get_version_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string version = 4;`"""
-        return _rt.utf8(self._m.version)
+        return _rt.utf8(self._orb_raw.version)
 
     def getVersion(self) -> str:
         """Returns the value or its default. `string version = 4;`"""
-        return self._m.version
+        return self._orb_raw.version
 
     def getVersionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string version = 4;`"""
-        return _rt.utf8(self._m.version)
+        return _rt.utf8(self._orb_raw.version)
 
     @property
     def source_context(self) -> _source_context_proto.SourceContext | None:
@@ -189,7 +189,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def has_source_context(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._m, "source_context")
+        return _rt.has(self._orb_raw, "source_context")
 
     def get_source_context(self) -> _source_context_proto.SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
@@ -201,7 +201,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def hasSourceContext(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._m, "source_context")
+        return _rt.has(self._orb_raw, "source_context")
 
     def getSourceContext(self) -> _source_context_proto.SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
@@ -214,89 +214,89 @@ class ApiOrBuilder(_java.MessageOrBuilder):
     @property
     def mixins(self) -> Sequence[Mixin]:
         """`repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
+        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
 
     def get_mixins(self, index: int) -> Mixin:
         """Returns the item at the index. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
+        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
 
     def get_mixins_count(self) -> int:
         """Returns the number of items. `repeated Mixin mixins = 6;`"""
-        return len(self._m.mixins)
+        return len(self._orb_raw.mixins)
 
     def get_mixins_list(self) -> Sequence[Mixin]:
         """Returns the items as a read-only sequence. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
+        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
 
     def get_mixins_or_builder(self, index: int) -> MixinOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
+        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
 
     def get_mixins_or_builder_list(self) -> Sequence[MixinOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
+        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
 
     def getMixins(self, index: int) -> Mixin:
         """Returns the item at the index. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
+        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
 
     def getMixinsCount(self) -> int:
         """Returns the number of items. `repeated Mixin mixins = 6;`"""
-        return len(self._m.mixins)
+        return len(self._orb_raw.mixins)
 
     def getMixinsList(self) -> Sequence[Mixin]:
         """Returns the items as a read-only sequence. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
+        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
 
     def getMixinsOrBuilder(self, index: int) -> MixinOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._m.mixins[_rt.index(index)], Mixin)
+        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
 
     def getMixinsOrBuilderList(self) -> Sequence[MixinOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._m.mixins, Mixin)
+        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
 
     @property
     def syntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def get_syntax(self) -> _type_proto.Syntax:
         """Returns the value or its default. `Syntax syntax = 7;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7;`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     def getSyntax(self) -> _type_proto.Syntax:
         """Returns the value or its default. `Syntax syntax = 7;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7;`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     @property
     def edition(self) -> str:
         """`string edition = 8;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def get_edition(self) -> str:
         """Returns the value or its default. `string edition = 8;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8;`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 8;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8;`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
 
 @_FILE.message("google.protobuf.Api")
@@ -327,23 +327,23 @@ class Api(ApiOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Api.name")
+            self._orb_raw.name = _rt.string(name, "Api.name")
         if methods is not _rt.UNSET:
-            _rt.init_messages(self._m.methods, methods, "Api.methods", Method)
+            _rt.init_messages(self._orb_raw.methods, methods, "Api.methods", Method)
         if options is not _rt.UNSET:
-            _rt.init_messages(self._m.options, options, "Api.options", _type_proto.Option)
+            _rt.init_messages(self._orb_raw.options, options, "Api.options", _type_proto.Option)
         if version is not _rt.UNSET:
-            self._m.version = _rt.string(version, "Api.version")
+            self._orb_raw.version = _rt.string(version, "Api.version")
         if source_context is not None:
-            _rt.init_message(self._m, "source_context", source_context, "Api.source_context", _source_context_proto.SourceContext)
+            _rt.init_message(self._orb_raw, "source_context", source_context, "Api.source_context", _source_context_proto.SourceContext)
         if mixins is not _rt.UNSET:
-            _rt.init_messages(self._m.mixins, mixins, "Api.mixins", Mixin)
+            _rt.init_messages(self._orb_raw.mixins, mixins, "Api.mixins", Mixin)
         if syntax is not _rt.UNSET:
-            self._m.syntax = _rt.enum_number(syntax, "Api.syntax", _type_proto.Syntax)
+            self._orb_raw.syntax = _rt.enum_number(syntax, "Api.syntax", _type_proto.Syntax)
         if edition is not _rt.UNSET:
-            self._m.edition = _rt.string(edition, "Api.edition")
+            self._orb_raw.edition = _rt.string(edition, "Api.edition")
         return self
 
     def replace(
@@ -394,12 +394,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Api.name")
+            self._orb_raw.name = _rt.string(value, "Api.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Api.name")
+            self._orb_raw.name = _rt.decoded(value, "Api.name")
             return self
 
         def clear_name(self) -> Self:
@@ -408,12 +408,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Api.name")
+            self._orb_raw.name = _rt.string(value, "Api.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Api.name")
+            self._orb_raw.name = _rt.decoded(value, "Api.name")
             return self
 
         def clearName(self) -> Self:
@@ -422,7 +422,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_methods(self, index: int, value: MethodOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.replace_message(self._m.methods, index, value, "Api.methods", Method)
+            _rt.replace_message(self._orb_raw.methods, index, value, "Api.methods", Method)
             return self
 
         @overload
@@ -433,12 +433,12 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         def add_methods(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.add_message(self._m.methods, arguments, "Api.methods", Method)
+            _rt.add_message(self._orb_raw.methods, arguments, "Api.methods", Method)
             return self
 
         def add_all_methods(self, values: Iterable[MethodOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.extend_messages(self._m.methods, values, "Api.methods", Method)
+            _rt.extend_messages(self._orb_raw.methods, values, "Api.methods", Method)
             return self
 
         def set_all_methods(self, values: Iterable[MethodOrBuilder]) -> Self:
@@ -447,12 +447,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def remove_methods(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            del self._m.methods[_rt.index(index)]
+            del self._orb_raw.methods[_rt.index(index)]
             return self
 
         def get_methods_builder(self, index: int) -> Method.Builder:
             """Returns a builder that edits an item in place. `repeated Method methods = 2;`"""
-            return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
+            return _rt.sub_builder(self, self._orb_raw.methods[_rt.index(index)], Method.Builder)
 
         def edit_methods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Method methods = 2;`"""
@@ -460,7 +460,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def add_methods_builder(self, index: int | None = None) -> Method.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Method methods = 2;`"""
-            return _rt.add_builder(self, self._m.methods, index, Method.Builder)
+            return _rt.add_builder(self, self._orb_raw.methods, index, Method.Builder)
 
         def get_methods_builder_list(self) -> Sequence[Method.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Method methods = 2;`"""
@@ -472,7 +472,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setMethods(self, index: int, value: MethodOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.replace_message(self._m.methods, index, value, "Api.methods", Method)
+            _rt.replace_message(self._orb_raw.methods, index, value, "Api.methods", Method)
             return self
 
         @overload
@@ -483,12 +483,12 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         def addMethods(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.add_message(self._m.methods, arguments, "Api.methods", Method)
+            _rt.add_message(self._orb_raw.methods, arguments, "Api.methods", Method)
             return self
 
         def addAllMethods(self, values: Iterable[MethodOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.extend_messages(self._m.methods, values, "Api.methods", Method)
+            _rt.extend_messages(self._orb_raw.methods, values, "Api.methods", Method)
             return self
 
         def setAllMethods(self, values: Iterable[MethodOrBuilder]) -> Self:
@@ -497,12 +497,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def removeMethods(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            del self._m.methods[_rt.index(index)]
+            del self._orb_raw.methods[_rt.index(index)]
             return self
 
         def getMethodsBuilder(self, index: int) -> Method.Builder:
             """Returns a builder that edits an item in place. `repeated Method methods = 2;`"""
-            return _rt.sub_builder(self, self._m.methods[_rt.index(index)], Method.Builder)
+            return _rt.sub_builder(self, self._orb_raw.methods[_rt.index(index)], Method.Builder)
 
         def editMethods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Method methods = 2;`"""
@@ -510,7 +510,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def addMethodsBuilder(self, index: int | None = None) -> Method.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Method methods = 2;`"""
-            return _rt.add_builder(self, self._m.methods, index, Method.Builder)
+            return _rt.add_builder(self, self._orb_raw.methods, index, Method.Builder)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Method methods = 2;`"""
@@ -522,7 +522,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_options(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._m.options, index, value, "Api.options", _type_proto.Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Api.options", _type_proto.Option)
             return self
 
         @overload
@@ -533,12 +533,12 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._m.options, arguments, "Api.options", _type_proto.Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Api.options", _type_proto.Option)
             return self
 
         def add_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._m.options, values, "Api.options", _type_proto.Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Api.options", _type_proto.Option)
             return self
 
         def set_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
@@ -547,12 +547,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
@@ -560,7 +560,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
@@ -572,7 +572,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setOptions(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._m.options, index, value, "Api.options", _type_proto.Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Api.options", _type_proto.Option)
             return self
 
         @overload
@@ -583,12 +583,12 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._m.options, arguments, "Api.options", _type_proto.Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Api.options", _type_proto.Option)
             return self
 
         def addAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._m.options, values, "Api.options", _type_proto.Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Api.options", _type_proto.Option)
             return self
 
         def setAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
@@ -597,12 +597,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
@@ -610,7 +610,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
@@ -622,12 +622,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_version(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string version = 4;`"""
-            self._m.version = _rt.string(value, "Api.version")
+            self._orb_raw.version = _rt.string(value, "Api.version")
             return self
 
         def set_version_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string version = 4;`"""
-            self._m.version = _rt.decoded(value, "Api.version")
+            self._orb_raw.version = _rt.decoded(value, "Api.version")
             return self
 
         def clear_version(self) -> Self:
@@ -636,12 +636,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setVersion(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string version = 4;`"""
-            self._m.version = _rt.string(value, "Api.version")
+            self._orb_raw.version = _rt.string(value, "Api.version")
             return self
 
         def setVersionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string version = 4;`"""
-            self._m.version = _rt.decoded(value, "Api.version")
+            self._orb_raw.version = _rt.decoded(value, "Api.version")
             return self
 
         def clearVersion(self) -> Self:
@@ -650,12 +650,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
+            _rt.set_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
+            _rt.merge_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
@@ -672,12 +672,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
+            _rt.set_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._m, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
+            _rt.merge_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
@@ -694,7 +694,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_mixins(self, index: int, value: MixinOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.replace_message(self._m.mixins, index, value, "Api.mixins", Mixin)
+            _rt.replace_message(self._orb_raw.mixins, index, value, "Api.mixins", Mixin)
             return self
 
         @overload
@@ -705,12 +705,12 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         def add_mixins(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.add_message(self._m.mixins, arguments, "Api.mixins", Mixin)
+            _rt.add_message(self._orb_raw.mixins, arguments, "Api.mixins", Mixin)
             return self
 
         def add_all_mixins(self, values: Iterable[MixinOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.extend_messages(self._m.mixins, values, "Api.mixins", Mixin)
+            _rt.extend_messages(self._orb_raw.mixins, values, "Api.mixins", Mixin)
             return self
 
         def set_all_mixins(self, values: Iterable[MixinOrBuilder]) -> Self:
@@ -719,12 +719,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def remove_mixins(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            del self._m.mixins[_rt.index(index)]
+            del self._orb_raw.mixins[_rt.index(index)]
             return self
 
         def get_mixins_builder(self, index: int) -> Mixin.Builder:
             """Returns a builder that edits an item in place. `repeated Mixin mixins = 6;`"""
-            return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
+            return _rt.sub_builder(self, self._orb_raw.mixins[_rt.index(index)], Mixin.Builder)
 
         def edit_mixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Mixin mixins = 6;`"""
@@ -732,7 +732,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def add_mixins_builder(self, index: int | None = None) -> Mixin.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Mixin mixins = 6;`"""
-            return _rt.add_builder(self, self._m.mixins, index, Mixin.Builder)
+            return _rt.add_builder(self, self._orb_raw.mixins, index, Mixin.Builder)
 
         def get_mixins_builder_list(self) -> Sequence[Mixin.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Mixin mixins = 6;`"""
@@ -744,7 +744,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setMixins(self, index: int, value: MixinOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.replace_message(self._m.mixins, index, value, "Api.mixins", Mixin)
+            _rt.replace_message(self._orb_raw.mixins, index, value, "Api.mixins", Mixin)
             return self
 
         @overload
@@ -755,12 +755,12 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         def addMixins(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.add_message(self._m.mixins, arguments, "Api.mixins", Mixin)
+            _rt.add_message(self._orb_raw.mixins, arguments, "Api.mixins", Mixin)
             return self
 
         def addAllMixins(self, values: Iterable[MixinOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.extend_messages(self._m.mixins, values, "Api.mixins", Mixin)
+            _rt.extend_messages(self._orb_raw.mixins, values, "Api.mixins", Mixin)
             return self
 
         def setAllMixins(self, values: Iterable[MixinOrBuilder]) -> Self:
@@ -769,12 +769,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def removeMixins(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            del self._m.mixins[_rt.index(index)]
+            del self._orb_raw.mixins[_rt.index(index)]
             return self
 
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
             """Returns a builder that edits an item in place. `repeated Mixin mixins = 6;`"""
-            return _rt.sub_builder(self, self._m.mixins[_rt.index(index)], Mixin.Builder)
+            return _rt.sub_builder(self, self._orb_raw.mixins[_rt.index(index)], Mixin.Builder)
 
         def editMixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Mixin mixins = 6;`"""
@@ -782,7 +782,7 @@ class Api(ApiOrBuilder, _java.Message):
 
         def addMixinsBuilder(self, index: int | None = None) -> Mixin.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Mixin mixins = 6;`"""
-            return _rt.add_builder(self, self._m.mixins, index, Mixin.Builder)
+            return _rt.add_builder(self, self._orb_raw.mixins, index, Mixin.Builder)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Mixin mixins = 6;`"""
@@ -794,12 +794,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_syntax(self, value: _type_proto.Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7;`"""
-            self._m.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
             return self
 
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7;`"""
-            self._m.syntax = _rt.int32(value, "Api.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Api.syntax")
             return self
 
         def clear_syntax(self) -> Self:
@@ -808,12 +808,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setSyntax(self, value: _type_proto.Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7;`"""
-            self._m.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7;`"""
-            self._m.syntax = _rt.int32(value, "Api.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Api.syntax")
             return self
 
         def clearSyntax(self) -> Self:
@@ -822,12 +822,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8;`"""
-            self._m.edition = _rt.string(value, "Api.edition")
+            self._orb_raw.edition = _rt.string(value, "Api.edition")
             return self
 
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8;`"""
-            self._m.edition = _rt.decoded(value, "Api.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Api.edition")
             return self
 
         def clear_edition(self) -> Self:
@@ -836,12 +836,12 @@ class Api(ApiOrBuilder, _java.Message):
 
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8;`"""
-            self._m.edition = _rt.string(value, "Api.edition")
+            self._orb_raw.edition = _rt.string(value, "Api.edition")
             return self
 
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8;`"""
-            self._m.edition = _rt.decoded(value, "Api.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Api.edition")
             return self
 
         def clearEdition(self) -> Self:
@@ -865,193 +865,193 @@ class MethodOrBuilder(_java.MessageOrBuilder):
             syntax: int
             edition: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def request_type_url(self) -> str:
         """`string request_type_url = 2;`"""
-        return self._m.request_type_url
+        return self._orb_raw.request_type_url
 
     def get_request_type_url(self) -> str:
         """Returns the value or its default. `string request_type_url = 2;`"""
-        return self._m.request_type_url
+        return self._orb_raw.request_type_url
 
     def get_request_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string request_type_url = 2;`"""
-        return _rt.utf8(self._m.request_type_url)
+        return _rt.utf8(self._orb_raw.request_type_url)
 
     def getRequestTypeUrl(self) -> str:
         """Returns the value or its default. `string request_type_url = 2;`"""
-        return self._m.request_type_url
+        return self._orb_raw.request_type_url
 
     def getRequestTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string request_type_url = 2;`"""
-        return _rt.utf8(self._m.request_type_url)
+        return _rt.utf8(self._orb_raw.request_type_url)
 
     @property
     def request_streaming(self) -> bool:
         """`bool request_streaming = 3;`"""
-        return self._m.request_streaming
+        return self._orb_raw.request_streaming
 
     def get_request_streaming(self) -> bool:
         """Returns the value or its default. `bool request_streaming = 3;`"""
-        return self._m.request_streaming
+        return self._orb_raw.request_streaming
 
     def getRequestStreaming(self) -> bool:
         """Returns the value or its default. `bool request_streaming = 3;`"""
-        return self._m.request_streaming
+        return self._orb_raw.request_streaming
 
     @property
     def response_type_url(self) -> str:
         """`string response_type_url = 4;`"""
-        return self._m.response_type_url
+        return self._orb_raw.response_type_url
 
     def get_response_type_url(self) -> str:
         """Returns the value or its default. `string response_type_url = 4;`"""
-        return self._m.response_type_url
+        return self._orb_raw.response_type_url
 
     def get_response_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string response_type_url = 4;`"""
-        return _rt.utf8(self._m.response_type_url)
+        return _rt.utf8(self._orb_raw.response_type_url)
 
     def getResponseTypeUrl(self) -> str:
         """Returns the value or its default. `string response_type_url = 4;`"""
-        return self._m.response_type_url
+        return self._orb_raw.response_type_url
 
     def getResponseTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string response_type_url = 4;`"""
-        return _rt.utf8(self._m.response_type_url)
+        return _rt.utf8(self._orb_raw.response_type_url)
 
     @property
     def response_streaming(self) -> bool:
         """`bool response_streaming = 5;`"""
-        return self._m.response_streaming
+        return self._orb_raw.response_streaming
 
     def get_response_streaming(self) -> bool:
         """Returns the value or its default. `bool response_streaming = 5;`"""
-        return self._m.response_streaming
+        return self._orb_raw.response_streaming
 
     def getResponseStreaming(self) -> bool:
         """Returns the value or its default. `bool response_streaming = 5;`"""
-        return self._m.response_streaming
+        return self._orb_raw.response_streaming
 
     @property
     def options(self) -> Sequence[_type_proto.Option]:
         """`repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def get_options(self, index: int) -> _type_proto.Option:
         """Returns the item at the index. `repeated Option options = 6;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 6;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def get_options_list(self) -> Sequence[_type_proto.Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 6;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def getOptions(self, index: int) -> _type_proto.Option:
         """Returns the item at the index. `repeated Option options = 6;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 6;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def getOptionsList(self) -> Sequence[_type_proto.Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 6;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], _type_proto.Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._m.options, _type_proto.Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
 
     @property
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def syntax(self) -> _type_proto.Syntax:
         """`Syntax syntax = 7 [deprecated = true];`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax(self) -> _type_proto.Syntax:
         """Returns the value or its default. `Syntax syntax = 7 [deprecated = true];`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7 [deprecated = true];`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntax(self) -> _type_proto.Syntax:
         """Returns the value or its default. `Syntax syntax = 7 [deprecated = true];`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7 [deprecated = true];`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     @property
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def edition(self) -> str:
         """`string edition = 8 [deprecated = true];`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def get_edition(self) -> str:
         """Returns the value or its default. `string edition = 8 [deprecated = true];`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8 [deprecated = true];`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 8 [deprecated = true];`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8 [deprecated = true];`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
 
 @_FILE.message("google.protobuf.Method")
@@ -1082,23 +1082,23 @@ class Method(MethodOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Method.name")
+            self._orb_raw.name = _rt.string(name, "Method.name")
         if request_type_url is not _rt.UNSET:
-            self._m.request_type_url = _rt.string(request_type_url, "Method.request_type_url")
+            self._orb_raw.request_type_url = _rt.string(request_type_url, "Method.request_type_url")
         if request_streaming is not _rt.UNSET:
-            self._m.request_streaming = _rt.boolean(request_streaming, "Method.request_streaming")
+            self._orb_raw.request_streaming = _rt.boolean(request_streaming, "Method.request_streaming")
         if response_type_url is not _rt.UNSET:
-            self._m.response_type_url = _rt.string(response_type_url, "Method.response_type_url")
+            self._orb_raw.response_type_url = _rt.string(response_type_url, "Method.response_type_url")
         if response_streaming is not _rt.UNSET:
-            self._m.response_streaming = _rt.boolean(response_streaming, "Method.response_streaming")
+            self._orb_raw.response_streaming = _rt.boolean(response_streaming, "Method.response_streaming")
         if options is not _rt.UNSET:
-            _rt.init_messages(self._m.options, options, "Method.options", _type_proto.Option)
+            _rt.init_messages(self._orb_raw.options, options, "Method.options", _type_proto.Option)
         if syntax is not _rt.UNSET:
-            self._m.syntax = _rt.enum_number(syntax, "Method.syntax", _type_proto.Syntax)
+            self._orb_raw.syntax = _rt.enum_number(syntax, "Method.syntax", _type_proto.Syntax)
         if edition is not _rt.UNSET:
-            self._m.edition = _rt.string(edition, "Method.edition")
+            self._orb_raw.edition = _rt.string(edition, "Method.edition")
         return self
 
     def replace(
@@ -1149,12 +1149,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Method.name")
+            self._orb_raw.name = _rt.string(value, "Method.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Method.name")
+            self._orb_raw.name = _rt.decoded(value, "Method.name")
             return self
 
         def clear_name(self) -> Self:
@@ -1163,12 +1163,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Method.name")
+            self._orb_raw.name = _rt.string(value, "Method.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Method.name")
+            self._orb_raw.name = _rt.decoded(value, "Method.name")
             return self
 
         def clearName(self) -> Self:
@@ -1177,12 +1177,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_request_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string request_type_url = 2;`"""
-            self._m.request_type_url = _rt.string(value, "Method.request_type_url")
+            self._orb_raw.request_type_url = _rt.string(value, "Method.request_type_url")
             return self
 
         def set_request_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string request_type_url = 2;`"""
-            self._m.request_type_url = _rt.decoded(value, "Method.request_type_url")
+            self._orb_raw.request_type_url = _rt.decoded(value, "Method.request_type_url")
             return self
 
         def clear_request_type_url(self) -> Self:
@@ -1191,12 +1191,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def setRequestTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string request_type_url = 2;`"""
-            self._m.request_type_url = _rt.string(value, "Method.request_type_url")
+            self._orb_raw.request_type_url = _rt.string(value, "Method.request_type_url")
             return self
 
         def setRequestTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string request_type_url = 2;`"""
-            self._m.request_type_url = _rt.decoded(value, "Method.request_type_url")
+            self._orb_raw.request_type_url = _rt.decoded(value, "Method.request_type_url")
             return self
 
         def clearRequestTypeUrl(self) -> Self:
@@ -1205,7 +1205,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_request_streaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool request_streaming = 3;`"""
-            self._m.request_streaming = _rt.boolean(value, "Method.request_streaming")
+            self._orb_raw.request_streaming = _rt.boolean(value, "Method.request_streaming")
             return self
 
         def clear_request_streaming(self) -> Self:
@@ -1214,7 +1214,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def setRequestStreaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool request_streaming = 3;`"""
-            self._m.request_streaming = _rt.boolean(value, "Method.request_streaming")
+            self._orb_raw.request_streaming = _rt.boolean(value, "Method.request_streaming")
             return self
 
         def clearRequestStreaming(self) -> Self:
@@ -1223,12 +1223,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_response_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string response_type_url = 4;`"""
-            self._m.response_type_url = _rt.string(value, "Method.response_type_url")
+            self._orb_raw.response_type_url = _rt.string(value, "Method.response_type_url")
             return self
 
         def set_response_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string response_type_url = 4;`"""
-            self._m.response_type_url = _rt.decoded(value, "Method.response_type_url")
+            self._orb_raw.response_type_url = _rt.decoded(value, "Method.response_type_url")
             return self
 
         def clear_response_type_url(self) -> Self:
@@ -1237,12 +1237,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def setResponseTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string response_type_url = 4;`"""
-            self._m.response_type_url = _rt.string(value, "Method.response_type_url")
+            self._orb_raw.response_type_url = _rt.string(value, "Method.response_type_url")
             return self
 
         def setResponseTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string response_type_url = 4;`"""
-            self._m.response_type_url = _rt.decoded(value, "Method.response_type_url")
+            self._orb_raw.response_type_url = _rt.decoded(value, "Method.response_type_url")
             return self
 
         def clearResponseTypeUrl(self) -> Self:
@@ -1251,7 +1251,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_response_streaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool response_streaming = 5;`"""
-            self._m.response_streaming = _rt.boolean(value, "Method.response_streaming")
+            self._orb_raw.response_streaming = _rt.boolean(value, "Method.response_streaming")
             return self
 
         def clear_response_streaming(self) -> Self:
@@ -1260,7 +1260,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def setResponseStreaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool response_streaming = 5;`"""
-            self._m.response_streaming = _rt.boolean(value, "Method.response_streaming")
+            self._orb_raw.response_streaming = _rt.boolean(value, "Method.response_streaming")
             return self
 
         def clearResponseStreaming(self) -> Self:
@@ -1269,7 +1269,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_options(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.replace_message(self._m.options, index, value, "Method.options", _type_proto.Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Method.options", _type_proto.Option)
             return self
 
         @overload
@@ -1280,12 +1280,12 @@ class Method(MethodOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.add_message(self._m.options, arguments, "Method.options", _type_proto.Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Method.options", _type_proto.Option)
             return self
 
         def add_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 6;`"""
-            _rt.extend_messages(self._m.options, values, "Method.options", _type_proto.Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Method.options", _type_proto.Option)
             return self
 
         def set_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
@@ -1294,12 +1294,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 6;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 6;`"""
@@ -1307,7 +1307,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 6;`"""
-            return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 6;`"""
@@ -1319,7 +1319,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def setOptions(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.replace_message(self._m.options, index, value, "Method.options", _type_proto.Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Method.options", _type_proto.Option)
             return self
 
         @overload
@@ -1330,12 +1330,12 @@ class Method(MethodOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.add_message(self._m.options, arguments, "Method.options", _type_proto.Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Method.options", _type_proto.Option)
             return self
 
         def addAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 6;`"""
-            _rt.extend_messages(self._m.options, values, "Method.options", _type_proto.Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Method.options", _type_proto.Option)
             return self
 
         def setAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
@@ -1344,12 +1344,12 @@ class Method(MethodOrBuilder, _java.Message):
 
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 6;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], _type_proto.Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 6;`"""
@@ -1357,7 +1357,7 @@ class Method(MethodOrBuilder, _java.Message):
 
         def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 6;`"""
-            return _rt.add_builder(self, self._m.options, index, _type_proto.Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 6;`"""
@@ -1370,13 +1370,13 @@ class Method(MethodOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def set_syntax(self, value: _type_proto.Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._m.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._m.syntax = _rt.int32(value, "Method.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Method.syntax")
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
@@ -1387,13 +1387,13 @@ class Method(MethodOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def setSyntax(self, value: _type_proto.Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._m.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._m.syntax = _rt.int32(value, "Method.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Method.syntax")
             return self
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
@@ -1404,13 +1404,13 @@ class Method(MethodOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._m.edition = _rt.string(value, "Method.edition")
+            self._orb_raw.edition = _rt.string(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._m.edition = _rt.decoded(value, "Method.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
@@ -1421,13 +1421,13 @@ class Method(MethodOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._m.edition = _rt.string(value, "Method.edition")
+            self._orb_raw.edition = _rt.string(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._m.edition = _rt.decoded(value, "Method.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Method.edition")
             return self
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
@@ -1446,49 +1446,49 @@ class MixinOrBuilder(_java.MessageOrBuilder):
             name: str
             root: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def root(self) -> str:
         """`string root = 2;`"""
-        return self._m.root
+        return self._orb_raw.root
 
     def get_root(self) -> str:
         """Returns the value or its default. `string root = 2;`"""
-        return self._m.root
+        return self._orb_raw.root
 
     def get_root_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string root = 2;`"""
-        return _rt.utf8(self._m.root)
+        return _rt.utf8(self._orb_raw.root)
 
     def getRoot(self) -> str:
         """Returns the value or its default. `string root = 2;`"""
-        return self._m.root
+        return self._orb_raw.root
 
     def getRootBytes(self) -> bytes:
         """Returns the text as UTF-8. `string root = 2;`"""
-        return _rt.utf8(self._m.root)
+        return _rt.utf8(self._orb_raw.root)
 
 
 @_FILE.message("google.protobuf.Mixin")
@@ -1507,11 +1507,11 @@ class Mixin(MixinOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Mixin.name")
+            self._orb_raw.name = _rt.string(name, "Mixin.name")
         if root is not _rt.UNSET:
-            self._m.root = _rt.string(root, "Mixin.root")
+            self._orb_raw.root = _rt.string(root, "Mixin.root")
         return self
 
     def replace(
@@ -1556,12 +1556,12 @@ class Mixin(MixinOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Mixin.name")
+            self._orb_raw.name = _rt.string(value, "Mixin.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Mixin.name")
+            self._orb_raw.name = _rt.decoded(value, "Mixin.name")
             return self
 
         def clear_name(self) -> Self:
@@ -1570,12 +1570,12 @@ class Mixin(MixinOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Mixin.name")
+            self._orb_raw.name = _rt.string(value, "Mixin.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Mixin.name")
+            self._orb_raw.name = _rt.decoded(value, "Mixin.name")
             return self
 
         def clearName(self) -> Self:
@@ -1584,12 +1584,12 @@ class Mixin(MixinOrBuilder, _java.Message):
 
         def set_root(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string root = 2;`"""
-            self._m.root = _rt.string(value, "Mixin.root")
+            self._orb_raw.root = _rt.string(value, "Mixin.root")
             return self
 
         def set_root_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string root = 2;`"""
-            self._m.root = _rt.decoded(value, "Mixin.root")
+            self._orb_raw.root = _rt.decoded(value, "Mixin.root")
             return self
 
         def clear_root(self) -> Self:
@@ -1598,12 +1598,12 @@ class Mixin(MixinOrBuilder, _java.Message):
 
         def setRoot(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string root = 2;`"""
-            self._m.root = _rt.string(value, "Mixin.root")
+            self._orb_raw.root = _rt.string(value, "Mixin.root")
             return self
 
         def setRootBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string root = 2;`"""
-            self._m.root = _rt.decoded(value, "Mixin.root")
+            self._orb_raw.root = _rt.decoded(value, "Mixin.root")
             return self
 
         def clearRoot(self) -> Self:

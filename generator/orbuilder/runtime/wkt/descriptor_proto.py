@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from google.protobuf import descriptor_pb2 as _descriptor_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 
 _rt.require("0.2")
@@ -148,52 +148,52 @@ class FileDescriptorSetOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             file: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def file(self) -> Sequence[FileDescriptorProto]:
         """`repeated FileDescriptorProto file = 1;`"""
-        return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
+        return _rt.message_list(self, "file", self._orb_raw.file, FileDescriptorProto)
 
     def get_file(self, index: int) -> FileDescriptorProto:
         """Returns the item at the index. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], FileDescriptorProto)
 
     def get_file_count(self) -> int:
         """Returns the number of items. `repeated FileDescriptorProto file = 1;`"""
-        return len(self._m.file)
+        return len(self._orb_raw.file)
 
     def get_file_list(self) -> Sequence[FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
+        return _rt.message_list(self, "file", self._orb_raw.file, FileDescriptorProto)
 
     def get_file_or_builder(self, index: int) -> FileDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], FileDescriptorProto)
 
     def get_file_or_builder_list(self) -> Sequence[FileDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
+        return _rt.message_list(self, "file", self._orb_raw.file, FileDescriptorProto)
 
     def getFile(self, index: int) -> FileDescriptorProto:
         """Returns the item at the index. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], FileDescriptorProto)
 
     def getFileCount(self) -> int:
         """Returns the number of items. `repeated FileDescriptorProto file = 1;`"""
-        return len(self._m.file)
+        return len(self._orb_raw.file)
 
     def getFileList(self) -> Sequence[FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
+        return _rt.message_list(self, "file", self._orb_raw.file, FileDescriptorProto)
 
     def getFileOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], FileDescriptorProto)
 
     def getFileOrBuilderList(self) -> Sequence[FileDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FileDescriptorProto file = 1;`"""
-        return _rt.message_list(self, "file", self._m.file, FileDescriptorProto)
+        return _rt.message_list(self, "file", self._orb_raw.file, FileDescriptorProto)
 
 
 @_FILE.message("google.protobuf.FileDescriptorSet", required=True, recursive=True)
@@ -210,10 +210,10 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if file is not _rt.UNSET:
-            _rt.init_messages(self._m.file, file, "FileDescriptorSet.file", FileDescriptorProto)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.file, file, "FileDescriptorSet.file", FileDescriptorProto)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -257,7 +257,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
         def set_file(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            _rt.replace_message(self._m.file, index, value, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.replace_message(self._orb_raw.file, index, value, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         @overload
@@ -268,12 +268,12 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
         def add_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            _rt.add_message(self._m.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.add_message(self._orb_raw.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def add_all_file(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            _rt.extend_messages(self._m.file, values, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.extend_messages(self._orb_raw.file, values, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def set_all_file(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
@@ -282,12 +282,12 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
         def remove_file(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            del self._m.file[_rt.index(index)]
+            del self._orb_raw.file[_rt.index(index)]
             return self
 
         def get_file_builder(self, index: int) -> FileDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FileDescriptorProto file = 1;`"""
-            return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.file[_rt.index(index)], FileDescriptorProto.Builder)
 
         def edit_file(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
@@ -295,7 +295,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
         def add_file_builder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FileDescriptorProto file = 1;`"""
-            return _rt.add_builder(self, self._m.file, index, FileDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.file, index, FileDescriptorProto.Builder)
 
         def get_file_builder_list(self) -> Sequence[FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FileDescriptorProto file = 1;`"""
@@ -307,7 +307,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
         def setFile(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            _rt.replace_message(self._m.file, index, value, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.replace_message(self._orb_raw.file, index, value, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         @overload
@@ -318,12 +318,12 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
         def addFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            _rt.add_message(self._m.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.add_message(self._orb_raw.file, arguments, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def addAllFile(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            _rt.extend_messages(self._m.file, values, "FileDescriptorSet.file", FileDescriptorProto)
+            _rt.extend_messages(self._orb_raw.file, values, "FileDescriptorSet.file", FileDescriptorProto)
             return self
 
         def setAllFile(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
@@ -332,12 +332,12 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
         def removeFile(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
-            del self._m.file[_rt.index(index)]
+            del self._orb_raw.file[_rt.index(index)]
             return self
 
         def getFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FileDescriptorProto file = 1;`"""
-            return _rt.sub_builder(self, self._m.file[_rt.index(index)], FileDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.file[_rt.index(index)], FileDescriptorProto.Builder)
 
         def editFile(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FileDescriptorProto file = 1;`"""
@@ -345,7 +345,7 @@ class FileDescriptorSet(FileDescriptorSetOrBuilder, _java.Message):
 
         def addFileBuilder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FileDescriptorProto file = 1;`"""
-            return _rt.add_builder(self, self._m.file, index, FileDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.file, index, FileDescriptorProto.Builder)
 
         def getFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FileDescriptorProto file = 1;`"""
@@ -376,377 +376,377 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
             syntax: str | bytes
             edition: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def package(self) -> str | None:
         """The value, or None if the field is not set. `optional string package = 2;`"""
-        return _rt.text(self._m.package) if _rt.has(self._m, "package") else None
+        return _rt.text(self._orb_raw.package) if _rt.has(self._orb_raw, "package") else None
 
     def has_package(self) -> bool:
         """Returns whether the field is set. `optional string package = 2;`"""
-        return _rt.has(self._m, "package")
+        return _rt.has(self._orb_raw, "package")
 
     def get_package(self) -> str:
         """Returns the value or its default. `optional string package = 2;`"""
-        return _rt.text(self._m.package)
+        return _rt.text(self._orb_raw.package)
 
     def get_package_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string package = 2;`"""
-        return _rt.utf8(self._m.package)
+        return _rt.utf8(self._orb_raw.package)
 
     def hasPackage(self) -> bool:
         """Returns whether the field is set. `optional string package = 2;`"""
-        return _rt.has(self._m, "package")
+        return _rt.has(self._orb_raw, "package")
 
     def getPackage(self) -> str:
         """Returns the value or its default. `optional string package = 2;`"""
-        return _rt.text(self._m.package)
+        return _rt.text(self._orb_raw.package)
 
     def getPackageBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string package = 2;`"""
-        return _rt.utf8(self._m.package)
+        return _rt.utf8(self._orb_raw.package)
 
     @property
     def dependency(self) -> Sequence[str]:
         """`repeated string dependency = 3;`"""
-        return _rt.converted_list(self, "dependency", self._m.dependency, _rt.text)
+        return _rt.converted_list(self, "dependency", self._orb_raw.dependency, _rt.text)
 
     def get_dependency(self, index: int) -> str:
         """Returns the item at the index. `repeated string dependency = 3;`"""
-        return _rt.text(self._m.dependency[_rt.index(index)])
+        return _rt.text(self._orb_raw.dependency[_rt.index(index)])
 
     def get_dependency_count(self) -> int:
         """Returns the number of items. `repeated string dependency = 3;`"""
-        return len(self._m.dependency)
+        return len(self._orb_raw.dependency)
 
     def get_dependency_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string dependency = 3;`"""
-        return _rt.converted_list(self, "dependency", self._m.dependency, _rt.text)
+        return _rt.converted_list(self, "dependency", self._orb_raw.dependency, _rt.text)
 
     def get_dependency_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string dependency = 3;`"""
-        return _rt.utf8(self._m.dependency[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.dependency[_rt.index(index)])
 
     def getDependency(self, index: int) -> str:
         """Returns the item at the index. `repeated string dependency = 3;`"""
-        return _rt.text(self._m.dependency[_rt.index(index)])
+        return _rt.text(self._orb_raw.dependency[_rt.index(index)])
 
     def getDependencyCount(self) -> int:
         """Returns the number of items. `repeated string dependency = 3;`"""
-        return len(self._m.dependency)
+        return len(self._orb_raw.dependency)
 
     def getDependencyList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string dependency = 3;`"""
-        return _rt.converted_list(self, "dependency", self._m.dependency, _rt.text)
+        return _rt.converted_list(self, "dependency", self._orb_raw.dependency, _rt.text)
 
     def getDependencyBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string dependency = 3;`"""
-        return _rt.utf8(self._m.dependency[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.dependency[_rt.index(index)])
 
     @property
     def public_dependency(self) -> Sequence[int]:
         """`repeated int32 public_dependency = 10;`"""
-        return _rt.scalar_list(self, "public_dependency", self._m.public_dependency)
+        return _rt.scalar_list(self, "public_dependency", self._orb_raw.public_dependency)
 
     def get_public_dependency(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 public_dependency = 10;`"""
-        return self._m.public_dependency[_rt.index(index)]
+        return self._orb_raw.public_dependency[_rt.index(index)]
 
     def get_public_dependency_count(self) -> int:
         """Returns the number of items. `repeated int32 public_dependency = 10;`"""
-        return len(self._m.public_dependency)
+        return len(self._orb_raw.public_dependency)
 
     def get_public_dependency_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 public_dependency = 10;`"""
-        return _rt.scalar_list(self, "public_dependency", self._m.public_dependency)
+        return _rt.scalar_list(self, "public_dependency", self._orb_raw.public_dependency)
 
     def getPublicDependency(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 public_dependency = 10;`"""
-        return self._m.public_dependency[_rt.index(index)]
+        return self._orb_raw.public_dependency[_rt.index(index)]
 
     def getPublicDependencyCount(self) -> int:
         """Returns the number of items. `repeated int32 public_dependency = 10;`"""
-        return len(self._m.public_dependency)
+        return len(self._orb_raw.public_dependency)
 
     def getPublicDependencyList(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 public_dependency = 10;`"""
-        return _rt.scalar_list(self, "public_dependency", self._m.public_dependency)
+        return _rt.scalar_list(self, "public_dependency", self._orb_raw.public_dependency)
 
     @property
     def weak_dependency(self) -> Sequence[int]:
         """`repeated int32 weak_dependency = 11;`"""
-        return _rt.scalar_list(self, "weak_dependency", self._m.weak_dependency)
+        return _rt.scalar_list(self, "weak_dependency", self._orb_raw.weak_dependency)
 
     def get_weak_dependency(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 weak_dependency = 11;`"""
-        return self._m.weak_dependency[_rt.index(index)]
+        return self._orb_raw.weak_dependency[_rt.index(index)]
 
     def get_weak_dependency_count(self) -> int:
         """Returns the number of items. `repeated int32 weak_dependency = 11;`"""
-        return len(self._m.weak_dependency)
+        return len(self._orb_raw.weak_dependency)
 
     def get_weak_dependency_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 weak_dependency = 11;`"""
-        return _rt.scalar_list(self, "weak_dependency", self._m.weak_dependency)
+        return _rt.scalar_list(self, "weak_dependency", self._orb_raw.weak_dependency)
 
     def getWeakDependency(self, index: int) -> int:
         """Returns the item at the index. `repeated int32 weak_dependency = 11;`"""
-        return self._m.weak_dependency[_rt.index(index)]
+        return self._orb_raw.weak_dependency[_rt.index(index)]
 
     def getWeakDependencyCount(self) -> int:
         """Returns the number of items. `repeated int32 weak_dependency = 11;`"""
-        return len(self._m.weak_dependency)
+        return len(self._orb_raw.weak_dependency)
 
     def getWeakDependencyList(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 weak_dependency = 11;`"""
-        return _rt.scalar_list(self, "weak_dependency", self._m.weak_dependency)
+        return _rt.scalar_list(self, "weak_dependency", self._orb_raw.weak_dependency)
 
     @property
     def option_dependency(self) -> Sequence[str]:
         """`repeated string option_dependency = 15;`"""
-        return _rt.converted_list(self, "option_dependency", self._m.option_dependency, _rt.text)
+        return _rt.converted_list(self, "option_dependency", self._orb_raw.option_dependency, _rt.text)
 
     def get_option_dependency(self, index: int) -> str:
         """Returns the item at the index. `repeated string option_dependency = 15;`"""
-        return _rt.text(self._m.option_dependency[_rt.index(index)])
+        return _rt.text(self._orb_raw.option_dependency[_rt.index(index)])
 
     def get_option_dependency_count(self) -> int:
         """Returns the number of items. `repeated string option_dependency = 15;`"""
-        return len(self._m.option_dependency)
+        return len(self._orb_raw.option_dependency)
 
     def get_option_dependency_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string option_dependency = 15;`"""
-        return _rt.converted_list(self, "option_dependency", self._m.option_dependency, _rt.text)
+        return _rt.converted_list(self, "option_dependency", self._orb_raw.option_dependency, _rt.text)
 
     def get_option_dependency_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string option_dependency = 15;`"""
-        return _rt.utf8(self._m.option_dependency[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.option_dependency[_rt.index(index)])
 
     def getOptionDependency(self, index: int) -> str:
         """Returns the item at the index. `repeated string option_dependency = 15;`"""
-        return _rt.text(self._m.option_dependency[_rt.index(index)])
+        return _rt.text(self._orb_raw.option_dependency[_rt.index(index)])
 
     def getOptionDependencyCount(self) -> int:
         """Returns the number of items. `repeated string option_dependency = 15;`"""
-        return len(self._m.option_dependency)
+        return len(self._orb_raw.option_dependency)
 
     def getOptionDependencyList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string option_dependency = 15;`"""
-        return _rt.converted_list(self, "option_dependency", self._m.option_dependency, _rt.text)
+        return _rt.converted_list(self, "option_dependency", self._orb_raw.option_dependency, _rt.text)
 
     def getOptionDependencyBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string option_dependency = 15;`"""
-        return _rt.utf8(self._m.option_dependency[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.option_dependency[_rt.index(index)])
 
     @property
     def message_type(self) -> Sequence[DescriptorProto]:
         """`repeated DescriptorProto message_type = 4;`"""
-        return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
+        return _rt.message_list(self, "message_type", self._orb_raw.message_type, DescriptorProto)
 
     def get_message_type(self, index: int) -> DescriptorProto:
         """Returns the item at the index. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.message_type[_rt.index(index)], DescriptorProto)
 
     def get_message_type_count(self) -> int:
         """Returns the number of items. `repeated DescriptorProto message_type = 4;`"""
-        return len(self._m.message_type)
+        return len(self._orb_raw.message_type)
 
     def get_message_type_list(self) -> Sequence[DescriptorProto]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
+        return _rt.message_list(self, "message_type", self._orb_raw.message_type, DescriptorProto)
 
     def get_message_type_or_builder(self, index: int) -> DescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.message_type[_rt.index(index)], DescriptorProto)
 
     def get_message_type_or_builder_list(self) -> Sequence[DescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
+        return _rt.message_list(self, "message_type", self._orb_raw.message_type, DescriptorProto)
 
     def getMessageType(self, index: int) -> DescriptorProto:
         """Returns the item at the index. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.message_type[_rt.index(index)], DescriptorProto)
 
     def getMessageTypeCount(self) -> int:
         """Returns the number of items. `repeated DescriptorProto message_type = 4;`"""
-        return len(self._m.message_type)
+        return len(self._orb_raw.message_type)
 
     def getMessageTypeList(self) -> Sequence[DescriptorProto]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
+        return _rt.message_list(self, "message_type", self._orb_raw.message_type, DescriptorProto)
 
     def getMessageTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.view(self, self._m.message_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.message_type[_rt.index(index)], DescriptorProto)
 
     def getMessageTypeOrBuilderList(self) -> Sequence[DescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto message_type = 4;`"""
-        return _rt.message_list(self, "message_type", self._m.message_type, DescriptorProto)
+        return _rt.message_list(self, "message_type", self._orb_raw.message_type, DescriptorProto)
 
     @property
     def enum_type(self) -> Sequence[EnumDescriptorProto]:
         """`repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def get_enum_type(self, index: int) -> EnumDescriptorProto:
         """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_count(self) -> int:
         """Returns the number of items. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return len(self._m.enum_type)
+        return len(self._orb_raw.enum_type)
 
     def get_enum_type_list(self) -> Sequence[EnumDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def get_enum_type_or_builder(self, index: int) -> EnumDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_or_builder_list(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
         """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeCount(self) -> int:
         """Returns the number of items. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return len(self._m.enum_type)
+        return len(self._orb_raw.enum_type)
 
     def getEnumTypeList(self) -> Sequence[EnumDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeOrBuilderList(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 5;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     @property
     def service(self) -> Sequence[ServiceDescriptorProto]:
         """`repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
+        return _rt.message_list(self, "service", self._orb_raw.service, ServiceDescriptorProto)
 
     def get_service(self, index: int) -> ServiceDescriptorProto:
         """Returns the item at the index. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
+        return _rt.view(self, self._orb_raw.service[_rt.index(index)], ServiceDescriptorProto)
 
     def get_service_count(self) -> int:
         """Returns the number of items. `repeated ServiceDescriptorProto service = 6;`"""
-        return len(self._m.service)
+        return len(self._orb_raw.service)
 
     def get_service_list(self) -> Sequence[ServiceDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
+        return _rt.message_list(self, "service", self._orb_raw.service, ServiceDescriptorProto)
 
     def get_service_or_builder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
+        return _rt.view(self, self._orb_raw.service[_rt.index(index)], ServiceDescriptorProto)
 
     def get_service_or_builder_list(self) -> Sequence[ServiceDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
+        return _rt.message_list(self, "service", self._orb_raw.service, ServiceDescriptorProto)
 
     def getService(self, index: int) -> ServiceDescriptorProto:
         """Returns the item at the index. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
+        return _rt.view(self, self._orb_raw.service[_rt.index(index)], ServiceDescriptorProto)
 
     def getServiceCount(self) -> int:
         """Returns the number of items. `repeated ServiceDescriptorProto service = 6;`"""
-        return len(self._m.service)
+        return len(self._orb_raw.service)
 
     def getServiceList(self) -> Sequence[ServiceDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
+        return _rt.message_list(self, "service", self._orb_raw.service, ServiceDescriptorProto)
 
     def getServiceOrBuilder(self, index: int) -> ServiceDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.view(self, self._m.service[_rt.index(index)], ServiceDescriptorProto)
+        return _rt.view(self, self._orb_raw.service[_rt.index(index)], ServiceDescriptorProto)
 
     def getServiceOrBuilderList(self) -> Sequence[ServiceDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated ServiceDescriptorProto service = 6;`"""
-        return _rt.message_list(self, "service", self._m.service, ServiceDescriptorProto)
+        return _rt.message_list(self, "service", self._orb_raw.service, ServiceDescriptorProto)
 
     @property
     def extension(self) -> Sequence[FieldDescriptorProto]:
         """`repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def get_extension_(self, index: int) -> FieldDescriptorProto:
         """Returns the item at the index. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_count_(self) -> int:
         """Returns the number of items. `repeated FieldDescriptorProto extension = 7;`"""
-        return len(self._m.extension)
+        return len(self._orb_raw.extension)
 
     def get_extension_list(self) -> Sequence[FieldDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def get_extension_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def getExtension_(self, index: int) -> FieldDescriptorProto:
         """Returns the item at the index. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionCount_(self) -> int:
         """Returns the number of items. `repeated FieldDescriptorProto extension = 7;`"""
-        return len(self._m.extension)
+        return len(self._orb_raw.extension)
 
     def getExtensionList(self) -> Sequence[FieldDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 7;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     @property
     def options(self) -> FileOptions | None:
@@ -755,7 +755,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional FileOptions options = 8;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> FileOptions:
         """Returns the value or its default. `optional FileOptions options = 8;`"""
@@ -767,7 +767,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional FileOptions options = 8;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> FileOptions:
         """Returns the value or its default. `optional FileOptions options = 8;`"""
@@ -784,7 +784,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_source_code_info(self) -> bool:
         """Returns whether the field is set. `optional SourceCodeInfo source_code_info = 9;`"""
-        return _rt.has(self._m, "source_code_info")
+        return _rt.has(self._orb_raw, "source_code_info")
 
     def get_source_code_info(self) -> SourceCodeInfo:
         """Returns the value or its default. `optional SourceCodeInfo source_code_info = 9;`"""
@@ -796,7 +796,7 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasSourceCodeInfo(self) -> bool:
         """Returns whether the field is set. `optional SourceCodeInfo source_code_info = 9;`"""
-        return _rt.has(self._m, "source_code_info")
+        return _rt.has(self._orb_raw, "source_code_info")
 
     def getSourceCodeInfo(self) -> SourceCodeInfo:
         """Returns the value or its default. `optional SourceCodeInfo source_code_info = 9;`"""
@@ -809,52 +809,52 @@ class FileDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def syntax(self) -> str | None:
         """The value, or None if the field is not set. `optional string syntax = 12;`"""
-        return _rt.text(self._m.syntax) if _rt.has(self._m, "syntax") else None
+        return _rt.text(self._orb_raw.syntax) if _rt.has(self._orb_raw, "syntax") else None
 
     def has_syntax(self) -> bool:
         """Returns whether the field is set. `optional string syntax = 12;`"""
-        return _rt.has(self._m, "syntax")
+        return _rt.has(self._orb_raw, "syntax")
 
     def get_syntax(self) -> str:
         """Returns the value or its default. `optional string syntax = 12;`"""
-        return _rt.text(self._m.syntax)
+        return _rt.text(self._orb_raw.syntax)
 
     def get_syntax_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string syntax = 12;`"""
-        return _rt.utf8(self._m.syntax)
+        return _rt.utf8(self._orb_raw.syntax)
 
     def hasSyntax(self) -> bool:
         """Returns whether the field is set. `optional string syntax = 12;`"""
-        return _rt.has(self._m, "syntax")
+        return _rt.has(self._orb_raw, "syntax")
 
     def getSyntax(self) -> str:
         """Returns the value or its default. `optional string syntax = 12;`"""
-        return _rt.text(self._m.syntax)
+        return _rt.text(self._orb_raw.syntax)
 
     def getSyntaxBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string syntax = 12;`"""
-        return _rt.utf8(self._m.syntax)
+        return _rt.utf8(self._orb_raw.syntax)
 
     @property
     def edition(self) -> Edition | None:
         """The value, or None if the field is not set. `optional Edition edition = 14;`"""
-        return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
+        return _Edition_members[self._orb_raw.edition] if _rt.has(self._orb_raw, "edition") else None
 
     def has_edition(self) -> bool:
         """Returns whether the field is set. `optional Edition edition = 14;`"""
-        return _rt.has(self._m, "edition")
+        return _rt.has(self._orb_raw, "edition")
 
     def get_edition(self) -> Edition:
         """Returns the value or its default. `optional Edition edition = 14;`"""
-        return _Edition_members[self._m.edition]
+        return _Edition_members[self._orb_raw.edition]
 
     def hasEdition(self) -> bool:
         """Returns whether the field is set. `optional Edition edition = 14;`"""
-        return _rt.has(self._m, "edition")
+        return _rt.has(self._orb_raw, "edition")
 
     def getEdition(self) -> Edition:
         """Returns the value or its default. `optional Edition edition = 14;`"""
-        return _Edition_members[self._m.edition]
+        return _Edition_members[self._orb_raw.edition]
 
 
 @_FILE.message("google.protobuf.FileDescriptorProto", required=True, recursive=True)
@@ -897,36 +897,36 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "FileDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "FileDescriptorProto.name")
         if package is not None:
-            self._m.package = _rt.string(package, "FileDescriptorProto.package")
+            self._orb_raw.package = _rt.string(package, "FileDescriptorProto.package")
         if dependency is not _rt.UNSET:
-            _rt.extend_strings(self._m.dependency, dependency, "FileDescriptorProto.dependency", _rt.string)
+            _rt.extend_strings(self._orb_raw.dependency, dependency, "FileDescriptorProto.dependency", _rt.string)
         if public_dependency is not _rt.UNSET:
-            _rt.extend_numbers(self._m.public_dependency, public_dependency, "FileDescriptorProto.public_dependency", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.public_dependency, public_dependency, "FileDescriptorProto.public_dependency", _rt.int32)
         if weak_dependency is not _rt.UNSET:
-            _rt.extend_numbers(self._m.weak_dependency, weak_dependency, "FileDescriptorProto.weak_dependency", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.weak_dependency, weak_dependency, "FileDescriptorProto.weak_dependency", _rt.int32)
         if option_dependency is not _rt.UNSET:
-            _rt.extend_strings(self._m.option_dependency, option_dependency, "FileDescriptorProto.option_dependency", _rt.string)
+            _rt.extend_strings(self._orb_raw.option_dependency, option_dependency, "FileDescriptorProto.option_dependency", _rt.string)
         if message_type is not _rt.UNSET:
-            _rt.init_messages(self._m.message_type, message_type, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.init_messages(self._orb_raw.message_type, message_type, "FileDescriptorProto.message_type", DescriptorProto)
         if enum_type is not _rt.UNSET:
-            _rt.init_messages(self._m.enum_type, enum_type, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.init_messages(self._orb_raw.enum_type, enum_type, "FileDescriptorProto.enum_type", EnumDescriptorProto)
         if service is not _rt.UNSET:
-            _rt.init_messages(self._m.service, service, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.init_messages(self._orb_raw.service, service, "FileDescriptorProto.service", ServiceDescriptorProto)
         if extension is not _rt.UNSET:
-            _rt.init_messages(self._m.extension, extension, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.init_messages(self._orb_raw.extension, extension, "FileDescriptorProto.extension", FieldDescriptorProto)
         if options is not None:
-            _rt.init_message(self._m, "options", options, "FileDescriptorProto.options", FileOptions)
+            _rt.init_message(self._orb_raw, "options", options, "FileDescriptorProto.options", FileOptions)
         if source_code_info is not None:
-            _rt.init_message(self._m, "source_code_info", source_code_info, "FileDescriptorProto.source_code_info", SourceCodeInfo)
+            _rt.init_message(self._orb_raw, "source_code_info", source_code_info, "FileDescriptorProto.source_code_info", SourceCodeInfo)
         if syntax is not None:
-            self._m.syntax = _rt.string(syntax, "FileDescriptorProto.syntax")
+            self._orb_raw.syntax = _rt.string(syntax, "FileDescriptorProto.syntax")
         if edition is not None:
-            self._m.edition = _rt.enum_number(edition, "FileDescriptorProto.edition", Edition)
-        _rt.require_initialized(self._m)
+            self._orb_raw.edition = _rt.enum_number(edition, "FileDescriptorProto.edition", Edition)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -983,12 +983,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "FileDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "FileDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "FileDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "FileDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -997,12 +997,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "FileDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "FileDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "FileDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "FileDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -1011,12 +1011,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_package(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string package = 2;`"""
-            self._m.package = _rt.string(value, "FileDescriptorProto.package")
+            self._orb_raw.package = _rt.string(value, "FileDescriptorProto.package")
             return self
 
         def set_package_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string package = 2;`"""
-            self._m.package = _rt.decoded(value, "FileDescriptorProto.package")
+            self._orb_raw.package = _rt.decoded(value, "FileDescriptorProto.package")
             return self
 
         def clear_package(self) -> Self:
@@ -1025,12 +1025,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setPackage(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string package = 2;`"""
-            self._m.package = _rt.string(value, "FileDescriptorProto.package")
+            self._orb_raw.package = _rt.string(value, "FileDescriptorProto.package")
             return self
 
         def setPackageBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string package = 2;`"""
-            self._m.package = _rt.decoded(value, "FileDescriptorProto.package")
+            self._orb_raw.package = _rt.decoded(value, "FileDescriptorProto.package")
             return self
 
         def clearPackage(self) -> Self:
@@ -1039,17 +1039,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_dependency(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string dependency = 3;`"""
-            self._m.dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.dependency")
+            self._orb_raw.dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.dependency")
             return self
 
         def add_dependency(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string dependency = 3;`"""
-            self._m.dependency.append(_rt.string(value, "FileDescriptorProto.dependency"))
+            self._orb_raw.dependency.append(_rt.string(value, "FileDescriptorProto.dependency"))
             return self
 
         def add_all_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string dependency = 3;`"""
-            _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
+            _rt.extend_strings(self._orb_raw.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
         def set_all_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -1058,7 +1058,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_dependency_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string dependency = 3;`"""
-            self._m.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
+            self._orb_raw.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
             return self
 
         def clear_dependency(self) -> Self:
@@ -1067,17 +1067,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setDependency(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string dependency = 3;`"""
-            self._m.dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.dependency")
+            self._orb_raw.dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.dependency")
             return self
 
         def addDependency(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string dependency = 3;`"""
-            self._m.dependency.append(_rt.string(value, "FileDescriptorProto.dependency"))
+            self._orb_raw.dependency.append(_rt.string(value, "FileDescriptorProto.dependency"))
             return self
 
         def addAllDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string dependency = 3;`"""
-            _rt.extend_strings(self._m.dependency, values, "FileDescriptorProto.dependency", _rt.string)
+            _rt.extend_strings(self._orb_raw.dependency, values, "FileDescriptorProto.dependency", _rt.string)
             return self
 
         def setAllDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -1086,7 +1086,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addDependencyBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string dependency = 3;`"""
-            self._m.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
+            self._orb_raw.dependency.append(_rt.decoded(value, "FileDescriptorProto.dependency"))
             return self
 
         def clearDependency(self) -> Self:
@@ -1095,17 +1095,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_public_dependency(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 public_dependency = 10;`"""
-            self._m.public_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.public_dependency")
+            self._orb_raw.public_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.public_dependency")
             return self
 
         def add_public_dependency(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 public_dependency = 10;`"""
-            self._m.public_dependency.append(_rt.int32(value, "FileDescriptorProto.public_dependency"))
+            self._orb_raw.public_dependency.append(_rt.int32(value, "FileDescriptorProto.public_dependency"))
             return self
 
         def add_all_public_dependency(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
-            _rt.extend_numbers(self._m.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
             return self
 
         def set_all_public_dependency(self, values: Iterable[int]) -> Self:
@@ -1118,17 +1118,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setPublicDependency(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 public_dependency = 10;`"""
-            self._m.public_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.public_dependency")
+            self._orb_raw.public_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.public_dependency")
             return self
 
         def addPublicDependency(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 public_dependency = 10;`"""
-            self._m.public_dependency.append(_rt.int32(value, "FileDescriptorProto.public_dependency"))
+            self._orb_raw.public_dependency.append(_rt.int32(value, "FileDescriptorProto.public_dependency"))
             return self
 
         def addAllPublicDependency(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 public_dependency = 10;`"""
-            _rt.extend_numbers(self._m.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.public_dependency, values, "FileDescriptorProto.public_dependency", _rt.int32)
             return self
 
         def setAllPublicDependency(self, values: Iterable[int]) -> Self:
@@ -1141,17 +1141,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_weak_dependency(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 weak_dependency = 11;`"""
-            self._m.weak_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.weak_dependency")
+            self._orb_raw.weak_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.weak_dependency")
             return self
 
         def add_weak_dependency(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
-            self._m.weak_dependency.append(_rt.int32(value, "FileDescriptorProto.weak_dependency"))
+            self._orb_raw.weak_dependency.append(_rt.int32(value, "FileDescriptorProto.weak_dependency"))
             return self
 
         def add_all_weak_dependency(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 weak_dependency = 11;`"""
-            _rt.extend_numbers(self._m.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
             return self
 
         def set_all_weak_dependency(self, values: Iterable[int]) -> Self:
@@ -1164,17 +1164,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setWeakDependency(self, index: int, value: int) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated int32 weak_dependency = 11;`"""
-            self._m.weak_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.weak_dependency")
+            self._orb_raw.weak_dependency[_rt.index(index)] = _rt.int32(value, "FileDescriptorProto.weak_dependency")
             return self
 
         def addWeakDependency(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 weak_dependency = 11;`"""
-            self._m.weak_dependency.append(_rt.int32(value, "FileDescriptorProto.weak_dependency"))
+            self._orb_raw.weak_dependency.append(_rt.int32(value, "FileDescriptorProto.weak_dependency"))
             return self
 
         def addAllWeakDependency(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 weak_dependency = 11;`"""
-            _rt.extend_numbers(self._m.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
+            _rt.extend_numbers(self._orb_raw.weak_dependency, values, "FileDescriptorProto.weak_dependency", _rt.int32)
             return self
 
         def setAllWeakDependency(self, values: Iterable[int]) -> Self:
@@ -1187,17 +1187,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_option_dependency(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string option_dependency = 15;`"""
-            self._m.option_dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.option_dependency")
+            self._orb_raw.option_dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.option_dependency")
             return self
 
         def add_option_dependency(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string option_dependency = 15;`"""
-            self._m.option_dependency.append(_rt.string(value, "FileDescriptorProto.option_dependency"))
+            self._orb_raw.option_dependency.append(_rt.string(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def add_all_option_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string option_dependency = 15;`"""
-            _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
+            _rt.extend_strings(self._orb_raw.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
 
         def set_all_option_dependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -1206,7 +1206,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_option_dependency_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string option_dependency = 15;`"""
-            self._m.option_dependency.append(_rt.decoded(value, "FileDescriptorProto.option_dependency"))
+            self._orb_raw.option_dependency.append(_rt.decoded(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def clear_option_dependency(self) -> Self:
@@ -1215,17 +1215,17 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setOptionDependency(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string option_dependency = 15;`"""
-            self._m.option_dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.option_dependency")
+            self._orb_raw.option_dependency[_rt.index(index)] = _rt.string(value, "FileDescriptorProto.option_dependency")
             return self
 
         def addOptionDependency(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string option_dependency = 15;`"""
-            self._m.option_dependency.append(_rt.string(value, "FileDescriptorProto.option_dependency"))
+            self._orb_raw.option_dependency.append(_rt.string(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def addAllOptionDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string option_dependency = 15;`"""
-            _rt.extend_strings(self._m.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
+            _rt.extend_strings(self._orb_raw.option_dependency, values, "FileDescriptorProto.option_dependency", _rt.string)
             return self
 
         def setAllOptionDependency(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -1234,7 +1234,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addOptionDependencyBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string option_dependency = 15;`"""
-            self._m.option_dependency.append(_rt.decoded(value, "FileDescriptorProto.option_dependency"))
+            self._orb_raw.option_dependency.append(_rt.decoded(value, "FileDescriptorProto.option_dependency"))
             return self
 
         def clearOptionDependency(self) -> Self:
@@ -1243,7 +1243,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_message_type(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            _rt.replace_message(self._m.message_type, index, value, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.replace_message(self._orb_raw.message_type, index, value, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         @overload
@@ -1254,12 +1254,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
         def add_message_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            _rt.add_message(self._m.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.add_message(self._orb_raw.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def add_all_message_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            _rt.extend_messages(self._m.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.extend_messages(self._orb_raw.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def set_all_message_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
@@ -1268,12 +1268,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def remove_message_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            del self._m.message_type[_rt.index(index)]
+            del self._orb_raw.message_type[_rt.index(index)]
             return self
 
         def get_message_type_builder(self, index: int) -> DescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto message_type = 4;`"""
-            return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.message_type[_rt.index(index)], DescriptorProto.Builder)
 
         def edit_message_type(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
@@ -1281,7 +1281,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_message_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto message_type = 4;`"""
-            return _rt.add_builder(self, self._m.message_type, index, DescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.message_type, index, DescriptorProto.Builder)
 
         def get_message_type_builder_list(self) -> Sequence[DescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto message_type = 4;`"""
@@ -1293,7 +1293,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setMessageType(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            _rt.replace_message(self._m.message_type, index, value, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.replace_message(self._orb_raw.message_type, index, value, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         @overload
@@ -1304,12 +1304,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
         def addMessageType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            _rt.add_message(self._m.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.add_message(self._orb_raw.message_type, arguments, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def addAllMessageType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            _rt.extend_messages(self._m.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
+            _rt.extend_messages(self._orb_raw.message_type, values, "FileDescriptorProto.message_type", DescriptorProto)
             return self
 
         def setAllMessageType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
@@ -1318,12 +1318,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def removeMessageType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
-            del self._m.message_type[_rt.index(index)]
+            del self._orb_raw.message_type[_rt.index(index)]
             return self
 
         def getMessageTypeBuilder(self, index: int) -> DescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto message_type = 4;`"""
-            return _rt.sub_builder(self, self._m.message_type[_rt.index(index)], DescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.message_type[_rt.index(index)], DescriptorProto.Builder)
 
         def editMessageType(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto message_type = 4;`"""
@@ -1331,7 +1331,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addMessageTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto message_type = 4;`"""
-            return _rt.add_builder(self, self._m.message_type, index, DescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.message_type, index, DescriptorProto.Builder)
 
         def getMessageTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto message_type = 4;`"""
@@ -1343,7 +1343,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            _rt.replace_message(self._m.enum_type, index, value, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.replace_message(self._orb_raw.enum_type, index, value, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         @overload
@@ -1354,12 +1354,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
         def add_enum_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            _rt.add_message(self._m.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.add_message(self._orb_raw.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def add_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            _rt.extend_messages(self._m.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.extend_messages(self._orb_raw.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def set_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
@@ -1368,12 +1368,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def remove_enum_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            del self._m.enum_type[_rt.index(index)]
+            del self._orb_raw.enum_type[_rt.index(index)]
             return self
 
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 5;`"""
-            return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def edit_enum_type(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
@@ -1381,7 +1381,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 5;`"""
-            return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.enum_type, index, EnumDescriptorProto.Builder)
 
         def get_enum_type_builder_list(self) -> Sequence[EnumDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 5;`"""
@@ -1393,7 +1393,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            _rt.replace_message(self._m.enum_type, index, value, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.replace_message(self._orb_raw.enum_type, index, value, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         @overload
@@ -1404,12 +1404,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
         def addEnumType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            _rt.add_message(self._m.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.add_message(self._orb_raw.enum_type, arguments, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def addAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            _rt.extend_messages(self._m.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.extend_messages(self._orb_raw.enum_type, values, "FileDescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def setAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
@@ -1418,12 +1418,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def removeEnumType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
-            del self._m.enum_type[_rt.index(index)]
+            del self._orb_raw.enum_type[_rt.index(index)]
             return self
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 5;`"""
-            return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def editEnumType(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 5;`"""
@@ -1431,7 +1431,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 5;`"""
-            return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.enum_type, index, EnumDescriptorProto.Builder)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 5;`"""
@@ -1443,7 +1443,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_service(self, index: int, value: ServiceDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            _rt.replace_message(self._m.service, index, value, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.replace_message(self._orb_raw.service, index, value, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         @overload
@@ -1454,12 +1454,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
         def add_service(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            _rt.add_message(self._m.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.add_message(self._orb_raw.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def add_all_service(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            _rt.extend_messages(self._m.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.extend_messages(self._orb_raw.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def set_all_service(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
@@ -1468,12 +1468,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def remove_service(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            del self._m.service[_rt.index(index)]
+            del self._orb_raw.service[_rt.index(index)]
             return self
 
         def get_service_builder(self, index: int) -> ServiceDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated ServiceDescriptorProto service = 6;`"""
-            return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.service[_rt.index(index)], ServiceDescriptorProto.Builder)
 
         def edit_service(self, index: int, function: Callable[[ServiceDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
@@ -1481,7 +1481,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_service_builder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ServiceDescriptorProto service = 6;`"""
-            return _rt.add_builder(self, self._m.service, index, ServiceDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.service, index, ServiceDescriptorProto.Builder)
 
         def get_service_builder_list(self) -> Sequence[ServiceDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ServiceDescriptorProto service = 6;`"""
@@ -1493,7 +1493,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setService(self, index: int, value: ServiceDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            _rt.replace_message(self._m.service, index, value, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.replace_message(self._orb_raw.service, index, value, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         @overload
@@ -1504,12 +1504,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
         def addService(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            _rt.add_message(self._m.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.add_message(self._orb_raw.service, arguments, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def addAllService(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            _rt.extend_messages(self._m.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
+            _rt.extend_messages(self._orb_raw.service, values, "FileDescriptorProto.service", ServiceDescriptorProto)
             return self
 
         def setAllService(self, values: Iterable[ServiceDescriptorProtoOrBuilder]) -> Self:
@@ -1518,12 +1518,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def removeService(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
-            del self._m.service[_rt.index(index)]
+            del self._orb_raw.service[_rt.index(index)]
             return self
 
         def getServiceBuilder(self, index: int) -> ServiceDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated ServiceDescriptorProto service = 6;`"""
-            return _rt.sub_builder(self, self._m.service[_rt.index(index)], ServiceDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.service[_rt.index(index)], ServiceDescriptorProto.Builder)
 
         def editService(self, index: int, function: Callable[[ServiceDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ServiceDescriptorProto service = 6;`"""
@@ -1531,7 +1531,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addServiceBuilder(self, index: int | None = None) -> ServiceDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ServiceDescriptorProto service = 6;`"""
-            return _rt.add_builder(self, self._m.service, index, ServiceDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.service, index, ServiceDescriptorProto.Builder)
 
         def getServiceBuilderList(self) -> Sequence[ServiceDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ServiceDescriptorProto service = 6;`"""
@@ -1543,7 +1543,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            _rt.replace_message(self._m.extension, index, value, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.replace_message(self._orb_raw.extension, index, value, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         @overload
@@ -1554,12 +1554,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
         def add_extension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            _rt.add_message(self._m.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.add_message(self._orb_raw.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def add_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            _rt.extend_messages(self._m.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.extend_messages(self._orb_raw.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def set_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
@@ -1568,12 +1568,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def remove_extension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            del self._m.extension[_rt.index(index)]
+            del self._orb_raw.extension[_rt.index(index)]
             return self
 
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 7;`"""
-            return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def edit_extension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
@@ -1581,7 +1581,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 7;`"""
-            return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.extension, index, FieldDescriptorProto.Builder)
 
         def get_extension_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 7;`"""
@@ -1593,7 +1593,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            _rt.replace_message(self._m.extension, index, value, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.replace_message(self._orb_raw.extension, index, value, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         @overload
@@ -1604,12 +1604,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
         def addExtension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            _rt.add_message(self._m.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.add_message(self._orb_raw.extension, arguments, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def addAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            _rt.extend_messages(self._m.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
+            _rt.extend_messages(self._orb_raw.extension, values, "FileDescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def setAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
@@ -1618,12 +1618,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def removeExtension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
-            del self._m.extension[_rt.index(index)]
+            del self._orb_raw.extension[_rt.index(index)]
             return self
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 7;`"""
-            return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def editExtension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 7;`"""
@@ -1631,7 +1631,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 7;`"""
-            return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.extension, index, FieldDescriptorProto.Builder)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 7;`"""
@@ -1643,12 +1643,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: FileOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FileOptions options = 8;`"""
-            _rt.set_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
+            _rt.set_message(self._orb_raw, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def merge_options(self, value: FileOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FileOptions options = 8;`"""
-            _rt.merge_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def get_options_builder(self) -> FileOptions.Builder:
@@ -1665,12 +1665,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: FileOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FileOptions options = 8;`"""
-            _rt.set_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
+            _rt.set_message(self._orb_raw, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def mergeOptions(self, value: FileOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FileOptions options = 8;`"""
-            _rt.merge_message(self._m, "options", value, "FileDescriptorProto.options", FileOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "FileDescriptorProto.options", FileOptions)
             return self
 
         def getOptionsBuilder(self) -> FileOptions.Builder:
@@ -1687,12 +1687,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_source_code_info(self, value: SourceCodeInfoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
-            _rt.set_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
+            _rt.set_message(self._orb_raw, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def merge_source_code_info(self, value: SourceCodeInfoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
-            _rt.merge_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
+            _rt.merge_message(self._orb_raw, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def get_source_code_info_builder(self) -> SourceCodeInfo.Builder:
@@ -1709,12 +1709,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setSourceCodeInfo(self, value: SourceCodeInfoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
-            _rt.set_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
+            _rt.set_message(self._orb_raw, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def mergeSourceCodeInfo(self, value: SourceCodeInfoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional SourceCodeInfo source_code_info = 9;`"""
-            _rt.merge_message(self._m, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
+            _rt.merge_message(self._orb_raw, "source_code_info", value, "FileDescriptorProto.source_code_info", SourceCodeInfo)
             return self
 
         def getSourceCodeInfoBuilder(self) -> SourceCodeInfo.Builder:
@@ -1731,12 +1731,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_syntax(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string syntax = 12;`"""
-            self._m.syntax = _rt.string(value, "FileDescriptorProto.syntax")
+            self._orb_raw.syntax = _rt.string(value, "FileDescriptorProto.syntax")
             return self
 
         def set_syntax_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string syntax = 12;`"""
-            self._m.syntax = _rt.decoded(value, "FileDescriptorProto.syntax")
+            self._orb_raw.syntax = _rt.decoded(value, "FileDescriptorProto.syntax")
             return self
 
         def clear_syntax(self) -> Self:
@@ -1745,12 +1745,12 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setSyntax(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string syntax = 12;`"""
-            self._m.syntax = _rt.string(value, "FileDescriptorProto.syntax")
+            self._orb_raw.syntax = _rt.string(value, "FileDescriptorProto.syntax")
             return self
 
         def setSyntaxBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string syntax = 12;`"""
-            self._m.syntax = _rt.decoded(value, "FileDescriptorProto.syntax")
+            self._orb_raw.syntax = _rt.decoded(value, "FileDescriptorProto.syntax")
             return self
 
         def clearSyntax(self) -> Self:
@@ -1759,7 +1759,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def set_edition(self, value: Edition) -> Self:
             """Sets the field. Returns the builder. `optional Edition edition = 14;`"""
-            self._m.edition = _rt.enum_number(value, "FileDescriptorProto.edition", Edition)
+            self._orb_raw.edition = _rt.enum_number(value, "FileDescriptorProto.edition", Edition)
             return self
 
         def clear_edition(self) -> Self:
@@ -1768,7 +1768,7 @@ class FileDescriptorProto(FileDescriptorProtoOrBuilder, _java.Message):
 
         def setEdition(self, value: Edition) -> Self:
             """Sets the field. Returns the builder. `optional Edition edition = 14;`"""
-            self._m.edition = _rt.enum_number(value, "FileDescriptorProto.edition", Edition)
+            self._orb_raw.edition = _rt.enum_number(value, "FileDescriptorProto.edition", Edition)
             return self
 
         def clearEdition(self) -> Self:
@@ -1794,306 +1794,306 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
             reserved_name: _rt.RawList[str | bytes]
             visibility: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def field(self) -> Sequence[FieldDescriptorProto]:
         """`repeated FieldDescriptorProto field = 2;`"""
-        return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
+        return _rt.message_list(self, "field", self._orb_raw.field, FieldDescriptorProto)
 
     def get_field_(self, index: int) -> FieldDescriptorProto:
         """Returns the item at the index. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.field[_rt.index(index)], FieldDescriptorProto)
 
     def get_field_count(self) -> int:
         """Returns the number of items. `repeated FieldDescriptorProto field = 2;`"""
-        return len(self._m.field)
+        return len(self._orb_raw.field)
 
     def get_field_list(self) -> Sequence[FieldDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
+        return _rt.message_list(self, "field", self._orb_raw.field, FieldDescriptorProto)
 
     def get_field_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.field[_rt.index(index)], FieldDescriptorProto)
 
     def get_field_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
+        return _rt.message_list(self, "field", self._orb_raw.field, FieldDescriptorProto)
 
     def getField_(self, index: int) -> FieldDescriptorProto:
         """Returns the item at the index. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.field[_rt.index(index)], FieldDescriptorProto)
 
     def getFieldCount(self) -> int:
         """Returns the number of items. `repeated FieldDescriptorProto field = 2;`"""
-        return len(self._m.field)
+        return len(self._orb_raw.field)
 
     def getFieldList(self) -> Sequence[FieldDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
+        return _rt.message_list(self, "field", self._orb_raw.field, FieldDescriptorProto)
 
     def getFieldOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.view(self, self._m.field[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.field[_rt.index(index)], FieldDescriptorProto)
 
     def getFieldOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto field = 2;`"""
-        return _rt.message_list(self, "field", self._m.field, FieldDescriptorProto)
+        return _rt.message_list(self, "field", self._orb_raw.field, FieldDescriptorProto)
 
     @property
     def extension(self) -> Sequence[FieldDescriptorProto]:
         """`repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def get_extension_(self, index: int) -> FieldDescriptorProto:
         """Returns the item at the index. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_count_(self) -> int:
         """Returns the number of items. `repeated FieldDescriptorProto extension = 6;`"""
-        return len(self._m.extension)
+        return len(self._orb_raw.extension)
 
     def get_extension_list(self) -> Sequence[FieldDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def get_extension_or_builder(self, index: int) -> FieldDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def get_extension_or_builder_list(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def getExtension_(self, index: int) -> FieldDescriptorProto:
         """Returns the item at the index. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionCount_(self) -> int:
         """Returns the number of items. `repeated FieldDescriptorProto extension = 6;`"""
-        return len(self._m.extension)
+        return len(self._orb_raw.extension)
 
     def getExtensionList(self) -> Sequence[FieldDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     def getExtensionOrBuilder(self, index: int) -> FieldDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.view(self, self._m.extension[_rt.index(index)], FieldDescriptorProto)
+        return _rt.view(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto)
 
     def getExtensionOrBuilderList(self) -> Sequence[FieldDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldDescriptorProto extension = 6;`"""
-        return _rt.message_list(self, "extension", self._m.extension, FieldDescriptorProto)
+        return _rt.message_list(self, "extension", self._orb_raw.extension, FieldDescriptorProto)
 
     @property
     def nested_type(self) -> Sequence[DescriptorProto]:
         """`repeated DescriptorProto nested_type = 3;`"""
-        return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
+        return _rt.message_list(self, "nested_type", self._orb_raw.nested_type, DescriptorProto)
 
     def get_nested_type(self, index: int) -> DescriptorProto:
         """Returns the item at the index. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.nested_type[_rt.index(index)], DescriptorProto)
 
     def get_nested_type_count(self) -> int:
         """Returns the number of items. `repeated DescriptorProto nested_type = 3;`"""
-        return len(self._m.nested_type)
+        return len(self._orb_raw.nested_type)
 
     def get_nested_type_list(self) -> Sequence[DescriptorProto]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
+        return _rt.message_list(self, "nested_type", self._orb_raw.nested_type, DescriptorProto)
 
     def get_nested_type_or_builder(self, index: int) -> DescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.nested_type[_rt.index(index)], DescriptorProto)
 
     def get_nested_type_or_builder_list(self) -> Sequence[DescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
+        return _rt.message_list(self, "nested_type", self._orb_raw.nested_type, DescriptorProto)
 
     def getNestedType(self, index: int) -> DescriptorProto:
         """Returns the item at the index. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.nested_type[_rt.index(index)], DescriptorProto)
 
     def getNestedTypeCount(self) -> int:
         """Returns the number of items. `repeated DescriptorProto nested_type = 3;`"""
-        return len(self._m.nested_type)
+        return len(self._orb_raw.nested_type)
 
     def getNestedTypeList(self) -> Sequence[DescriptorProto]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
+        return _rt.message_list(self, "nested_type", self._orb_raw.nested_type, DescriptorProto)
 
     def getNestedTypeOrBuilder(self, index: int) -> DescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.view(self, self._m.nested_type[_rt.index(index)], DescriptorProto)
+        return _rt.view(self, self._orb_raw.nested_type[_rt.index(index)], DescriptorProto)
 
     def getNestedTypeOrBuilderList(self) -> Sequence[DescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto nested_type = 3;`"""
-        return _rt.message_list(self, "nested_type", self._m.nested_type, DescriptorProto)
+        return _rt.message_list(self, "nested_type", self._orb_raw.nested_type, DescriptorProto)
 
     @property
     def enum_type(self) -> Sequence[EnumDescriptorProto]:
         """`repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def get_enum_type(self, index: int) -> EnumDescriptorProto:
         """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_count(self) -> int:
         """Returns the number of items. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return len(self._m.enum_type)
+        return len(self._orb_raw.enum_type)
 
     def get_enum_type_list(self) -> Sequence[EnumDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def get_enum_type_or_builder(self, index: int) -> EnumDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def get_enum_type_or_builder_list(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def getEnumType(self, index: int) -> EnumDescriptorProto:
         """Returns the item at the index. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeCount(self) -> int:
         """Returns the number of items. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return len(self._m.enum_type)
+        return len(self._orb_raw.enum_type)
 
     def getEnumTypeList(self) -> Sequence[EnumDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     def getEnumTypeOrBuilder(self, index: int) -> EnumDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.view(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto)
+        return _rt.view(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto)
 
     def getEnumTypeOrBuilderList(self) -> Sequence[EnumDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto enum_type = 4;`"""
-        return _rt.message_list(self, "enum_type", self._m.enum_type, EnumDescriptorProto)
+        return _rt.message_list(self, "enum_type", self._orb_raw.enum_type, EnumDescriptorProto)
 
     @property
     def extension_range(self) -> Sequence[DescriptorProto.ExtensionRange]:
         """`repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
+        return _rt.message_list(self, "extension_range", self._orb_raw.extension_range, DescriptorProto.ExtensionRange)
 
     def get_extension_range(self, index: int) -> DescriptorProto.ExtensionRange:
         """Returns the item at the index. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
+        return _rt.view(self, self._orb_raw.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def get_extension_range_count(self) -> int:
         """Returns the number of items. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return len(self._m.extension_range)
+        return len(self._orb_raw.extension_range)
 
     def get_extension_range_list(self) -> Sequence[DescriptorProto.ExtensionRange]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
+        return _rt.message_list(self, "extension_range", self._orb_raw.extension_range, DescriptorProto.ExtensionRange)
 
     def get_extension_range_or_builder(self, index: int) -> DescriptorProto.ExtensionRangeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
+        return _rt.view(self, self._orb_raw.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def get_extension_range_or_builder_list(self) -> Sequence[DescriptorProto.ExtensionRangeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
+        return _rt.message_list(self, "extension_range", self._orb_raw.extension_range, DescriptorProto.ExtensionRange)
 
     def getExtensionRange(self, index: int) -> DescriptorProto.ExtensionRange:
         """Returns the item at the index. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
+        return _rt.view(self, self._orb_raw.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def getExtensionRangeCount(self) -> int:
         """Returns the number of items. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return len(self._m.extension_range)
+        return len(self._orb_raw.extension_range)
 
     def getExtensionRangeList(self) -> Sequence[DescriptorProto.ExtensionRange]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
+        return _rt.message_list(self, "extension_range", self._orb_raw.extension_range, DescriptorProto.ExtensionRange)
 
     def getExtensionRangeOrBuilder(self, index: int) -> DescriptorProto.ExtensionRangeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.view(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
+        return _rt.view(self, self._orb_raw.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange)
 
     def getExtensionRangeOrBuilderList(self) -> Sequence[DescriptorProto.ExtensionRangeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-        return _rt.message_list(self, "extension_range", self._m.extension_range, DescriptorProto.ExtensionRange)
+        return _rt.message_list(self, "extension_range", self._orb_raw.extension_range, DescriptorProto.ExtensionRange)
 
     @property
     def oneof_decl(self) -> Sequence[OneofDescriptorProto]:
         """`repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
+        return _rt.message_list(self, "oneof_decl", self._orb_raw.oneof_decl, OneofDescriptorProto)
 
     def get_oneof_decl(self, index: int) -> OneofDescriptorProto:
         """Returns the item at the index. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
+        return _rt.view(self, self._orb_raw.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def get_oneof_decl_count(self) -> int:
         """Returns the number of items. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return len(self._m.oneof_decl)
+        return len(self._orb_raw.oneof_decl)
 
     def get_oneof_decl_list(self) -> Sequence[OneofDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
+        return _rt.message_list(self, "oneof_decl", self._orb_raw.oneof_decl, OneofDescriptorProto)
 
     def get_oneof_decl_or_builder(self, index: int) -> OneofDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
+        return _rt.view(self, self._orb_raw.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def get_oneof_decl_or_builder_list(self) -> Sequence[OneofDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
+        return _rt.message_list(self, "oneof_decl", self._orb_raw.oneof_decl, OneofDescriptorProto)
 
     def getOneofDecl(self, index: int) -> OneofDescriptorProto:
         """Returns the item at the index. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
+        return _rt.view(self, self._orb_raw.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def getOneofDeclCount(self) -> int:
         """Returns the number of items. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return len(self._m.oneof_decl)
+        return len(self._orb_raw.oneof_decl)
 
     def getOneofDeclList(self) -> Sequence[OneofDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
+        return _rt.message_list(self, "oneof_decl", self._orb_raw.oneof_decl, OneofDescriptorProto)
 
     def getOneofDeclOrBuilder(self, index: int) -> OneofDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.view(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto)
+        return _rt.view(self, self._orb_raw.oneof_decl[_rt.index(index)], OneofDescriptorProto)
 
     def getOneofDeclOrBuilderList(self) -> Sequence[OneofDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-        return _rt.message_list(self, "oneof_decl", self._m.oneof_decl, OneofDescriptorProto)
+        return _rt.message_list(self, "oneof_decl", self._orb_raw.oneof_decl, OneofDescriptorProto)
 
     @property
     def options(self) -> MessageOptions | None:
@@ -2102,7 +2102,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional MessageOptions options = 7;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> MessageOptions:
         """Returns the value or its default. `optional MessageOptions options = 7;`"""
@@ -2114,7 +2114,7 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional MessageOptions options = 7;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> MessageOptions:
         """Returns the value or its default. `optional MessageOptions options = 7;`"""
@@ -2127,105 +2127,105 @@ class DescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def reserved_range(self) -> Sequence[DescriptorProto.ReservedRange]:
         """`repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, DescriptorProto.ReservedRange)
 
     def get_reserved_range(self, index: int) -> DescriptorProto.ReservedRange:
         """Returns the item at the index. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def get_reserved_range_count(self) -> int:
         """Returns the number of items. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return len(self._m.reserved_range)
+        return len(self._orb_raw.reserved_range)
 
     def get_reserved_range_list(self) -> Sequence[DescriptorProto.ReservedRange]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, DescriptorProto.ReservedRange)
 
     def get_reserved_range_or_builder(self, index: int) -> DescriptorProto.ReservedRangeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def get_reserved_range_or_builder_list(self) -> Sequence[DescriptorProto.ReservedRangeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, DescriptorProto.ReservedRange)
 
     def getReservedRange(self, index: int) -> DescriptorProto.ReservedRange:
         """Returns the item at the index. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def getReservedRangeCount(self) -> int:
         """Returns the number of items. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return len(self._m.reserved_range)
+        return len(self._orb_raw.reserved_range)
 
     def getReservedRangeList(self) -> Sequence[DescriptorProto.ReservedRange]:
         """Returns the items as a read-only sequence. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, DescriptorProto.ReservedRange)
 
     def getReservedRangeOrBuilder(self, index: int) -> DescriptorProto.ReservedRangeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange)
 
     def getReservedRangeOrBuilderList(self) -> Sequence[DescriptorProto.ReservedRangeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, DescriptorProto.ReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, DescriptorProto.ReservedRange)
 
     @property
     def reserved_name(self) -> Sequence[str]:
         """`repeated string reserved_name = 10;`"""
-        return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
+        return _rt.converted_list(self, "reserved_name", self._orb_raw.reserved_name, _rt.text)
 
     def get_reserved_name(self, index: int) -> str:
         """Returns the item at the index. `repeated string reserved_name = 10;`"""
-        return _rt.text(self._m.reserved_name[_rt.index(index)])
+        return _rt.text(self._orb_raw.reserved_name[_rt.index(index)])
 
     def get_reserved_name_count(self) -> int:
         """Returns the number of items. `repeated string reserved_name = 10;`"""
-        return len(self._m.reserved_name)
+        return len(self._orb_raw.reserved_name)
 
     def get_reserved_name_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string reserved_name = 10;`"""
-        return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
+        return _rt.converted_list(self, "reserved_name", self._orb_raw.reserved_name, _rt.text)
 
     def get_reserved_name_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string reserved_name = 10;`"""
-        return _rt.utf8(self._m.reserved_name[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.reserved_name[_rt.index(index)])
 
     def getReservedName(self, index: int) -> str:
         """Returns the item at the index. `repeated string reserved_name = 10;`"""
-        return _rt.text(self._m.reserved_name[_rt.index(index)])
+        return _rt.text(self._orb_raw.reserved_name[_rt.index(index)])
 
     def getReservedNameCount(self) -> int:
         """Returns the number of items. `repeated string reserved_name = 10;`"""
-        return len(self._m.reserved_name)
+        return len(self._orb_raw.reserved_name)
 
     def getReservedNameList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string reserved_name = 10;`"""
-        return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
+        return _rt.converted_list(self, "reserved_name", self._orb_raw.reserved_name, _rt.text)
 
     def getReservedNameBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string reserved_name = 10;`"""
-        return _rt.utf8(self._m.reserved_name[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.reserved_name[_rt.index(index)])
 
     @property
     def visibility(self) -> SymbolVisibility | None:
         """The value, or None if the field is not set. `optional SymbolVisibility visibility = 11;`"""
-        return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
+        return _SymbolVisibility_members[self._orb_raw.visibility] if _rt.has(self._orb_raw, "visibility") else None
 
     def has_visibility(self) -> bool:
         """Returns whether the field is set. `optional SymbolVisibility visibility = 11;`"""
-        return _rt.has(self._m, "visibility")
+        return _rt.has(self._orb_raw, "visibility")
 
     def get_visibility(self) -> SymbolVisibility:
         """Returns the value or its default. `optional SymbolVisibility visibility = 11;`"""
-        return _SymbolVisibility_members[self._m.visibility]
+        return _SymbolVisibility_members[self._orb_raw.visibility]
 
     def hasVisibility(self) -> bool:
         """Returns whether the field is set. `optional SymbolVisibility visibility = 11;`"""
-        return _rt.has(self._m, "visibility")
+        return _rt.has(self._orb_raw, "visibility")
 
     def getVisibility(self) -> SymbolVisibility:
         """Returns the value or its default. `optional SymbolVisibility visibility = 11;`"""
-        return _SymbolVisibility_members[self._m.visibility]
+        return _SymbolVisibility_members[self._orb_raw.visibility]
 
 
 @_FILE.message("google.protobuf.DescriptorProto", required=True, recursive=True)
@@ -2255,49 +2255,49 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
                 start: int
                 end: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def start(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 start = 1;`"""
-            return self._m.start if _rt.has(self._m, "start") else None
+            return self._orb_raw.start if _rt.has(self._orb_raw, "start") else None
 
         def has_start(self) -> bool:
             """Returns whether the field is set. `optional int32 start = 1;`"""
-            return _rt.has(self._m, "start")
+            return _rt.has(self._orb_raw, "start")
 
         def get_start(self) -> int:
             """Returns the value or its default. `optional int32 start = 1;`"""
-            return self._m.start
+            return self._orb_raw.start
 
         def hasStart(self) -> bool:
             """Returns whether the field is set. `optional int32 start = 1;`"""
-            return _rt.has(self._m, "start")
+            return _rt.has(self._orb_raw, "start")
 
         def getStart(self) -> int:
             """Returns the value or its default. `optional int32 start = 1;`"""
-            return self._m.start
+            return self._orb_raw.start
 
         @property
         def end(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 end = 2;`"""
-            return self._m.end if _rt.has(self._m, "end") else None
+            return self._orb_raw.end if _rt.has(self._orb_raw, "end") else None
 
         def has_end(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 2;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def get_end(self) -> int:
             """Returns the value or its default. `optional int32 end = 2;`"""
-            return self._m.end
+            return self._orb_raw.end
 
         def hasEnd(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 2;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def getEnd(self) -> int:
             """Returns the value or its default. `optional int32 end = 2;`"""
-            return self._m.end
+            return self._orb_raw.end
 
         @property
         def options(self) -> ExtensionRangeOptions | None:
@@ -2306,7 +2306,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def has_options(self) -> bool:
             """Returns whether the field is set. `optional ExtensionRangeOptions options = 3;`"""
-            return _rt.has(self._m, "options")
+            return _rt.has(self._orb_raw, "options")
 
         def get_options(self) -> ExtensionRangeOptions:
             """Returns the value or its default. `optional ExtensionRangeOptions options = 3;`"""
@@ -2318,7 +2318,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def hasOptions(self) -> bool:
             """Returns whether the field is set. `optional ExtensionRangeOptions options = 3;`"""
-            return _rt.has(self._m, "options")
+            return _rt.has(self._orb_raw, "options")
 
         def getOptions(self) -> ExtensionRangeOptions:
             """Returns the value or its default. `optional ExtensionRangeOptions options = 3;`"""
@@ -2349,14 +2349,14 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if start is not None:
-                self._m.start = _rt.int32(start, "DescriptorProto.ExtensionRange.start")
+                self._orb_raw.start = _rt.int32(start, "DescriptorProto.ExtensionRange.start")
             if end is not None:
-                self._m.end = _rt.int32(end, "DescriptorProto.ExtensionRange.end")
+                self._orb_raw.end = _rt.int32(end, "DescriptorProto.ExtensionRange.end")
             if options is not None:
-                _rt.init_message(self._m, "options", options, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
-            _rt.require_initialized(self._m)
+                _rt.init_message(self._orb_raw, "options", options, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
+            _rt.require_initialized(self._orb_raw)
             return self
 
         def replace(
@@ -2402,7 +2402,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def set_start(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 start = 1;`"""
-                self._m.start = _rt.int32(value, "DescriptorProto.ExtensionRange.start")
+                self._orb_raw.start = _rt.int32(value, "DescriptorProto.ExtensionRange.start")
                 return self
 
             def clear_start(self) -> Self:
@@ -2411,7 +2411,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def setStart(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 start = 1;`"""
-                self._m.start = _rt.int32(value, "DescriptorProto.ExtensionRange.start")
+                self._orb_raw.start = _rt.int32(value, "DescriptorProto.ExtensionRange.start")
                 return self
 
             def clearStart(self) -> Self:
@@ -2420,7 +2420,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def set_end(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 2;`"""
-                self._m.end = _rt.int32(value, "DescriptorProto.ExtensionRange.end")
+                self._orb_raw.end = _rt.int32(value, "DescriptorProto.ExtensionRange.end")
                 return self
 
             def clear_end(self) -> Self:
@@ -2429,7 +2429,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def setEnd(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 2;`"""
-                self._m.end = _rt.int32(value, "DescriptorProto.ExtensionRange.end")
+                self._orb_raw.end = _rt.int32(value, "DescriptorProto.ExtensionRange.end")
                 return self
 
             def clearEnd(self) -> Self:
@@ -2438,12 +2438,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def set_options(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
-                _rt.set_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
+                _rt.set_message(self._orb_raw, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def merge_options(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
-                _rt.merge_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
+                _rt.merge_message(self._orb_raw, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def get_options_builder(self) -> ExtensionRangeOptions.Builder:
@@ -2460,12 +2460,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def setOptions(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
-                _rt.set_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
+                _rt.set_message(self._orb_raw, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def mergeOptions(self, value: ExtensionRangeOptionsOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional ExtensionRangeOptions options = 3;`"""
-                _rt.merge_message(self._m, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
+                _rt.merge_message(self._orb_raw, "options", value, "DescriptorProto.ExtensionRange.options", ExtensionRangeOptions)
                 return self
 
             def getOptionsBuilder(self) -> ExtensionRangeOptions.Builder:
@@ -2490,49 +2490,49 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
                 start: int
                 end: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def start(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 start = 1;`"""
-            return self._m.start if _rt.has(self._m, "start") else None
+            return self._orb_raw.start if _rt.has(self._orb_raw, "start") else None
 
         def has_start(self) -> bool:
             """Returns whether the field is set. `optional int32 start = 1;`"""
-            return _rt.has(self._m, "start")
+            return _rt.has(self._orb_raw, "start")
 
         def get_start(self) -> int:
             """Returns the value or its default. `optional int32 start = 1;`"""
-            return self._m.start
+            return self._orb_raw.start
 
         def hasStart(self) -> bool:
             """Returns whether the field is set. `optional int32 start = 1;`"""
-            return _rt.has(self._m, "start")
+            return _rt.has(self._orb_raw, "start")
 
         def getStart(self) -> int:
             """Returns the value or its default. `optional int32 start = 1;`"""
-            return self._m.start
+            return self._orb_raw.start
 
         @property
         def end(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 end = 2;`"""
-            return self._m.end if _rt.has(self._m, "end") else None
+            return self._orb_raw.end if _rt.has(self._orb_raw, "end") else None
 
         def has_end(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 2;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def get_end(self) -> int:
             """Returns the value or its default. `optional int32 end = 2;`"""
-            return self._m.end
+            return self._orb_raw.end
 
         def hasEnd(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 2;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def getEnd(self) -> int:
             """Returns the value or its default. `optional int32 end = 2;`"""
-            return self._m.end
+            return self._orb_raw.end
 
     # This lets the builder below name a nested view as its base.
     globals()["_DescriptorProto_ReservedRangeOrBuilder"] = ReservedRangeOrBuilder
@@ -2553,11 +2553,11 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if start is not None:
-                self._m.start = _rt.int32(start, "DescriptorProto.ReservedRange.start")
+                self._orb_raw.start = _rt.int32(start, "DescriptorProto.ReservedRange.start")
             if end is not None:
-                self._m.end = _rt.int32(end, "DescriptorProto.ReservedRange.end")
+                self._orb_raw.end = _rt.int32(end, "DescriptorProto.ReservedRange.end")
             return self
 
         def replace(
@@ -2602,7 +2602,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def set_start(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 start = 1;`"""
-                self._m.start = _rt.int32(value, "DescriptorProto.ReservedRange.start")
+                self._orb_raw.start = _rt.int32(value, "DescriptorProto.ReservedRange.start")
                 return self
 
             def clear_start(self) -> Self:
@@ -2611,7 +2611,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def setStart(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 start = 1;`"""
-                self._m.start = _rt.int32(value, "DescriptorProto.ReservedRange.start")
+                self._orb_raw.start = _rt.int32(value, "DescriptorProto.ReservedRange.start")
                 return self
 
             def clearStart(self) -> Self:
@@ -2620,7 +2620,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def set_end(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 2;`"""
-                self._m.end = _rt.int32(value, "DescriptorProto.ReservedRange.end")
+                self._orb_raw.end = _rt.int32(value, "DescriptorProto.ReservedRange.end")
                 return self
 
             def clear_end(self) -> Self:
@@ -2629,7 +2629,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
             def setEnd(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 2;`"""
-                self._m.end = _rt.int32(value, "DescriptorProto.ReservedRange.end")
+                self._orb_raw.end = _rt.int32(value, "DescriptorProto.ReservedRange.end")
                 return self
 
             def clearEnd(self) -> Self:
@@ -2653,30 +2653,30 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "DescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "DescriptorProto.name")
         if field is not _rt.UNSET:
-            _rt.init_messages(self._m.field, field, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.init_messages(self._orb_raw.field, field, "DescriptorProto.field", FieldDescriptorProto)
         if extension is not _rt.UNSET:
-            _rt.init_messages(self._m.extension, extension, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.init_messages(self._orb_raw.extension, extension, "DescriptorProto.extension", FieldDescriptorProto)
         if nested_type is not _rt.UNSET:
-            _rt.init_messages(self._m.nested_type, nested_type, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.init_messages(self._orb_raw.nested_type, nested_type, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
         if enum_type is not _rt.UNSET:
-            _rt.init_messages(self._m.enum_type, enum_type, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.init_messages(self._orb_raw.enum_type, enum_type, "DescriptorProto.enum_type", EnumDescriptorProto)
         if extension_range is not _rt.UNSET:
-            _rt.init_messages(self._m.extension_range, extension_range, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.init_messages(self._orb_raw.extension_range, extension_range, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
         if oneof_decl is not _rt.UNSET:
-            _rt.init_messages(self._m.oneof_decl, oneof_decl, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.init_messages(self._orb_raw.oneof_decl, oneof_decl, "DescriptorProto.oneof_decl", OneofDescriptorProto)
         if options is not None:
-            _rt.init_message(self._m, "options", options, "DescriptorProto.options", MessageOptions)
+            _rt.init_message(self._orb_raw, "options", options, "DescriptorProto.options", MessageOptions)
         if reserved_range is not _rt.UNSET:
-            _rt.init_messages(self._m.reserved_range, reserved_range, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.init_messages(self._orb_raw.reserved_range, reserved_range, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
         if reserved_name is not _rt.UNSET:
-            _rt.extend_strings(self._m.reserved_name, reserved_name, "DescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._orb_raw.reserved_name, reserved_name, "DescriptorProto.reserved_name", _rt.string)
         if visibility is not None:
-            self._m.visibility = _rt.enum_number(visibility, "DescriptorProto.visibility", SymbolVisibility)
-        _rt.require_initialized(self._m)
+            self._orb_raw.visibility = _rt.enum_number(visibility, "DescriptorProto.visibility", SymbolVisibility)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -2730,12 +2730,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "DescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "DescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "DescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "DescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -2744,12 +2744,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "DescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "DescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "DescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "DescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -2758,7 +2758,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_field_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            _rt.replace_message(self._m.field, index, value, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.replace_message(self._orb_raw.field, index, value, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         @overload
@@ -2769,12 +2769,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
         def add_field(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            _rt.add_message(self._m.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.add_message(self._orb_raw.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def add_all_field(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            _rt.extend_messages(self._m.field, values, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.extend_messages(self._orb_raw.field, values, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def set_all_field(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
@@ -2783,12 +2783,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_field(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            del self._m.field[_rt.index(index)]
+            del self._orb_raw.field[_rt.index(index)]
             return self
 
         def get_field_builder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FieldDescriptorProto field = 2;`"""
-            return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.field[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def edit_field(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
@@ -2796,7 +2796,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_field_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto field = 2;`"""
-            return _rt.add_builder(self, self._m.field, index, FieldDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.field, index, FieldDescriptorProto.Builder)
 
         def get_field_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto field = 2;`"""
@@ -2808,7 +2808,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setField_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            _rt.replace_message(self._m.field, index, value, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.replace_message(self._orb_raw.field, index, value, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         @overload
@@ -2819,12 +2819,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
         def addField(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            _rt.add_message(self._m.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.add_message(self._orb_raw.field, arguments, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def addAllField(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            _rt.extend_messages(self._m.field, values, "DescriptorProto.field", FieldDescriptorProto)
+            _rt.extend_messages(self._orb_raw.field, values, "DescriptorProto.field", FieldDescriptorProto)
             return self
 
         def setAllField(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
@@ -2833,12 +2833,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeField(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
-            del self._m.field[_rt.index(index)]
+            del self._orb_raw.field[_rt.index(index)]
             return self
 
         def getFieldBuilder_(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FieldDescriptorProto field = 2;`"""
-            return _rt.sub_builder(self, self._m.field[_rt.index(index)], FieldDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.field[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def editField(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto field = 2;`"""
@@ -2846,7 +2846,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addFieldBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto field = 2;`"""
-            return _rt.add_builder(self, self._m.field, index, FieldDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.field, index, FieldDescriptorProto.Builder)
 
         def getFieldBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto field = 2;`"""
@@ -2858,7 +2858,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_extension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            _rt.replace_message(self._m.extension, index, value, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.replace_message(self._orb_raw.extension, index, value, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         @overload
@@ -2869,12 +2869,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
         def add_extension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            _rt.add_message(self._m.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.add_message(self._orb_raw.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def add_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            _rt.extend_messages(self._m.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.extend_messages(self._orb_raw.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def set_all_extension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
@@ -2883,12 +2883,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_extension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            del self._m.extension[_rt.index(index)]
+            del self._orb_raw.extension[_rt.index(index)]
             return self
 
         def get_extension_builder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 6;`"""
-            return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def edit_extension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
@@ -2896,7 +2896,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_extension_builder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 6;`"""
-            return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.extension, index, FieldDescriptorProto.Builder)
 
         def get_extension_builder_list(self) -> Sequence[FieldDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 6;`"""
@@ -2908,7 +2908,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setExtension_(self, index: int, value: FieldDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            _rt.replace_message(self._m.extension, index, value, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.replace_message(self._orb_raw.extension, index, value, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         @overload
@@ -2919,12 +2919,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
         def addExtension_(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            _rt.add_message(self._m.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.add_message(self._orb_raw.extension, arguments, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def addAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            _rt.extend_messages(self._m.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
+            _rt.extend_messages(self._orb_raw.extension, values, "DescriptorProto.extension", FieldDescriptorProto)
             return self
 
         def setAllExtension(self, values: Iterable[FieldDescriptorProtoOrBuilder]) -> Self:
@@ -2933,12 +2933,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeExtension(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
-            del self._m.extension[_rt.index(index)]
+            del self._orb_raw.extension[_rt.index(index)]
             return self
 
         def getExtensionBuilder(self, index: int) -> FieldDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated FieldDescriptorProto extension = 6;`"""
-            return _rt.sub_builder(self, self._m.extension[_rt.index(index)], FieldDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.extension[_rt.index(index)], FieldDescriptorProto.Builder)
 
         def editExtension(self, index: int, function: Callable[[FieldDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldDescriptorProto extension = 6;`"""
@@ -2946,7 +2946,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addExtensionBuilder(self, index: int | None = None) -> FieldDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldDescriptorProto extension = 6;`"""
-            return _rt.add_builder(self, self._m.extension, index, FieldDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.extension, index, FieldDescriptorProto.Builder)
 
         def getExtensionBuilderList(self) -> Sequence[FieldDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldDescriptorProto extension = 6;`"""
@@ -2958,7 +2958,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_nested_type(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.replace_message(self._orb_raw.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         @overload
@@ -2969,12 +2969,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
         def add_nested_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.add_message(self._orb_raw.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def add_all_nested_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.extend_messages(self._orb_raw.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def set_all_nested_type(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
@@ -2983,12 +2983,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_nested_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            del self._m.nested_type[_rt.index(index)]
+            del self._orb_raw.nested_type[_rt.index(index)]
             return self
 
         def get_nested_type_builder(self, index: int) -> DescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto nested_type = 3;`"""
-            return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.nested_type[_rt.index(index)], DescriptorProto.Builder)
 
         def edit_nested_type(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
@@ -2996,7 +2996,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_nested_type_builder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto nested_type = 3;`"""
-            return _rt.add_builder(self, self._m.nested_type, index, DescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.nested_type, index, DescriptorProto.Builder)
 
         def get_nested_type_builder_list(self) -> Sequence[DescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto nested_type = 3;`"""
@@ -3008,7 +3008,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setNestedType(self, index: int, value: DescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            _rt.replace_message(self._m.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.replace_message(self._orb_raw.nested_type, index, value, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         @overload
@@ -3019,12 +3019,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
         def addNestedType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            _rt.add_message(self._m.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.add_message(self._orb_raw.nested_type, arguments, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def addAllNestedType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            _rt.extend_messages(self._m.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
+            _rt.extend_messages(self._orb_raw.nested_type, values, "DescriptorProto.nested_type", _rt.Recursive(DescriptorProto))
             return self
 
         def setAllNestedType(self, values: Iterable[DescriptorProtoOrBuilder]) -> Self:
@@ -3033,12 +3033,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeNestedType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
-            del self._m.nested_type[_rt.index(index)]
+            del self._orb_raw.nested_type[_rt.index(index)]
             return self
 
         def getNestedTypeBuilder(self, index: int) -> DescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto nested_type = 3;`"""
-            return _rt.sub_builder(self, self._m.nested_type[_rt.index(index)], DescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.nested_type[_rt.index(index)], DescriptorProto.Builder)
 
         def editNestedType(self, index: int, function: Callable[[DescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto nested_type = 3;`"""
@@ -3046,7 +3046,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addNestedTypeBuilder(self, index: int | None = None) -> DescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto nested_type = 3;`"""
-            return _rt.add_builder(self, self._m.nested_type, index, DescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.nested_type, index, DescriptorProto.Builder)
 
         def getNestedTypeBuilderList(self) -> Sequence[DescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto nested_type = 3;`"""
@@ -3058,7 +3058,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_enum_type(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            _rt.replace_message(self._m.enum_type, index, value, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.replace_message(self._orb_raw.enum_type, index, value, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         @overload
@@ -3069,12 +3069,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
         def add_enum_type(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            _rt.add_message(self._m.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.add_message(self._orb_raw.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def add_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            _rt.extend_messages(self._m.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.extend_messages(self._orb_raw.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def set_all_enum_type(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
@@ -3083,12 +3083,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_enum_type(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            del self._m.enum_type[_rt.index(index)]
+            del self._orb_raw.enum_type[_rt.index(index)]
             return self
 
         def get_enum_type_builder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 4;`"""
-            return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def edit_enum_type(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
@@ -3096,7 +3096,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_enum_type_builder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 4;`"""
-            return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.enum_type, index, EnumDescriptorProto.Builder)
 
         def get_enum_type_builder_list(self) -> Sequence[EnumDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 4;`"""
@@ -3108,7 +3108,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setEnumType(self, index: int, value: EnumDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            _rt.replace_message(self._m.enum_type, index, value, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.replace_message(self._orb_raw.enum_type, index, value, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         @overload
@@ -3119,12 +3119,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
         def addEnumType(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            _rt.add_message(self._m.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.add_message(self._orb_raw.enum_type, arguments, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def addAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            _rt.extend_messages(self._m.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
+            _rt.extend_messages(self._orb_raw.enum_type, values, "DescriptorProto.enum_type", EnumDescriptorProto)
             return self
 
         def setAllEnumType(self, values: Iterable[EnumDescriptorProtoOrBuilder]) -> Self:
@@ -3133,12 +3133,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeEnumType(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
-            del self._m.enum_type[_rt.index(index)]
+            del self._orb_raw.enum_type[_rt.index(index)]
             return self
 
         def getEnumTypeBuilder(self, index: int) -> EnumDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated EnumDescriptorProto enum_type = 4;`"""
-            return _rt.sub_builder(self, self._m.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.enum_type[_rt.index(index)], EnumDescriptorProto.Builder)
 
         def editEnumType(self, index: int, function: Callable[[EnumDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto enum_type = 4;`"""
@@ -3146,7 +3146,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addEnumTypeBuilder(self, index: int | None = None) -> EnumDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto enum_type = 4;`"""
-            return _rt.add_builder(self, self._m.enum_type, index, EnumDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.enum_type, index, EnumDescriptorProto.Builder)
 
         def getEnumTypeBuilderList(self) -> Sequence[EnumDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto enum_type = 4;`"""
@@ -3158,7 +3158,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_extension_range(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            _rt.replace_message(self._m.extension_range, index, value, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.replace_message(self._orb_raw.extension_range, index, value, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         @overload
@@ -3169,12 +3169,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         def add_extension_range(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            _rt.add_message(self._m.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.add_message(self._orb_raw.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def add_all_extension_range(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            _rt.extend_messages(self._m.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.extend_messages(self._orb_raw.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def set_all_extension_range(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
@@ -3183,12 +3183,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_extension_range(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            del self._m.extension_range[_rt.index(index)]
+            del self._orb_raw.extension_range[_rt.index(index)]
             return self
 
         def get_extension_range_builder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
+            return _rt.sub_builder(self, self._orb_raw.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
 
         def edit_extension_range(self, index: int, function: Callable[[DescriptorProto.ExtensionRange.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
@@ -3196,7 +3196,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_extension_range_builder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            return _rt.add_builder(self, self._m.extension_range, index, DescriptorProto.ExtensionRange.Builder)
+            return _rt.add_builder(self, self._orb_raw.extension_range, index, DescriptorProto.ExtensionRange.Builder)
 
         def get_extension_range_builder_list(self) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
@@ -3208,7 +3208,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setExtensionRange(self, index: int, value: DescriptorProto.ExtensionRangeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            _rt.replace_message(self._m.extension_range, index, value, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.replace_message(self._orb_raw.extension_range, index, value, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         @overload
@@ -3219,12 +3219,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
         def addExtensionRange(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            _rt.add_message(self._m.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.add_message(self._orb_raw.extension_range, arguments, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def addAllExtensionRange(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            _rt.extend_messages(self._m.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
+            _rt.extend_messages(self._orb_raw.extension_range, values, "DescriptorProto.extension_range", DescriptorProto.ExtensionRange)
             return self
 
         def setAllExtensionRange(self, values: Iterable[DescriptorProto.ExtensionRangeOrBuilder]) -> Self:
@@ -3233,12 +3233,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeExtensionRange(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            del self._m.extension_range[_rt.index(index)]
+            del self._orb_raw.extension_range[_rt.index(index)]
             return self
 
         def getExtensionRangeBuilder(self, index: int) -> DescriptorProto.ExtensionRange.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            return _rt.sub_builder(self, self._m.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
+            return _rt.sub_builder(self, self._orb_raw.extension_range[_rt.index(index)], DescriptorProto.ExtensionRange.Builder)
 
         def editExtensionRange(self, index: int, function: Callable[[DescriptorProto.ExtensionRange.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
@@ -3246,7 +3246,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addExtensionRangeBuilder(self, index: int | None = None) -> DescriptorProto.ExtensionRange.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
-            return _rt.add_builder(self, self._m.extension_range, index, DescriptorProto.ExtensionRange.Builder)
+            return _rt.add_builder(self, self._orb_raw.extension_range, index, DescriptorProto.ExtensionRange.Builder)
 
         def getExtensionRangeBuilderList(self) -> Sequence[DescriptorProto.ExtensionRange.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ExtensionRange extension_range = 5;`"""
@@ -3258,7 +3258,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_oneof_decl(self, index: int, value: OneofDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            _rt.replace_message(self._m.oneof_decl, index, value, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.replace_message(self._orb_raw.oneof_decl, index, value, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         @overload
@@ -3269,12 +3269,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         def add_oneof_decl(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            _rt.add_message(self._m.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.add_message(self._orb_raw.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def add_all_oneof_decl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            _rt.extend_messages(self._m.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.extend_messages(self._orb_raw.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def set_all_oneof_decl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
@@ -3283,12 +3283,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_oneof_decl(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            del self._m.oneof_decl[_rt.index(index)]
+            del self._orb_raw.oneof_decl[_rt.index(index)]
             return self
 
         def get_oneof_decl_builder(self, index: int) -> OneofDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
 
         def edit_oneof_decl(self, index: int, function: Callable[[OneofDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
@@ -3296,7 +3296,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_oneof_decl_builder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            return _rt.add_builder(self, self._m.oneof_decl, index, OneofDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.oneof_decl, index, OneofDescriptorProto.Builder)
 
         def get_oneof_decl_builder_list(self) -> Sequence[OneofDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
@@ -3308,7 +3308,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setOneofDecl(self, index: int, value: OneofDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            _rt.replace_message(self._m.oneof_decl, index, value, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.replace_message(self._orb_raw.oneof_decl, index, value, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         @overload
@@ -3319,12 +3319,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
         def addOneofDecl(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            _rt.add_message(self._m.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.add_message(self._orb_raw.oneof_decl, arguments, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def addAllOneofDecl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            _rt.extend_messages(self._m.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
+            _rt.extend_messages(self._orb_raw.oneof_decl, values, "DescriptorProto.oneof_decl", OneofDescriptorProto)
             return self
 
         def setAllOneofDecl(self, values: Iterable[OneofDescriptorProtoOrBuilder]) -> Self:
@@ -3333,12 +3333,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeOneofDecl(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            del self._m.oneof_decl[_rt.index(index)]
+            del self._orb_raw.oneof_decl[_rt.index(index)]
             return self
 
         def getOneofDeclBuilder(self, index: int) -> OneofDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            return _rt.sub_builder(self, self._m.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.oneof_decl[_rt.index(index)], OneofDescriptorProto.Builder)
 
         def editOneofDecl(self, index: int, function: Callable[[OneofDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated OneofDescriptorProto oneof_decl = 8;`"""
@@ -3346,7 +3346,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addOneofDeclBuilder(self, index: int | None = None) -> OneofDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated OneofDescriptorProto oneof_decl = 8;`"""
-            return _rt.add_builder(self, self._m.oneof_decl, index, OneofDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.oneof_decl, index, OneofDescriptorProto.Builder)
 
         def getOneofDeclBuilderList(self) -> Sequence[OneofDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated OneofDescriptorProto oneof_decl = 8;`"""
@@ -3358,12 +3358,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: MessageOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional MessageOptions options = 7;`"""
-            _rt.set_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
+            _rt.set_message(self._orb_raw, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def merge_options(self, value: MessageOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional MessageOptions options = 7;`"""
-            _rt.merge_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def get_options_builder(self) -> MessageOptions.Builder:
@@ -3380,12 +3380,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: MessageOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional MessageOptions options = 7;`"""
-            _rt.set_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
+            _rt.set_message(self._orb_raw, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def mergeOptions(self, value: MessageOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional MessageOptions options = 7;`"""
-            _rt.merge_message(self._m, "options", value, "DescriptorProto.options", MessageOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "DescriptorProto.options", MessageOptions)
             return self
 
         def getOptionsBuilder(self) -> MessageOptions.Builder:
@@ -3402,7 +3402,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_reserved_range(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            _rt.replace_message(self._m.reserved_range, index, value, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.replace_message(self._orb_raw.reserved_range, index, value, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         @overload
@@ -3413,12 +3413,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         def add_reserved_range(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            _rt.add_message(self._m.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.add_message(self._orb_raw.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def add_all_reserved_range(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            _rt.extend_messages(self._m.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.extend_messages(self._orb_raw.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def set_all_reserved_range(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
@@ -3427,12 +3427,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def remove_reserved_range(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            del self._m.reserved_range[_rt.index(index)]
+            del self._orb_raw.reserved_range[_rt.index(index)]
             return self
 
         def get_reserved_range_builder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
+            return _rt.sub_builder(self, self._orb_raw.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
 
         def edit_reserved_range(self, index: int, function: Callable[[DescriptorProto.ReservedRange.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
@@ -3440,7 +3440,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_reserved_range_builder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            return _rt.add_builder(self, self._m.reserved_range, index, DescriptorProto.ReservedRange.Builder)
+            return _rt.add_builder(self, self._orb_raw.reserved_range, index, DescriptorProto.ReservedRange.Builder)
 
         def get_reserved_range_builder_list(self) -> Sequence[DescriptorProto.ReservedRange.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
@@ -3452,7 +3452,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setReservedRange(self, index: int, value: DescriptorProto.ReservedRangeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            _rt.replace_message(self._m.reserved_range, index, value, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.replace_message(self._orb_raw.reserved_range, index, value, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         @overload
@@ -3463,12 +3463,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
         def addReservedRange(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            _rt.add_message(self._m.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.add_message(self._orb_raw.reserved_range, arguments, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def addAllReservedRange(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            _rt.extend_messages(self._m.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
+            _rt.extend_messages(self._orb_raw.reserved_range, values, "DescriptorProto.reserved_range", DescriptorProto.ReservedRange)
             return self
 
         def setAllReservedRange(self, values: Iterable[DescriptorProto.ReservedRangeOrBuilder]) -> Self:
@@ -3477,12 +3477,12 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def removeReservedRange(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            del self._m.reserved_range[_rt.index(index)]
+            del self._orb_raw.reserved_range[_rt.index(index)]
             return self
 
         def getReservedRangeBuilder(self, index: int) -> DescriptorProto.ReservedRange.Builder:
             """Returns a builder that edits an item in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
+            return _rt.sub_builder(self, self._orb_raw.reserved_range[_rt.index(index)], DescriptorProto.ReservedRange.Builder)
 
         def editReservedRange(self, index: int, function: Callable[[DescriptorProto.ReservedRange.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
@@ -3490,7 +3490,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addReservedRangeBuilder(self, index: int | None = None) -> DescriptorProto.ReservedRange.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
-            return _rt.add_builder(self, self._m.reserved_range, index, DescriptorProto.ReservedRange.Builder)
+            return _rt.add_builder(self, self._orb_raw.reserved_range, index, DescriptorProto.ReservedRange.Builder)
 
         def getReservedRangeBuilderList(self) -> Sequence[DescriptorProto.ReservedRange.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated DescriptorProto.ReservedRange reserved_range = 9;`"""
@@ -3502,17 +3502,17 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_reserved_name(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 10;`"""
-            self._m.reserved_name[_rt.index(index)] = _rt.string(value, "DescriptorProto.reserved_name")
+            self._orb_raw.reserved_name[_rt.index(index)] = _rt.string(value, "DescriptorProto.reserved_name")
             return self
 
         def add_reserved_name(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string reserved_name = 10;`"""
-            self._m.reserved_name.append(_rt.string(value, "DescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.string(value, "DescriptorProto.reserved_name"))
             return self
 
         def add_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string reserved_name = 10;`"""
-            _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._orb_raw.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
         def set_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -3521,7 +3521,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def add_reserved_name_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 10;`"""
-            self._m.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
             return self
 
         def clear_reserved_name(self) -> Self:
@@ -3530,17 +3530,17 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setReservedName(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 10;`"""
-            self._m.reserved_name[_rt.index(index)] = _rt.string(value, "DescriptorProto.reserved_name")
+            self._orb_raw.reserved_name[_rt.index(index)] = _rt.string(value, "DescriptorProto.reserved_name")
             return self
 
         def addReservedName(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string reserved_name = 10;`"""
-            self._m.reserved_name.append(_rt.string(value, "DescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.string(value, "DescriptorProto.reserved_name"))
             return self
 
         def addAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string reserved_name = 10;`"""
-            _rt.extend_strings(self._m.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._orb_raw.reserved_name, values, "DescriptorProto.reserved_name", _rt.string)
             return self
 
         def setAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -3549,7 +3549,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def addReservedNameBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 10;`"""
-            self._m.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.decoded(value, "DescriptorProto.reserved_name"))
             return self
 
         def clearReservedName(self) -> Self:
@@ -3558,7 +3558,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def set_visibility(self, value: SymbolVisibility) -> Self:
             """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 11;`"""
-            self._m.visibility = _rt.enum_number(value, "DescriptorProto.visibility", SymbolVisibility)
+            self._orb_raw.visibility = _rt.enum_number(value, "DescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clear_visibility(self) -> Self:
@@ -3567,7 +3567,7 @@ class DescriptorProto(DescriptorProtoOrBuilder, _java.Message):
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
             """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 11;`"""
-            self._m.visibility = _rt.enum_number(value, "DescriptorProto.visibility", SymbolVisibility)
+            self._orb_raw.visibility = _rt.enum_number(value, "DescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clearVisibility(self) -> Self:
@@ -3586,97 +3586,97 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
             declaration: _rt.RawList[_rt.Raw]
             verification: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     @property
     def declaration(self) -> Sequence[ExtensionRangeOptions.Declaration]:
         """`repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
+        return _rt.message_list(self, "declaration", self._orb_raw.declaration, ExtensionRangeOptions.Declaration)
 
     def get_declaration(self, index: int) -> ExtensionRangeOptions.Declaration:
         """Returns the item at the index. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
+        return _rt.view(self, self._orb_raw.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def get_declaration_count(self) -> int:
         """Returns the number of items. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return len(self._m.declaration)
+        return len(self._orb_raw.declaration)
 
     def get_declaration_list(self) -> Sequence[ExtensionRangeOptions.Declaration]:
         """Returns the items as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
+        return _rt.message_list(self, "declaration", self._orb_raw.declaration, ExtensionRangeOptions.Declaration)
 
     def get_declaration_or_builder(self, index: int) -> ExtensionRangeOptions.DeclarationOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
+        return _rt.view(self, self._orb_raw.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def get_declaration_or_builder_list(self) -> Sequence[ExtensionRangeOptions.DeclarationOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
+        return _rt.message_list(self, "declaration", self._orb_raw.declaration, ExtensionRangeOptions.Declaration)
 
     def getDeclaration(self, index: int) -> ExtensionRangeOptions.Declaration:
         """Returns the item at the index. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
+        return _rt.view(self, self._orb_raw.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def getDeclarationCount(self) -> int:
         """Returns the number of items. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return len(self._m.declaration)
+        return len(self._orb_raw.declaration)
 
     def getDeclarationList(self) -> Sequence[ExtensionRangeOptions.Declaration]:
         """Returns the items as a read-only sequence. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
+        return _rt.message_list(self, "declaration", self._orb_raw.declaration, ExtensionRangeOptions.Declaration)
 
     def getDeclarationOrBuilder(self, index: int) -> ExtensionRangeOptions.DeclarationOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.view(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
+        return _rt.view(self, self._orb_raw.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration)
 
     def getDeclarationOrBuilderList(self) -> Sequence[ExtensionRangeOptions.DeclarationOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-        return _rt.message_list(self, "declaration", self._m.declaration, ExtensionRangeOptions.Declaration)
+        return _rt.message_list(self, "declaration", self._orb_raw.declaration, ExtensionRangeOptions.Declaration)
 
     @property
     def features(self) -> FeatureSet | None:
@@ -3685,7 +3685,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 50;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 50;`"""
@@ -3697,7 +3697,7 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 50;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 50;`"""
@@ -3710,23 +3710,23 @@ class ExtensionRangeOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def verification(self) -> ExtensionRangeOptions.VerificationState | None:
         """The value, or None if the field is not set. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return _VerificationState_members[self._m.verification] if _rt.has(self._m, "verification") else None
+        return _VerificationState_members[self._orb_raw.verification] if _rt.has(self._orb_raw, "verification") else None
 
     def has_verification(self) -> bool:
         """Returns whether the field is set. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return _rt.has(self._m, "verification")
+        return _rt.has(self._orb_raw, "verification")
 
     def get_verification(self) -> ExtensionRangeOptions.VerificationState:
         """Returns the value or its default. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return _VerificationState_members[self._m.verification]
+        return _VerificationState_members[self._orb_raw.verification]
 
     def hasVerification(self) -> bool:
         """Returns whether the field is set. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return _rt.has(self._m, "verification")
+        return _rt.has(self._orb_raw, "verification")
 
     def getVerification(self) -> ExtensionRangeOptions.VerificationState:
         """Returns the value or its default. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-        return _VerificationState_members[self._m.verification]
+        return _VerificationState_members[self._orb_raw.verification]
 
 
 @_FILE.message("google.protobuf.ExtensionRangeOptions", required=True, recursive=True)
@@ -3762,128 +3762,128 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
                 reserved: bool
                 repeated: bool
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def number(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 number = 1;`"""
-            return self._m.number if _rt.has(self._m, "number") else None
+            return self._orb_raw.number if _rt.has(self._orb_raw, "number") else None
 
         def has_number(self) -> bool:
             """Returns whether the field is set. `optional int32 number = 1;`"""
-            return _rt.has(self._m, "number")
+            return _rt.has(self._orb_raw, "number")
 
         def get_number(self) -> int:
             """Returns the value or its default. `optional int32 number = 1;`"""
-            return self._m.number
+            return self._orb_raw.number
 
         def hasNumber(self) -> bool:
             """Returns whether the field is set. `optional int32 number = 1;`"""
-            return _rt.has(self._m, "number")
+            return _rt.has(self._orb_raw, "number")
 
         def getNumber(self) -> int:
             """Returns the value or its default. `optional int32 number = 1;`"""
-            return self._m.number
+            return self._orb_raw.number
 
         @property
         def full_name(self) -> str | None:
             """The value, or None if the field is not set. `optional string full_name = 2;`"""
-            return _rt.text(self._m.full_name) if _rt.has(self._m, "full_name") else None
+            return _rt.text(self._orb_raw.full_name) if _rt.has(self._orb_raw, "full_name") else None
 
         def has_full_name(self) -> bool:
             """Returns whether the field is set. `optional string full_name = 2;`"""
-            return _rt.has(self._m, "full_name")
+            return _rt.has(self._orb_raw, "full_name")
 
         def get_full_name(self) -> str:
             """Returns the value or its default. `optional string full_name = 2;`"""
-            return _rt.text(self._m.full_name)
+            return _rt.text(self._orb_raw.full_name)
 
         def get_full_name_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string full_name = 2;`"""
-            return _rt.utf8(self._m.full_name)
+            return _rt.utf8(self._orb_raw.full_name)
 
         def hasFullName(self) -> bool:
             """Returns whether the field is set. `optional string full_name = 2;`"""
-            return _rt.has(self._m, "full_name")
+            return _rt.has(self._orb_raw, "full_name")
 
         def getFullName(self) -> str:
             """Returns the value or its default. `optional string full_name = 2;`"""
-            return _rt.text(self._m.full_name)
+            return _rt.text(self._orb_raw.full_name)
 
         def getFullNameBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string full_name = 2;`"""
-            return _rt.utf8(self._m.full_name)
+            return _rt.utf8(self._orb_raw.full_name)
 
         @property
         def type(self) -> str | None:
             """The value, or None if the field is not set. `optional string type = 3;`"""
-            return _rt.text(self._m.type) if _rt.has(self._m, "type") else None
+            return _rt.text(self._orb_raw.type) if _rt.has(self._orb_raw, "type") else None
 
         def has_type(self) -> bool:
             """Returns whether the field is set. `optional string type = 3;`"""
-            return _rt.has(self._m, "type")
+            return _rt.has(self._orb_raw, "type")
 
         def get_type(self) -> str:
             """Returns the value or its default. `optional string type = 3;`"""
-            return _rt.text(self._m.type)
+            return _rt.text(self._orb_raw.type)
 
         def get_type_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string type = 3;`"""
-            return _rt.utf8(self._m.type)
+            return _rt.utf8(self._orb_raw.type)
 
         def hasType(self) -> bool:
             """Returns whether the field is set. `optional string type = 3;`"""
-            return _rt.has(self._m, "type")
+            return _rt.has(self._orb_raw, "type")
 
         def getType(self) -> str:
             """Returns the value or its default. `optional string type = 3;`"""
-            return _rt.text(self._m.type)
+            return _rt.text(self._orb_raw.type)
 
         def getTypeBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string type = 3;`"""
-            return _rt.utf8(self._m.type)
+            return _rt.utf8(self._orb_raw.type)
 
         @property
         def reserved(self) -> bool | None:
             """The value, or None if the field is not set. `optional bool reserved = 5;`"""
-            return self._m.reserved if _rt.has(self._m, "reserved") else None
+            return self._orb_raw.reserved if _rt.has(self._orb_raw, "reserved") else None
 
         def has_reserved(self) -> bool:
             """Returns whether the field is set. `optional bool reserved = 5;`"""
-            return _rt.has(self._m, "reserved")
+            return _rt.has(self._orb_raw, "reserved")
 
         def get_reserved(self) -> bool:
             """Returns the value or its default. `optional bool reserved = 5;`"""
-            return self._m.reserved
+            return self._orb_raw.reserved
 
         def hasReserved(self) -> bool:
             """Returns whether the field is set. `optional bool reserved = 5;`"""
-            return _rt.has(self._m, "reserved")
+            return _rt.has(self._orb_raw, "reserved")
 
         def getReserved(self) -> bool:
             """Returns the value or its default. `optional bool reserved = 5;`"""
-            return self._m.reserved
+            return self._orb_raw.reserved
 
         @property
         def repeated(self) -> bool | None:
             """The value, or None if the field is not set. `optional bool repeated = 6;`"""
-            return self._m.repeated if _rt.has(self._m, "repeated") else None
+            return self._orb_raw.repeated if _rt.has(self._orb_raw, "repeated") else None
 
         def has_repeated(self) -> bool:
             """Returns whether the field is set. `optional bool repeated = 6;`"""
-            return _rt.has(self._m, "repeated")
+            return _rt.has(self._orb_raw, "repeated")
 
         def get_repeated(self) -> bool:
             """Returns the value or its default. `optional bool repeated = 6;`"""
-            return self._m.repeated
+            return self._orb_raw.repeated
 
         def hasRepeated(self) -> bool:
             """Returns whether the field is set. `optional bool repeated = 6;`"""
-            return _rt.has(self._m, "repeated")
+            return _rt.has(self._orb_raw, "repeated")
 
         def getRepeated(self) -> bool:
             """Returns the value or its default. `optional bool repeated = 6;`"""
-            return self._m.repeated
+            return self._orb_raw.repeated
 
     # This lets the builder below name a nested view as its base.
     globals()["_ExtensionRangeOptions_DeclarationOrBuilder"] = DeclarationOrBuilder
@@ -3910,17 +3910,17 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if number is not None:
-                self._m.number = _rt.int32(number, "ExtensionRangeOptions.Declaration.number")
+                self._orb_raw.number = _rt.int32(number, "ExtensionRangeOptions.Declaration.number")
             if full_name is not None:
-                self._m.full_name = _rt.string(full_name, "ExtensionRangeOptions.Declaration.full_name")
+                self._orb_raw.full_name = _rt.string(full_name, "ExtensionRangeOptions.Declaration.full_name")
             if type is not None:
-                self._m.type = _rt.string(type, "ExtensionRangeOptions.Declaration.type")
+                self._orb_raw.type = _rt.string(type, "ExtensionRangeOptions.Declaration.type")
             if reserved is not None:
-                self._m.reserved = _rt.boolean(reserved, "ExtensionRangeOptions.Declaration.reserved")
+                self._orb_raw.reserved = _rt.boolean(reserved, "ExtensionRangeOptions.Declaration.reserved")
             if repeated is not None:
-                self._m.repeated = _rt.boolean(repeated, "ExtensionRangeOptions.Declaration.repeated")
+                self._orb_raw.repeated = _rt.boolean(repeated, "ExtensionRangeOptions.Declaration.repeated")
             return self
 
         def replace(
@@ -3968,7 +3968,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def set_number(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 number = 1;`"""
-                self._m.number = _rt.int32(value, "ExtensionRangeOptions.Declaration.number")
+                self._orb_raw.number = _rt.int32(value, "ExtensionRangeOptions.Declaration.number")
                 return self
 
             def clear_number(self) -> Self:
@@ -3977,7 +3977,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def setNumber(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 number = 1;`"""
-                self._m.number = _rt.int32(value, "ExtensionRangeOptions.Declaration.number")
+                self._orb_raw.number = _rt.int32(value, "ExtensionRangeOptions.Declaration.number")
                 return self
 
             def clearNumber(self) -> Self:
@@ -3986,12 +3986,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def set_full_name(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string full_name = 2;`"""
-                self._m.full_name = _rt.string(value, "ExtensionRangeOptions.Declaration.full_name")
+                self._orb_raw.full_name = _rt.string(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def set_full_name_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string full_name = 2;`"""
-                self._m.full_name = _rt.decoded(value, "ExtensionRangeOptions.Declaration.full_name")
+                self._orb_raw.full_name = _rt.decoded(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def clear_full_name(self) -> Self:
@@ -4000,12 +4000,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def setFullName(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string full_name = 2;`"""
-                self._m.full_name = _rt.string(value, "ExtensionRangeOptions.Declaration.full_name")
+                self._orb_raw.full_name = _rt.string(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def setFullNameBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string full_name = 2;`"""
-                self._m.full_name = _rt.decoded(value, "ExtensionRangeOptions.Declaration.full_name")
+                self._orb_raw.full_name = _rt.decoded(value, "ExtensionRangeOptions.Declaration.full_name")
                 return self
 
             def clearFullName(self) -> Self:
@@ -4014,12 +4014,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def set_type(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string type = 3;`"""
-                self._m.type = _rt.string(value, "ExtensionRangeOptions.Declaration.type")
+                self._orb_raw.type = _rt.string(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def set_type_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string type = 3;`"""
-                self._m.type = _rt.decoded(value, "ExtensionRangeOptions.Declaration.type")
+                self._orb_raw.type = _rt.decoded(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def clear_type(self) -> Self:
@@ -4028,12 +4028,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def setType(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string type = 3;`"""
-                self._m.type = _rt.string(value, "ExtensionRangeOptions.Declaration.type")
+                self._orb_raw.type = _rt.string(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def setTypeBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string type = 3;`"""
-                self._m.type = _rt.decoded(value, "ExtensionRangeOptions.Declaration.type")
+                self._orb_raw.type = _rt.decoded(value, "ExtensionRangeOptions.Declaration.type")
                 return self
 
             def clearType(self) -> Self:
@@ -4042,7 +4042,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def set_reserved(self, value: bool) -> Self:
                 """Sets the field. Returns the builder. `optional bool reserved = 5;`"""
-                self._m.reserved = _rt.boolean(value, "ExtensionRangeOptions.Declaration.reserved")
+                self._orb_raw.reserved = _rt.boolean(value, "ExtensionRangeOptions.Declaration.reserved")
                 return self
 
             def clear_reserved(self) -> Self:
@@ -4051,7 +4051,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def setReserved(self, value: bool) -> Self:
                 """Sets the field. Returns the builder. `optional bool reserved = 5;`"""
-                self._m.reserved = _rt.boolean(value, "ExtensionRangeOptions.Declaration.reserved")
+                self._orb_raw.reserved = _rt.boolean(value, "ExtensionRangeOptions.Declaration.reserved")
                 return self
 
             def clearReserved(self) -> Self:
@@ -4060,7 +4060,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def set_repeated(self, value: bool) -> Self:
                 """Sets the field. Returns the builder. `optional bool repeated = 6;`"""
-                self._m.repeated = _rt.boolean(value, "ExtensionRangeOptions.Declaration.repeated")
+                self._orb_raw.repeated = _rt.boolean(value, "ExtensionRangeOptions.Declaration.repeated")
                 return self
 
             def clear_repeated(self) -> Self:
@@ -4069,7 +4069,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
             def setRepeated(self, value: bool) -> Self:
                 """Sets the field. Returns the builder. `optional bool repeated = 6;`"""
-                self._m.repeated = _rt.boolean(value, "ExtensionRangeOptions.Declaration.repeated")
+                self._orb_raw.repeated = _rt.boolean(value, "ExtensionRangeOptions.Declaration.repeated")
                 return self
 
             def clearRepeated(self) -> Self:
@@ -4086,16 +4086,16 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
         if declaration is not _rt.UNSET:
-            _rt.init_messages(self._m.declaration, declaration, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.init_messages(self._orb_raw.declaration, declaration, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
         if features is not None:
-            _rt.init_message(self._m, "features", features, "ExtensionRangeOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "ExtensionRangeOptions.features", FeatureSet)
         if verification is not None:
-            self._m.verification = _rt.enum_number(verification, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
-        _rt.require_initialized(self._m)
+            self._orb_raw.verification = _rt.enum_number(verification, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -4142,7 +4142,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -4153,12 +4153,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -4167,12 +4167,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -4180,7 +4180,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -4192,7 +4192,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -4203,12 +4203,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "ExtensionRangeOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -4217,12 +4217,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -4230,7 +4230,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -4242,7 +4242,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def set_declaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            _rt.replace_message(self._m.declaration, index, value, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.replace_message(self._orb_raw.declaration, index, value, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         @overload
@@ -4253,12 +4253,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         def add_declaration(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            _rt.add_message(self._m.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.add_message(self._orb_raw.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def add_all_declaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            _rt.extend_messages(self._m.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.extend_messages(self._orb_raw.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def set_all_declaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
@@ -4267,12 +4267,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def remove_declaration(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            del self._m.declaration[_rt.index(index)]
+            del self._orb_raw.declaration[_rt.index(index)]
             return self
 
         def get_declaration_builder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
             """Returns a builder that edits an item in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
+            return _rt.sub_builder(self, self._orb_raw.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
 
         def edit_declaration(self, index: int, function: Callable[[ExtensionRangeOptions.Declaration.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
@@ -4280,7 +4280,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def add_declaration_builder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            return _rt.add_builder(self, self._m.declaration, index, ExtensionRangeOptions.Declaration.Builder)
+            return _rt.add_builder(self, self._orb_raw.declaration, index, ExtensionRangeOptions.Declaration.Builder)
 
         def get_declaration_builder_list(self) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
@@ -4292,7 +4292,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def setDeclaration(self, index: int, value: ExtensionRangeOptions.DeclarationOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            _rt.replace_message(self._m.declaration, index, value, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.replace_message(self._orb_raw.declaration, index, value, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         @overload
@@ -4303,12 +4303,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
         def addDeclaration(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            _rt.add_message(self._m.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.add_message(self._orb_raw.declaration, arguments, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def addAllDeclaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            _rt.extend_messages(self._m.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
+            _rt.extend_messages(self._orb_raw.declaration, values, "ExtensionRangeOptions.declaration", ExtensionRangeOptions.Declaration)
             return self
 
         def setAllDeclaration(self, values: Iterable[ExtensionRangeOptions.DeclarationOrBuilder]) -> Self:
@@ -4317,12 +4317,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def removeDeclaration(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            del self._m.declaration[_rt.index(index)]
+            del self._orb_raw.declaration[_rt.index(index)]
             return self
 
         def getDeclarationBuilder(self, index: int) -> ExtensionRangeOptions.Declaration.Builder:
             """Returns a builder that edits an item in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            return _rt.sub_builder(self, self._m.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
+            return _rt.sub_builder(self, self._orb_raw.declaration[_rt.index(index)], ExtensionRangeOptions.Declaration.Builder)
 
         def editDeclaration(self, index: int, function: Callable[[ExtensionRangeOptions.Declaration.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
@@ -4330,7 +4330,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def addDeclarationBuilder(self, index: int | None = None) -> ExtensionRangeOptions.Declaration.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
-            return _rt.add_builder(self, self._m.declaration, index, ExtensionRangeOptions.Declaration.Builder)
+            return _rt.add_builder(self, self._orb_raw.declaration, index, ExtensionRangeOptions.Declaration.Builder)
 
         def getDeclarationBuilderList(self) -> Sequence[ExtensionRangeOptions.Declaration.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ExtensionRangeOptions.Declaration declaration = 2;`"""
@@ -4342,12 +4342,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.set_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.merge_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -4364,12 +4364,12 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.set_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.merge_message(self._m, "features", value, "ExtensionRangeOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "ExtensionRangeOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -4386,7 +4386,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def set_verification(self, value: ExtensionRangeOptions.VerificationState) -> Self:
             """Sets the field. Returns the builder. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-            self._m.verification = _rt.enum_number(value, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
+            self._orb_raw.verification = _rt.enum_number(value, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
             return self
 
         def clear_verification(self) -> Self:
@@ -4395,7 +4395,7 @@ class ExtensionRangeOptions(ExtensionRangeOptionsOrBuilder, _java.Message):
 
         def setVerification(self, value: ExtensionRangeOptions.VerificationState) -> Self:
             """Sets the field. Returns the builder. `optional ExtensionRangeOptions.VerificationState verification = 3 [default = UNVERIFIED];`"""
-            self._m.verification = _rt.enum_number(value, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
+            self._orb_raw.verification = _rt.enum_number(value, "ExtensionRangeOptions.verification", ExtensionRangeOptions.VerificationState)
             return self
 
         def clearVerification(self) -> Self:
@@ -4421,236 +4421,236 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
             json_name: str | bytes
             proto3_optional: bool
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def number(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 number = 3;`"""
-        return self._m.number if _rt.has(self._m, "number") else None
+        return self._orb_raw.number if _rt.has(self._orb_raw, "number") else None
 
     def has_number(self) -> bool:
         """Returns whether the field is set. `optional int32 number = 3;`"""
-        return _rt.has(self._m, "number")
+        return _rt.has(self._orb_raw, "number")
 
     def get_number(self) -> int:
         """Returns the value or its default. `optional int32 number = 3;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     def hasNumber(self) -> bool:
         """Returns whether the field is set. `optional int32 number = 3;`"""
-        return _rt.has(self._m, "number")
+        return _rt.has(self._orb_raw, "number")
 
     def getNumber(self) -> int:
         """Returns the value or its default. `optional int32 number = 3;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     @property
     def label(self) -> FieldDescriptorProto.Label | None:
         """The value, or None if the field is not set. `optional FieldDescriptorProto.Label label = 4;`"""
-        return _Label_members[self._m.label] if _rt.has(self._m, "label") else None
+        return _Label_members[self._orb_raw.label] if _rt.has(self._orb_raw, "label") else None
 
     def has_label(self) -> bool:
         """Returns whether the field is set. `optional FieldDescriptorProto.Label label = 4;`"""
-        return _rt.has(self._m, "label")
+        return _rt.has(self._orb_raw, "label")
 
     def get_label(self) -> FieldDescriptorProto.Label:
         """Returns the value or its default. `optional FieldDescriptorProto.Label label = 4;`"""
-        return _Label_members[self._m.label]
+        return _Label_members[self._orb_raw.label]
 
     def hasLabel(self) -> bool:
         """Returns whether the field is set. `optional FieldDescriptorProto.Label label = 4;`"""
-        return _rt.has(self._m, "label")
+        return _rt.has(self._orb_raw, "label")
 
     def getLabel(self) -> FieldDescriptorProto.Label:
         """Returns the value or its default. `optional FieldDescriptorProto.Label label = 4;`"""
-        return _Label_members[self._m.label]
+        return _Label_members[self._orb_raw.label]
 
     @property
     def type(self) -> FieldDescriptorProto.Type | None:
         """The value, or None if the field is not set. `optional FieldDescriptorProto.Type type = 5;`"""
-        return _Type_members[self._m.type] if _rt.has(self._m, "type") else None
+        return _Type_members[self._orb_raw.type] if _rt.has(self._orb_raw, "type") else None
 
     def has_type(self) -> bool:
         """Returns whether the field is set. `optional FieldDescriptorProto.Type type = 5;`"""
-        return _rt.has(self._m, "type")
+        return _rt.has(self._orb_raw, "type")
 
     def get_type(self) -> FieldDescriptorProto.Type:
         """Returns the value or its default. `optional FieldDescriptorProto.Type type = 5;`"""
-        return _Type_members[self._m.type]
+        return _Type_members[self._orb_raw.type]
 
     def hasType(self) -> bool:
         """Returns whether the field is set. `optional FieldDescriptorProto.Type type = 5;`"""
-        return _rt.has(self._m, "type")
+        return _rt.has(self._orb_raw, "type")
 
     def getType(self) -> FieldDescriptorProto.Type:
         """Returns the value or its default. `optional FieldDescriptorProto.Type type = 5;`"""
-        return _Type_members[self._m.type]
+        return _Type_members[self._orb_raw.type]
 
     @property
     def type_name(self) -> str | None:
         """The value, or None if the field is not set. `optional string type_name = 6;`"""
-        return _rt.text(self._m.type_name) if _rt.has(self._m, "type_name") else None
+        return _rt.text(self._orb_raw.type_name) if _rt.has(self._orb_raw, "type_name") else None
 
     def has_type_name(self) -> bool:
         """Returns whether the field is set. `optional string type_name = 6;`"""
-        return _rt.has(self._m, "type_name")
+        return _rt.has(self._orb_raw, "type_name")
 
     def get_type_name(self) -> str:
         """Returns the value or its default. `optional string type_name = 6;`"""
-        return _rt.text(self._m.type_name)
+        return _rt.text(self._orb_raw.type_name)
 
     def get_type_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string type_name = 6;`"""
-        return _rt.utf8(self._m.type_name)
+        return _rt.utf8(self._orb_raw.type_name)
 
     def hasTypeName(self) -> bool:
         """Returns whether the field is set. `optional string type_name = 6;`"""
-        return _rt.has(self._m, "type_name")
+        return _rt.has(self._orb_raw, "type_name")
 
     def getTypeName(self) -> str:
         """Returns the value or its default. `optional string type_name = 6;`"""
-        return _rt.text(self._m.type_name)
+        return _rt.text(self._orb_raw.type_name)
 
     def getTypeNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string type_name = 6;`"""
-        return _rt.utf8(self._m.type_name)
+        return _rt.utf8(self._orb_raw.type_name)
 
     @property
     def extendee(self) -> str | None:
         """The value, or None if the field is not set. `optional string extendee = 2;`"""
-        return _rt.text(self._m.extendee) if _rt.has(self._m, "extendee") else None
+        return _rt.text(self._orb_raw.extendee) if _rt.has(self._orb_raw, "extendee") else None
 
     def has_extendee(self) -> bool:
         """Returns whether the field is set. `optional string extendee = 2;`"""
-        return _rt.has(self._m, "extendee")
+        return _rt.has(self._orb_raw, "extendee")
 
     def get_extendee(self) -> str:
         """Returns the value or its default. `optional string extendee = 2;`"""
-        return _rt.text(self._m.extendee)
+        return _rt.text(self._orb_raw.extendee)
 
     def get_extendee_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string extendee = 2;`"""
-        return _rt.utf8(self._m.extendee)
+        return _rt.utf8(self._orb_raw.extendee)
 
     def hasExtendee(self) -> bool:
         """Returns whether the field is set. `optional string extendee = 2;`"""
-        return _rt.has(self._m, "extendee")
+        return _rt.has(self._orb_raw, "extendee")
 
     def getExtendee(self) -> str:
         """Returns the value or its default. `optional string extendee = 2;`"""
-        return _rt.text(self._m.extendee)
+        return _rt.text(self._orb_raw.extendee)
 
     def getExtendeeBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string extendee = 2;`"""
-        return _rt.utf8(self._m.extendee)
+        return _rt.utf8(self._orb_raw.extendee)
 
     @property
     def default_value(self) -> str | None:
         """The value, or None if the field is not set. `optional string default_value = 7;`"""
-        return _rt.text(self._m.default_value) if _rt.has(self._m, "default_value") else None
+        return _rt.text(self._orb_raw.default_value) if _rt.has(self._orb_raw, "default_value") else None
 
     def has_default_value(self) -> bool:
         """Returns whether the field is set. `optional string default_value = 7;`"""
-        return _rt.has(self._m, "default_value")
+        return _rt.has(self._orb_raw, "default_value")
 
     def get_default_value(self) -> str:
         """Returns the value or its default. `optional string default_value = 7;`"""
-        return _rt.text(self._m.default_value)
+        return _rt.text(self._orb_raw.default_value)
 
     def get_default_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string default_value = 7;`"""
-        return _rt.utf8(self._m.default_value)
+        return _rt.utf8(self._orb_raw.default_value)
 
     def hasDefaultValue(self) -> bool:
         """Returns whether the field is set. `optional string default_value = 7;`"""
-        return _rt.has(self._m, "default_value")
+        return _rt.has(self._orb_raw, "default_value")
 
     def getDefaultValue(self) -> str:
         """Returns the value or its default. `optional string default_value = 7;`"""
-        return _rt.text(self._m.default_value)
+        return _rt.text(self._orb_raw.default_value)
 
     def getDefaultValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string default_value = 7;`"""
-        return _rt.utf8(self._m.default_value)
+        return _rt.utf8(self._orb_raw.default_value)
 
     @property
     def oneof_index(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 oneof_index = 9;`"""
-        return self._m.oneof_index if _rt.has(self._m, "oneof_index") else None
+        return self._orb_raw.oneof_index if _rt.has(self._orb_raw, "oneof_index") else None
 
     def has_oneof_index(self) -> bool:
         """Returns whether the field is set. `optional int32 oneof_index = 9;`"""
-        return _rt.has(self._m, "oneof_index")
+        return _rt.has(self._orb_raw, "oneof_index")
 
     def get_oneof_index(self) -> int:
         """Returns the value or its default. `optional int32 oneof_index = 9;`"""
-        return self._m.oneof_index
+        return self._orb_raw.oneof_index
 
     def hasOneofIndex(self) -> bool:
         """Returns whether the field is set. `optional int32 oneof_index = 9;`"""
-        return _rt.has(self._m, "oneof_index")
+        return _rt.has(self._orb_raw, "oneof_index")
 
     def getOneofIndex(self) -> int:
         """Returns the value or its default. `optional int32 oneof_index = 9;`"""
-        return self._m.oneof_index
+        return self._orb_raw.oneof_index
 
     @property
     def json_name(self) -> str | None:
         """The value, or None if the field is not set. `optional string json_name = 10;`"""
-        return _rt.text(self._m.json_name) if _rt.has(self._m, "json_name") else None
+        return _rt.text(self._orb_raw.json_name) if _rt.has(self._orb_raw, "json_name") else None
 
     def has_json_name(self) -> bool:
         """Returns whether the field is set. `optional string json_name = 10;`"""
-        return _rt.has(self._m, "json_name")
+        return _rt.has(self._orb_raw, "json_name")
 
     def get_json_name(self) -> str:
         """Returns the value or its default. `optional string json_name = 10;`"""
-        return _rt.text(self._m.json_name)
+        return _rt.text(self._orb_raw.json_name)
 
     def get_json_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string json_name = 10;`"""
-        return _rt.utf8(self._m.json_name)
+        return _rt.utf8(self._orb_raw.json_name)
 
     def hasJsonName(self) -> bool:
         """Returns whether the field is set. `optional string json_name = 10;`"""
-        return _rt.has(self._m, "json_name")
+        return _rt.has(self._orb_raw, "json_name")
 
     def getJsonName(self) -> str:
         """Returns the value or its default. `optional string json_name = 10;`"""
-        return _rt.text(self._m.json_name)
+        return _rt.text(self._orb_raw.json_name)
 
     def getJsonNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string json_name = 10;`"""
-        return _rt.utf8(self._m.json_name)
+        return _rt.utf8(self._orb_raw.json_name)
 
     @property
     def options(self) -> FieldOptions | None:
@@ -4659,7 +4659,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions options = 8;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> FieldOptions:
         """Returns the value or its default. `optional FieldOptions options = 8;`"""
@@ -4671,7 +4671,7 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions options = 8;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> FieldOptions:
         """Returns the value or its default. `optional FieldOptions options = 8;`"""
@@ -4684,23 +4684,23 @@ class FieldDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def proto3_optional(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool proto3_optional = 17;`"""
-        return self._m.proto3_optional if _rt.has(self._m, "proto3_optional") else None
+        return self._orb_raw.proto3_optional if _rt.has(self._orb_raw, "proto3_optional") else None
 
     def has_proto3_optional(self) -> bool:
         """Returns whether the field is set. `optional bool proto3_optional = 17;`"""
-        return _rt.has(self._m, "proto3_optional")
+        return _rt.has(self._orb_raw, "proto3_optional")
 
     def get_proto3_optional(self) -> bool:
         """Returns the value or its default. `optional bool proto3_optional = 17;`"""
-        return self._m.proto3_optional
+        return self._orb_raw.proto3_optional
 
     def hasProto3Optional(self) -> bool:
         """Returns whether the field is set. `optional bool proto3_optional = 17;`"""
-        return _rt.has(self._m, "proto3_optional")
+        return _rt.has(self._orb_raw, "proto3_optional")
 
     def getProto3Optional(self) -> bool:
         """Returns the value or its default. `optional bool proto3_optional = 17;`"""
-        return self._m.proto3_optional
+        return self._orb_raw.proto3_optional
 
 
 @_FILE.message("google.protobuf.FieldDescriptorProto", required=True, recursive=True)
@@ -4791,30 +4791,30 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "FieldDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "FieldDescriptorProto.name")
         if number is not None:
-            self._m.number = _rt.int32(number, "FieldDescriptorProto.number")
+            self._orb_raw.number = _rt.int32(number, "FieldDescriptorProto.number")
         if label is not None:
-            self._m.label = _rt.enum_number(label, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
+            self._orb_raw.label = _rt.enum_number(label, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
         if type is not None:
-            self._m.type = _rt.enum_number(type, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
+            self._orb_raw.type = _rt.enum_number(type, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
         if type_name is not None:
-            self._m.type_name = _rt.string(type_name, "FieldDescriptorProto.type_name")
+            self._orb_raw.type_name = _rt.string(type_name, "FieldDescriptorProto.type_name")
         if extendee is not None:
-            self._m.extendee = _rt.string(extendee, "FieldDescriptorProto.extendee")
+            self._orb_raw.extendee = _rt.string(extendee, "FieldDescriptorProto.extendee")
         if default_value is not None:
-            self._m.default_value = _rt.string(default_value, "FieldDescriptorProto.default_value")
+            self._orb_raw.default_value = _rt.string(default_value, "FieldDescriptorProto.default_value")
         if oneof_index is not None:
-            self._m.oneof_index = _rt.int32(oneof_index, "FieldDescriptorProto.oneof_index")
+            self._orb_raw.oneof_index = _rt.int32(oneof_index, "FieldDescriptorProto.oneof_index")
         if json_name is not None:
-            self._m.json_name = _rt.string(json_name, "FieldDescriptorProto.json_name")
+            self._orb_raw.json_name = _rt.string(json_name, "FieldDescriptorProto.json_name")
         if options is not None:
-            _rt.init_message(self._m, "options", options, "FieldDescriptorProto.options", FieldOptions)
+            _rt.init_message(self._orb_raw, "options", options, "FieldDescriptorProto.options", FieldOptions)
         if proto3_optional is not None:
-            self._m.proto3_optional = _rt.boolean(proto3_optional, "FieldDescriptorProto.proto3_optional")
-        _rt.require_initialized(self._m)
+            self._orb_raw.proto3_optional = _rt.boolean(proto3_optional, "FieldDescriptorProto.proto3_optional")
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -4868,12 +4868,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "FieldDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "FieldDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "FieldDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "FieldDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -4882,12 +4882,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "FieldDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "FieldDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "FieldDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "FieldDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -4896,7 +4896,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 number = 3;`"""
-            self._m.number = _rt.int32(value, "FieldDescriptorProto.number")
+            self._orb_raw.number = _rt.int32(value, "FieldDescriptorProto.number")
             return self
 
         def clear_number(self) -> Self:
@@ -4905,7 +4905,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setNumber(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 number = 3;`"""
-            self._m.number = _rt.int32(value, "FieldDescriptorProto.number")
+            self._orb_raw.number = _rt.int32(value, "FieldDescriptorProto.number")
             return self
 
         def clearNumber(self) -> Self:
@@ -4914,7 +4914,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_label(self, value: FieldDescriptorProto.Label) -> Self:
             """Sets the field. Returns the builder. `optional FieldDescriptorProto.Label label = 4;`"""
-            self._m.label = _rt.enum_number(value, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
+            self._orb_raw.label = _rt.enum_number(value, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
             return self
 
         def clear_label(self) -> Self:
@@ -4923,7 +4923,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setLabel(self, value: FieldDescriptorProto.Label) -> Self:
             """Sets the field. Returns the builder. `optional FieldDescriptorProto.Label label = 4;`"""
-            self._m.label = _rt.enum_number(value, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
+            self._orb_raw.label = _rt.enum_number(value, "FieldDescriptorProto.label", FieldDescriptorProto.Label)
             return self
 
         def clearLabel(self) -> Self:
@@ -4932,7 +4932,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_type(self, value: FieldDescriptorProto.Type) -> Self:
             """Sets the field. Returns the builder. `optional FieldDescriptorProto.Type type = 5;`"""
-            self._m.type = _rt.enum_number(value, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
+            self._orb_raw.type = _rt.enum_number(value, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
             return self
 
         def clear_type(self) -> Self:
@@ -4941,7 +4941,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setType(self, value: FieldDescriptorProto.Type) -> Self:
             """Sets the field. Returns the builder. `optional FieldDescriptorProto.Type type = 5;`"""
-            self._m.type = _rt.enum_number(value, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
+            self._orb_raw.type = _rt.enum_number(value, "FieldDescriptorProto.type", FieldDescriptorProto.Type)
             return self
 
         def clearType(self) -> Self:
@@ -4950,12 +4950,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_type_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string type_name = 6;`"""
-            self._m.type_name = _rt.string(value, "FieldDescriptorProto.type_name")
+            self._orb_raw.type_name = _rt.string(value, "FieldDescriptorProto.type_name")
             return self
 
         def set_type_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string type_name = 6;`"""
-            self._m.type_name = _rt.decoded(value, "FieldDescriptorProto.type_name")
+            self._orb_raw.type_name = _rt.decoded(value, "FieldDescriptorProto.type_name")
             return self
 
         def clear_type_name(self) -> Self:
@@ -4964,12 +4964,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setTypeName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string type_name = 6;`"""
-            self._m.type_name = _rt.string(value, "FieldDescriptorProto.type_name")
+            self._orb_raw.type_name = _rt.string(value, "FieldDescriptorProto.type_name")
             return self
 
         def setTypeNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string type_name = 6;`"""
-            self._m.type_name = _rt.decoded(value, "FieldDescriptorProto.type_name")
+            self._orb_raw.type_name = _rt.decoded(value, "FieldDescriptorProto.type_name")
             return self
 
         def clearTypeName(self) -> Self:
@@ -4978,12 +4978,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_extendee(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string extendee = 2;`"""
-            self._m.extendee = _rt.string(value, "FieldDescriptorProto.extendee")
+            self._orb_raw.extendee = _rt.string(value, "FieldDescriptorProto.extendee")
             return self
 
         def set_extendee_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string extendee = 2;`"""
-            self._m.extendee = _rt.decoded(value, "FieldDescriptorProto.extendee")
+            self._orb_raw.extendee = _rt.decoded(value, "FieldDescriptorProto.extendee")
             return self
 
         def clear_extendee(self) -> Self:
@@ -4992,12 +4992,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setExtendee(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string extendee = 2;`"""
-            self._m.extendee = _rt.string(value, "FieldDescriptorProto.extendee")
+            self._orb_raw.extendee = _rt.string(value, "FieldDescriptorProto.extendee")
             return self
 
         def setExtendeeBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string extendee = 2;`"""
-            self._m.extendee = _rt.decoded(value, "FieldDescriptorProto.extendee")
+            self._orb_raw.extendee = _rt.decoded(value, "FieldDescriptorProto.extendee")
             return self
 
         def clearExtendee(self) -> Self:
@@ -5006,12 +5006,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_default_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string default_value = 7;`"""
-            self._m.default_value = _rt.string(value, "FieldDescriptorProto.default_value")
+            self._orb_raw.default_value = _rt.string(value, "FieldDescriptorProto.default_value")
             return self
 
         def set_default_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string default_value = 7;`"""
-            self._m.default_value = _rt.decoded(value, "FieldDescriptorProto.default_value")
+            self._orb_raw.default_value = _rt.decoded(value, "FieldDescriptorProto.default_value")
             return self
 
         def clear_default_value(self) -> Self:
@@ -5020,12 +5020,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setDefaultValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string default_value = 7;`"""
-            self._m.default_value = _rt.string(value, "FieldDescriptorProto.default_value")
+            self._orb_raw.default_value = _rt.string(value, "FieldDescriptorProto.default_value")
             return self
 
         def setDefaultValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string default_value = 7;`"""
-            self._m.default_value = _rt.decoded(value, "FieldDescriptorProto.default_value")
+            self._orb_raw.default_value = _rt.decoded(value, "FieldDescriptorProto.default_value")
             return self
 
         def clearDefaultValue(self) -> Self:
@@ -5034,7 +5034,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_oneof_index(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 oneof_index = 9;`"""
-            self._m.oneof_index = _rt.int32(value, "FieldDescriptorProto.oneof_index")
+            self._orb_raw.oneof_index = _rt.int32(value, "FieldDescriptorProto.oneof_index")
             return self
 
         def clear_oneof_index(self) -> Self:
@@ -5043,7 +5043,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setOneofIndex(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 oneof_index = 9;`"""
-            self._m.oneof_index = _rt.int32(value, "FieldDescriptorProto.oneof_index")
+            self._orb_raw.oneof_index = _rt.int32(value, "FieldDescriptorProto.oneof_index")
             return self
 
         def clearOneofIndex(self) -> Self:
@@ -5052,12 +5052,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_json_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string json_name = 10;`"""
-            self._m.json_name = _rt.string(value, "FieldDescriptorProto.json_name")
+            self._orb_raw.json_name = _rt.string(value, "FieldDescriptorProto.json_name")
             return self
 
         def set_json_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string json_name = 10;`"""
-            self._m.json_name = _rt.decoded(value, "FieldDescriptorProto.json_name")
+            self._orb_raw.json_name = _rt.decoded(value, "FieldDescriptorProto.json_name")
             return self
 
         def clear_json_name(self) -> Self:
@@ -5066,12 +5066,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setJsonName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string json_name = 10;`"""
-            self._m.json_name = _rt.string(value, "FieldDescriptorProto.json_name")
+            self._orb_raw.json_name = _rt.string(value, "FieldDescriptorProto.json_name")
             return self
 
         def setJsonNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string json_name = 10;`"""
-            self._m.json_name = _rt.decoded(value, "FieldDescriptorProto.json_name")
+            self._orb_raw.json_name = _rt.decoded(value, "FieldDescriptorProto.json_name")
             return self
 
         def clearJsonName(self) -> Self:
@@ -5080,12 +5080,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: FieldOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions options = 8;`"""
-            _rt.set_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
+            _rt.set_message(self._orb_raw, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def merge_options(self, value: FieldOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FieldOptions options = 8;`"""
-            _rt.merge_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def get_options_builder(self) -> FieldOptions.Builder:
@@ -5102,12 +5102,12 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: FieldOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions options = 8;`"""
-            _rt.set_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
+            _rt.set_message(self._orb_raw, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def mergeOptions(self, value: FieldOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FieldOptions options = 8;`"""
-            _rt.merge_message(self._m, "options", value, "FieldDescriptorProto.options", FieldOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "FieldDescriptorProto.options", FieldOptions)
             return self
 
         def getOptionsBuilder(self) -> FieldOptions.Builder:
@@ -5124,7 +5124,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def set_proto3_optional(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool proto3_optional = 17;`"""
-            self._m.proto3_optional = _rt.boolean(value, "FieldDescriptorProto.proto3_optional")
+            self._orb_raw.proto3_optional = _rt.boolean(value, "FieldDescriptorProto.proto3_optional")
             return self
 
         def clear_proto3_optional(self) -> Self:
@@ -5133,7 +5133,7 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
 
         def setProto3Optional(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool proto3_optional = 17;`"""
-            self._m.proto3_optional = _rt.boolean(value, "FieldDescriptorProto.proto3_optional")
+            self._orb_raw.proto3_optional = _rt.boolean(value, "FieldDescriptorProto.proto3_optional")
             return self
 
         def clearProto3Optional(self) -> Self:
@@ -5150,36 +5150,36 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             name: str | bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def options(self) -> OneofOptions | None:
@@ -5188,7 +5188,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional OneofOptions options = 2;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> OneofOptions:
         """Returns the value or its default. `optional OneofOptions options = 2;`"""
@@ -5200,7 +5200,7 @@ class OneofDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional OneofOptions options = 2;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> OneofOptions:
         """Returns the value or its default. `optional OneofOptions options = 2;`"""
@@ -5227,12 +5227,12 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "OneofDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "OneofDescriptorProto.name")
         if options is not None:
-            _rt.init_message(self._m, "options", options, "OneofDescriptorProto.options", OneofOptions)
-        _rt.require_initialized(self._m)
+            _rt.init_message(self._orb_raw, "options", options, "OneofDescriptorProto.options", OneofOptions)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -5277,12 +5277,12 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "OneofDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "OneofDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "OneofDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "OneofDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -5291,12 +5291,12 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "OneofDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "OneofDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "OneofDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "OneofDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -5305,12 +5305,12 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: OneofOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional OneofOptions options = 2;`"""
-            _rt.set_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
+            _rt.set_message(self._orb_raw, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def merge_options(self, value: OneofOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional OneofOptions options = 2;`"""
-            _rt.merge_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def get_options_builder(self) -> OneofOptions.Builder:
@@ -5327,12 +5327,12 @@ class OneofDescriptorProto(OneofDescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: OneofOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional OneofOptions options = 2;`"""
-            _rt.set_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
+            _rt.set_message(self._orb_raw, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def mergeOptions(self, value: OneofOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional OneofOptions options = 2;`"""
-            _rt.merge_message(self._m, "options", value, "OneofDescriptorProto.options", OneofOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "OneofDescriptorProto.options", OneofOptions)
             return self
 
         def getOptionsBuilder(self) -> OneofOptions.Builder:
@@ -5361,81 +5361,81 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
             reserved_name: _rt.RawList[str | bytes]
             visibility: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def value(self) -> Sequence[EnumValueDescriptorProto]:
         """`repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
+        return _rt.message_list(self, "value", self._orb_raw.value, EnumValueDescriptorProto)
 
     def get_value(self, index: int) -> EnumValueDescriptorProto:
         """Returns the item at the index. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
+        return _rt.view(self, self._orb_raw.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def get_value_count(self) -> int:
         """Returns the number of items. `repeated EnumValueDescriptorProto value = 2;`"""
-        return len(self._m.value)
+        return len(self._orb_raw.value)
 
     def get_value_list(self) -> Sequence[EnumValueDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
+        return _rt.message_list(self, "value", self._orb_raw.value, EnumValueDescriptorProto)
 
     def get_value_or_builder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
+        return _rt.view(self, self._orb_raw.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def get_value_or_builder_list(self) -> Sequence[EnumValueDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
+        return _rt.message_list(self, "value", self._orb_raw.value, EnumValueDescriptorProto)
 
     def getValue(self, index: int) -> EnumValueDescriptorProto:
         """Returns the item at the index. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
+        return _rt.view(self, self._orb_raw.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def getValueCount(self) -> int:
         """Returns the number of items. `repeated EnumValueDescriptorProto value = 2;`"""
-        return len(self._m.value)
+        return len(self._orb_raw.value)
 
     def getValueList(self) -> Sequence[EnumValueDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
+        return _rt.message_list(self, "value", self._orb_raw.value, EnumValueDescriptorProto)
 
     def getValueOrBuilder(self, index: int) -> EnumValueDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.view(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto)
+        return _rt.view(self, self._orb_raw.value[_rt.index(index)], EnumValueDescriptorProto)
 
     def getValueOrBuilderList(self) -> Sequence[EnumValueDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumValueDescriptorProto value = 2;`"""
-        return _rt.message_list(self, "value", self._m.value, EnumValueDescriptorProto)
+        return _rt.message_list(self, "value", self._orb_raw.value, EnumValueDescriptorProto)
 
     @property
     def options(self) -> EnumOptions | None:
@@ -5444,7 +5444,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional EnumOptions options = 3;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> EnumOptions:
         """Returns the value or its default. `optional EnumOptions options = 3;`"""
@@ -5456,7 +5456,7 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional EnumOptions options = 3;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> EnumOptions:
         """Returns the value or its default. `optional EnumOptions options = 3;`"""
@@ -5469,105 +5469,105 @@ class EnumDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def reserved_range(self) -> Sequence[EnumDescriptorProto.EnumReservedRange]:
         """`repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
         """Returns the item at the index. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_count(self) -> int:
         """Returns the number of items. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return len(self._m.reserved_range)
+        return len(self._orb_raw.reserved_range)
 
     def get_reserved_range_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRange]:
         """Returns the items as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_or_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def get_reserved_range_or_builder_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRangeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRange(self, index: int) -> EnumDescriptorProto.EnumReservedRange:
         """Returns the item at the index. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeCount(self) -> int:
         """Returns the number of items. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return len(self._m.reserved_range)
+        return len(self._orb_raw.reserved_range)
 
     def getReservedRangeList(self) -> Sequence[EnumDescriptorProto.EnumReservedRange]:
         """Returns the items as a read-only sequence. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeOrBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRangeOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.view(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
+        return _rt.view(self, self._orb_raw.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange)
 
     def getReservedRangeOrBuilderList(self) -> Sequence[EnumDescriptorProto.EnumReservedRangeOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-        return _rt.message_list(self, "reserved_range", self._m.reserved_range, EnumDescriptorProto.EnumReservedRange)
+        return _rt.message_list(self, "reserved_range", self._orb_raw.reserved_range, EnumDescriptorProto.EnumReservedRange)
 
     @property
     def reserved_name(self) -> Sequence[str]:
         """`repeated string reserved_name = 5;`"""
-        return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
+        return _rt.converted_list(self, "reserved_name", self._orb_raw.reserved_name, _rt.text)
 
     def get_reserved_name(self, index: int) -> str:
         """Returns the item at the index. `repeated string reserved_name = 5;`"""
-        return _rt.text(self._m.reserved_name[_rt.index(index)])
+        return _rt.text(self._orb_raw.reserved_name[_rt.index(index)])
 
     def get_reserved_name_count(self) -> int:
         """Returns the number of items. `repeated string reserved_name = 5;`"""
-        return len(self._m.reserved_name)
+        return len(self._orb_raw.reserved_name)
 
     def get_reserved_name_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string reserved_name = 5;`"""
-        return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
+        return _rt.converted_list(self, "reserved_name", self._orb_raw.reserved_name, _rt.text)
 
     def get_reserved_name_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string reserved_name = 5;`"""
-        return _rt.utf8(self._m.reserved_name[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.reserved_name[_rt.index(index)])
 
     def getReservedName(self, index: int) -> str:
         """Returns the item at the index. `repeated string reserved_name = 5;`"""
-        return _rt.text(self._m.reserved_name[_rt.index(index)])
+        return _rt.text(self._orb_raw.reserved_name[_rt.index(index)])
 
     def getReservedNameCount(self) -> int:
         """Returns the number of items. `repeated string reserved_name = 5;`"""
-        return len(self._m.reserved_name)
+        return len(self._orb_raw.reserved_name)
 
     def getReservedNameList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string reserved_name = 5;`"""
-        return _rt.converted_list(self, "reserved_name", self._m.reserved_name, _rt.text)
+        return _rt.converted_list(self, "reserved_name", self._orb_raw.reserved_name, _rt.text)
 
     def getReservedNameBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string reserved_name = 5;`"""
-        return _rt.utf8(self._m.reserved_name[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.reserved_name[_rt.index(index)])
 
     @property
     def visibility(self) -> SymbolVisibility | None:
         """The value, or None if the field is not set. `optional SymbolVisibility visibility = 6;`"""
-        return _SymbolVisibility_members[self._m.visibility] if _rt.has(self._m, "visibility") else None
+        return _SymbolVisibility_members[self._orb_raw.visibility] if _rt.has(self._orb_raw, "visibility") else None
 
     def has_visibility(self) -> bool:
         """Returns whether the field is set. `optional SymbolVisibility visibility = 6;`"""
-        return _rt.has(self._m, "visibility")
+        return _rt.has(self._orb_raw, "visibility")
 
     def get_visibility(self) -> SymbolVisibility:
         """Returns the value or its default. `optional SymbolVisibility visibility = 6;`"""
-        return _SymbolVisibility_members[self._m.visibility]
+        return _SymbolVisibility_members[self._orb_raw.visibility]
 
     def hasVisibility(self) -> bool:
         """Returns whether the field is set. `optional SymbolVisibility visibility = 6;`"""
-        return _rt.has(self._m, "visibility")
+        return _rt.has(self._orb_raw, "visibility")
 
     def getVisibility(self) -> SymbolVisibility:
         """Returns the value or its default. `optional SymbolVisibility visibility = 6;`"""
-        return _SymbolVisibility_members[self._m.visibility]
+        return _SymbolVisibility_members[self._orb_raw.visibility]
 
 
 @_FILE.message("google.protobuf.EnumDescriptorProto", required=True, recursive=True)
@@ -5592,49 +5592,49 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
                 start: int
                 end: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def start(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 start = 1;`"""
-            return self._m.start if _rt.has(self._m, "start") else None
+            return self._orb_raw.start if _rt.has(self._orb_raw, "start") else None
 
         def has_start(self) -> bool:
             """Returns whether the field is set. `optional int32 start = 1;`"""
-            return _rt.has(self._m, "start")
+            return _rt.has(self._orb_raw, "start")
 
         def get_start(self) -> int:
             """Returns the value or its default. `optional int32 start = 1;`"""
-            return self._m.start
+            return self._orb_raw.start
 
         def hasStart(self) -> bool:
             """Returns whether the field is set. `optional int32 start = 1;`"""
-            return _rt.has(self._m, "start")
+            return _rt.has(self._orb_raw, "start")
 
         def getStart(self) -> int:
             """Returns the value or its default. `optional int32 start = 1;`"""
-            return self._m.start
+            return self._orb_raw.start
 
         @property
         def end(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 end = 2;`"""
-            return self._m.end if _rt.has(self._m, "end") else None
+            return self._orb_raw.end if _rt.has(self._orb_raw, "end") else None
 
         def has_end(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 2;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def get_end(self) -> int:
             """Returns the value or its default. `optional int32 end = 2;`"""
-            return self._m.end
+            return self._orb_raw.end
 
         def hasEnd(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 2;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def getEnd(self) -> int:
             """Returns the value or its default. `optional int32 end = 2;`"""
-            return self._m.end
+            return self._orb_raw.end
 
     # This lets the builder below name a nested view as its base.
     globals()["_EnumDescriptorProto_EnumReservedRangeOrBuilder"] = EnumReservedRangeOrBuilder
@@ -5655,11 +5655,11 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if start is not None:
-                self._m.start = _rt.int32(start, "EnumDescriptorProto.EnumReservedRange.start")
+                self._orb_raw.start = _rt.int32(start, "EnumDescriptorProto.EnumReservedRange.start")
             if end is not None:
-                self._m.end = _rt.int32(end, "EnumDescriptorProto.EnumReservedRange.end")
+                self._orb_raw.end = _rt.int32(end, "EnumDescriptorProto.EnumReservedRange.end")
             return self
 
         def replace(
@@ -5704,7 +5704,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
             def set_start(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 start = 1;`"""
-                self._m.start = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.start")
+                self._orb_raw.start = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.start")
                 return self
 
             def clear_start(self) -> Self:
@@ -5713,7 +5713,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
             def setStart(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 start = 1;`"""
-                self._m.start = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.start")
+                self._orb_raw.start = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.start")
                 return self
 
             def clearStart(self) -> Self:
@@ -5722,7 +5722,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
             def set_end(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 2;`"""
-                self._m.end = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.end")
+                self._orb_raw.end = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.end")
                 return self
 
             def clear_end(self) -> Self:
@@ -5731,7 +5731,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
             def setEnd(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 2;`"""
-                self._m.end = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.end")
+                self._orb_raw.end = _rt.int32(value, "EnumDescriptorProto.EnumReservedRange.end")
                 return self
 
             def clearEnd(self) -> Self:
@@ -5750,20 +5750,20 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "EnumDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "EnumDescriptorProto.name")
         if value is not _rt.UNSET:
-            _rt.init_messages(self._m.value, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.init_messages(self._orb_raw.value, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
         if options is not None:
-            _rt.init_message(self._m, "options", options, "EnumDescriptorProto.options", EnumOptions)
+            _rt.init_message(self._orb_raw, "options", options, "EnumDescriptorProto.options", EnumOptions)
         if reserved_range is not _rt.UNSET:
-            _rt.init_messages(self._m.reserved_range, reserved_range, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.init_messages(self._orb_raw.reserved_range, reserved_range, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
         if reserved_name is not _rt.UNSET:
-            _rt.extend_strings(self._m.reserved_name, reserved_name, "EnumDescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._orb_raw.reserved_name, reserved_name, "EnumDescriptorProto.reserved_name", _rt.string)
         if visibility is not None:
-            self._m.visibility = _rt.enum_number(visibility, "EnumDescriptorProto.visibility", SymbolVisibility)
-        _rt.require_initialized(self._m)
+            self._orb_raw.visibility = _rt.enum_number(visibility, "EnumDescriptorProto.visibility", SymbolVisibility)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -5812,12 +5812,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "EnumDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "EnumDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "EnumDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "EnumDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -5826,12 +5826,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "EnumDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "EnumDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "EnumDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "EnumDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -5840,7 +5840,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def set_value(self, index: int, value: EnumValueDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            _rt.replace_message(self._m.value, index, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.replace_message(self._orb_raw.value, index, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         @overload
@@ -5851,12 +5851,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
         def add_value(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            _rt.add_message(self._m.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.add_message(self._orb_raw.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def add_all_value(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            _rt.extend_messages(self._m.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.extend_messages(self._orb_raw.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def set_all_value(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
@@ -5865,12 +5865,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def remove_value(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            del self._m.value[_rt.index(index)]
+            del self._orb_raw.value[_rt.index(index)]
             return self
 
         def get_value_builder(self, index: int) -> EnumValueDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated EnumValueDescriptorProto value = 2;`"""
-            return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
 
         def edit_value(self, index: int, function: Callable[[EnumValueDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
@@ -5878,7 +5878,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def add_value_builder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValueDescriptorProto value = 2;`"""
-            return _rt.add_builder(self, self._m.value, index, EnumValueDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.value, index, EnumValueDescriptorProto.Builder)
 
         def get_value_builder_list(self) -> Sequence[EnumValueDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumValueDescriptorProto value = 2;`"""
@@ -5890,7 +5890,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def setValue(self, index: int, value: EnumValueDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            _rt.replace_message(self._m.value, index, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.replace_message(self._orb_raw.value, index, value, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         @overload
@@ -5901,12 +5901,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
         def addValue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            _rt.add_message(self._m.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.add_message(self._orb_raw.value, arguments, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def addAllValue(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            _rt.extend_messages(self._m.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
+            _rt.extend_messages(self._orb_raw.value, values, "EnumDescriptorProto.value", EnumValueDescriptorProto)
             return self
 
         def setAllValue(self, values: Iterable[EnumValueDescriptorProtoOrBuilder]) -> Self:
@@ -5915,12 +5915,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def removeValue(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
-            del self._m.value[_rt.index(index)]
+            del self._orb_raw.value[_rt.index(index)]
             return self
 
         def getValueBuilder(self, index: int) -> EnumValueDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated EnumValueDescriptorProto value = 2;`"""
-            return _rt.sub_builder(self, self._m.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.value[_rt.index(index)], EnumValueDescriptorProto.Builder)
 
         def editValue(self, index: int, function: Callable[[EnumValueDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumValueDescriptorProto value = 2;`"""
@@ -5928,7 +5928,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def addValueBuilder(self, index: int | None = None) -> EnumValueDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValueDescriptorProto value = 2;`"""
-            return _rt.add_builder(self, self._m.value, index, EnumValueDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.value, index, EnumValueDescriptorProto.Builder)
 
         def getValueBuilderList(self) -> Sequence[EnumValueDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumValueDescriptorProto value = 2;`"""
@@ -5940,12 +5940,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: EnumOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional EnumOptions options = 3;`"""
-            _rt.set_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
+            _rt.set_message(self._orb_raw, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def merge_options(self, value: EnumOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional EnumOptions options = 3;`"""
-            _rt.merge_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def get_options_builder(self) -> EnumOptions.Builder:
@@ -5962,12 +5962,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: EnumOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional EnumOptions options = 3;`"""
-            _rt.set_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
+            _rt.set_message(self._orb_raw, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def mergeOptions(self, value: EnumOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional EnumOptions options = 3;`"""
-            _rt.merge_message(self._m, "options", value, "EnumDescriptorProto.options", EnumOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "EnumDescriptorProto.options", EnumOptions)
             return self
 
         def getOptionsBuilder(self) -> EnumOptions.Builder:
@@ -5984,7 +5984,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def set_reserved_range(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            _rt.replace_message(self._m.reserved_range, index, value, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.replace_message(self._orb_raw.reserved_range, index, value, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         @overload
@@ -5995,12 +5995,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         def add_reserved_range(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            _rt.add_message(self._m.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.add_message(self._orb_raw.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def add_all_reserved_range(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            _rt.extend_messages(self._m.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.extend_messages(self._orb_raw.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def set_all_reserved_range(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
@@ -6009,12 +6009,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def remove_reserved_range(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            del self._m.reserved_range[_rt.index(index)]
+            del self._orb_raw.reserved_range[_rt.index(index)]
             return self
 
         def get_reserved_range_builder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Returns a builder that edits an item in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
+            return _rt.sub_builder(self, self._orb_raw.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
 
         def edit_reserved_range(self, index: int, function: Callable[[EnumDescriptorProto.EnumReservedRange.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
@@ -6022,7 +6022,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def add_reserved_range_builder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            return _rt.add_builder(self, self._m.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
+            return _rt.add_builder(self, self._orb_raw.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
 
         def get_reserved_range_builder_list(self) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
@@ -6034,7 +6034,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def setReservedRange(self, index: int, value: EnumDescriptorProto.EnumReservedRangeOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            _rt.replace_message(self._m.reserved_range, index, value, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.replace_message(self._orb_raw.reserved_range, index, value, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         @overload
@@ -6045,12 +6045,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
         def addReservedRange(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            _rt.add_message(self._m.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.add_message(self._orb_raw.reserved_range, arguments, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def addAllReservedRange(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            _rt.extend_messages(self._m.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
+            _rt.extend_messages(self._orb_raw.reserved_range, values, "EnumDescriptorProto.reserved_range", EnumDescriptorProto.EnumReservedRange)
             return self
 
         def setAllReservedRange(self, values: Iterable[EnumDescriptorProto.EnumReservedRangeOrBuilder]) -> Self:
@@ -6059,12 +6059,12 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def removeReservedRange(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            del self._m.reserved_range[_rt.index(index)]
+            del self._orb_raw.reserved_range[_rt.index(index)]
             return self
 
         def getReservedRangeBuilder(self, index: int) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Returns a builder that edits an item in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            return _rt.sub_builder(self, self._m.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
+            return _rt.sub_builder(self, self._orb_raw.reserved_range[_rt.index(index)], EnumDescriptorProto.EnumReservedRange.Builder)
 
         def editReservedRange(self, index: int, function: Callable[[EnumDescriptorProto.EnumReservedRange.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
@@ -6072,7 +6072,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def addReservedRangeBuilder(self, index: int | None = None) -> EnumDescriptorProto.EnumReservedRange.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
-            return _rt.add_builder(self, self._m.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
+            return _rt.add_builder(self, self._orb_raw.reserved_range, index, EnumDescriptorProto.EnumReservedRange.Builder)
 
         def getReservedRangeBuilderList(self) -> Sequence[EnumDescriptorProto.EnumReservedRange.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumDescriptorProto.EnumReservedRange reserved_range = 4;`"""
@@ -6084,17 +6084,17 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def set_reserved_name(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 5;`"""
-            self._m.reserved_name[_rt.index(index)] = _rt.string(value, "EnumDescriptorProto.reserved_name")
+            self._orb_raw.reserved_name[_rt.index(index)] = _rt.string(value, "EnumDescriptorProto.reserved_name")
             return self
 
         def add_reserved_name(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string reserved_name = 5;`"""
-            self._m.reserved_name.append(_rt.string(value, "EnumDescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.string(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def add_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string reserved_name = 5;`"""
-            _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._orb_raw.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
         def set_all_reserved_name(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -6103,7 +6103,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def add_reserved_name_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 5;`"""
-            self._m.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def clear_reserved_name(self) -> Self:
@@ -6112,17 +6112,17 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def setReservedName(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string reserved_name = 5;`"""
-            self._m.reserved_name[_rt.index(index)] = _rt.string(value, "EnumDescriptorProto.reserved_name")
+            self._orb_raw.reserved_name[_rt.index(index)] = _rt.string(value, "EnumDescriptorProto.reserved_name")
             return self
 
         def addReservedName(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string reserved_name = 5;`"""
-            self._m.reserved_name.append(_rt.string(value, "EnumDescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.string(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def addAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string reserved_name = 5;`"""
-            _rt.extend_strings(self._m.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
+            _rt.extend_strings(self._orb_raw.reserved_name, values, "EnumDescriptorProto.reserved_name", _rt.string)
             return self
 
         def setAllReservedName(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -6131,7 +6131,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def addReservedNameBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string reserved_name = 5;`"""
-            self._m.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
+            self._orb_raw.reserved_name.append(_rt.decoded(value, "EnumDescriptorProto.reserved_name"))
             return self
 
         def clearReservedName(self) -> Self:
@@ -6140,7 +6140,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def set_visibility(self, value: SymbolVisibility) -> Self:
             """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 6;`"""
-            self._m.visibility = _rt.enum_number(value, "EnumDescriptorProto.visibility", SymbolVisibility)
+            self._orb_raw.visibility = _rt.enum_number(value, "EnumDescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clear_visibility(self) -> Self:
@@ -6149,7 +6149,7 @@ class EnumDescriptorProto(EnumDescriptorProtoOrBuilder, _java.Message):
 
         def setVisibility(self, value: SymbolVisibility) -> Self:
             """Sets the field. Returns the builder. `optional SymbolVisibility visibility = 6;`"""
-            self._m.visibility = _rt.enum_number(value, "EnumDescriptorProto.visibility", SymbolVisibility)
+            self._orb_raw.visibility = _rt.enum_number(value, "EnumDescriptorProto.visibility", SymbolVisibility)
             return self
 
         def clearVisibility(self) -> Self:
@@ -6167,57 +6167,57 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
             name: str | bytes
             number: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def number(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 number = 2;`"""
-        return self._m.number if _rt.has(self._m, "number") else None
+        return self._orb_raw.number if _rt.has(self._orb_raw, "number") else None
 
     def has_number(self) -> bool:
         """Returns whether the field is set. `optional int32 number = 2;`"""
-        return _rt.has(self._m, "number")
+        return _rt.has(self._orb_raw, "number")
 
     def get_number(self) -> int:
         """Returns the value or its default. `optional int32 number = 2;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     def hasNumber(self) -> bool:
         """Returns whether the field is set. `optional int32 number = 2;`"""
-        return _rt.has(self._m, "number")
+        return _rt.has(self._orb_raw, "number")
 
     def getNumber(self) -> int:
         """Returns the value or its default. `optional int32 number = 2;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     @property
     def options(self) -> EnumValueOptions | None:
@@ -6226,7 +6226,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional EnumValueOptions options = 3;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> EnumValueOptions:
         """Returns the value or its default. `optional EnumValueOptions options = 3;`"""
@@ -6238,7 +6238,7 @@ class EnumValueDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional EnumValueOptions options = 3;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> EnumValueOptions:
         """Returns the value or its default. `optional EnumValueOptions options = 3;`"""
@@ -6267,14 +6267,14 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "EnumValueDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "EnumValueDescriptorProto.name")
         if number is not None:
-            self._m.number = _rt.int32(number, "EnumValueDescriptorProto.number")
+            self._orb_raw.number = _rt.int32(number, "EnumValueDescriptorProto.number")
         if options is not None:
-            _rt.init_message(self._m, "options", options, "EnumValueDescriptorProto.options", EnumValueOptions)
-        _rt.require_initialized(self._m)
+            _rt.init_message(self._orb_raw, "options", options, "EnumValueDescriptorProto.options", EnumValueOptions)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -6320,12 +6320,12 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "EnumValueDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "EnumValueDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "EnumValueDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "EnumValueDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -6334,12 +6334,12 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "EnumValueDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "EnumValueDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "EnumValueDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "EnumValueDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -6348,7 +6348,7 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
         def set_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 number = 2;`"""
-            self._m.number = _rt.int32(value, "EnumValueDescriptorProto.number")
+            self._orb_raw.number = _rt.int32(value, "EnumValueDescriptorProto.number")
             return self
 
         def clear_number(self) -> Self:
@@ -6357,7 +6357,7 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
         def setNumber(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 number = 2;`"""
-            self._m.number = _rt.int32(value, "EnumValueDescriptorProto.number")
+            self._orb_raw.number = _rt.int32(value, "EnumValueDescriptorProto.number")
             return self
 
         def clearNumber(self) -> Self:
@@ -6366,12 +6366,12 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
         def set_options(self, value: EnumValueOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
-            _rt.set_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
+            _rt.set_message(self._orb_raw, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def merge_options(self, value: EnumValueOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
-            _rt.merge_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def get_options_builder(self) -> EnumValueOptions.Builder:
@@ -6388,12 +6388,12 @@ class EnumValueDescriptorProto(EnumValueDescriptorProtoOrBuilder, _java.Message)
 
         def setOptions(self, value: EnumValueOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
-            _rt.set_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
+            _rt.set_message(self._orb_raw, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def mergeOptions(self, value: EnumValueOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional EnumValueOptions options = 3;`"""
-            _rt.merge_message(self._m, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "EnumValueDescriptorProto.options", EnumValueOptions)
             return self
 
         def getOptionsBuilder(self) -> EnumValueOptions.Builder:
@@ -6419,81 +6419,81 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
             name: str | bytes
             method: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def method(self) -> Sequence[MethodDescriptorProto]:
         """`repeated MethodDescriptorProto method = 2;`"""
-        return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
+        return _rt.message_list(self, "method", self._orb_raw.method, MethodDescriptorProto)
 
     def get_method(self, index: int) -> MethodDescriptorProto:
         """Returns the item at the index. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
+        return _rt.view(self, self._orb_raw.method[_rt.index(index)], MethodDescriptorProto)
 
     def get_method_count(self) -> int:
         """Returns the number of items. `repeated MethodDescriptorProto method = 2;`"""
-        return len(self._m.method)
+        return len(self._orb_raw.method)
 
     def get_method_list(self) -> Sequence[MethodDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
+        return _rt.message_list(self, "method", self._orb_raw.method, MethodDescriptorProto)
 
     def get_method_or_builder(self, index: int) -> MethodDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
+        return _rt.view(self, self._orb_raw.method[_rt.index(index)], MethodDescriptorProto)
 
     def get_method_or_builder_list(self) -> Sequence[MethodDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
+        return _rt.message_list(self, "method", self._orb_raw.method, MethodDescriptorProto)
 
     def getMethod(self, index: int) -> MethodDescriptorProto:
         """Returns the item at the index. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
+        return _rt.view(self, self._orb_raw.method[_rt.index(index)], MethodDescriptorProto)
 
     def getMethodCount(self) -> int:
         """Returns the number of items. `repeated MethodDescriptorProto method = 2;`"""
-        return len(self._m.method)
+        return len(self._orb_raw.method)
 
     def getMethodList(self) -> Sequence[MethodDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
+        return _rt.message_list(self, "method", self._orb_raw.method, MethodDescriptorProto)
 
     def getMethodOrBuilder(self, index: int) -> MethodDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.view(self, self._m.method[_rt.index(index)], MethodDescriptorProto)
+        return _rt.view(self, self._orb_raw.method[_rt.index(index)], MethodDescriptorProto)
 
     def getMethodOrBuilderList(self) -> Sequence[MethodDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated MethodDescriptorProto method = 2;`"""
-        return _rt.message_list(self, "method", self._m.method, MethodDescriptorProto)
+        return _rt.message_list(self, "method", self._orb_raw.method, MethodDescriptorProto)
 
     @property
     def options(self) -> ServiceOptions | None:
@@ -6502,7 +6502,7 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional ServiceOptions options = 3;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> ServiceOptions:
         """Returns the value or its default. `optional ServiceOptions options = 3;`"""
@@ -6514,7 +6514,7 @@ class ServiceDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional ServiceOptions options = 3;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> ServiceOptions:
         """Returns the value or its default. `optional ServiceOptions options = 3;`"""
@@ -6543,14 +6543,14 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "ServiceDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "ServiceDescriptorProto.name")
         if method is not _rt.UNSET:
-            _rt.init_messages(self._m.method, method, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.init_messages(self._orb_raw.method, method, "ServiceDescriptorProto.method", MethodDescriptorProto)
         if options is not None:
-            _rt.init_message(self._m, "options", options, "ServiceDescriptorProto.options", ServiceOptions)
-        _rt.require_initialized(self._m)
+            _rt.init_message(self._orb_raw, "options", options, "ServiceDescriptorProto.options", ServiceOptions)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -6596,12 +6596,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "ServiceDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "ServiceDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "ServiceDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "ServiceDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -6610,12 +6610,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "ServiceDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "ServiceDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "ServiceDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "ServiceDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -6624,7 +6624,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def set_method(self, index: int, value: MethodDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            _rt.replace_message(self._m.method, index, value, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.replace_message(self._orb_raw.method, index, value, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         @overload
@@ -6635,12 +6635,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
         def add_method(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            _rt.add_message(self._m.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.add_message(self._orb_raw.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def add_all_method(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            _rt.extend_messages(self._m.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.extend_messages(self._orb_raw.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def set_all_method(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
@@ -6649,12 +6649,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def remove_method(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            del self._m.method[_rt.index(index)]
+            del self._orb_raw.method[_rt.index(index)]
             return self
 
         def get_method_builder(self, index: int) -> MethodDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated MethodDescriptorProto method = 2;`"""
-            return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.method[_rt.index(index)], MethodDescriptorProto.Builder)
 
         def edit_method(self, index: int, function: Callable[[MethodDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
@@ -6662,7 +6662,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def add_method_builder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated MethodDescriptorProto method = 2;`"""
-            return _rt.add_builder(self, self._m.method, index, MethodDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.method, index, MethodDescriptorProto.Builder)
 
         def get_method_builder_list(self) -> Sequence[MethodDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated MethodDescriptorProto method = 2;`"""
@@ -6674,7 +6674,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def setMethod(self, index: int, value: MethodDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            _rt.replace_message(self._m.method, index, value, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.replace_message(self._orb_raw.method, index, value, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         @overload
@@ -6685,12 +6685,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
         def addMethod(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            _rt.add_message(self._m.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.add_message(self._orb_raw.method, arguments, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def addAllMethod(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            _rt.extend_messages(self._m.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
+            _rt.extend_messages(self._orb_raw.method, values, "ServiceDescriptorProto.method", MethodDescriptorProto)
             return self
 
         def setAllMethod(self, values: Iterable[MethodDescriptorProtoOrBuilder]) -> Self:
@@ -6699,12 +6699,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def removeMethod(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
-            del self._m.method[_rt.index(index)]
+            del self._orb_raw.method[_rt.index(index)]
             return self
 
         def getMethodBuilder(self, index: int) -> MethodDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated MethodDescriptorProto method = 2;`"""
-            return _rt.sub_builder(self, self._m.method[_rt.index(index)], MethodDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.method[_rt.index(index)], MethodDescriptorProto.Builder)
 
         def editMethod(self, index: int, function: Callable[[MethodDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated MethodDescriptorProto method = 2;`"""
@@ -6712,7 +6712,7 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def addMethodBuilder(self, index: int | None = None) -> MethodDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated MethodDescriptorProto method = 2;`"""
-            return _rt.add_builder(self, self._m.method, index, MethodDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.method, index, MethodDescriptorProto.Builder)
 
         def getMethodBuilderList(self) -> Sequence[MethodDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated MethodDescriptorProto method = 2;`"""
@@ -6724,12 +6724,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: ServiceOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
-            _rt.set_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
+            _rt.set_message(self._orb_raw, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def merge_options(self, value: ServiceOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional ServiceOptions options = 3;`"""
-            _rt.merge_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def get_options_builder(self) -> ServiceOptions.Builder:
@@ -6746,12 +6746,12 @@ class ServiceDescriptorProto(ServiceDescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: ServiceOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional ServiceOptions options = 3;`"""
-            _rt.set_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
+            _rt.set_message(self._orb_raw, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def mergeOptions(self, value: ServiceOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional ServiceOptions options = 3;`"""
-            _rt.merge_message(self._m, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "ServiceDescriptorProto.options", ServiceOptions)
             return self
 
         def getOptionsBuilder(self) -> ServiceOptions.Builder:
@@ -6780,94 +6780,94 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
             client_streaming: bool
             server_streaming: bool
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str | None:
         """The value, or None if the field is not set. `optional string name = 1;`"""
-        return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+        return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
     def has_name(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def get_name(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def hasName(self) -> bool:
         """Returns whether the field is set. `optional string name = 1;`"""
-        return _rt.has(self._m, "name")
+        return _rt.has(self._orb_raw, "name")
 
     def getName(self) -> str:
         """Returns the value or its default. `optional string name = 1;`"""
-        return _rt.text(self._m.name)
+        return _rt.text(self._orb_raw.name)
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def input_type(self) -> str | None:
         """The value, or None if the field is not set. `optional string input_type = 2;`"""
-        return _rt.text(self._m.input_type) if _rt.has(self._m, "input_type") else None
+        return _rt.text(self._orb_raw.input_type) if _rt.has(self._orb_raw, "input_type") else None
 
     def has_input_type(self) -> bool:
         """Returns whether the field is set. `optional string input_type = 2;`"""
-        return _rt.has(self._m, "input_type")
+        return _rt.has(self._orb_raw, "input_type")
 
     def get_input_type(self) -> str:
         """Returns the value or its default. `optional string input_type = 2;`"""
-        return _rt.text(self._m.input_type)
+        return _rt.text(self._orb_raw.input_type)
 
     def get_input_type_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string input_type = 2;`"""
-        return _rt.utf8(self._m.input_type)
+        return _rt.utf8(self._orb_raw.input_type)
 
     def hasInputType(self) -> bool:
         """Returns whether the field is set. `optional string input_type = 2;`"""
-        return _rt.has(self._m, "input_type")
+        return _rt.has(self._orb_raw, "input_type")
 
     def getInputType(self) -> str:
         """Returns the value or its default. `optional string input_type = 2;`"""
-        return _rt.text(self._m.input_type)
+        return _rt.text(self._orb_raw.input_type)
 
     def getInputTypeBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string input_type = 2;`"""
-        return _rt.utf8(self._m.input_type)
+        return _rt.utf8(self._orb_raw.input_type)
 
     @property
     def output_type(self) -> str | None:
         """The value, or None if the field is not set. `optional string output_type = 3;`"""
-        return _rt.text(self._m.output_type) if _rt.has(self._m, "output_type") else None
+        return _rt.text(self._orb_raw.output_type) if _rt.has(self._orb_raw, "output_type") else None
 
     def has_output_type(self) -> bool:
         """Returns whether the field is set. `optional string output_type = 3;`"""
-        return _rt.has(self._m, "output_type")
+        return _rt.has(self._orb_raw, "output_type")
 
     def get_output_type(self) -> str:
         """Returns the value or its default. `optional string output_type = 3;`"""
-        return _rt.text(self._m.output_type)
+        return _rt.text(self._orb_raw.output_type)
 
     def get_output_type_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string output_type = 3;`"""
-        return _rt.utf8(self._m.output_type)
+        return _rt.utf8(self._orb_raw.output_type)
 
     def hasOutputType(self) -> bool:
         """Returns whether the field is set. `optional string output_type = 3;`"""
-        return _rt.has(self._m, "output_type")
+        return _rt.has(self._orb_raw, "output_type")
 
     def getOutputType(self) -> str:
         """Returns the value or its default. `optional string output_type = 3;`"""
-        return _rt.text(self._m.output_type)
+        return _rt.text(self._orb_raw.output_type)
 
     def getOutputTypeBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string output_type = 3;`"""
-        return _rt.utf8(self._m.output_type)
+        return _rt.utf8(self._orb_raw.output_type)
 
     @property
     def options(self) -> MethodOptions | None:
@@ -6876,7 +6876,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def has_options(self) -> bool:
         """Returns whether the field is set. `optional MethodOptions options = 4;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def get_options(self) -> MethodOptions:
         """Returns the value or its default. `optional MethodOptions options = 4;`"""
@@ -6888,7 +6888,7 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
 
     def hasOptions(self) -> bool:
         """Returns whether the field is set. `optional MethodOptions options = 4;`"""
-        return _rt.has(self._m, "options")
+        return _rt.has(self._orb_raw, "options")
 
     def getOptions(self) -> MethodOptions:
         """Returns the value or its default. `optional MethodOptions options = 4;`"""
@@ -6901,44 +6901,44 @@ class MethodDescriptorProtoOrBuilder(_java.MessageOrBuilder):
     @property
     def client_streaming(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool client_streaming = 5 [default = false];`"""
-        return self._m.client_streaming if _rt.has(self._m, "client_streaming") else None
+        return self._orb_raw.client_streaming if _rt.has(self._orb_raw, "client_streaming") else None
 
     def has_client_streaming(self) -> bool:
         """Returns whether the field is set. `optional bool client_streaming = 5 [default = false];`"""
-        return _rt.has(self._m, "client_streaming")
+        return _rt.has(self._orb_raw, "client_streaming")
 
     def get_client_streaming(self) -> bool:
         """Returns the value or its default. `optional bool client_streaming = 5 [default = false];`"""
-        return self._m.client_streaming
+        return self._orb_raw.client_streaming
 
     def hasClientStreaming(self) -> bool:
         """Returns whether the field is set. `optional bool client_streaming = 5 [default = false];`"""
-        return _rt.has(self._m, "client_streaming")
+        return _rt.has(self._orb_raw, "client_streaming")
 
     def getClientStreaming(self) -> bool:
         """Returns the value or its default. `optional bool client_streaming = 5 [default = false];`"""
-        return self._m.client_streaming
+        return self._orb_raw.client_streaming
 
     @property
     def server_streaming(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool server_streaming = 6 [default = false];`"""
-        return self._m.server_streaming if _rt.has(self._m, "server_streaming") else None
+        return self._orb_raw.server_streaming if _rt.has(self._orb_raw, "server_streaming") else None
 
     def has_server_streaming(self) -> bool:
         """Returns whether the field is set. `optional bool server_streaming = 6 [default = false];`"""
-        return _rt.has(self._m, "server_streaming")
+        return _rt.has(self._orb_raw, "server_streaming")
 
     def get_server_streaming(self) -> bool:
         """Returns the value or its default. `optional bool server_streaming = 6 [default = false];`"""
-        return self._m.server_streaming
+        return self._orb_raw.server_streaming
 
     def hasServerStreaming(self) -> bool:
         """Returns whether the field is set. `optional bool server_streaming = 6 [default = false];`"""
-        return _rt.has(self._m, "server_streaming")
+        return _rt.has(self._orb_raw, "server_streaming")
 
     def getServerStreaming(self) -> bool:
         """Returns the value or its default. `optional bool server_streaming = 6 [default = false];`"""
-        return self._m.server_streaming
+        return self._orb_raw.server_streaming
 
 
 @_FILE.message("google.protobuf.MethodDescriptorProto", required=True, recursive=True)
@@ -6965,20 +6965,20 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not None:
-            self._m.name = _rt.string(name, "MethodDescriptorProto.name")
+            self._orb_raw.name = _rt.string(name, "MethodDescriptorProto.name")
         if input_type is not None:
-            self._m.input_type = _rt.string(input_type, "MethodDescriptorProto.input_type")
+            self._orb_raw.input_type = _rt.string(input_type, "MethodDescriptorProto.input_type")
         if output_type is not None:
-            self._m.output_type = _rt.string(output_type, "MethodDescriptorProto.output_type")
+            self._orb_raw.output_type = _rt.string(output_type, "MethodDescriptorProto.output_type")
         if options is not None:
-            _rt.init_message(self._m, "options", options, "MethodDescriptorProto.options", MethodOptions)
+            _rt.init_message(self._orb_raw, "options", options, "MethodDescriptorProto.options", MethodOptions)
         if client_streaming is not None:
-            self._m.client_streaming = _rt.boolean(client_streaming, "MethodDescriptorProto.client_streaming")
+            self._orb_raw.client_streaming = _rt.boolean(client_streaming, "MethodDescriptorProto.client_streaming")
         if server_streaming is not None:
-            self._m.server_streaming = _rt.boolean(server_streaming, "MethodDescriptorProto.server_streaming")
-        _rt.require_initialized(self._m)
+            self._orb_raw.server_streaming = _rt.boolean(server_streaming, "MethodDescriptorProto.server_streaming")
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -7027,12 +7027,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "MethodDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "MethodDescriptorProto.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "MethodDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "MethodDescriptorProto.name")
             return self
 
         def clear_name(self) -> Self:
@@ -7041,12 +7041,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.string(value, "MethodDescriptorProto.name")
+            self._orb_raw.name = _rt.string(value, "MethodDescriptorProto.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-            self._m.name = _rt.decoded(value, "MethodDescriptorProto.name")
+            self._orb_raw.name = _rt.decoded(value, "MethodDescriptorProto.name")
             return self
 
         def clearName(self) -> Self:
@@ -7055,12 +7055,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def set_input_type(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string input_type = 2;`"""
-            self._m.input_type = _rt.string(value, "MethodDescriptorProto.input_type")
+            self._orb_raw.input_type = _rt.string(value, "MethodDescriptorProto.input_type")
             return self
 
         def set_input_type_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string input_type = 2;`"""
-            self._m.input_type = _rt.decoded(value, "MethodDescriptorProto.input_type")
+            self._orb_raw.input_type = _rt.decoded(value, "MethodDescriptorProto.input_type")
             return self
 
         def clear_input_type(self) -> Self:
@@ -7069,12 +7069,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def setInputType(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string input_type = 2;`"""
-            self._m.input_type = _rt.string(value, "MethodDescriptorProto.input_type")
+            self._orb_raw.input_type = _rt.string(value, "MethodDescriptorProto.input_type")
             return self
 
         def setInputTypeBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string input_type = 2;`"""
-            self._m.input_type = _rt.decoded(value, "MethodDescriptorProto.input_type")
+            self._orb_raw.input_type = _rt.decoded(value, "MethodDescriptorProto.input_type")
             return self
 
         def clearInputType(self) -> Self:
@@ -7083,12 +7083,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def set_output_type(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string output_type = 3;`"""
-            self._m.output_type = _rt.string(value, "MethodDescriptorProto.output_type")
+            self._orb_raw.output_type = _rt.string(value, "MethodDescriptorProto.output_type")
             return self
 
         def set_output_type_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string output_type = 3;`"""
-            self._m.output_type = _rt.decoded(value, "MethodDescriptorProto.output_type")
+            self._orb_raw.output_type = _rt.decoded(value, "MethodDescriptorProto.output_type")
             return self
 
         def clear_output_type(self) -> Self:
@@ -7097,12 +7097,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def setOutputType(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string output_type = 3;`"""
-            self._m.output_type = _rt.string(value, "MethodDescriptorProto.output_type")
+            self._orb_raw.output_type = _rt.string(value, "MethodDescriptorProto.output_type")
             return self
 
         def setOutputTypeBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string output_type = 3;`"""
-            self._m.output_type = _rt.decoded(value, "MethodDescriptorProto.output_type")
+            self._orb_raw.output_type = _rt.decoded(value, "MethodDescriptorProto.output_type")
             return self
 
         def clearOutputType(self) -> Self:
@@ -7111,12 +7111,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def set_options(self, value: MethodOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional MethodOptions options = 4;`"""
-            _rt.set_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
+            _rt.set_message(self._orb_raw, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def merge_options(self, value: MethodOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional MethodOptions options = 4;`"""
-            _rt.merge_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def get_options_builder(self) -> MethodOptions.Builder:
@@ -7133,12 +7133,12 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def setOptions(self, value: MethodOptionsOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional MethodOptions options = 4;`"""
-            _rt.set_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
+            _rt.set_message(self._orb_raw, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def mergeOptions(self, value: MethodOptionsOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional MethodOptions options = 4;`"""
-            _rt.merge_message(self._m, "options", value, "MethodDescriptorProto.options", MethodOptions)
+            _rt.merge_message(self._orb_raw, "options", value, "MethodDescriptorProto.options", MethodOptions)
             return self
 
         def getOptionsBuilder(self) -> MethodOptions.Builder:
@@ -7155,7 +7155,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def set_client_streaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool client_streaming = 5 [default = false];`"""
-            self._m.client_streaming = _rt.boolean(value, "MethodDescriptorProto.client_streaming")
+            self._orb_raw.client_streaming = _rt.boolean(value, "MethodDescriptorProto.client_streaming")
             return self
 
         def clear_client_streaming(self) -> Self:
@@ -7164,7 +7164,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def setClientStreaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool client_streaming = 5 [default = false];`"""
-            self._m.client_streaming = _rt.boolean(value, "MethodDescriptorProto.client_streaming")
+            self._orb_raw.client_streaming = _rt.boolean(value, "MethodDescriptorProto.client_streaming")
             return self
 
         def clearClientStreaming(self) -> Self:
@@ -7173,7 +7173,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def set_server_streaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool server_streaming = 6 [default = false];`"""
-            self._m.server_streaming = _rt.boolean(value, "MethodDescriptorProto.server_streaming")
+            self._orb_raw.server_streaming = _rt.boolean(value, "MethodDescriptorProto.server_streaming")
             return self
 
         def clear_server_streaming(self) -> Self:
@@ -7182,7 +7182,7 @@ class MethodDescriptorProto(MethodDescriptorProtoOrBuilder, _java.Message):
 
         def setServerStreaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool server_streaming = 6 [default = false];`"""
-            self._m.server_streaming = _rt.boolean(value, "MethodDescriptorProto.server_streaming")
+            self._orb_raw.server_streaming = _rt.boolean(value, "MethodDescriptorProto.server_streaming")
             return self
 
         def clearServerStreaming(self) -> Self:
@@ -7218,491 +7218,491 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
             ruby_package: str | bytes
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def java_package(self) -> str | None:
         """The value, or None if the field is not set. `optional string java_package = 1;`"""
-        return _rt.text(self._m.java_package) if _rt.has(self._m, "java_package") else None
+        return _rt.text(self._orb_raw.java_package) if _rt.has(self._orb_raw, "java_package") else None
 
     def has_java_package(self) -> bool:
         """Returns whether the field is set. `optional string java_package = 1;`"""
-        return _rt.has(self._m, "java_package")
+        return _rt.has(self._orb_raw, "java_package")
 
     def get_java_package(self) -> str:
         """Returns the value or its default. `optional string java_package = 1;`"""
-        return _rt.text(self._m.java_package)
+        return _rt.text(self._orb_raw.java_package)
 
     def get_java_package_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string java_package = 1;`"""
-        return _rt.utf8(self._m.java_package)
+        return _rt.utf8(self._orb_raw.java_package)
 
     def hasJavaPackage(self) -> bool:
         """Returns whether the field is set. `optional string java_package = 1;`"""
-        return _rt.has(self._m, "java_package")
+        return _rt.has(self._orb_raw, "java_package")
 
     def getJavaPackage(self) -> str:
         """Returns the value or its default. `optional string java_package = 1;`"""
-        return _rt.text(self._m.java_package)
+        return _rt.text(self._orb_raw.java_package)
 
     def getJavaPackageBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string java_package = 1;`"""
-        return _rt.utf8(self._m.java_package)
+        return _rt.utf8(self._orb_raw.java_package)
 
     @property
     def java_outer_classname(self) -> str | None:
         """The value, or None if the field is not set. `optional string java_outer_classname = 8;`"""
-        return _rt.text(self._m.java_outer_classname) if _rt.has(self._m, "java_outer_classname") else None
+        return _rt.text(self._orb_raw.java_outer_classname) if _rt.has(self._orb_raw, "java_outer_classname") else None
 
     def has_java_outer_classname(self) -> bool:
         """Returns whether the field is set. `optional string java_outer_classname = 8;`"""
-        return _rt.has(self._m, "java_outer_classname")
+        return _rt.has(self._orb_raw, "java_outer_classname")
 
     def get_java_outer_classname(self) -> str:
         """Returns the value or its default. `optional string java_outer_classname = 8;`"""
-        return _rt.text(self._m.java_outer_classname)
+        return _rt.text(self._orb_raw.java_outer_classname)
 
     def get_java_outer_classname_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string java_outer_classname = 8;`"""
-        return _rt.utf8(self._m.java_outer_classname)
+        return _rt.utf8(self._orb_raw.java_outer_classname)
 
     def hasJavaOuterClassname(self) -> bool:
         """Returns whether the field is set. `optional string java_outer_classname = 8;`"""
-        return _rt.has(self._m, "java_outer_classname")
+        return _rt.has(self._orb_raw, "java_outer_classname")
 
     def getJavaOuterClassname(self) -> str:
         """Returns the value or its default. `optional string java_outer_classname = 8;`"""
-        return _rt.text(self._m.java_outer_classname)
+        return _rt.text(self._orb_raw.java_outer_classname)
 
     def getJavaOuterClassnameBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string java_outer_classname = 8;`"""
-        return _rt.utf8(self._m.java_outer_classname)
+        return _rt.utf8(self._orb_raw.java_outer_classname)
 
     @property
     def java_multiple_files(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool java_multiple_files = 10 [default = false];`"""
-        return self._m.java_multiple_files if _rt.has(self._m, "java_multiple_files") else None
+        return self._orb_raw.java_multiple_files if _rt.has(self._orb_raw, "java_multiple_files") else None
 
     def has_java_multiple_files(self) -> bool:
         """Returns whether the field is set. `optional bool java_multiple_files = 10 [default = false];`"""
-        return _rt.has(self._m, "java_multiple_files")
+        return _rt.has(self._orb_raw, "java_multiple_files")
 
     def get_java_multiple_files(self) -> bool:
         """Returns the value or its default. `optional bool java_multiple_files = 10 [default = false];`"""
-        return self._m.java_multiple_files
+        return self._orb_raw.java_multiple_files
 
     def hasJavaMultipleFiles(self) -> bool:
         """Returns whether the field is set. `optional bool java_multiple_files = 10 [default = false];`"""
-        return _rt.has(self._m, "java_multiple_files")
+        return _rt.has(self._orb_raw, "java_multiple_files")
 
     def getJavaMultipleFiles(self) -> bool:
         """Returns the value or its default. `optional bool java_multiple_files = 10 [default = false];`"""
-        return self._m.java_multiple_files
+        return self._orb_raw.java_multiple_files
 
     @property
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def java_generate_equals_and_hash(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-        return self._m.java_generate_equals_and_hash if _rt.has(self._m, "java_generate_equals_and_hash") else None
+        return self._orb_raw.java_generate_equals_and_hash if _rt.has(self._orb_raw, "java_generate_equals_and_hash") else None
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def has_java_generate_equals_and_hash(self) -> bool:
         """Returns whether the field is set. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-        return _rt.has(self._m, "java_generate_equals_and_hash")
+        return _rt.has(self._orb_raw, "java_generate_equals_and_hash")
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def get_java_generate_equals_and_hash(self) -> bool:
         """Returns the value or its default. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-        return self._m.java_generate_equals_and_hash
+        return self._orb_raw.java_generate_equals_and_hash
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def hasJavaGenerateEqualsAndHash(self) -> bool:
         """Returns whether the field is set. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-        return _rt.has(self._m, "java_generate_equals_and_hash")
+        return _rt.has(self._orb_raw, "java_generate_equals_and_hash")
 
     @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
     def getJavaGenerateEqualsAndHash(self) -> bool:
         """Returns the value or its default. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-        return self._m.java_generate_equals_and_hash
+        return self._orb_raw.java_generate_equals_and_hash
 
     @property
     def java_string_check_utf8(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-        return self._m.java_string_check_utf8 if _rt.has(self._m, "java_string_check_utf8") else None
+        return self._orb_raw.java_string_check_utf8 if _rt.has(self._orb_raw, "java_string_check_utf8") else None
 
     def has_java_string_check_utf8(self) -> bool:
         """Returns whether the field is set. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-        return _rt.has(self._m, "java_string_check_utf8")
+        return _rt.has(self._orb_raw, "java_string_check_utf8")
 
     def get_java_string_check_utf8(self) -> bool:
         """Returns the value or its default. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-        return self._m.java_string_check_utf8
+        return self._orb_raw.java_string_check_utf8
 
     def hasJavaStringCheckUtf8(self) -> bool:
         """Returns whether the field is set. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-        return _rt.has(self._m, "java_string_check_utf8")
+        return _rt.has(self._orb_raw, "java_string_check_utf8")
 
     def getJavaStringCheckUtf8(self) -> bool:
         """Returns the value or its default. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-        return self._m.java_string_check_utf8
+        return self._orb_raw.java_string_check_utf8
 
     @property
     def optimize_for(self) -> FileOptions.OptimizeMode | None:
         """The value, or None if the field is not set. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return _OptimizeMode_members[self._m.optimize_for] if _rt.has(self._m, "optimize_for") else None
+        return _OptimizeMode_members[self._orb_raw.optimize_for] if _rt.has(self._orb_raw, "optimize_for") else None
 
     def has_optimize_for(self) -> bool:
         """Returns whether the field is set. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return _rt.has(self._m, "optimize_for")
+        return _rt.has(self._orb_raw, "optimize_for")
 
     def get_optimize_for(self) -> FileOptions.OptimizeMode:
         """Returns the value or its default. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return _OptimizeMode_members[self._m.optimize_for]
+        return _OptimizeMode_members[self._orb_raw.optimize_for]
 
     def hasOptimizeFor(self) -> bool:
         """Returns whether the field is set. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return _rt.has(self._m, "optimize_for")
+        return _rt.has(self._orb_raw, "optimize_for")
 
     def getOptimizeFor(self) -> FileOptions.OptimizeMode:
         """Returns the value or its default. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-        return _OptimizeMode_members[self._m.optimize_for]
+        return _OptimizeMode_members[self._orb_raw.optimize_for]
 
     @property
     def go_package(self) -> str | None:
         """The value, or None if the field is not set. `optional string go_package = 11;`"""
-        return _rt.text(self._m.go_package) if _rt.has(self._m, "go_package") else None
+        return _rt.text(self._orb_raw.go_package) if _rt.has(self._orb_raw, "go_package") else None
 
     def has_go_package(self) -> bool:
         """Returns whether the field is set. `optional string go_package = 11;`"""
-        return _rt.has(self._m, "go_package")
+        return _rt.has(self._orb_raw, "go_package")
 
     def get_go_package(self) -> str:
         """Returns the value or its default. `optional string go_package = 11;`"""
-        return _rt.text(self._m.go_package)
+        return _rt.text(self._orb_raw.go_package)
 
     def get_go_package_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string go_package = 11;`"""
-        return _rt.utf8(self._m.go_package)
+        return _rt.utf8(self._orb_raw.go_package)
 
     def hasGoPackage(self) -> bool:
         """Returns whether the field is set. `optional string go_package = 11;`"""
-        return _rt.has(self._m, "go_package")
+        return _rt.has(self._orb_raw, "go_package")
 
     def getGoPackage(self) -> str:
         """Returns the value or its default. `optional string go_package = 11;`"""
-        return _rt.text(self._m.go_package)
+        return _rt.text(self._orb_raw.go_package)
 
     def getGoPackageBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string go_package = 11;`"""
-        return _rt.utf8(self._m.go_package)
+        return _rt.utf8(self._orb_raw.go_package)
 
     @property
     def cc_generic_services(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool cc_generic_services = 16 [default = false];`"""
-        return self._m.cc_generic_services if _rt.has(self._m, "cc_generic_services") else None
+        return self._orb_raw.cc_generic_services if _rt.has(self._orb_raw, "cc_generic_services") else None
 
     def has_cc_generic_services(self) -> bool:
         """Returns whether the field is set. `optional bool cc_generic_services = 16 [default = false];`"""
-        return _rt.has(self._m, "cc_generic_services")
+        return _rt.has(self._orb_raw, "cc_generic_services")
 
     def get_cc_generic_services(self) -> bool:
         """Returns the value or its default. `optional bool cc_generic_services = 16 [default = false];`"""
-        return self._m.cc_generic_services
+        return self._orb_raw.cc_generic_services
 
     def hasCcGenericServices(self) -> bool:
         """Returns whether the field is set. `optional bool cc_generic_services = 16 [default = false];`"""
-        return _rt.has(self._m, "cc_generic_services")
+        return _rt.has(self._orb_raw, "cc_generic_services")
 
     def getCcGenericServices(self) -> bool:
         """Returns the value or its default. `optional bool cc_generic_services = 16 [default = false];`"""
-        return self._m.cc_generic_services
+        return self._orb_raw.cc_generic_services
 
     @property
     def java_generic_services(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool java_generic_services = 17 [default = false];`"""
-        return self._m.java_generic_services if _rt.has(self._m, "java_generic_services") else None
+        return self._orb_raw.java_generic_services if _rt.has(self._orb_raw, "java_generic_services") else None
 
     def has_java_generic_services(self) -> bool:
         """Returns whether the field is set. `optional bool java_generic_services = 17 [default = false];`"""
-        return _rt.has(self._m, "java_generic_services")
+        return _rt.has(self._orb_raw, "java_generic_services")
 
     def get_java_generic_services(self) -> bool:
         """Returns the value or its default. `optional bool java_generic_services = 17 [default = false];`"""
-        return self._m.java_generic_services
+        return self._orb_raw.java_generic_services
 
     def hasJavaGenericServices(self) -> bool:
         """Returns whether the field is set. `optional bool java_generic_services = 17 [default = false];`"""
-        return _rt.has(self._m, "java_generic_services")
+        return _rt.has(self._orb_raw, "java_generic_services")
 
     def getJavaGenericServices(self) -> bool:
         """Returns the value or its default. `optional bool java_generic_services = 17 [default = false];`"""
-        return self._m.java_generic_services
+        return self._orb_raw.java_generic_services
 
     @property
     def py_generic_services(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool py_generic_services = 18 [default = false];`"""
-        return self._m.py_generic_services if _rt.has(self._m, "py_generic_services") else None
+        return self._orb_raw.py_generic_services if _rt.has(self._orb_raw, "py_generic_services") else None
 
     def has_py_generic_services(self) -> bool:
         """Returns whether the field is set. `optional bool py_generic_services = 18 [default = false];`"""
-        return _rt.has(self._m, "py_generic_services")
+        return _rt.has(self._orb_raw, "py_generic_services")
 
     def get_py_generic_services(self) -> bool:
         """Returns the value or its default. `optional bool py_generic_services = 18 [default = false];`"""
-        return self._m.py_generic_services
+        return self._orb_raw.py_generic_services
 
     def hasPyGenericServices(self) -> bool:
         """Returns whether the field is set. `optional bool py_generic_services = 18 [default = false];`"""
-        return _rt.has(self._m, "py_generic_services")
+        return _rt.has(self._orb_raw, "py_generic_services")
 
     def getPyGenericServices(self) -> bool:
         """Returns the value or its default. `optional bool py_generic_services = 18 [default = false];`"""
-        return self._m.py_generic_services
+        return self._orb_raw.py_generic_services
 
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 23 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 23 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 23 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 23 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 23 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     def cc_enable_arenas(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool cc_enable_arenas = 31 [default = true];`"""
-        return self._m.cc_enable_arenas if _rt.has(self._m, "cc_enable_arenas") else None
+        return self._orb_raw.cc_enable_arenas if _rt.has(self._orb_raw, "cc_enable_arenas") else None
 
     def has_cc_enable_arenas(self) -> bool:
         """Returns whether the field is set. `optional bool cc_enable_arenas = 31 [default = true];`"""
-        return _rt.has(self._m, "cc_enable_arenas")
+        return _rt.has(self._orb_raw, "cc_enable_arenas")
 
     def get_cc_enable_arenas(self) -> bool:
         """Returns the value or its default. `optional bool cc_enable_arenas = 31 [default = true];`"""
-        return self._m.cc_enable_arenas
+        return self._orb_raw.cc_enable_arenas
 
     def hasCcEnableArenas(self) -> bool:
         """Returns whether the field is set. `optional bool cc_enable_arenas = 31 [default = true];`"""
-        return _rt.has(self._m, "cc_enable_arenas")
+        return _rt.has(self._orb_raw, "cc_enable_arenas")
 
     def getCcEnableArenas(self) -> bool:
         """Returns the value or its default. `optional bool cc_enable_arenas = 31 [default = true];`"""
-        return self._m.cc_enable_arenas
+        return self._orb_raw.cc_enable_arenas
 
     @property
     def objc_class_prefix(self) -> str | None:
         """The value, or None if the field is not set. `optional string objc_class_prefix = 36;`"""
-        return _rt.text(self._m.objc_class_prefix) if _rt.has(self._m, "objc_class_prefix") else None
+        return _rt.text(self._orb_raw.objc_class_prefix) if _rt.has(self._orb_raw, "objc_class_prefix") else None
 
     def has_objc_class_prefix(self) -> bool:
         """Returns whether the field is set. `optional string objc_class_prefix = 36;`"""
-        return _rt.has(self._m, "objc_class_prefix")
+        return _rt.has(self._orb_raw, "objc_class_prefix")
 
     def get_objc_class_prefix(self) -> str:
         """Returns the value or its default. `optional string objc_class_prefix = 36;`"""
-        return _rt.text(self._m.objc_class_prefix)
+        return _rt.text(self._orb_raw.objc_class_prefix)
 
     def get_objc_class_prefix_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string objc_class_prefix = 36;`"""
-        return _rt.utf8(self._m.objc_class_prefix)
+        return _rt.utf8(self._orb_raw.objc_class_prefix)
 
     def hasObjcClassPrefix(self) -> bool:
         """Returns whether the field is set. `optional string objc_class_prefix = 36;`"""
-        return _rt.has(self._m, "objc_class_prefix")
+        return _rt.has(self._orb_raw, "objc_class_prefix")
 
     def getObjcClassPrefix(self) -> str:
         """Returns the value or its default. `optional string objc_class_prefix = 36;`"""
-        return _rt.text(self._m.objc_class_prefix)
+        return _rt.text(self._orb_raw.objc_class_prefix)
 
     def getObjcClassPrefixBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string objc_class_prefix = 36;`"""
-        return _rt.utf8(self._m.objc_class_prefix)
+        return _rt.utf8(self._orb_raw.objc_class_prefix)
 
     @property
     def csharp_namespace(self) -> str | None:
         """The value, or None if the field is not set. `optional string csharp_namespace = 37;`"""
-        return _rt.text(self._m.csharp_namespace) if _rt.has(self._m, "csharp_namespace") else None
+        return _rt.text(self._orb_raw.csharp_namespace) if _rt.has(self._orb_raw, "csharp_namespace") else None
 
     def has_csharp_namespace(self) -> bool:
         """Returns whether the field is set. `optional string csharp_namespace = 37;`"""
-        return _rt.has(self._m, "csharp_namespace")
+        return _rt.has(self._orb_raw, "csharp_namespace")
 
     def get_csharp_namespace(self) -> str:
         """Returns the value or its default. `optional string csharp_namespace = 37;`"""
-        return _rt.text(self._m.csharp_namespace)
+        return _rt.text(self._orb_raw.csharp_namespace)
 
     def get_csharp_namespace_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string csharp_namespace = 37;`"""
-        return _rt.utf8(self._m.csharp_namespace)
+        return _rt.utf8(self._orb_raw.csharp_namespace)
 
     def hasCsharpNamespace(self) -> bool:
         """Returns whether the field is set. `optional string csharp_namespace = 37;`"""
-        return _rt.has(self._m, "csharp_namespace")
+        return _rt.has(self._orb_raw, "csharp_namespace")
 
     def getCsharpNamespace(self) -> str:
         """Returns the value or its default. `optional string csharp_namespace = 37;`"""
-        return _rt.text(self._m.csharp_namespace)
+        return _rt.text(self._orb_raw.csharp_namespace)
 
     def getCsharpNamespaceBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string csharp_namespace = 37;`"""
-        return _rt.utf8(self._m.csharp_namespace)
+        return _rt.utf8(self._orb_raw.csharp_namespace)
 
     @property
     def swift_prefix(self) -> str | None:
         """The value, or None if the field is not set. `optional string swift_prefix = 39;`"""
-        return _rt.text(self._m.swift_prefix) if _rt.has(self._m, "swift_prefix") else None
+        return _rt.text(self._orb_raw.swift_prefix) if _rt.has(self._orb_raw, "swift_prefix") else None
 
     def has_swift_prefix(self) -> bool:
         """Returns whether the field is set. `optional string swift_prefix = 39;`"""
-        return _rt.has(self._m, "swift_prefix")
+        return _rt.has(self._orb_raw, "swift_prefix")
 
     def get_swift_prefix(self) -> str:
         """Returns the value or its default. `optional string swift_prefix = 39;`"""
-        return _rt.text(self._m.swift_prefix)
+        return _rt.text(self._orb_raw.swift_prefix)
 
     def get_swift_prefix_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string swift_prefix = 39;`"""
-        return _rt.utf8(self._m.swift_prefix)
+        return _rt.utf8(self._orb_raw.swift_prefix)
 
     def hasSwiftPrefix(self) -> bool:
         """Returns whether the field is set. `optional string swift_prefix = 39;`"""
-        return _rt.has(self._m, "swift_prefix")
+        return _rt.has(self._orb_raw, "swift_prefix")
 
     def getSwiftPrefix(self) -> str:
         """Returns the value or its default. `optional string swift_prefix = 39;`"""
-        return _rt.text(self._m.swift_prefix)
+        return _rt.text(self._orb_raw.swift_prefix)
 
     def getSwiftPrefixBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string swift_prefix = 39;`"""
-        return _rt.utf8(self._m.swift_prefix)
+        return _rt.utf8(self._orb_raw.swift_prefix)
 
     @property
     def php_class_prefix(self) -> str | None:
         """The value, or None if the field is not set. `optional string php_class_prefix = 40;`"""
-        return _rt.text(self._m.php_class_prefix) if _rt.has(self._m, "php_class_prefix") else None
+        return _rt.text(self._orb_raw.php_class_prefix) if _rt.has(self._orb_raw, "php_class_prefix") else None
 
     def has_php_class_prefix(self) -> bool:
         """Returns whether the field is set. `optional string php_class_prefix = 40;`"""
-        return _rt.has(self._m, "php_class_prefix")
+        return _rt.has(self._orb_raw, "php_class_prefix")
 
     def get_php_class_prefix(self) -> str:
         """Returns the value or its default. `optional string php_class_prefix = 40;`"""
-        return _rt.text(self._m.php_class_prefix)
+        return _rt.text(self._orb_raw.php_class_prefix)
 
     def get_php_class_prefix_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string php_class_prefix = 40;`"""
-        return _rt.utf8(self._m.php_class_prefix)
+        return _rt.utf8(self._orb_raw.php_class_prefix)
 
     def hasPhpClassPrefix(self) -> bool:
         """Returns whether the field is set. `optional string php_class_prefix = 40;`"""
-        return _rt.has(self._m, "php_class_prefix")
+        return _rt.has(self._orb_raw, "php_class_prefix")
 
     def getPhpClassPrefix(self) -> str:
         """Returns the value or its default. `optional string php_class_prefix = 40;`"""
-        return _rt.text(self._m.php_class_prefix)
+        return _rt.text(self._orb_raw.php_class_prefix)
 
     def getPhpClassPrefixBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string php_class_prefix = 40;`"""
-        return _rt.utf8(self._m.php_class_prefix)
+        return _rt.utf8(self._orb_raw.php_class_prefix)
 
     @property
     def php_namespace(self) -> str | None:
         """The value, or None if the field is not set. `optional string php_namespace = 41;`"""
-        return _rt.text(self._m.php_namespace) if _rt.has(self._m, "php_namespace") else None
+        return _rt.text(self._orb_raw.php_namespace) if _rt.has(self._orb_raw, "php_namespace") else None
 
     def has_php_namespace(self) -> bool:
         """Returns whether the field is set. `optional string php_namespace = 41;`"""
-        return _rt.has(self._m, "php_namespace")
+        return _rt.has(self._orb_raw, "php_namespace")
 
     def get_php_namespace(self) -> str:
         """Returns the value or its default. `optional string php_namespace = 41;`"""
-        return _rt.text(self._m.php_namespace)
+        return _rt.text(self._orb_raw.php_namespace)
 
     def get_php_namespace_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string php_namespace = 41;`"""
-        return _rt.utf8(self._m.php_namespace)
+        return _rt.utf8(self._orb_raw.php_namespace)
 
     def hasPhpNamespace(self) -> bool:
         """Returns whether the field is set. `optional string php_namespace = 41;`"""
-        return _rt.has(self._m, "php_namespace")
+        return _rt.has(self._orb_raw, "php_namespace")
 
     def getPhpNamespace(self) -> str:
         """Returns the value or its default. `optional string php_namespace = 41;`"""
-        return _rt.text(self._m.php_namespace)
+        return _rt.text(self._orb_raw.php_namespace)
 
     def getPhpNamespaceBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string php_namespace = 41;`"""
-        return _rt.utf8(self._m.php_namespace)
+        return _rt.utf8(self._orb_raw.php_namespace)
 
     @property
     def php_metadata_namespace(self) -> str | None:
         """The value, or None if the field is not set. `optional string php_metadata_namespace = 44;`"""
-        return _rt.text(self._m.php_metadata_namespace) if _rt.has(self._m, "php_metadata_namespace") else None
+        return _rt.text(self._orb_raw.php_metadata_namespace) if _rt.has(self._orb_raw, "php_metadata_namespace") else None
 
     def has_php_metadata_namespace(self) -> bool:
         """Returns whether the field is set. `optional string php_metadata_namespace = 44;`"""
-        return _rt.has(self._m, "php_metadata_namespace")
+        return _rt.has(self._orb_raw, "php_metadata_namespace")
 
     def get_php_metadata_namespace(self) -> str:
         """Returns the value or its default. `optional string php_metadata_namespace = 44;`"""
-        return _rt.text(self._m.php_metadata_namespace)
+        return _rt.text(self._orb_raw.php_metadata_namespace)
 
     def get_php_metadata_namespace_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string php_metadata_namespace = 44;`"""
-        return _rt.utf8(self._m.php_metadata_namespace)
+        return _rt.utf8(self._orb_raw.php_metadata_namespace)
 
     def hasPhpMetadataNamespace(self) -> bool:
         """Returns whether the field is set. `optional string php_metadata_namespace = 44;`"""
-        return _rt.has(self._m, "php_metadata_namespace")
+        return _rt.has(self._orb_raw, "php_metadata_namespace")
 
     def getPhpMetadataNamespace(self) -> str:
         """Returns the value or its default. `optional string php_metadata_namespace = 44;`"""
-        return _rt.text(self._m.php_metadata_namespace)
+        return _rt.text(self._orb_raw.php_metadata_namespace)
 
     def getPhpMetadataNamespaceBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string php_metadata_namespace = 44;`"""
-        return _rt.utf8(self._m.php_metadata_namespace)
+        return _rt.utf8(self._orb_raw.php_metadata_namespace)
 
     @property
     def ruby_package(self) -> str | None:
         """The value, or None if the field is not set. `optional string ruby_package = 45;`"""
-        return _rt.text(self._m.ruby_package) if _rt.has(self._m, "ruby_package") else None
+        return _rt.text(self._orb_raw.ruby_package) if _rt.has(self._orb_raw, "ruby_package") else None
 
     def has_ruby_package(self) -> bool:
         """Returns whether the field is set. `optional string ruby_package = 45;`"""
-        return _rt.has(self._m, "ruby_package")
+        return _rt.has(self._orb_raw, "ruby_package")
 
     def get_ruby_package(self) -> str:
         """Returns the value or its default. `optional string ruby_package = 45;`"""
-        return _rt.text(self._m.ruby_package)
+        return _rt.text(self._orb_raw.ruby_package)
 
     def get_ruby_package_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string ruby_package = 45;`"""
-        return _rt.utf8(self._m.ruby_package)
+        return _rt.utf8(self._orb_raw.ruby_package)
 
     def hasRubyPackage(self) -> bool:
         """Returns whether the field is set. `optional string ruby_package = 45;`"""
-        return _rt.has(self._m, "ruby_package")
+        return _rt.has(self._orb_raw, "ruby_package")
 
     def getRubyPackage(self) -> str:
         """Returns the value or its default. `optional string ruby_package = 45;`"""
-        return _rt.text(self._m.ruby_package)
+        return _rt.text(self._orb_raw.ruby_package)
 
     def getRubyPackageBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string ruby_package = 45;`"""
-        return _rt.utf8(self._m.ruby_package)
+        return _rt.utf8(self._orb_raw.ruby_package)
 
     @property
     def features(self) -> FeatureSet | None:
@@ -7711,7 +7711,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 50;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 50;`"""
@@ -7723,7 +7723,7 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 50;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 50;`"""
@@ -7736,47 +7736,47 @@ class FileOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.FileOptions", required=True, recursive=True)
@@ -7845,50 +7845,50 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if java_package is not None:
-            self._m.java_package = _rt.string(java_package, "FileOptions.java_package")
+            self._orb_raw.java_package = _rt.string(java_package, "FileOptions.java_package")
         if java_outer_classname is not None:
-            self._m.java_outer_classname = _rt.string(java_outer_classname, "FileOptions.java_outer_classname")
+            self._orb_raw.java_outer_classname = _rt.string(java_outer_classname, "FileOptions.java_outer_classname")
         if java_multiple_files is not None:
-            self._m.java_multiple_files = _rt.boolean(java_multiple_files, "FileOptions.java_multiple_files")
+            self._orb_raw.java_multiple_files = _rt.boolean(java_multiple_files, "FileOptions.java_multiple_files")
         if java_generate_equals_and_hash is not None:
-            self._m.java_generate_equals_and_hash = _rt.boolean(java_generate_equals_and_hash, "FileOptions.java_generate_equals_and_hash")
+            self._orb_raw.java_generate_equals_and_hash = _rt.boolean(java_generate_equals_and_hash, "FileOptions.java_generate_equals_and_hash")
         if java_string_check_utf8 is not None:
-            self._m.java_string_check_utf8 = _rt.boolean(java_string_check_utf8, "FileOptions.java_string_check_utf8")
+            self._orb_raw.java_string_check_utf8 = _rt.boolean(java_string_check_utf8, "FileOptions.java_string_check_utf8")
         if optimize_for is not None:
-            self._m.optimize_for = _rt.enum_number(optimize_for, "FileOptions.optimize_for", FileOptions.OptimizeMode)
+            self._orb_raw.optimize_for = _rt.enum_number(optimize_for, "FileOptions.optimize_for", FileOptions.OptimizeMode)
         if go_package is not None:
-            self._m.go_package = _rt.string(go_package, "FileOptions.go_package")
+            self._orb_raw.go_package = _rt.string(go_package, "FileOptions.go_package")
         if cc_generic_services is not None:
-            self._m.cc_generic_services = _rt.boolean(cc_generic_services, "FileOptions.cc_generic_services")
+            self._orb_raw.cc_generic_services = _rt.boolean(cc_generic_services, "FileOptions.cc_generic_services")
         if java_generic_services is not None:
-            self._m.java_generic_services = _rt.boolean(java_generic_services, "FileOptions.java_generic_services")
+            self._orb_raw.java_generic_services = _rt.boolean(java_generic_services, "FileOptions.java_generic_services")
         if py_generic_services is not None:
-            self._m.py_generic_services = _rt.boolean(py_generic_services, "FileOptions.py_generic_services")
+            self._orb_raw.py_generic_services = _rt.boolean(py_generic_services, "FileOptions.py_generic_services")
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "FileOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "FileOptions.deprecated")
         if cc_enable_arenas is not None:
-            self._m.cc_enable_arenas = _rt.boolean(cc_enable_arenas, "FileOptions.cc_enable_arenas")
+            self._orb_raw.cc_enable_arenas = _rt.boolean(cc_enable_arenas, "FileOptions.cc_enable_arenas")
         if objc_class_prefix is not None:
-            self._m.objc_class_prefix = _rt.string(objc_class_prefix, "FileOptions.objc_class_prefix")
+            self._orb_raw.objc_class_prefix = _rt.string(objc_class_prefix, "FileOptions.objc_class_prefix")
         if csharp_namespace is not None:
-            self._m.csharp_namespace = _rt.string(csharp_namespace, "FileOptions.csharp_namespace")
+            self._orb_raw.csharp_namespace = _rt.string(csharp_namespace, "FileOptions.csharp_namespace")
         if swift_prefix is not None:
-            self._m.swift_prefix = _rt.string(swift_prefix, "FileOptions.swift_prefix")
+            self._orb_raw.swift_prefix = _rt.string(swift_prefix, "FileOptions.swift_prefix")
         if php_class_prefix is not None:
-            self._m.php_class_prefix = _rt.string(php_class_prefix, "FileOptions.php_class_prefix")
+            self._orb_raw.php_class_prefix = _rt.string(php_class_prefix, "FileOptions.php_class_prefix")
         if php_namespace is not None:
-            self._m.php_namespace = _rt.string(php_namespace, "FileOptions.php_namespace")
+            self._orb_raw.php_namespace = _rt.string(php_namespace, "FileOptions.php_namespace")
         if php_metadata_namespace is not None:
-            self._m.php_metadata_namespace = _rt.string(php_metadata_namespace, "FileOptions.php_metadata_namespace")
+            self._orb_raw.php_metadata_namespace = _rt.string(php_metadata_namespace, "FileOptions.php_metadata_namespace")
         if ruby_package is not None:
-            self._m.ruby_package = _rt.string(ruby_package, "FileOptions.ruby_package")
+            self._orb_raw.ruby_package = _rt.string(ruby_package, "FileOptions.ruby_package")
         if features is not None:
-            _rt.init_message(self._m, "features", features, "FileOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "FileOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "FileOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "FileOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -7952,12 +7952,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_java_package(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string java_package = 1;`"""
-            self._m.java_package = _rt.string(value, "FileOptions.java_package")
+            self._orb_raw.java_package = _rt.string(value, "FileOptions.java_package")
             return self
 
         def set_java_package_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string java_package = 1;`"""
-            self._m.java_package = _rt.decoded(value, "FileOptions.java_package")
+            self._orb_raw.java_package = _rt.decoded(value, "FileOptions.java_package")
             return self
 
         def clear_java_package(self) -> Self:
@@ -7966,12 +7966,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setJavaPackage(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string java_package = 1;`"""
-            self._m.java_package = _rt.string(value, "FileOptions.java_package")
+            self._orb_raw.java_package = _rt.string(value, "FileOptions.java_package")
             return self
 
         def setJavaPackageBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string java_package = 1;`"""
-            self._m.java_package = _rt.decoded(value, "FileOptions.java_package")
+            self._orb_raw.java_package = _rt.decoded(value, "FileOptions.java_package")
             return self
 
         def clearJavaPackage(self) -> Self:
@@ -7980,12 +7980,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_java_outer_classname(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string java_outer_classname = 8;`"""
-            self._m.java_outer_classname = _rt.string(value, "FileOptions.java_outer_classname")
+            self._orb_raw.java_outer_classname = _rt.string(value, "FileOptions.java_outer_classname")
             return self
 
         def set_java_outer_classname_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string java_outer_classname = 8;`"""
-            self._m.java_outer_classname = _rt.decoded(value, "FileOptions.java_outer_classname")
+            self._orb_raw.java_outer_classname = _rt.decoded(value, "FileOptions.java_outer_classname")
             return self
 
         def clear_java_outer_classname(self) -> Self:
@@ -7994,12 +7994,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setJavaOuterClassname(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string java_outer_classname = 8;`"""
-            self._m.java_outer_classname = _rt.string(value, "FileOptions.java_outer_classname")
+            self._orb_raw.java_outer_classname = _rt.string(value, "FileOptions.java_outer_classname")
             return self
 
         def setJavaOuterClassnameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string java_outer_classname = 8;`"""
-            self._m.java_outer_classname = _rt.decoded(value, "FileOptions.java_outer_classname")
+            self._orb_raw.java_outer_classname = _rt.decoded(value, "FileOptions.java_outer_classname")
             return self
 
         def clearJavaOuterClassname(self) -> Self:
@@ -8008,7 +8008,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_java_multiple_files(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_multiple_files = 10 [default = false];`"""
-            self._m.java_multiple_files = _rt.boolean(value, "FileOptions.java_multiple_files")
+            self._orb_raw.java_multiple_files = _rt.boolean(value, "FileOptions.java_multiple_files")
             return self
 
         def clear_java_multiple_files(self) -> Self:
@@ -8017,7 +8017,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setJavaMultipleFiles(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_multiple_files = 10 [default = false];`"""
-            self._m.java_multiple_files = _rt.boolean(value, "FileOptions.java_multiple_files")
+            self._orb_raw.java_multiple_files = _rt.boolean(value, "FileOptions.java_multiple_files")
             return self
 
         def clearJavaMultipleFiles(self) -> Self:
@@ -8027,7 +8027,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
         def set_java_generate_equals_and_hash(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-            self._m.java_generate_equals_and_hash = _rt.boolean(value, "FileOptions.java_generate_equals_and_hash")
+            self._orb_raw.java_generate_equals_and_hash = _rt.boolean(value, "FileOptions.java_generate_equals_and_hash")
             return self
 
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
@@ -8038,7 +8038,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
         def setJavaGenerateEqualsAndHash(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_generate_equals_and_hash = 20 [deprecated = true];`"""
-            self._m.java_generate_equals_and_hash = _rt.boolean(value, "FileOptions.java_generate_equals_and_hash")
+            self._orb_raw.java_generate_equals_and_hash = _rt.boolean(value, "FileOptions.java_generate_equals_and_hash")
             return self
 
         @_rt.deprecated("the schema marks FileOptions.java_generate_equals_and_hash as deprecated")
@@ -8048,7 +8048,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_java_string_check_utf8(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-            self._m.java_string_check_utf8 = _rt.boolean(value, "FileOptions.java_string_check_utf8")
+            self._orb_raw.java_string_check_utf8 = _rt.boolean(value, "FileOptions.java_string_check_utf8")
             return self
 
         def clear_java_string_check_utf8(self) -> Self:
@@ -8057,7 +8057,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setJavaStringCheckUtf8(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_string_check_utf8 = 27 [default = false];`"""
-            self._m.java_string_check_utf8 = _rt.boolean(value, "FileOptions.java_string_check_utf8")
+            self._orb_raw.java_string_check_utf8 = _rt.boolean(value, "FileOptions.java_string_check_utf8")
             return self
 
         def clearJavaStringCheckUtf8(self) -> Self:
@@ -8066,7 +8066,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_optimize_for(self, value: FileOptions.OptimizeMode) -> Self:
             """Sets the field. Returns the builder. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-            self._m.optimize_for = _rt.enum_number(value, "FileOptions.optimize_for", FileOptions.OptimizeMode)
+            self._orb_raw.optimize_for = _rt.enum_number(value, "FileOptions.optimize_for", FileOptions.OptimizeMode)
             return self
 
         def clear_optimize_for(self) -> Self:
@@ -8075,7 +8075,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setOptimizeFor(self, value: FileOptions.OptimizeMode) -> Self:
             """Sets the field. Returns the builder. `optional FileOptions.OptimizeMode optimize_for = 9 [default = SPEED];`"""
-            self._m.optimize_for = _rt.enum_number(value, "FileOptions.optimize_for", FileOptions.OptimizeMode)
+            self._orb_raw.optimize_for = _rt.enum_number(value, "FileOptions.optimize_for", FileOptions.OptimizeMode)
             return self
 
         def clearOptimizeFor(self) -> Self:
@@ -8084,12 +8084,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_go_package(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string go_package = 11;`"""
-            self._m.go_package = _rt.string(value, "FileOptions.go_package")
+            self._orb_raw.go_package = _rt.string(value, "FileOptions.go_package")
             return self
 
         def set_go_package_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string go_package = 11;`"""
-            self._m.go_package = _rt.decoded(value, "FileOptions.go_package")
+            self._orb_raw.go_package = _rt.decoded(value, "FileOptions.go_package")
             return self
 
         def clear_go_package(self) -> Self:
@@ -8098,12 +8098,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setGoPackage(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string go_package = 11;`"""
-            self._m.go_package = _rt.string(value, "FileOptions.go_package")
+            self._orb_raw.go_package = _rt.string(value, "FileOptions.go_package")
             return self
 
         def setGoPackageBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string go_package = 11;`"""
-            self._m.go_package = _rt.decoded(value, "FileOptions.go_package")
+            self._orb_raw.go_package = _rt.decoded(value, "FileOptions.go_package")
             return self
 
         def clearGoPackage(self) -> Self:
@@ -8112,7 +8112,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_cc_generic_services(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool cc_generic_services = 16 [default = false];`"""
-            self._m.cc_generic_services = _rt.boolean(value, "FileOptions.cc_generic_services")
+            self._orb_raw.cc_generic_services = _rt.boolean(value, "FileOptions.cc_generic_services")
             return self
 
         def clear_cc_generic_services(self) -> Self:
@@ -8121,7 +8121,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setCcGenericServices(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool cc_generic_services = 16 [default = false];`"""
-            self._m.cc_generic_services = _rt.boolean(value, "FileOptions.cc_generic_services")
+            self._orb_raw.cc_generic_services = _rt.boolean(value, "FileOptions.cc_generic_services")
             return self
 
         def clearCcGenericServices(self) -> Self:
@@ -8130,7 +8130,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_java_generic_services(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_generic_services = 17 [default = false];`"""
-            self._m.java_generic_services = _rt.boolean(value, "FileOptions.java_generic_services")
+            self._orb_raw.java_generic_services = _rt.boolean(value, "FileOptions.java_generic_services")
             return self
 
         def clear_java_generic_services(self) -> Self:
@@ -8139,7 +8139,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setJavaGenericServices(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool java_generic_services = 17 [default = false];`"""
-            self._m.java_generic_services = _rt.boolean(value, "FileOptions.java_generic_services")
+            self._orb_raw.java_generic_services = _rt.boolean(value, "FileOptions.java_generic_services")
             return self
 
         def clearJavaGenericServices(self) -> Self:
@@ -8148,7 +8148,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_py_generic_services(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool py_generic_services = 18 [default = false];`"""
-            self._m.py_generic_services = _rt.boolean(value, "FileOptions.py_generic_services")
+            self._orb_raw.py_generic_services = _rt.boolean(value, "FileOptions.py_generic_services")
             return self
 
         def clear_py_generic_services(self) -> Self:
@@ -8157,7 +8157,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setPyGenericServices(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool py_generic_services = 18 [default = false];`"""
-            self._m.py_generic_services = _rt.boolean(value, "FileOptions.py_generic_services")
+            self._orb_raw.py_generic_services = _rt.boolean(value, "FileOptions.py_generic_services")
             return self
 
         def clearPyGenericServices(self) -> Self:
@@ -8166,7 +8166,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 23 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "FileOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "FileOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -8175,7 +8175,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 23 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "FileOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "FileOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -8184,7 +8184,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_cc_enable_arenas(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool cc_enable_arenas = 31 [default = true];`"""
-            self._m.cc_enable_arenas = _rt.boolean(value, "FileOptions.cc_enable_arenas")
+            self._orb_raw.cc_enable_arenas = _rt.boolean(value, "FileOptions.cc_enable_arenas")
             return self
 
         def clear_cc_enable_arenas(self) -> Self:
@@ -8193,7 +8193,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setCcEnableArenas(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool cc_enable_arenas = 31 [default = true];`"""
-            self._m.cc_enable_arenas = _rt.boolean(value, "FileOptions.cc_enable_arenas")
+            self._orb_raw.cc_enable_arenas = _rt.boolean(value, "FileOptions.cc_enable_arenas")
             return self
 
         def clearCcEnableArenas(self) -> Self:
@@ -8202,12 +8202,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_objc_class_prefix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string objc_class_prefix = 36;`"""
-            self._m.objc_class_prefix = _rt.string(value, "FileOptions.objc_class_prefix")
+            self._orb_raw.objc_class_prefix = _rt.string(value, "FileOptions.objc_class_prefix")
             return self
 
         def set_objc_class_prefix_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string objc_class_prefix = 36;`"""
-            self._m.objc_class_prefix = _rt.decoded(value, "FileOptions.objc_class_prefix")
+            self._orb_raw.objc_class_prefix = _rt.decoded(value, "FileOptions.objc_class_prefix")
             return self
 
         def clear_objc_class_prefix(self) -> Self:
@@ -8216,12 +8216,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setObjcClassPrefix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string objc_class_prefix = 36;`"""
-            self._m.objc_class_prefix = _rt.string(value, "FileOptions.objc_class_prefix")
+            self._orb_raw.objc_class_prefix = _rt.string(value, "FileOptions.objc_class_prefix")
             return self
 
         def setObjcClassPrefixBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string objc_class_prefix = 36;`"""
-            self._m.objc_class_prefix = _rt.decoded(value, "FileOptions.objc_class_prefix")
+            self._orb_raw.objc_class_prefix = _rt.decoded(value, "FileOptions.objc_class_prefix")
             return self
 
         def clearObjcClassPrefix(self) -> Self:
@@ -8230,12 +8230,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_csharp_namespace(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string csharp_namespace = 37;`"""
-            self._m.csharp_namespace = _rt.string(value, "FileOptions.csharp_namespace")
+            self._orb_raw.csharp_namespace = _rt.string(value, "FileOptions.csharp_namespace")
             return self
 
         def set_csharp_namespace_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string csharp_namespace = 37;`"""
-            self._m.csharp_namespace = _rt.decoded(value, "FileOptions.csharp_namespace")
+            self._orb_raw.csharp_namespace = _rt.decoded(value, "FileOptions.csharp_namespace")
             return self
 
         def clear_csharp_namespace(self) -> Self:
@@ -8244,12 +8244,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setCsharpNamespace(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string csharp_namespace = 37;`"""
-            self._m.csharp_namespace = _rt.string(value, "FileOptions.csharp_namespace")
+            self._orb_raw.csharp_namespace = _rt.string(value, "FileOptions.csharp_namespace")
             return self
 
         def setCsharpNamespaceBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string csharp_namespace = 37;`"""
-            self._m.csharp_namespace = _rt.decoded(value, "FileOptions.csharp_namespace")
+            self._orb_raw.csharp_namespace = _rt.decoded(value, "FileOptions.csharp_namespace")
             return self
 
         def clearCsharpNamespace(self) -> Self:
@@ -8258,12 +8258,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_swift_prefix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string swift_prefix = 39;`"""
-            self._m.swift_prefix = _rt.string(value, "FileOptions.swift_prefix")
+            self._orb_raw.swift_prefix = _rt.string(value, "FileOptions.swift_prefix")
             return self
 
         def set_swift_prefix_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string swift_prefix = 39;`"""
-            self._m.swift_prefix = _rt.decoded(value, "FileOptions.swift_prefix")
+            self._orb_raw.swift_prefix = _rt.decoded(value, "FileOptions.swift_prefix")
             return self
 
         def clear_swift_prefix(self) -> Self:
@@ -8272,12 +8272,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setSwiftPrefix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string swift_prefix = 39;`"""
-            self._m.swift_prefix = _rt.string(value, "FileOptions.swift_prefix")
+            self._orb_raw.swift_prefix = _rt.string(value, "FileOptions.swift_prefix")
             return self
 
         def setSwiftPrefixBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string swift_prefix = 39;`"""
-            self._m.swift_prefix = _rt.decoded(value, "FileOptions.swift_prefix")
+            self._orb_raw.swift_prefix = _rt.decoded(value, "FileOptions.swift_prefix")
             return self
 
         def clearSwiftPrefix(self) -> Self:
@@ -8286,12 +8286,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_php_class_prefix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string php_class_prefix = 40;`"""
-            self._m.php_class_prefix = _rt.string(value, "FileOptions.php_class_prefix")
+            self._orb_raw.php_class_prefix = _rt.string(value, "FileOptions.php_class_prefix")
             return self
 
         def set_php_class_prefix_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string php_class_prefix = 40;`"""
-            self._m.php_class_prefix = _rt.decoded(value, "FileOptions.php_class_prefix")
+            self._orb_raw.php_class_prefix = _rt.decoded(value, "FileOptions.php_class_prefix")
             return self
 
         def clear_php_class_prefix(self) -> Self:
@@ -8300,12 +8300,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setPhpClassPrefix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string php_class_prefix = 40;`"""
-            self._m.php_class_prefix = _rt.string(value, "FileOptions.php_class_prefix")
+            self._orb_raw.php_class_prefix = _rt.string(value, "FileOptions.php_class_prefix")
             return self
 
         def setPhpClassPrefixBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string php_class_prefix = 40;`"""
-            self._m.php_class_prefix = _rt.decoded(value, "FileOptions.php_class_prefix")
+            self._orb_raw.php_class_prefix = _rt.decoded(value, "FileOptions.php_class_prefix")
             return self
 
         def clearPhpClassPrefix(self) -> Self:
@@ -8314,12 +8314,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_php_namespace(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string php_namespace = 41;`"""
-            self._m.php_namespace = _rt.string(value, "FileOptions.php_namespace")
+            self._orb_raw.php_namespace = _rt.string(value, "FileOptions.php_namespace")
             return self
 
         def set_php_namespace_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string php_namespace = 41;`"""
-            self._m.php_namespace = _rt.decoded(value, "FileOptions.php_namespace")
+            self._orb_raw.php_namespace = _rt.decoded(value, "FileOptions.php_namespace")
             return self
 
         def clear_php_namespace(self) -> Self:
@@ -8328,12 +8328,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setPhpNamespace(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string php_namespace = 41;`"""
-            self._m.php_namespace = _rt.string(value, "FileOptions.php_namespace")
+            self._orb_raw.php_namespace = _rt.string(value, "FileOptions.php_namespace")
             return self
 
         def setPhpNamespaceBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string php_namespace = 41;`"""
-            self._m.php_namespace = _rt.decoded(value, "FileOptions.php_namespace")
+            self._orb_raw.php_namespace = _rt.decoded(value, "FileOptions.php_namespace")
             return self
 
         def clearPhpNamespace(self) -> Self:
@@ -8342,12 +8342,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_php_metadata_namespace(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string php_metadata_namespace = 44;`"""
-            self._m.php_metadata_namespace = _rt.string(value, "FileOptions.php_metadata_namespace")
+            self._orb_raw.php_metadata_namespace = _rt.string(value, "FileOptions.php_metadata_namespace")
             return self
 
         def set_php_metadata_namespace_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string php_metadata_namespace = 44;`"""
-            self._m.php_metadata_namespace = _rt.decoded(value, "FileOptions.php_metadata_namespace")
+            self._orb_raw.php_metadata_namespace = _rt.decoded(value, "FileOptions.php_metadata_namespace")
             return self
 
         def clear_php_metadata_namespace(self) -> Self:
@@ -8356,12 +8356,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setPhpMetadataNamespace(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string php_metadata_namespace = 44;`"""
-            self._m.php_metadata_namespace = _rt.string(value, "FileOptions.php_metadata_namespace")
+            self._orb_raw.php_metadata_namespace = _rt.string(value, "FileOptions.php_metadata_namespace")
             return self
 
         def setPhpMetadataNamespaceBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string php_metadata_namespace = 44;`"""
-            self._m.php_metadata_namespace = _rt.decoded(value, "FileOptions.php_metadata_namespace")
+            self._orb_raw.php_metadata_namespace = _rt.decoded(value, "FileOptions.php_metadata_namespace")
             return self
 
         def clearPhpMetadataNamespace(self) -> Self:
@@ -8370,12 +8370,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_ruby_package(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string ruby_package = 45;`"""
-            self._m.ruby_package = _rt.string(value, "FileOptions.ruby_package")
+            self._orb_raw.ruby_package = _rt.string(value, "FileOptions.ruby_package")
             return self
 
         def set_ruby_package_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string ruby_package = 45;`"""
-            self._m.ruby_package = _rt.decoded(value, "FileOptions.ruby_package")
+            self._orb_raw.ruby_package = _rt.decoded(value, "FileOptions.ruby_package")
             return self
 
         def clear_ruby_package(self) -> Self:
@@ -8384,12 +8384,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setRubyPackage(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string ruby_package = 45;`"""
-            self._m.ruby_package = _rt.string(value, "FileOptions.ruby_package")
+            self._orb_raw.ruby_package = _rt.string(value, "FileOptions.ruby_package")
             return self
 
         def setRubyPackageBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string ruby_package = 45;`"""
-            self._m.ruby_package = _rt.decoded(value, "FileOptions.ruby_package")
+            self._orb_raw.ruby_package = _rt.decoded(value, "FileOptions.ruby_package")
             return self
 
         def clearRubyPackage(self) -> Self:
@@ -8398,12 +8398,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.set_message(self._m, "features", value, "FileOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.merge_message(self._m, "features", value, "FileOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -8420,12 +8420,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.set_message(self._m, "features", value, "FileOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 50;`"""
-            _rt.merge_message(self._m, "features", value, "FileOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "FileOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -8442,7 +8442,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -8453,12 +8453,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -8467,12 +8467,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8480,7 +8480,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8492,7 +8492,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -8503,12 +8503,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "FileOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -8517,12 +8517,12 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8530,7 +8530,7 @@ class FileOptions(FileOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -8555,117 +8555,117 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
             deprecated_legacy_json_field_conflicts: bool
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def message_set_wire_format(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool message_set_wire_format = 1 [default = false];`"""
-        return self._m.message_set_wire_format if _rt.has(self._m, "message_set_wire_format") else None
+        return self._orb_raw.message_set_wire_format if _rt.has(self._orb_raw, "message_set_wire_format") else None
 
     def has_message_set_wire_format(self) -> bool:
         """Returns whether the field is set. `optional bool message_set_wire_format = 1 [default = false];`"""
-        return _rt.has(self._m, "message_set_wire_format")
+        return _rt.has(self._orb_raw, "message_set_wire_format")
 
     def get_message_set_wire_format(self) -> bool:
         """Returns the value or its default. `optional bool message_set_wire_format = 1 [default = false];`"""
-        return self._m.message_set_wire_format
+        return self._orb_raw.message_set_wire_format
 
     def hasMessageSetWireFormat(self) -> bool:
         """Returns whether the field is set. `optional bool message_set_wire_format = 1 [default = false];`"""
-        return _rt.has(self._m, "message_set_wire_format")
+        return _rt.has(self._orb_raw, "message_set_wire_format")
 
     def getMessageSetWireFormat(self) -> bool:
         """Returns the value or its default. `optional bool message_set_wire_format = 1 [default = false];`"""
-        return self._m.message_set_wire_format
+        return self._orb_raw.message_set_wire_format
 
     @property
     def no_standard_descriptor_accessor(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-        return self._m.no_standard_descriptor_accessor if _rt.has(self._m, "no_standard_descriptor_accessor") else None
+        return self._orb_raw.no_standard_descriptor_accessor if _rt.has(self._orb_raw, "no_standard_descriptor_accessor") else None
 
     def has_no_standard_descriptor_accessor(self) -> bool:
         """Returns whether the field is set. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-        return _rt.has(self._m, "no_standard_descriptor_accessor")
+        return _rt.has(self._orb_raw, "no_standard_descriptor_accessor")
 
     def get_no_standard_descriptor_accessor(self) -> bool:
         """Returns the value or its default. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-        return self._m.no_standard_descriptor_accessor
+        return self._orb_raw.no_standard_descriptor_accessor
 
     def hasNoStandardDescriptorAccessor(self) -> bool:
         """Returns whether the field is set. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-        return _rt.has(self._m, "no_standard_descriptor_accessor")
+        return _rt.has(self._orb_raw, "no_standard_descriptor_accessor")
 
     def getNoStandardDescriptorAccessor(self) -> bool:
         """Returns the value or its default. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-        return self._m.no_standard_descriptor_accessor
+        return self._orb_raw.no_standard_descriptor_accessor
 
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     def map_entry(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool map_entry = 7;`"""
-        return self._m.map_entry if _rt.has(self._m, "map_entry") else None
+        return self._orb_raw.map_entry if _rt.has(self._orb_raw, "map_entry") else None
 
     def has_map_entry(self) -> bool:
         """Returns whether the field is set. `optional bool map_entry = 7;`"""
-        return _rt.has(self._m, "map_entry")
+        return _rt.has(self._orb_raw, "map_entry")
 
     def get_map_entry(self) -> bool:
         """Returns the value or its default. `optional bool map_entry = 7;`"""
-        return self._m.map_entry
+        return self._orb_raw.map_entry
 
     def hasMapEntry(self) -> bool:
         """Returns whether the field is set. `optional bool map_entry = 7;`"""
-        return _rt.has(self._m, "map_entry")
+        return _rt.has(self._orb_raw, "map_entry")
 
     def getMapEntry(self) -> bool:
         """Returns the value or its default. `optional bool map_entry = 7;`"""
-        return self._m.map_entry
+        return self._orb_raw.map_entry
 
     @property
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def deprecated_legacy_json_field_conflicts(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-        return self._m.deprecated_legacy_json_field_conflicts if _rt.has(self._m, "deprecated_legacy_json_field_conflicts") else None
+        return self._orb_raw.deprecated_legacy_json_field_conflicts if _rt.has(self._orb_raw, "deprecated_legacy_json_field_conflicts") else None
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def has_deprecated_legacy_json_field_conflicts(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-        return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
+        return _rt.has(self._orb_raw, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def get_deprecated_legacy_json_field_conflicts(self) -> bool:
         """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-        return self._m.deprecated_legacy_json_field_conflicts
+        return self._orb_raw.deprecated_legacy_json_field_conflicts
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-        return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
+        return _rt.has(self._orb_raw, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
         """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-        return self._m.deprecated_legacy_json_field_conflicts
+        return self._orb_raw.deprecated_legacy_json_field_conflicts
 
     @property
     def features(self) -> FeatureSet | None:
@@ -8674,7 +8674,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 12;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 12;`"""
@@ -8686,7 +8686,7 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 12;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 12;`"""
@@ -8699,47 +8699,47 @@ class MessageOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.MessageOptions", required=True, recursive=True)
@@ -8768,22 +8768,22 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if message_set_wire_format is not None:
-            self._m.message_set_wire_format = _rt.boolean(message_set_wire_format, "MessageOptions.message_set_wire_format")
+            self._orb_raw.message_set_wire_format = _rt.boolean(message_set_wire_format, "MessageOptions.message_set_wire_format")
         if no_standard_descriptor_accessor is not None:
-            self._m.no_standard_descriptor_accessor = _rt.boolean(no_standard_descriptor_accessor, "MessageOptions.no_standard_descriptor_accessor")
+            self._orb_raw.no_standard_descriptor_accessor = _rt.boolean(no_standard_descriptor_accessor, "MessageOptions.no_standard_descriptor_accessor")
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "MessageOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "MessageOptions.deprecated")
         if map_entry is not None:
-            self._m.map_entry = _rt.boolean(map_entry, "MessageOptions.map_entry")
+            self._orb_raw.map_entry = _rt.boolean(map_entry, "MessageOptions.map_entry")
         if deprecated_legacy_json_field_conflicts is not None:
-            self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(deprecated_legacy_json_field_conflicts, "MessageOptions.deprecated_legacy_json_field_conflicts")
+            self._orb_raw.deprecated_legacy_json_field_conflicts = _rt.boolean(deprecated_legacy_json_field_conflicts, "MessageOptions.deprecated_legacy_json_field_conflicts")
         if features is not None:
-            _rt.init_message(self._m, "features", features, "MessageOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "MessageOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "MessageOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "MessageOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -8833,7 +8833,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def set_message_set_wire_format(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool message_set_wire_format = 1 [default = false];`"""
-            self._m.message_set_wire_format = _rt.boolean(value, "MessageOptions.message_set_wire_format")
+            self._orb_raw.message_set_wire_format = _rt.boolean(value, "MessageOptions.message_set_wire_format")
             return self
 
         def clear_message_set_wire_format(self) -> Self:
@@ -8842,7 +8842,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def setMessageSetWireFormat(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool message_set_wire_format = 1 [default = false];`"""
-            self._m.message_set_wire_format = _rt.boolean(value, "MessageOptions.message_set_wire_format")
+            self._orb_raw.message_set_wire_format = _rt.boolean(value, "MessageOptions.message_set_wire_format")
             return self
 
         def clearMessageSetWireFormat(self) -> Self:
@@ -8851,7 +8851,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def set_no_standard_descriptor_accessor(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-            self._m.no_standard_descriptor_accessor = _rt.boolean(value, "MessageOptions.no_standard_descriptor_accessor")
+            self._orb_raw.no_standard_descriptor_accessor = _rt.boolean(value, "MessageOptions.no_standard_descriptor_accessor")
             return self
 
         def clear_no_standard_descriptor_accessor(self) -> Self:
@@ -8860,7 +8860,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def setNoStandardDescriptorAccessor(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool no_standard_descriptor_accessor = 2 [default = false];`"""
-            self._m.no_standard_descriptor_accessor = _rt.boolean(value, "MessageOptions.no_standard_descriptor_accessor")
+            self._orb_raw.no_standard_descriptor_accessor = _rt.boolean(value, "MessageOptions.no_standard_descriptor_accessor")
             return self
 
         def clearNoStandardDescriptorAccessor(self) -> Self:
@@ -8869,7 +8869,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "MessageOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "MessageOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -8878,7 +8878,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "MessageOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "MessageOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -8887,7 +8887,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def set_map_entry(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool map_entry = 7;`"""
-            self._m.map_entry = _rt.boolean(value, "MessageOptions.map_entry")
+            self._orb_raw.map_entry = _rt.boolean(value, "MessageOptions.map_entry")
             return self
 
         def clear_map_entry(self) -> Self:
@@ -8896,7 +8896,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def setMapEntry(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool map_entry = 7;`"""
-            self._m.map_entry = _rt.boolean(value, "MessageOptions.map_entry")
+            self._orb_raw.map_entry = _rt.boolean(value, "MessageOptions.map_entry")
             return self
 
         def clearMapEntry(self) -> Self:
@@ -8906,7 +8906,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def set_deprecated_legacy_json_field_conflicts(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-            self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "MessageOptions.deprecated_legacy_json_field_conflicts")
+            self._orb_raw.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "MessageOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
@@ -8917,7 +8917,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 11 [deprecated = true];`"""
-            self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "MessageOptions.deprecated_legacy_json_field_conflicts")
+            self._orb_raw.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "MessageOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks MessageOptions.deprecated_legacy_json_field_conflicts as deprecated")
@@ -8927,12 +8927,12 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 12;`"""
-            _rt.set_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 12;`"""
-            _rt.merge_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -8949,12 +8949,12 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 12;`"""
-            _rt.set_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 12;`"""
-            _rt.merge_message(self._m, "features", value, "MessageOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "MessageOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -8971,7 +8971,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -8982,12 +8982,12 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -8996,12 +8996,12 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -9009,7 +9009,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -9021,7 +9021,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -9032,12 +9032,12 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "MessageOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -9046,12 +9046,12 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -9059,7 +9059,7 @@ class MessageOptions(MessageOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -9090,275 +9090,275 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
             edition_defaults: _rt.RawList[_rt.Raw]
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def ctype(self) -> FieldOptions.CType | None:
         """The value, or None if the field is not set. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return _CType_members[self._m.ctype] if _rt.has(self._m, "ctype") else None
+        return _CType_members[self._orb_raw.ctype] if _rt.has(self._orb_raw, "ctype") else None
 
     def has_ctype(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return _rt.has(self._m, "ctype")
+        return _rt.has(self._orb_raw, "ctype")
 
     def get_ctype(self) -> FieldOptions.CType:
         """Returns the value or its default. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return _CType_members[self._m.ctype]
+        return _CType_members[self._orb_raw.ctype]
 
     def hasCtype(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return _rt.has(self._m, "ctype")
+        return _rt.has(self._orb_raw, "ctype")
 
     def getCtype(self) -> FieldOptions.CType:
         """Returns the value or its default. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-        return _CType_members[self._m.ctype]
+        return _CType_members[self._orb_raw.ctype]
 
     @property
     def packed(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool packed = 2;`"""
-        return self._m.packed if _rt.has(self._m, "packed") else None
+        return self._orb_raw.packed if _rt.has(self._orb_raw, "packed") else None
 
     def has_packed(self) -> bool:
         """Returns whether the field is set. `optional bool packed = 2;`"""
-        return _rt.has(self._m, "packed")
+        return _rt.has(self._orb_raw, "packed")
 
     def get_packed(self) -> bool:
         """Returns the value or its default. `optional bool packed = 2;`"""
-        return self._m.packed
+        return self._orb_raw.packed
 
     def hasPacked(self) -> bool:
         """Returns whether the field is set. `optional bool packed = 2;`"""
-        return _rt.has(self._m, "packed")
+        return _rt.has(self._orb_raw, "packed")
 
     def getPacked(self) -> bool:
         """Returns the value or its default. `optional bool packed = 2;`"""
-        return self._m.packed
+        return self._orb_raw.packed
 
     @property
     def jstype(self) -> FieldOptions.JSType | None:
         """The value, or None if the field is not set. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return _JSType_members[self._m.jstype] if _rt.has(self._m, "jstype") else None
+        return _JSType_members[self._orb_raw.jstype] if _rt.has(self._orb_raw, "jstype") else None
 
     def has_jstype(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return _rt.has(self._m, "jstype")
+        return _rt.has(self._orb_raw, "jstype")
 
     def get_jstype(self) -> FieldOptions.JSType:
         """Returns the value or its default. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return _JSType_members[self._m.jstype]
+        return _JSType_members[self._orb_raw.jstype]
 
     def hasJstype(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return _rt.has(self._m, "jstype")
+        return _rt.has(self._orb_raw, "jstype")
 
     def getJstype(self) -> FieldOptions.JSType:
         """Returns the value or its default. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-        return _JSType_members[self._m.jstype]
+        return _JSType_members[self._orb_raw.jstype]
 
     @property
     def lazy(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool lazy = 5 [default = false];`"""
-        return self._m.lazy if _rt.has(self._m, "lazy") else None
+        return self._orb_raw.lazy if _rt.has(self._orb_raw, "lazy") else None
 
     def has_lazy(self) -> bool:
         """Returns whether the field is set. `optional bool lazy = 5 [default = false];`"""
-        return _rt.has(self._m, "lazy")
+        return _rt.has(self._orb_raw, "lazy")
 
     def get_lazy(self) -> bool:
         """Returns the value or its default. `optional bool lazy = 5 [default = false];`"""
-        return self._m.lazy
+        return self._orb_raw.lazy
 
     def hasLazy(self) -> bool:
         """Returns whether the field is set. `optional bool lazy = 5 [default = false];`"""
-        return _rt.has(self._m, "lazy")
+        return _rt.has(self._orb_raw, "lazy")
 
     def getLazy(self) -> bool:
         """Returns the value or its default. `optional bool lazy = 5 [default = false];`"""
-        return self._m.lazy
+        return self._orb_raw.lazy
 
     @property
     def unverified_lazy(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool unverified_lazy = 15 [default = false];`"""
-        return self._m.unverified_lazy if _rt.has(self._m, "unverified_lazy") else None
+        return self._orb_raw.unverified_lazy if _rt.has(self._orb_raw, "unverified_lazy") else None
 
     def has_unverified_lazy(self) -> bool:
         """Returns whether the field is set. `optional bool unverified_lazy = 15 [default = false];`"""
-        return _rt.has(self._m, "unverified_lazy")
+        return _rt.has(self._orb_raw, "unverified_lazy")
 
     def get_unverified_lazy(self) -> bool:
         """Returns the value or its default. `optional bool unverified_lazy = 15 [default = false];`"""
-        return self._m.unverified_lazy
+        return self._orb_raw.unverified_lazy
 
     def hasUnverifiedLazy(self) -> bool:
         """Returns whether the field is set. `optional bool unverified_lazy = 15 [default = false];`"""
-        return _rt.has(self._m, "unverified_lazy")
+        return _rt.has(self._orb_raw, "unverified_lazy")
 
     def getUnverifiedLazy(self) -> bool:
         """Returns the value or its default. `optional bool unverified_lazy = 15 [default = false];`"""
-        return self._m.unverified_lazy
+        return self._orb_raw.unverified_lazy
 
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def weak(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool weak = 10 [default = false, deprecated = true];`"""
-        return self._m.weak if _rt.has(self._m, "weak") else None
+        return self._orb_raw.weak if _rt.has(self._orb_raw, "weak") else None
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def has_weak(self) -> bool:
         """Returns whether the field is set. `optional bool weak = 10 [default = false, deprecated = true];`"""
-        return _rt.has(self._m, "weak")
+        return _rt.has(self._orb_raw, "weak")
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def get_weak(self) -> bool:
         """Returns the value or its default. `optional bool weak = 10 [default = false, deprecated = true];`"""
-        return self._m.weak
+        return self._orb_raw.weak
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def hasWeak(self) -> bool:
         """Returns whether the field is set. `optional bool weak = 10 [default = false, deprecated = true];`"""
-        return _rt.has(self._m, "weak")
+        return _rt.has(self._orb_raw, "weak")
 
     @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
     def getWeak(self) -> bool:
         """Returns the value or its default. `optional bool weak = 10 [default = false, deprecated = true];`"""
-        return self._m.weak
+        return self._orb_raw.weak
 
     @property
     def debug_redact(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool debug_redact = 16 [default = false];`"""
-        return self._m.debug_redact if _rt.has(self._m, "debug_redact") else None
+        return self._orb_raw.debug_redact if _rt.has(self._orb_raw, "debug_redact") else None
 
     def has_debug_redact(self) -> bool:
         """Returns whether the field is set. `optional bool debug_redact = 16 [default = false];`"""
-        return _rt.has(self._m, "debug_redact")
+        return _rt.has(self._orb_raw, "debug_redact")
 
     def get_debug_redact(self) -> bool:
         """Returns the value or its default. `optional bool debug_redact = 16 [default = false];`"""
-        return self._m.debug_redact
+        return self._orb_raw.debug_redact
 
     def hasDebugRedact(self) -> bool:
         """Returns whether the field is set. `optional bool debug_redact = 16 [default = false];`"""
-        return _rt.has(self._m, "debug_redact")
+        return _rt.has(self._orb_raw, "debug_redact")
 
     def getDebugRedact(self) -> bool:
         """Returns the value or its default. `optional bool debug_redact = 16 [default = false];`"""
-        return self._m.debug_redact
+        return self._orb_raw.debug_redact
 
     @property
     def retention(self) -> FieldOptions.OptionRetention | None:
         """The value, or None if the field is not set. `optional FieldOptions.OptionRetention retention = 17;`"""
-        return _OptionRetention_members[self._m.retention] if _rt.has(self._m, "retention") else None
+        return _OptionRetention_members[self._orb_raw.retention] if _rt.has(self._orb_raw, "retention") else None
 
     def has_retention(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.OptionRetention retention = 17;`"""
-        return _rt.has(self._m, "retention")
+        return _rt.has(self._orb_raw, "retention")
 
     def get_retention(self) -> FieldOptions.OptionRetention:
         """Returns the value or its default. `optional FieldOptions.OptionRetention retention = 17;`"""
-        return _OptionRetention_members[self._m.retention]
+        return _OptionRetention_members[self._orb_raw.retention]
 
     def hasRetention(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.OptionRetention retention = 17;`"""
-        return _rt.has(self._m, "retention")
+        return _rt.has(self._orb_raw, "retention")
 
     def getRetention(self) -> FieldOptions.OptionRetention:
         """Returns the value or its default. `optional FieldOptions.OptionRetention retention = 17;`"""
-        return _OptionRetention_members[self._m.retention]
+        return _OptionRetention_members[self._orb_raw.retention]
 
     @property
     def targets(self) -> Sequence[FieldOptions.OptionTargetType]:
         """`repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
+        return _rt.converted_list(self, "targets", self._orb_raw.targets, _OptionTargetType_members.__getitem__)
 
     def get_targets(self, index: int) -> FieldOptions.OptionTargetType:
         """Returns the item at the index. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _OptionTargetType_members[self._m.targets[_rt.index(index)]]
+        return _OptionTargetType_members[self._orb_raw.targets[_rt.index(index)]]
 
     def get_targets_count(self) -> int:
         """Returns the number of items. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return len(self._m.targets)
+        return len(self._orb_raw.targets)
 
     def get_targets_list(self) -> Sequence[FieldOptions.OptionTargetType]:
         """Returns the items as a read-only sequence. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
+        return _rt.converted_list(self, "targets", self._orb_raw.targets, _OptionTargetType_members.__getitem__)
 
     def getTargets(self, index: int) -> FieldOptions.OptionTargetType:
         """Returns the item at the index. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _OptionTargetType_members[self._m.targets[_rt.index(index)]]
+        return _OptionTargetType_members[self._orb_raw.targets[_rt.index(index)]]
 
     def getTargetsCount(self) -> int:
         """Returns the number of items. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return len(self._m.targets)
+        return len(self._orb_raw.targets)
 
     def getTargetsList(self) -> Sequence[FieldOptions.OptionTargetType]:
         """Returns the items as a read-only sequence. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-        return _rt.converted_list(self, "targets", self._m.targets, _OptionTargetType_members.__getitem__)
+        return _rt.converted_list(self, "targets", self._orb_raw.targets, _OptionTargetType_members.__getitem__)
 
     @property
     def edition_defaults(self) -> Sequence[FieldOptions.EditionDefault]:
         """`repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
+        return _rt.message_list(self, "edition_defaults", self._orb_raw.edition_defaults, FieldOptions.EditionDefault)
 
     def get_edition_defaults(self, index: int) -> FieldOptions.EditionDefault:
         """Returns the item at the index. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
+        return _rt.view(self, self._orb_raw.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def get_edition_defaults_count(self) -> int:
         """Returns the number of items. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return len(self._m.edition_defaults)
+        return len(self._orb_raw.edition_defaults)
 
     def get_edition_defaults_list(self) -> Sequence[FieldOptions.EditionDefault]:
         """Returns the items as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
+        return _rt.message_list(self, "edition_defaults", self._orb_raw.edition_defaults, FieldOptions.EditionDefault)
 
     def get_edition_defaults_or_builder(self, index: int) -> FieldOptions.EditionDefaultOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
+        return _rt.view(self, self._orb_raw.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def get_edition_defaults_or_builder_list(self) -> Sequence[FieldOptions.EditionDefaultOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
+        return _rt.message_list(self, "edition_defaults", self._orb_raw.edition_defaults, FieldOptions.EditionDefault)
 
     def getEditionDefaults(self, index: int) -> FieldOptions.EditionDefault:
         """Returns the item at the index. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
+        return _rt.view(self, self._orb_raw.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def getEditionDefaultsCount(self) -> int:
         """Returns the number of items. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return len(self._m.edition_defaults)
+        return len(self._orb_raw.edition_defaults)
 
     def getEditionDefaultsList(self) -> Sequence[FieldOptions.EditionDefault]:
         """Returns the items as a read-only sequence. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
+        return _rt.message_list(self, "edition_defaults", self._orb_raw.edition_defaults, FieldOptions.EditionDefault)
 
     def getEditionDefaultsOrBuilder(self, index: int) -> FieldOptions.EditionDefaultOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.view(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
+        return _rt.view(self, self._orb_raw.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault)
 
     def getEditionDefaultsOrBuilderList(self) -> Sequence[FieldOptions.EditionDefaultOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-        return _rt.message_list(self, "edition_defaults", self._m.edition_defaults, FieldOptions.EditionDefault)
+        return _rt.message_list(self, "edition_defaults", self._orb_raw.edition_defaults, FieldOptions.EditionDefault)
 
     @property
     def features(self) -> FeatureSet | None:
@@ -9367,7 +9367,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 21;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 21;`"""
@@ -9379,7 +9379,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 21;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 21;`"""
@@ -9396,7 +9396,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_feature_support(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
-        return _rt.has(self._m, "feature_support")
+        return _rt.has(self._orb_raw, "feature_support")
 
     def get_feature_support(self) -> FieldOptions.FeatureSupport:
         """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
@@ -9408,7 +9408,7 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatureSupport(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
-        return _rt.has(self._m, "feature_support")
+        return _rt.has(self._orb_raw, "feature_support")
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
         """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
@@ -9421,47 +9421,47 @@ class FieldOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.FieldOptions", required=True, recursive=True)
@@ -9556,57 +9556,57 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
                 edition: int
                 value: str | bytes
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def edition(self) -> Edition | None:
             """The value, or None if the field is not set. `optional Edition edition = 3;`"""
-            return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
+            return _Edition_members[self._orb_raw.edition] if _rt.has(self._orb_raw, "edition") else None
 
         def has_edition(self) -> bool:
             """Returns whether the field is set. `optional Edition edition = 3;`"""
-            return _rt.has(self._m, "edition")
+            return _rt.has(self._orb_raw, "edition")
 
         def get_edition(self) -> Edition:
             """Returns the value or its default. `optional Edition edition = 3;`"""
-            return _Edition_members[self._m.edition]
+            return _Edition_members[self._orb_raw.edition]
 
         def hasEdition(self) -> bool:
             """Returns whether the field is set. `optional Edition edition = 3;`"""
-            return _rt.has(self._m, "edition")
+            return _rt.has(self._orb_raw, "edition")
 
         def getEdition(self) -> Edition:
             """Returns the value or its default. `optional Edition edition = 3;`"""
-            return _Edition_members[self._m.edition]
+            return _Edition_members[self._orb_raw.edition]
 
         @property
         def value(self) -> str | None:
             """The value, or None if the field is not set. `optional string value = 2;`"""
-            return _rt.text(self._m.value) if _rt.has(self._m, "value") else None
+            return _rt.text(self._orb_raw.value) if _rt.has(self._orb_raw, "value") else None
 
         def has_value(self) -> bool:
             """Returns whether the field is set. `optional string value = 2;`"""
-            return _rt.has(self._m, "value")
+            return _rt.has(self._orb_raw, "value")
 
         def get_value(self) -> str:
             """Returns the value or its default. `optional string value = 2;`"""
-            return _rt.text(self._m.value)
+            return _rt.text(self._orb_raw.value)
 
         def get_value_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string value = 2;`"""
-            return _rt.utf8(self._m.value)
+            return _rt.utf8(self._orb_raw.value)
 
         def hasValue(self) -> bool:
             """Returns whether the field is set. `optional string value = 2;`"""
-            return _rt.has(self._m, "value")
+            return _rt.has(self._orb_raw, "value")
 
         def getValue(self) -> str:
             """Returns the value or its default. `optional string value = 2;`"""
-            return _rt.text(self._m.value)
+            return _rt.text(self._orb_raw.value)
 
         def getValueBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string value = 2;`"""
-            return _rt.utf8(self._m.value)
+            return _rt.utf8(self._orb_raw.value)
 
     # This lets the builder below name a nested view as its base.
     globals()["_FieldOptions_EditionDefaultOrBuilder"] = EditionDefaultOrBuilder
@@ -9627,11 +9627,11 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if edition is not None:
-                self._m.edition = _rt.enum_number(edition, "FieldOptions.EditionDefault.edition", Edition)
+                self._orb_raw.edition = _rt.enum_number(edition, "FieldOptions.EditionDefault.edition", Edition)
             if value is not None:
-                self._m.value = _rt.string(value, "FieldOptions.EditionDefault.value")
+                self._orb_raw.value = _rt.string(value, "FieldOptions.EditionDefault.value")
             return self
 
         def replace(
@@ -9676,7 +9676,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_edition(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
-                self._m.edition = _rt.enum_number(value, "FieldOptions.EditionDefault.edition", Edition)
+                self._orb_raw.edition = _rt.enum_number(value, "FieldOptions.EditionDefault.edition", Edition)
                 return self
 
             def clear_edition(self) -> Self:
@@ -9685,7 +9685,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setEdition(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
-                self._m.edition = _rt.enum_number(value, "FieldOptions.EditionDefault.edition", Edition)
+                self._orb_raw.edition = _rt.enum_number(value, "FieldOptions.EditionDefault.edition", Edition)
                 return self
 
             def clearEdition(self) -> Self:
@@ -9694,12 +9694,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_value(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string value = 2;`"""
-                self._m.value = _rt.string(value, "FieldOptions.EditionDefault.value")
+                self._orb_raw.value = _rt.string(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def set_value_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string value = 2;`"""
-                self._m.value = _rt.decoded(value, "FieldOptions.EditionDefault.value")
+                self._orb_raw.value = _rt.decoded(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def clear_value(self) -> Self:
@@ -9708,12 +9708,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setValue(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string value = 2;`"""
-                self._m.value = _rt.string(value, "FieldOptions.EditionDefault.value")
+                self._orb_raw.value = _rt.string(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def setValueBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string value = 2;`"""
-                self._m.value = _rt.decoded(value, "FieldOptions.EditionDefault.value")
+                self._orb_raw.value = _rt.decoded(value, "FieldOptions.EditionDefault.value")
                 return self
 
             def clearValue(self) -> Self:
@@ -9733,128 +9733,128 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
                 edition_removed: int
                 removal_error: str | bytes
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def edition_introduced(self) -> Edition | None:
             """The value, or None if the field is not set. `optional Edition edition_introduced = 1;`"""
-            return _Edition_members[self._m.edition_introduced] if _rt.has(self._m, "edition_introduced") else None
+            return _Edition_members[self._orb_raw.edition_introduced] if _rt.has(self._orb_raw, "edition_introduced") else None
 
         def has_edition_introduced(self) -> bool:
             """Returns whether the field is set. `optional Edition edition_introduced = 1;`"""
-            return _rt.has(self._m, "edition_introduced")
+            return _rt.has(self._orb_raw, "edition_introduced")
 
         def get_edition_introduced(self) -> Edition:
             """Returns the value or its default. `optional Edition edition_introduced = 1;`"""
-            return _Edition_members[self._m.edition_introduced]
+            return _Edition_members[self._orb_raw.edition_introduced]
 
         def hasEditionIntroduced(self) -> bool:
             """Returns whether the field is set. `optional Edition edition_introduced = 1;`"""
-            return _rt.has(self._m, "edition_introduced")
+            return _rt.has(self._orb_raw, "edition_introduced")
 
         def getEditionIntroduced(self) -> Edition:
             """Returns the value or its default. `optional Edition edition_introduced = 1;`"""
-            return _Edition_members[self._m.edition_introduced]
+            return _Edition_members[self._orb_raw.edition_introduced]
 
         @property
         def edition_deprecated(self) -> Edition | None:
             """The value, or None if the field is not set. `optional Edition edition_deprecated = 2;`"""
-            return _Edition_members[self._m.edition_deprecated] if _rt.has(self._m, "edition_deprecated") else None
+            return _Edition_members[self._orb_raw.edition_deprecated] if _rt.has(self._orb_raw, "edition_deprecated") else None
 
         def has_edition_deprecated(self) -> bool:
             """Returns whether the field is set. `optional Edition edition_deprecated = 2;`"""
-            return _rt.has(self._m, "edition_deprecated")
+            return _rt.has(self._orb_raw, "edition_deprecated")
 
         def get_edition_deprecated(self) -> Edition:
             """Returns the value or its default. `optional Edition edition_deprecated = 2;`"""
-            return _Edition_members[self._m.edition_deprecated]
+            return _Edition_members[self._orb_raw.edition_deprecated]
 
         def hasEditionDeprecated(self) -> bool:
             """Returns whether the field is set. `optional Edition edition_deprecated = 2;`"""
-            return _rt.has(self._m, "edition_deprecated")
+            return _rt.has(self._orb_raw, "edition_deprecated")
 
         def getEditionDeprecated(self) -> Edition:
             """Returns the value or its default. `optional Edition edition_deprecated = 2;`"""
-            return _Edition_members[self._m.edition_deprecated]
+            return _Edition_members[self._orb_raw.edition_deprecated]
 
         @property
         def deprecation_warning(self) -> str | None:
             """The value, or None if the field is not set. `optional string deprecation_warning = 3;`"""
-            return _rt.text(self._m.deprecation_warning) if _rt.has(self._m, "deprecation_warning") else None
+            return _rt.text(self._orb_raw.deprecation_warning) if _rt.has(self._orb_raw, "deprecation_warning") else None
 
         def has_deprecation_warning(self) -> bool:
             """Returns whether the field is set. `optional string deprecation_warning = 3;`"""
-            return _rt.has(self._m, "deprecation_warning")
+            return _rt.has(self._orb_raw, "deprecation_warning")
 
         def get_deprecation_warning(self) -> str:
             """Returns the value or its default. `optional string deprecation_warning = 3;`"""
-            return _rt.text(self._m.deprecation_warning)
+            return _rt.text(self._orb_raw.deprecation_warning)
 
         def get_deprecation_warning_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string deprecation_warning = 3;`"""
-            return _rt.utf8(self._m.deprecation_warning)
+            return _rt.utf8(self._orb_raw.deprecation_warning)
 
         def hasDeprecationWarning(self) -> bool:
             """Returns whether the field is set. `optional string deprecation_warning = 3;`"""
-            return _rt.has(self._m, "deprecation_warning")
+            return _rt.has(self._orb_raw, "deprecation_warning")
 
         def getDeprecationWarning(self) -> str:
             """Returns the value or its default. `optional string deprecation_warning = 3;`"""
-            return _rt.text(self._m.deprecation_warning)
+            return _rt.text(self._orb_raw.deprecation_warning)
 
         def getDeprecationWarningBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string deprecation_warning = 3;`"""
-            return _rt.utf8(self._m.deprecation_warning)
+            return _rt.utf8(self._orb_raw.deprecation_warning)
 
         @property
         def edition_removed(self) -> Edition | None:
             """The value, or None if the field is not set. `optional Edition edition_removed = 4;`"""
-            return _Edition_members[self._m.edition_removed] if _rt.has(self._m, "edition_removed") else None
+            return _Edition_members[self._orb_raw.edition_removed] if _rt.has(self._orb_raw, "edition_removed") else None
 
         def has_edition_removed(self) -> bool:
             """Returns whether the field is set. `optional Edition edition_removed = 4;`"""
-            return _rt.has(self._m, "edition_removed")
+            return _rt.has(self._orb_raw, "edition_removed")
 
         def get_edition_removed(self) -> Edition:
             """Returns the value or its default. `optional Edition edition_removed = 4;`"""
-            return _Edition_members[self._m.edition_removed]
+            return _Edition_members[self._orb_raw.edition_removed]
 
         def hasEditionRemoved(self) -> bool:
             """Returns whether the field is set. `optional Edition edition_removed = 4;`"""
-            return _rt.has(self._m, "edition_removed")
+            return _rt.has(self._orb_raw, "edition_removed")
 
         def getEditionRemoved(self) -> Edition:
             """Returns the value or its default. `optional Edition edition_removed = 4;`"""
-            return _Edition_members[self._m.edition_removed]
+            return _Edition_members[self._orb_raw.edition_removed]
 
         @property
         def removal_error(self) -> str | None:
             """The value, or None if the field is not set. `optional string removal_error = 5;`"""
-            return _rt.text(self._m.removal_error) if _rt.has(self._m, "removal_error") else None
+            return _rt.text(self._orb_raw.removal_error) if _rt.has(self._orb_raw, "removal_error") else None
 
         def has_removal_error(self) -> bool:
             """Returns whether the field is set. `optional string removal_error = 5;`"""
-            return _rt.has(self._m, "removal_error")
+            return _rt.has(self._orb_raw, "removal_error")
 
         def get_removal_error(self) -> str:
             """Returns the value or its default. `optional string removal_error = 5;`"""
-            return _rt.text(self._m.removal_error)
+            return _rt.text(self._orb_raw.removal_error)
 
         def get_removal_error_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string removal_error = 5;`"""
-            return _rt.utf8(self._m.removal_error)
+            return _rt.utf8(self._orb_raw.removal_error)
 
         def hasRemovalError(self) -> bool:
             """Returns whether the field is set. `optional string removal_error = 5;`"""
-            return _rt.has(self._m, "removal_error")
+            return _rt.has(self._orb_raw, "removal_error")
 
         def getRemovalError(self) -> str:
             """Returns the value or its default. `optional string removal_error = 5;`"""
-            return _rt.text(self._m.removal_error)
+            return _rt.text(self._orb_raw.removal_error)
 
         def getRemovalErrorBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string removal_error = 5;`"""
-            return _rt.utf8(self._m.removal_error)
+            return _rt.utf8(self._orb_raw.removal_error)
 
     # This lets the builder below name a nested view as its base.
     globals()["_FieldOptions_FeatureSupportOrBuilder"] = FeatureSupportOrBuilder
@@ -9881,17 +9881,17 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if edition_introduced is not None:
-                self._m.edition_introduced = _rt.enum_number(edition_introduced, "FieldOptions.FeatureSupport.edition_introduced", Edition)
+                self._orb_raw.edition_introduced = _rt.enum_number(edition_introduced, "FieldOptions.FeatureSupport.edition_introduced", Edition)
             if edition_deprecated is not None:
-                self._m.edition_deprecated = _rt.enum_number(edition_deprecated, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
+                self._orb_raw.edition_deprecated = _rt.enum_number(edition_deprecated, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
             if deprecation_warning is not None:
-                self._m.deprecation_warning = _rt.string(deprecation_warning, "FieldOptions.FeatureSupport.deprecation_warning")
+                self._orb_raw.deprecation_warning = _rt.string(deprecation_warning, "FieldOptions.FeatureSupport.deprecation_warning")
             if edition_removed is not None:
-                self._m.edition_removed = _rt.enum_number(edition_removed, "FieldOptions.FeatureSupport.edition_removed", Edition)
+                self._orb_raw.edition_removed = _rt.enum_number(edition_removed, "FieldOptions.FeatureSupport.edition_removed", Edition)
             if removal_error is not None:
-                self._m.removal_error = _rt.string(removal_error, "FieldOptions.FeatureSupport.removal_error")
+                self._orb_raw.removal_error = _rt.string(removal_error, "FieldOptions.FeatureSupport.removal_error")
             return self
 
         def replace(
@@ -9939,7 +9939,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_edition_introduced(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition_introduced = 1;`"""
-                self._m.edition_introduced = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_introduced", Edition)
+                self._orb_raw.edition_introduced = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_introduced", Edition)
                 return self
 
             def clear_edition_introduced(self) -> Self:
@@ -9948,7 +9948,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setEditionIntroduced(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition_introduced = 1;`"""
-                self._m.edition_introduced = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_introduced", Edition)
+                self._orb_raw.edition_introduced = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_introduced", Edition)
                 return self
 
             def clearEditionIntroduced(self) -> Self:
@@ -9957,7 +9957,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_edition_deprecated(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition_deprecated = 2;`"""
-                self._m.edition_deprecated = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
+                self._orb_raw.edition_deprecated = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
                 return self
 
             def clear_edition_deprecated(self) -> Self:
@@ -9966,7 +9966,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setEditionDeprecated(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition_deprecated = 2;`"""
-                self._m.edition_deprecated = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
+                self._orb_raw.edition_deprecated = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_deprecated", Edition)
                 return self
 
             def clearEditionDeprecated(self) -> Self:
@@ -9975,12 +9975,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_deprecation_warning(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string deprecation_warning = 3;`"""
-                self._m.deprecation_warning = _rt.string(value, "FieldOptions.FeatureSupport.deprecation_warning")
+                self._orb_raw.deprecation_warning = _rt.string(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def set_deprecation_warning_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string deprecation_warning = 3;`"""
-                self._m.deprecation_warning = _rt.decoded(value, "FieldOptions.FeatureSupport.deprecation_warning")
+                self._orb_raw.deprecation_warning = _rt.decoded(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def clear_deprecation_warning(self) -> Self:
@@ -9989,12 +9989,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setDeprecationWarning(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string deprecation_warning = 3;`"""
-                self._m.deprecation_warning = _rt.string(value, "FieldOptions.FeatureSupport.deprecation_warning")
+                self._orb_raw.deprecation_warning = _rt.string(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def setDeprecationWarningBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string deprecation_warning = 3;`"""
-                self._m.deprecation_warning = _rt.decoded(value, "FieldOptions.FeatureSupport.deprecation_warning")
+                self._orb_raw.deprecation_warning = _rt.decoded(value, "FieldOptions.FeatureSupport.deprecation_warning")
                 return self
 
             def clearDeprecationWarning(self) -> Self:
@@ -10003,7 +10003,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_edition_removed(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition_removed = 4;`"""
-                self._m.edition_removed = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_removed", Edition)
+                self._orb_raw.edition_removed = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_removed", Edition)
                 return self
 
             def clear_edition_removed(self) -> Self:
@@ -10012,7 +10012,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setEditionRemoved(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition_removed = 4;`"""
-                self._m.edition_removed = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_removed", Edition)
+                self._orb_raw.edition_removed = _rt.enum_number(value, "FieldOptions.FeatureSupport.edition_removed", Edition)
                 return self
 
             def clearEditionRemoved(self) -> Self:
@@ -10021,12 +10021,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def set_removal_error(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string removal_error = 5;`"""
-                self._m.removal_error = _rt.string(value, "FieldOptions.FeatureSupport.removal_error")
+                self._orb_raw.removal_error = _rt.string(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def set_removal_error_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string removal_error = 5;`"""
-                self._m.removal_error = _rt.decoded(value, "FieldOptions.FeatureSupport.removal_error")
+                self._orb_raw.removal_error = _rt.decoded(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def clear_removal_error(self) -> Self:
@@ -10035,12 +10035,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
             def setRemovalError(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string removal_error = 5;`"""
-                self._m.removal_error = _rt.string(value, "FieldOptions.FeatureSupport.removal_error")
+                self._orb_raw.removal_error = _rt.string(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def setRemovalErrorBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string removal_error = 5;`"""
-                self._m.removal_error = _rt.decoded(value, "FieldOptions.FeatureSupport.removal_error")
+                self._orb_raw.removal_error = _rt.decoded(value, "FieldOptions.FeatureSupport.removal_error")
                 return self
 
             def clearRemovalError(self) -> Self:
@@ -10067,36 +10067,36 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if ctype is not None:
-            self._m.ctype = _rt.enum_number(ctype, "FieldOptions.ctype", FieldOptions.CType)
+            self._orb_raw.ctype = _rt.enum_number(ctype, "FieldOptions.ctype", FieldOptions.CType)
         if packed is not None:
-            self._m.packed = _rt.boolean(packed, "FieldOptions.packed")
+            self._orb_raw.packed = _rt.boolean(packed, "FieldOptions.packed")
         if jstype is not None:
-            self._m.jstype = _rt.enum_number(jstype, "FieldOptions.jstype", FieldOptions.JSType)
+            self._orb_raw.jstype = _rt.enum_number(jstype, "FieldOptions.jstype", FieldOptions.JSType)
         if lazy is not None:
-            self._m.lazy = _rt.boolean(lazy, "FieldOptions.lazy")
+            self._orb_raw.lazy = _rt.boolean(lazy, "FieldOptions.lazy")
         if unverified_lazy is not None:
-            self._m.unverified_lazy = _rt.boolean(unverified_lazy, "FieldOptions.unverified_lazy")
+            self._orb_raw.unverified_lazy = _rt.boolean(unverified_lazy, "FieldOptions.unverified_lazy")
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "FieldOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "FieldOptions.deprecated")
         if weak is not None:
-            self._m.weak = _rt.boolean(weak, "FieldOptions.weak")
+            self._orb_raw.weak = _rt.boolean(weak, "FieldOptions.weak")
         if debug_redact is not None:
-            self._m.debug_redact = _rt.boolean(debug_redact, "FieldOptions.debug_redact")
+            self._orb_raw.debug_redact = _rt.boolean(debug_redact, "FieldOptions.debug_redact")
         if retention is not None:
-            self._m.retention = _rt.enum_number(retention, "FieldOptions.retention", FieldOptions.OptionRetention)
+            self._orb_raw.retention = _rt.enum_number(retention, "FieldOptions.retention", FieldOptions.OptionRetention)
         if targets is not _rt.UNSET:
-            _rt.extend_enums(self._m.targets, targets, "FieldOptions.targets", FieldOptions.OptionTargetType)
+            _rt.extend_enums(self._orb_raw.targets, targets, "FieldOptions.targets", FieldOptions.OptionTargetType)
         if edition_defaults is not _rt.UNSET:
-            _rt.init_messages(self._m.edition_defaults, edition_defaults, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.init_messages(self._orb_raw.edition_defaults, edition_defaults, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
         if features is not None:
-            _rt.init_message(self._m, "features", features, "FieldOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "FieldOptions.features", FeatureSet)
         if feature_support is not None:
-            _rt.init_message(self._m, "feature_support", feature_support, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.init_message(self._orb_raw, "feature_support", feature_support, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "FieldOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "FieldOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -10153,7 +10153,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_ctype(self, value: FieldOptions.CType) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-            self._m.ctype = _rt.enum_number(value, "FieldOptions.ctype", FieldOptions.CType)
+            self._orb_raw.ctype = _rt.enum_number(value, "FieldOptions.ctype", FieldOptions.CType)
             return self
 
         def clear_ctype(self) -> Self:
@@ -10162,7 +10162,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setCtype(self, value: FieldOptions.CType) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.CType ctype = 1 [default = STRING];`"""
-            self._m.ctype = _rt.enum_number(value, "FieldOptions.ctype", FieldOptions.CType)
+            self._orb_raw.ctype = _rt.enum_number(value, "FieldOptions.ctype", FieldOptions.CType)
             return self
 
         def clearCtype(self) -> Self:
@@ -10171,7 +10171,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_packed(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool packed = 2;`"""
-            self._m.packed = _rt.boolean(value, "FieldOptions.packed")
+            self._orb_raw.packed = _rt.boolean(value, "FieldOptions.packed")
             return self
 
         def clear_packed(self) -> Self:
@@ -10180,7 +10180,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setPacked(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool packed = 2;`"""
-            self._m.packed = _rt.boolean(value, "FieldOptions.packed")
+            self._orb_raw.packed = _rt.boolean(value, "FieldOptions.packed")
             return self
 
         def clearPacked(self) -> Self:
@@ -10189,7 +10189,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_jstype(self, value: FieldOptions.JSType) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-            self._m.jstype = _rt.enum_number(value, "FieldOptions.jstype", FieldOptions.JSType)
+            self._orb_raw.jstype = _rt.enum_number(value, "FieldOptions.jstype", FieldOptions.JSType)
             return self
 
         def clear_jstype(self) -> Self:
@@ -10198,7 +10198,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setJstype(self, value: FieldOptions.JSType) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.JSType jstype = 6 [default = JS_NORMAL];`"""
-            self._m.jstype = _rt.enum_number(value, "FieldOptions.jstype", FieldOptions.JSType)
+            self._orb_raw.jstype = _rt.enum_number(value, "FieldOptions.jstype", FieldOptions.JSType)
             return self
 
         def clearJstype(self) -> Self:
@@ -10207,7 +10207,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_lazy(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool lazy = 5 [default = false];`"""
-            self._m.lazy = _rt.boolean(value, "FieldOptions.lazy")
+            self._orb_raw.lazy = _rt.boolean(value, "FieldOptions.lazy")
             return self
 
         def clear_lazy(self) -> Self:
@@ -10216,7 +10216,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setLazy(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool lazy = 5 [default = false];`"""
-            self._m.lazy = _rt.boolean(value, "FieldOptions.lazy")
+            self._orb_raw.lazy = _rt.boolean(value, "FieldOptions.lazy")
             return self
 
         def clearLazy(self) -> Self:
@@ -10225,7 +10225,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_unverified_lazy(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool unverified_lazy = 15 [default = false];`"""
-            self._m.unverified_lazy = _rt.boolean(value, "FieldOptions.unverified_lazy")
+            self._orb_raw.unverified_lazy = _rt.boolean(value, "FieldOptions.unverified_lazy")
             return self
 
         def clear_unverified_lazy(self) -> Self:
@@ -10234,7 +10234,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setUnverifiedLazy(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool unverified_lazy = 15 [default = false];`"""
-            self._m.unverified_lazy = _rt.boolean(value, "FieldOptions.unverified_lazy")
+            self._orb_raw.unverified_lazy = _rt.boolean(value, "FieldOptions.unverified_lazy")
             return self
 
         def clearUnverifiedLazy(self) -> Self:
@@ -10243,7 +10243,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "FieldOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "FieldOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -10252,7 +10252,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "FieldOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "FieldOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -10262,7 +10262,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
         def set_weak(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool weak = 10 [default = false, deprecated = true];`"""
-            self._m.weak = _rt.boolean(value, "FieldOptions.weak")
+            self._orb_raw.weak = _rt.boolean(value, "FieldOptions.weak")
             return self
 
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
@@ -10273,7 +10273,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
         def setWeak(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool weak = 10 [default = false, deprecated = true];`"""
-            self._m.weak = _rt.boolean(value, "FieldOptions.weak")
+            self._orb_raw.weak = _rt.boolean(value, "FieldOptions.weak")
             return self
 
         @_rt.deprecated("the schema marks FieldOptions.weak as deprecated")
@@ -10283,7 +10283,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_debug_redact(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool debug_redact = 16 [default = false];`"""
-            self._m.debug_redact = _rt.boolean(value, "FieldOptions.debug_redact")
+            self._orb_raw.debug_redact = _rt.boolean(value, "FieldOptions.debug_redact")
             return self
 
         def clear_debug_redact(self) -> Self:
@@ -10292,7 +10292,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setDebugRedact(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool debug_redact = 16 [default = false];`"""
-            self._m.debug_redact = _rt.boolean(value, "FieldOptions.debug_redact")
+            self._orb_raw.debug_redact = _rt.boolean(value, "FieldOptions.debug_redact")
             return self
 
         def clearDebugRedact(self) -> Self:
@@ -10301,7 +10301,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_retention(self, value: FieldOptions.OptionRetention) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.OptionRetention retention = 17;`"""
-            self._m.retention = _rt.enum_number(value, "FieldOptions.retention", FieldOptions.OptionRetention)
+            self._orb_raw.retention = _rt.enum_number(value, "FieldOptions.retention", FieldOptions.OptionRetention)
             return self
 
         def clear_retention(self) -> Self:
@@ -10310,7 +10310,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setRetention(self, value: FieldOptions.OptionRetention) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.OptionRetention retention = 17;`"""
-            self._m.retention = _rt.enum_number(value, "FieldOptions.retention", FieldOptions.OptionRetention)
+            self._orb_raw.retention = _rt.enum_number(value, "FieldOptions.retention", FieldOptions.OptionRetention)
             return self
 
         def clearRetention(self) -> Self:
@@ -10319,17 +10319,17 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_targets(self, index: int, value: FieldOptions.OptionTargetType) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-            self._m.targets[_rt.index(index)] = _rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType)
+            self._orb_raw.targets[_rt.index(index)] = _rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def add_targets(self, value: FieldOptions.OptionTargetType) -> Self:
             """Appends an item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-            self._m.targets.append(_rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType))
+            self._orb_raw.targets.append(_rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType))
             return self
 
         def add_all_targets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-            _rt.extend_enums(self._m.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
+            _rt.extend_enums(self._orb_raw.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def set_all_targets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
@@ -10342,17 +10342,17 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setTargets(self, index: int, value: FieldOptions.OptionTargetType) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-            self._m.targets[_rt.index(index)] = _rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType)
+            self._orb_raw.targets[_rt.index(index)] = _rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def addTargets(self, value: FieldOptions.OptionTargetType) -> Self:
             """Appends an item. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-            self._m.targets.append(_rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType))
+            self._orb_raw.targets.append(_rt.enum_number(value, "FieldOptions.targets", FieldOptions.OptionTargetType))
             return self
 
         def addAllTargets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldOptions.OptionTargetType targets = 19;`"""
-            _rt.extend_enums(self._m.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
+            _rt.extend_enums(self._orb_raw.targets, values, "FieldOptions.targets", FieldOptions.OptionTargetType)
             return self
 
         def setAllTargets(self, values: Iterable[FieldOptions.OptionTargetType]) -> Self:
@@ -10365,7 +10365,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_edition_defaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            _rt.replace_message(self._m.edition_defaults, index, value, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.replace_message(self._orb_raw.edition_defaults, index, value, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         @overload
@@ -10376,12 +10376,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         def add_edition_defaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            _rt.add_message(self._m.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.add_message(self._orb_raw.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def add_all_edition_defaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            _rt.extend_messages(self._m.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.extend_messages(self._orb_raw.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def set_all_edition_defaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
@@ -10390,12 +10390,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def remove_edition_defaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            del self._m.edition_defaults[_rt.index(index)]
+            del self._orb_raw.edition_defaults[_rt.index(index)]
             return self
 
         def get_edition_defaults_builder(self, index: int) -> FieldOptions.EditionDefault.Builder:
             """Returns a builder that edits an item in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
+            return _rt.sub_builder(self, self._orb_raw.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
 
         def edit_edition_defaults(self, index: int, function: Callable[[FieldOptions.EditionDefault.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
@@ -10403,7 +10403,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def add_edition_defaults_builder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            return _rt.add_builder(self, self._m.edition_defaults, index, FieldOptions.EditionDefault.Builder)
+            return _rt.add_builder(self, self._orb_raw.edition_defaults, index, FieldOptions.EditionDefault.Builder)
 
         def get_edition_defaults_builder_list(self) -> Sequence[FieldOptions.EditionDefault.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
@@ -10415,7 +10415,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setEditionDefaults(self, index: int, value: FieldOptions.EditionDefaultOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            _rt.replace_message(self._m.edition_defaults, index, value, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.replace_message(self._orb_raw.edition_defaults, index, value, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         @overload
@@ -10426,12 +10426,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
         def addEditionDefaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            _rt.add_message(self._m.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.add_message(self._orb_raw.edition_defaults, arguments, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def addAllEditionDefaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            _rt.extend_messages(self._m.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
+            _rt.extend_messages(self._orb_raw.edition_defaults, values, "FieldOptions.edition_defaults", FieldOptions.EditionDefault)
             return self
 
         def setAllEditionDefaults(self, values: Iterable[FieldOptions.EditionDefaultOrBuilder]) -> Self:
@@ -10440,12 +10440,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def removeEditionDefaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            del self._m.edition_defaults[_rt.index(index)]
+            del self._orb_raw.edition_defaults[_rt.index(index)]
             return self
 
         def getEditionDefaultsBuilder(self, index: int) -> FieldOptions.EditionDefault.Builder:
             """Returns a builder that edits an item in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            return _rt.sub_builder(self, self._m.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
+            return _rt.sub_builder(self, self._orb_raw.edition_defaults[_rt.index(index)], FieldOptions.EditionDefault.Builder)
 
         def editEditionDefaults(self, index: int, function: Callable[[FieldOptions.EditionDefault.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
@@ -10453,7 +10453,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def addEditionDefaultsBuilder(self, index: int | None = None) -> FieldOptions.EditionDefault.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
-            return _rt.add_builder(self, self._m.edition_defaults, index, FieldOptions.EditionDefault.Builder)
+            return _rt.add_builder(self, self._orb_raw.edition_defaults, index, FieldOptions.EditionDefault.Builder)
 
         def getEditionDefaultsBuilderList(self) -> Sequence[FieldOptions.EditionDefault.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FieldOptions.EditionDefault edition_defaults = 20;`"""
@@ -10465,12 +10465,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 21;`"""
-            _rt.set_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 21;`"""
-            _rt.merge_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -10487,12 +10487,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 21;`"""
-            _rt.set_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 21;`"""
-            _rt.merge_message(self._m, "features", value, "FieldOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "FieldOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -10509,12 +10509,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
-            _rt.set_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.set_message(self._orb_raw, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def merge_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
-            _rt.merge_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.merge_message(self._orb_raw, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def get_feature_support_builder(self) -> FieldOptions.FeatureSupport.Builder:
@@ -10531,12 +10531,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
-            _rt.set_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.set_message(self._orb_raw, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 22;`"""
-            _rt.merge_message(self._m, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.merge_message(self._orb_raw, "feature_support", value, "FieldOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
@@ -10553,7 +10553,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -10564,12 +10564,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -10578,12 +10578,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10591,7 +10591,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10603,7 +10603,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -10614,12 +10614,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "FieldOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -10628,12 +10628,12 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10641,7 +10641,7 @@ class FieldOptions(FieldOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10661,7 +10661,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def features(self) -> FeatureSet | None:
@@ -10670,7 +10670,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 1;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 1;`"""
@@ -10682,7 +10682,7 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 1;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 1;`"""
@@ -10695,47 +10695,47 @@ class OneofOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.OneofOptions", required=True, recursive=True)
@@ -10754,12 +10754,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if features is not None:
-            _rt.init_message(self._m, "features", features, "OneofOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "OneofOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "OneofOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "OneofOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -10804,12 +10804,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 1;`"""
-            _rt.set_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 1;`"""
-            _rt.merge_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -10826,12 +10826,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 1;`"""
-            _rt.set_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 1;`"""
-            _rt.merge_message(self._m, "features", value, "OneofOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "OneofOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -10848,7 +10848,7 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -10859,12 +10859,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -10873,12 +10873,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10886,7 +10886,7 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10898,7 +10898,7 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -10909,12 +10909,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "OneofOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -10923,12 +10923,12 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10936,7 +10936,7 @@ class OneofOptions(OneofOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -10959,75 +10959,75 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
             deprecated_legacy_json_field_conflicts: bool
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def allow_alias(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool allow_alias = 2;`"""
-        return self._m.allow_alias if _rt.has(self._m, "allow_alias") else None
+        return self._orb_raw.allow_alias if _rt.has(self._orb_raw, "allow_alias") else None
 
     def has_allow_alias(self) -> bool:
         """Returns whether the field is set. `optional bool allow_alias = 2;`"""
-        return _rt.has(self._m, "allow_alias")
+        return _rt.has(self._orb_raw, "allow_alias")
 
     def get_allow_alias(self) -> bool:
         """Returns the value or its default. `optional bool allow_alias = 2;`"""
-        return self._m.allow_alias
+        return self._orb_raw.allow_alias
 
     def hasAllowAlias(self) -> bool:
         """Returns whether the field is set. `optional bool allow_alias = 2;`"""
-        return _rt.has(self._m, "allow_alias")
+        return _rt.has(self._orb_raw, "allow_alias")
 
     def getAllowAlias(self) -> bool:
         """Returns the value or its default. `optional bool allow_alias = 2;`"""
-        return self._m.allow_alias
+        return self._orb_raw.allow_alias
 
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 3 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 3 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def deprecated_legacy_json_field_conflicts(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-        return self._m.deprecated_legacy_json_field_conflicts if _rt.has(self._m, "deprecated_legacy_json_field_conflicts") else None
+        return self._orb_raw.deprecated_legacy_json_field_conflicts if _rt.has(self._orb_raw, "deprecated_legacy_json_field_conflicts") else None
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def has_deprecated_legacy_json_field_conflicts(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-        return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
+        return _rt.has(self._orb_raw, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def get_deprecated_legacy_json_field_conflicts(self) -> bool:
         """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-        return self._m.deprecated_legacy_json_field_conflicts
+        return self._orb_raw.deprecated_legacy_json_field_conflicts
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def hasDeprecatedLegacyJsonFieldConflicts(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-        return _rt.has(self._m, "deprecated_legacy_json_field_conflicts")
+        return _rt.has(self._orb_raw, "deprecated_legacy_json_field_conflicts")
 
     @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
     def getDeprecatedLegacyJsonFieldConflicts(self) -> bool:
         """Returns the value or its default. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-        return self._m.deprecated_legacy_json_field_conflicts
+        return self._orb_raw.deprecated_legacy_json_field_conflicts
 
     @property
     def features(self) -> FeatureSet | None:
@@ -11036,7 +11036,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 7;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 7;`"""
@@ -11048,7 +11048,7 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 7;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 7;`"""
@@ -11061,47 +11061,47 @@ class EnumOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.EnumOptions", required=True, recursive=True)
@@ -11126,18 +11126,18 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if allow_alias is not None:
-            self._m.allow_alias = _rt.boolean(allow_alias, "EnumOptions.allow_alias")
+            self._orb_raw.allow_alias = _rt.boolean(allow_alias, "EnumOptions.allow_alias")
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "EnumOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "EnumOptions.deprecated")
         if deprecated_legacy_json_field_conflicts is not None:
-            self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(deprecated_legacy_json_field_conflicts, "EnumOptions.deprecated_legacy_json_field_conflicts")
+            self._orb_raw.deprecated_legacy_json_field_conflicts = _rt.boolean(deprecated_legacy_json_field_conflicts, "EnumOptions.deprecated_legacy_json_field_conflicts")
         if features is not None:
-            _rt.init_message(self._m, "features", features, "EnumOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "EnumOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "EnumOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "EnumOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -11185,7 +11185,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def set_allow_alias(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool allow_alias = 2;`"""
-            self._m.allow_alias = _rt.boolean(value, "EnumOptions.allow_alias")
+            self._orb_raw.allow_alias = _rt.boolean(value, "EnumOptions.allow_alias")
             return self
 
         def clear_allow_alias(self) -> Self:
@@ -11194,7 +11194,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def setAllowAlias(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool allow_alias = 2;`"""
-            self._m.allow_alias = _rt.boolean(value, "EnumOptions.allow_alias")
+            self._orb_raw.allow_alias = _rt.boolean(value, "EnumOptions.allow_alias")
             return self
 
         def clearAllowAlias(self) -> Self:
@@ -11203,7 +11203,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "EnumOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "EnumOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -11212,7 +11212,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 3 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "EnumOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "EnumOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -11222,7 +11222,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def set_deprecated_legacy_json_field_conflicts(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-            self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "EnumOptions.deprecated_legacy_json_field_conflicts")
+            self._orb_raw.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "EnumOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
@@ -11233,7 +11233,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
         def setDeprecatedLegacyJsonFieldConflicts(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated_legacy_json_field_conflicts = 6 [deprecated = true];`"""
-            self._m.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "EnumOptions.deprecated_legacy_json_field_conflicts")
+            self._orb_raw.deprecated_legacy_json_field_conflicts = _rt.boolean(value, "EnumOptions.deprecated_legacy_json_field_conflicts")
             return self
 
         @_rt.deprecated("the schema marks EnumOptions.deprecated_legacy_json_field_conflicts as deprecated")
@@ -11243,12 +11243,12 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 7;`"""
-            _rt.set_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 7;`"""
-            _rt.merge_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -11265,12 +11265,12 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 7;`"""
-            _rt.set_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 7;`"""
-            _rt.merge_message(self._m, "features", value, "EnumOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "EnumOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -11287,7 +11287,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -11298,12 +11298,12 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -11312,12 +11312,12 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11325,7 +11325,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11337,7 +11337,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -11348,12 +11348,12 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "EnumOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -11362,12 +11362,12 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11375,7 +11375,7 @@ class EnumOptions(EnumOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11397,28 +11397,28 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
             debug_redact: bool
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 1 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 1 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 1 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 1 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 1 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     def features(self) -> FeatureSet | None:
@@ -11427,7 +11427,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 2;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 2;`"""
@@ -11439,7 +11439,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 2;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 2;`"""
@@ -11452,23 +11452,23 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def debug_redact(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool debug_redact = 3 [default = false];`"""
-        return self._m.debug_redact if _rt.has(self._m, "debug_redact") else None
+        return self._orb_raw.debug_redact if _rt.has(self._orb_raw, "debug_redact") else None
 
     def has_debug_redact(self) -> bool:
         """Returns whether the field is set. `optional bool debug_redact = 3 [default = false];`"""
-        return _rt.has(self._m, "debug_redact")
+        return _rt.has(self._orb_raw, "debug_redact")
 
     def get_debug_redact(self) -> bool:
         """Returns the value or its default. `optional bool debug_redact = 3 [default = false];`"""
-        return self._m.debug_redact
+        return self._orb_raw.debug_redact
 
     def hasDebugRedact(self) -> bool:
         """Returns whether the field is set. `optional bool debug_redact = 3 [default = false];`"""
-        return _rt.has(self._m, "debug_redact")
+        return _rt.has(self._orb_raw, "debug_redact")
 
     def getDebugRedact(self) -> bool:
         """Returns the value or its default. `optional bool debug_redact = 3 [default = false];`"""
-        return self._m.debug_redact
+        return self._orb_raw.debug_redact
 
     @property
     def feature_support(self) -> FieldOptions.FeatureSupport | None:
@@ -11477,7 +11477,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_feature_support(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
-        return _rt.has(self._m, "feature_support")
+        return _rt.has(self._orb_raw, "feature_support")
 
     def get_feature_support(self) -> FieldOptions.FeatureSupport:
         """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
@@ -11489,7 +11489,7 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatureSupport(self) -> bool:
         """Returns whether the field is set. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
-        return _rt.has(self._m, "feature_support")
+        return _rt.has(self._orb_raw, "feature_support")
 
     def getFeatureSupport(self) -> FieldOptions.FeatureSupport:
         """Returns the value or its default. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
@@ -11502,47 +11502,47 @@ class EnumValueOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.EnumValueOptions", required=True, recursive=True)
@@ -11567,18 +11567,18 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "EnumValueOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "EnumValueOptions.deprecated")
         if features is not None:
-            _rt.init_message(self._m, "features", features, "EnumValueOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "EnumValueOptions.features", FeatureSet)
         if debug_redact is not None:
-            self._m.debug_redact = _rt.boolean(debug_redact, "EnumValueOptions.debug_redact")
+            self._orb_raw.debug_redact = _rt.boolean(debug_redact, "EnumValueOptions.debug_redact")
         if feature_support is not None:
-            _rt.init_message(self._m, "feature_support", feature_support, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.init_message(self._orb_raw, "feature_support", feature_support, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -11626,7 +11626,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 1 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "EnumValueOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "EnumValueOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -11635,7 +11635,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 1 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "EnumValueOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "EnumValueOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -11644,12 +11644,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 2;`"""
-            _rt.set_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 2;`"""
-            _rt.merge_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -11666,12 +11666,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 2;`"""
-            _rt.set_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 2;`"""
-            _rt.merge_message(self._m, "features", value, "EnumValueOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "EnumValueOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -11688,7 +11688,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def set_debug_redact(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool debug_redact = 3 [default = false];`"""
-            self._m.debug_redact = _rt.boolean(value, "EnumValueOptions.debug_redact")
+            self._orb_raw.debug_redact = _rt.boolean(value, "EnumValueOptions.debug_redact")
             return self
 
         def clear_debug_redact(self) -> Self:
@@ -11697,7 +11697,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def setDebugRedact(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool debug_redact = 3 [default = false];`"""
-            self._m.debug_redact = _rt.boolean(value, "EnumValueOptions.debug_redact")
+            self._orb_raw.debug_redact = _rt.boolean(value, "EnumValueOptions.debug_redact")
             return self
 
         def clearDebugRedact(self) -> Self:
@@ -11706,12 +11706,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def set_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
-            _rt.set_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.set_message(self._orb_raw, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def merge_feature_support(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
-            _rt.merge_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.merge_message(self._orb_raw, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def get_feature_support_builder(self) -> FieldOptions.FeatureSupport.Builder:
@@ -11728,12 +11728,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def setFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
-            _rt.set_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.set_message(self._orb_raw, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def mergeFeatureSupport(self, value: FieldOptions.FeatureSupportOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FieldOptions.FeatureSupport feature_support = 4;`"""
-            _rt.merge_message(self._m, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
+            _rt.merge_message(self._orb_raw, "feature_support", value, "EnumValueOptions.feature_support", FieldOptions.FeatureSupport)
             return self
 
         def getFeatureSupportBuilder(self) -> FieldOptions.FeatureSupport.Builder:
@@ -11750,7 +11750,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -11761,12 +11761,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -11775,12 +11775,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11788,7 +11788,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11800,7 +11800,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -11811,12 +11811,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "EnumValueOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -11825,12 +11825,12 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11838,7 +11838,7 @@ class EnumValueOptions(EnumValueOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -11859,7 +11859,7 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
             deprecated: bool
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def features(self) -> FeatureSet | None:
@@ -11868,7 +11868,7 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 34;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 34;`"""
@@ -11880,7 +11880,7 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 34;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 34;`"""
@@ -11893,68 +11893,68 @@ class ServiceOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 33 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.ServiceOptions", required=True, recursive=True)
@@ -11975,14 +11975,14 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if features is not None:
-            _rt.init_message(self._m, "features", features, "ServiceOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "ServiceOptions.features", FeatureSet)
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "ServiceOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "ServiceOptions.deprecated")
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "ServiceOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -12028,12 +12028,12 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 34;`"""
-            _rt.set_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 34;`"""
-            _rt.merge_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -12050,12 +12050,12 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 34;`"""
-            _rt.set_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 34;`"""
-            _rt.merge_message(self._m, "features", value, "ServiceOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "ServiceOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -12072,7 +12072,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "ServiceOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "ServiceOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -12081,7 +12081,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "ServiceOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "ServiceOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -12090,7 +12090,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -12101,12 +12101,12 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -12115,12 +12115,12 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12128,7 +12128,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12140,7 +12140,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -12151,12 +12151,12 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "ServiceOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -12165,12 +12165,12 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12178,7 +12178,7 @@ class ServiceOptions(ServiceOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12200,49 +12200,49 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
             idempotency_level: int
             uninterpreted_option: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def deprecated(self) -> bool | None:
         """The value, or None if the field is not set. `optional bool deprecated = 33 [default = false];`"""
-        return self._m.deprecated if _rt.has(self._m, "deprecated") else None
+        return self._orb_raw.deprecated if _rt.has(self._orb_raw, "deprecated") else None
 
     def has_deprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def get_deprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     def hasDeprecated(self) -> bool:
         """Returns whether the field is set. `optional bool deprecated = 33 [default = false];`"""
-        return _rt.has(self._m, "deprecated")
+        return _rt.has(self._orb_raw, "deprecated")
 
     def getDeprecated(self) -> bool:
         """Returns the value or its default. `optional bool deprecated = 33 [default = false];`"""
-        return self._m.deprecated
+        return self._orb_raw.deprecated
 
     @property
     def idempotency_level(self) -> MethodOptions.IdempotencyLevel | None:
         """The value, or None if the field is not set. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return _IdempotencyLevel_members[self._m.idempotency_level] if _rt.has(self._m, "idempotency_level") else None
+        return _IdempotencyLevel_members[self._orb_raw.idempotency_level] if _rt.has(self._orb_raw, "idempotency_level") else None
 
     def has_idempotency_level(self) -> bool:
         """Returns whether the field is set. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return _rt.has(self._m, "idempotency_level")
+        return _rt.has(self._orb_raw, "idempotency_level")
 
     def get_idempotency_level(self) -> MethodOptions.IdempotencyLevel:
         """Returns the value or its default. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return _IdempotencyLevel_members[self._m.idempotency_level]
+        return _IdempotencyLevel_members[self._orb_raw.idempotency_level]
 
     def hasIdempotencyLevel(self) -> bool:
         """Returns whether the field is set. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return _rt.has(self._m, "idempotency_level")
+        return _rt.has(self._orb_raw, "idempotency_level")
 
     def getIdempotencyLevel(self) -> MethodOptions.IdempotencyLevel:
         """Returns the value or its default. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-        return _IdempotencyLevel_members[self._m.idempotency_level]
+        return _IdempotencyLevel_members[self._orb_raw.idempotency_level]
 
     @property
     def features(self) -> FeatureSet | None:
@@ -12251,7 +12251,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     def has_features(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 35;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def get_features(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 35;`"""
@@ -12263,7 +12263,7 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
 
     def hasFeatures(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet features = 35;`"""
-        return _rt.has(self._m, "features")
+        return _rt.has(self._orb_raw, "features")
 
     def getFeatures(self) -> FeatureSet:
         """Returns the value or its default. `optional FeatureSet features = 35;`"""
@@ -12276,47 +12276,47 @@ class MethodOptionsOrBuilder(_java.MessageOrBuilder):
     @property
     def uninterpreted_option(self) -> Sequence[UninterpretedOption]:
         """`repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def get_uninterpreted_option_list(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def get_uninterpreted_option_or_builder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def get_uninterpreted_option_or_builder_list(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOption(self, index: int) -> UninterpretedOption:
         """Returns the item at the index. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return len(self._m.uninterpreted_option)
+        return len(self._orb_raw.uninterpreted_option)
 
     def getUninterpretedOptionList(self) -> Sequence[UninterpretedOption]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
     def getUninterpretedOptionOrBuilder(self, index: int) -> UninterpretedOptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.view(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption)
+        return _rt.view(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption)
 
     def getUninterpretedOptionOrBuilderList(self) -> Sequence[UninterpretedOptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-        return _rt.message_list(self, "uninterpreted_option", self._m.uninterpreted_option, UninterpretedOption)
+        return _rt.message_list(self, "uninterpreted_option", self._orb_raw.uninterpreted_option, UninterpretedOption)
 
 
 @_FILE.message("google.protobuf.MethodOptions", required=True, recursive=True)
@@ -12351,16 +12351,16 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if deprecated is not None:
-            self._m.deprecated = _rt.boolean(deprecated, "MethodOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(deprecated, "MethodOptions.deprecated")
         if idempotency_level is not None:
-            self._m.idempotency_level = _rt.enum_number(idempotency_level, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
+            self._orb_raw.idempotency_level = _rt.enum_number(idempotency_level, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
         if features is not None:
-            _rt.init_message(self._m, "features", features, "MethodOptions.features", FeatureSet)
+            _rt.init_message(self._orb_raw, "features", features, "MethodOptions.features", FeatureSet)
         if uninterpreted_option is not _rt.UNSET:
-            _rt.init_messages(self._m.uninterpreted_option, uninterpreted_option, "MethodOptions.uninterpreted_option", UninterpretedOption)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.uninterpreted_option, uninterpreted_option, "MethodOptions.uninterpreted_option", UninterpretedOption)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -12407,7 +12407,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def set_deprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "MethodOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "MethodOptions.deprecated")
             return self
 
         def clear_deprecated(self) -> Self:
@@ -12416,7 +12416,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def setDeprecated(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `optional bool deprecated = 33 [default = false];`"""
-            self._m.deprecated = _rt.boolean(value, "MethodOptions.deprecated")
+            self._orb_raw.deprecated = _rt.boolean(value, "MethodOptions.deprecated")
             return self
 
         def clearDeprecated(self) -> Self:
@@ -12425,7 +12425,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def set_idempotency_level(self, value: MethodOptions.IdempotencyLevel) -> Self:
             """Sets the field. Returns the builder. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-            self._m.idempotency_level = _rt.enum_number(value, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
+            self._orb_raw.idempotency_level = _rt.enum_number(value, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
             return self
 
         def clear_idempotency_level(self) -> Self:
@@ -12434,7 +12434,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def setIdempotencyLevel(self, value: MethodOptions.IdempotencyLevel) -> Self:
             """Sets the field. Returns the builder. `optional MethodOptions.IdempotencyLevel idempotency_level = 34 [default = IDEMPOTENCY_UNKNOWN];`"""
-            self._m.idempotency_level = _rt.enum_number(value, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
+            self._orb_raw.idempotency_level = _rt.enum_number(value, "MethodOptions.idempotency_level", MethodOptions.IdempotencyLevel)
             return self
 
         def clearIdempotencyLevel(self) -> Self:
@@ -12443,12 +12443,12 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def set_features(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 35;`"""
-            _rt.set_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def merge_features(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 35;`"""
-            _rt.merge_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def get_features_builder(self) -> FeatureSet.Builder:
@@ -12465,12 +12465,12 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def setFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet features = 35;`"""
-            _rt.set_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
+            _rt.set_message(self._orb_raw, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def mergeFeatures(self, value: FeatureSetOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional FeatureSet features = 35;`"""
-            _rt.merge_message(self._m, "features", value, "MethodOptions.features", FeatureSet)
+            _rt.merge_message(self._orb_raw, "features", value, "MethodOptions.features", FeatureSet)
             return self
 
         def getFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -12487,7 +12487,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def set_uninterpreted_option(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -12498,12 +12498,12 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def add_uninterpreted_option(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def add_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def set_all_uninterpreted_option(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -12512,12 +12512,12 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def remove_uninterpreted_option(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def get_uninterpreted_option_builder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def edit_uninterpreted_option(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12525,7 +12525,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def add_uninterpreted_option_builder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def get_uninterpreted_option_builder_list(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12537,7 +12537,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def setUninterpretedOption(self, index: int, value: UninterpretedOptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.replace_message(self._m.uninterpreted_option, index, value, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.replace_message(self._orb_raw.uninterpreted_option, index, value, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         @overload
@@ -12548,12 +12548,12 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
         def addUninterpretedOption(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.add_message(self._m.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.add_message(self._orb_raw.uninterpreted_option, arguments, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def addAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            _rt.extend_messages(self._m.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
+            _rt.extend_messages(self._orb_raw.uninterpreted_option, values, "MethodOptions.uninterpreted_option", UninterpretedOption)
             return self
 
         def setAllUninterpretedOption(self, values: Iterable[UninterpretedOptionOrBuilder]) -> Self:
@@ -12562,12 +12562,12 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def removeUninterpretedOption(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            del self._m.uninterpreted_option[_rt.index(index)]
+            del self._orb_raw.uninterpreted_option[_rt.index(index)]
             return self
 
         def getUninterpretedOptionBuilder(self, index: int) -> UninterpretedOption.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.sub_builder(self, self._m.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
+            return _rt.sub_builder(self, self._orb_raw.uninterpreted_option[_rt.index(index)], UninterpretedOption.Builder)
 
         def editUninterpretedOption(self, index: int, function: Callable[[UninterpretedOption.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12575,7 +12575,7 @@ class MethodOptions(MethodOptionsOrBuilder, _java.Message):
 
         def addUninterpretedOptionBuilder(self, index: int | None = None) -> UninterpretedOption.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption uninterpreted_option = 999;`"""
-            return _rt.add_builder(self, self._m.uninterpreted_option, index, UninterpretedOption.Builder)
+            return _rt.add_builder(self, self._orb_raw.uninterpreted_option, index, UninterpretedOption.Builder)
 
         def getUninterpretedOptionBuilderList(self) -> Sequence[UninterpretedOption.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption uninterpreted_option = 999;`"""
@@ -12601,194 +12601,194 @@ class UninterpretedOptionOrBuilder(_java.MessageOrBuilder):
             string_value: bytes
             aggregate_value: str | bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> Sequence[UninterpretedOption.NamePart]:
         """`repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
+        return _rt.message_list(self, "name", self._orb_raw.name, UninterpretedOption.NamePart)
 
     def get_name(self, index: int) -> UninterpretedOption.NamePart:
         """Returns the item at the index. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
+        return _rt.view(self, self._orb_raw.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def get_name_count(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return len(self._m.name)
+        return len(self._orb_raw.name)
 
     def get_name_list(self) -> Sequence[UninterpretedOption.NamePart]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
+        return _rt.message_list(self, "name", self._orb_raw.name, UninterpretedOption.NamePart)
 
     def get_name_or_builder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
+        return _rt.view(self, self._orb_raw.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def get_name_or_builder_list(self) -> Sequence[UninterpretedOption.NamePartOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
+        return _rt.message_list(self, "name", self._orb_raw.name, UninterpretedOption.NamePart)
 
     def getName(self, index: int) -> UninterpretedOption.NamePart:
         """Returns the item at the index. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
+        return _rt.view(self, self._orb_raw.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def getNameCount(self) -> int:
         """Returns the number of items. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return len(self._m.name)
+        return len(self._orb_raw.name)
 
     def getNameList(self) -> Sequence[UninterpretedOption.NamePart]:
         """Returns the items as a read-only sequence. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
+        return _rt.message_list(self, "name", self._orb_raw.name, UninterpretedOption.NamePart)
 
     def getNameOrBuilder(self, index: int) -> UninterpretedOption.NamePartOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.view(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart)
+        return _rt.view(self, self._orb_raw.name[_rt.index(index)], UninterpretedOption.NamePart)
 
     def getNameOrBuilderList(self) -> Sequence[UninterpretedOption.NamePartOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated UninterpretedOption.NamePart name = 2;`"""
-        return _rt.message_list(self, "name", self._m.name, UninterpretedOption.NamePart)
+        return _rt.message_list(self, "name", self._orb_raw.name, UninterpretedOption.NamePart)
 
     @property
     def identifier_value(self) -> str | None:
         """The value, or None if the field is not set. `optional string identifier_value = 3;`"""
-        return _rt.text(self._m.identifier_value) if _rt.has(self._m, "identifier_value") else None
+        return _rt.text(self._orb_raw.identifier_value) if _rt.has(self._orb_raw, "identifier_value") else None
 
     def has_identifier_value(self) -> bool:
         """Returns whether the field is set. `optional string identifier_value = 3;`"""
-        return _rt.has(self._m, "identifier_value")
+        return _rt.has(self._orb_raw, "identifier_value")
 
     def get_identifier_value(self) -> str:
         """Returns the value or its default. `optional string identifier_value = 3;`"""
-        return _rt.text(self._m.identifier_value)
+        return _rt.text(self._orb_raw.identifier_value)
 
     def get_identifier_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string identifier_value = 3;`"""
-        return _rt.utf8(self._m.identifier_value)
+        return _rt.utf8(self._orb_raw.identifier_value)
 
     def hasIdentifierValue(self) -> bool:
         """Returns whether the field is set. `optional string identifier_value = 3;`"""
-        return _rt.has(self._m, "identifier_value")
+        return _rt.has(self._orb_raw, "identifier_value")
 
     def getIdentifierValue(self) -> str:
         """Returns the value or its default. `optional string identifier_value = 3;`"""
-        return _rt.text(self._m.identifier_value)
+        return _rt.text(self._orb_raw.identifier_value)
 
     def getIdentifierValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string identifier_value = 3;`"""
-        return _rt.utf8(self._m.identifier_value)
+        return _rt.utf8(self._orb_raw.identifier_value)
 
     @property
     def positive_int_value(self) -> int | None:
         """The value, or None if the field is not set. `optional uint64 positive_int_value = 4;`"""
-        return self._m.positive_int_value if _rt.has(self._m, "positive_int_value") else None
+        return self._orb_raw.positive_int_value if _rt.has(self._orb_raw, "positive_int_value") else None
 
     def has_positive_int_value(self) -> bool:
         """Returns whether the field is set. `optional uint64 positive_int_value = 4;`"""
-        return _rt.has(self._m, "positive_int_value")
+        return _rt.has(self._orb_raw, "positive_int_value")
 
     def get_positive_int_value(self) -> int:
         """Returns the value or its default. `optional uint64 positive_int_value = 4;`"""
-        return self._m.positive_int_value
+        return self._orb_raw.positive_int_value
 
     def hasPositiveIntValue(self) -> bool:
         """Returns whether the field is set. `optional uint64 positive_int_value = 4;`"""
-        return _rt.has(self._m, "positive_int_value")
+        return _rt.has(self._orb_raw, "positive_int_value")
 
     def getPositiveIntValue(self) -> int:
         """Returns the value or its default. `optional uint64 positive_int_value = 4;`"""
-        return self._m.positive_int_value
+        return self._orb_raw.positive_int_value
 
     @property
     def negative_int_value(self) -> int | None:
         """The value, or None if the field is not set. `optional int64 negative_int_value = 5;`"""
-        return self._m.negative_int_value if _rt.has(self._m, "negative_int_value") else None
+        return self._orb_raw.negative_int_value if _rt.has(self._orb_raw, "negative_int_value") else None
 
     def has_negative_int_value(self) -> bool:
         """Returns whether the field is set. `optional int64 negative_int_value = 5;`"""
-        return _rt.has(self._m, "negative_int_value")
+        return _rt.has(self._orb_raw, "negative_int_value")
 
     def get_negative_int_value(self) -> int:
         """Returns the value or its default. `optional int64 negative_int_value = 5;`"""
-        return self._m.negative_int_value
+        return self._orb_raw.negative_int_value
 
     def hasNegativeIntValue(self) -> bool:
         """Returns whether the field is set. `optional int64 negative_int_value = 5;`"""
-        return _rt.has(self._m, "negative_int_value")
+        return _rt.has(self._orb_raw, "negative_int_value")
 
     def getNegativeIntValue(self) -> int:
         """Returns the value or its default. `optional int64 negative_int_value = 5;`"""
-        return self._m.negative_int_value
+        return self._orb_raw.negative_int_value
 
     @property
     def double_value(self) -> float | None:
         """The value, or None if the field is not set. `optional double double_value = 6;`"""
-        return self._m.double_value if _rt.has(self._m, "double_value") else None
+        return self._orb_raw.double_value if _rt.has(self._orb_raw, "double_value") else None
 
     def has_double_value(self) -> bool:
         """Returns whether the field is set. `optional double double_value = 6;`"""
-        return _rt.has(self._m, "double_value")
+        return _rt.has(self._orb_raw, "double_value")
 
     def get_double_value(self) -> float:
         """Returns the value or its default. `optional double double_value = 6;`"""
-        return self._m.double_value
+        return self._orb_raw.double_value
 
     def hasDoubleValue(self) -> bool:
         """Returns whether the field is set. `optional double double_value = 6;`"""
-        return _rt.has(self._m, "double_value")
+        return _rt.has(self._orb_raw, "double_value")
 
     def getDoubleValue(self) -> float:
         """Returns the value or its default. `optional double double_value = 6;`"""
-        return self._m.double_value
+        return self._orb_raw.double_value
 
     @property
     def string_value(self) -> bytes | None:
         """The value, or None if the field is not set. `optional bytes string_value = 7;`"""
-        return self._m.string_value if _rt.has(self._m, "string_value") else None
+        return self._orb_raw.string_value if _rt.has(self._orb_raw, "string_value") else None
 
     def has_string_value(self) -> bool:
         """Returns whether the field is set. `optional bytes string_value = 7;`"""
-        return _rt.has(self._m, "string_value")
+        return _rt.has(self._orb_raw, "string_value")
 
     def get_string_value(self) -> bytes:
         """Returns the value or its default. `optional bytes string_value = 7;`"""
-        return self._m.string_value
+        return self._orb_raw.string_value
 
     def hasStringValue(self) -> bool:
         """Returns whether the field is set. `optional bytes string_value = 7;`"""
-        return _rt.has(self._m, "string_value")
+        return _rt.has(self._orb_raw, "string_value")
 
     def getStringValue(self) -> bytes:
         """Returns the value or its default. `optional bytes string_value = 7;`"""
-        return self._m.string_value
+        return self._orb_raw.string_value
 
     @property
     def aggregate_value(self) -> str | None:
         """The value, or None if the field is not set. `optional string aggregate_value = 8;`"""
-        return _rt.text(self._m.aggregate_value) if _rt.has(self._m, "aggregate_value") else None
+        return _rt.text(self._orb_raw.aggregate_value) if _rt.has(self._orb_raw, "aggregate_value") else None
 
     def has_aggregate_value(self) -> bool:
         """Returns whether the field is set. `optional string aggregate_value = 8;`"""
-        return _rt.has(self._m, "aggregate_value")
+        return _rt.has(self._orb_raw, "aggregate_value")
 
     def get_aggregate_value(self) -> str:
         """Returns the value or its default. `optional string aggregate_value = 8;`"""
-        return _rt.text(self._m.aggregate_value)
+        return _rt.text(self._orb_raw.aggregate_value)
 
     def get_aggregate_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string aggregate_value = 8;`"""
-        return _rt.utf8(self._m.aggregate_value)
+        return _rt.utf8(self._orb_raw.aggregate_value)
 
     def hasAggregateValue(self) -> bool:
         """Returns whether the field is set. `optional string aggregate_value = 8;`"""
-        return _rt.has(self._m, "aggregate_value")
+        return _rt.has(self._orb_raw, "aggregate_value")
 
     def getAggregateValue(self) -> str:
         """Returns the value or its default. `optional string aggregate_value = 8;`"""
-        return _rt.text(self._m.aggregate_value)
+        return _rt.text(self._orb_raw.aggregate_value)
 
     def getAggregateValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string aggregate_value = 8;`"""
-        return _rt.utf8(self._m.aggregate_value)
+        return _rt.utf8(self._orb_raw.aggregate_value)
 
 
 @_FILE.message("google.protobuf.UninterpretedOption", required=True)
@@ -12814,57 +12814,57 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
                 name_part: str | bytes
                 is_extension: bool
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def name_part(self) -> str:
             """`required string name_part = 1;`"""
-            return _rt.text(self._m.name_part)
+            return _rt.text(self._orb_raw.name_part)
 
         def has_name_part(self) -> bool:
             """Returns whether the field is set. `required string name_part = 1;`"""
-            return _rt.has(self._m, "name_part")
+            return _rt.has(self._orb_raw, "name_part")
 
         def get_name_part(self) -> str:
             """Returns the value or its default. `required string name_part = 1;`"""
-            return _rt.text(self._m.name_part)
+            return _rt.text(self._orb_raw.name_part)
 
         def get_name_part_bytes(self) -> bytes:
             """Returns the text as UTF-8. `required string name_part = 1;`"""
-            return _rt.utf8(self._m.name_part)
+            return _rt.utf8(self._orb_raw.name_part)
 
         def hasNamePart(self) -> bool:
             """Returns whether the field is set. `required string name_part = 1;`"""
-            return _rt.has(self._m, "name_part")
+            return _rt.has(self._orb_raw, "name_part")
 
         def getNamePart(self) -> str:
             """Returns the value or its default. `required string name_part = 1;`"""
-            return _rt.text(self._m.name_part)
+            return _rt.text(self._orb_raw.name_part)
 
         def getNamePartBytes(self) -> bytes:
             """Returns the text as UTF-8. `required string name_part = 1;`"""
-            return _rt.utf8(self._m.name_part)
+            return _rt.utf8(self._orb_raw.name_part)
 
         @property
         def is_extension(self) -> bool:
             """`required bool is_extension = 2;`"""
-            return self._m.is_extension
+            return self._orb_raw.is_extension
 
         def has_is_extension(self) -> bool:
             """Returns whether the field is set. `required bool is_extension = 2;`"""
-            return _rt.has(self._m, "is_extension")
+            return _rt.has(self._orb_raw, "is_extension")
 
         def get_is_extension(self) -> bool:
             """Returns the value or its default. `required bool is_extension = 2;`"""
-            return self._m.is_extension
+            return self._orb_raw.is_extension
 
         def hasIsExtension(self) -> bool:
             """Returns whether the field is set. `required bool is_extension = 2;`"""
-            return _rt.has(self._m, "is_extension")
+            return _rt.has(self._orb_raw, "is_extension")
 
         def getIsExtension(self) -> bool:
             """Returns the value or its default. `required bool is_extension = 2;`"""
-            return self._m.is_extension
+            return self._orb_raw.is_extension
 
     # This lets the builder below name a nested view as its base.
     globals()["_UninterpretedOption_NamePartOrBuilder"] = NamePartOrBuilder
@@ -12885,10 +12885,10 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
-            self._m.name_part = _rt.string(name_part, "UninterpretedOption.NamePart.name_part")
-            self._m.is_extension = _rt.boolean(is_extension, "UninterpretedOption.NamePart.is_extension")
-            _rt.require_initialized(self._m)
+            self._orb_raw = cls._orb_raw_class()
+            self._orb_raw.name_part = _rt.string(name_part, "UninterpretedOption.NamePart.name_part")
+            self._orb_raw.is_extension = _rt.boolean(is_extension, "UninterpretedOption.NamePart.is_extension")
+            _rt.require_initialized(self._orb_raw)
             return self
 
         def replace(
@@ -12933,12 +12933,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
             def set_name_part(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `required string name_part = 1;`"""
-                self._m.name_part = _rt.string(value, "UninterpretedOption.NamePart.name_part")
+                self._orb_raw.name_part = _rt.string(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def set_name_part_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `required string name_part = 1;`"""
-                self._m.name_part = _rt.decoded(value, "UninterpretedOption.NamePart.name_part")
+                self._orb_raw.name_part = _rt.decoded(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def clear_name_part(self) -> Self:
@@ -12947,12 +12947,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
             def setNamePart(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `required string name_part = 1;`"""
-                self._m.name_part = _rt.string(value, "UninterpretedOption.NamePart.name_part")
+                self._orb_raw.name_part = _rt.string(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def setNamePartBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `required string name_part = 1;`"""
-                self._m.name_part = _rt.decoded(value, "UninterpretedOption.NamePart.name_part")
+                self._orb_raw.name_part = _rt.decoded(value, "UninterpretedOption.NamePart.name_part")
                 return self
 
             def clearNamePart(self) -> Self:
@@ -12961,7 +12961,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
             def set_is_extension(self, value: bool) -> Self:
                 """Sets the field. Returns the builder. `required bool is_extension = 2;`"""
-                self._m.is_extension = _rt.boolean(value, "UninterpretedOption.NamePart.is_extension")
+                self._orb_raw.is_extension = _rt.boolean(value, "UninterpretedOption.NamePart.is_extension")
                 return self
 
             def clear_is_extension(self) -> Self:
@@ -12970,7 +12970,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
             def setIsExtension(self, value: bool) -> Self:
                 """Sets the field. Returns the builder. `required bool is_extension = 2;`"""
-                self._m.is_extension = _rt.boolean(value, "UninterpretedOption.NamePart.is_extension")
+                self._orb_raw.is_extension = _rt.boolean(value, "UninterpretedOption.NamePart.is_extension")
                 return self
 
             def clearIsExtension(self) -> Self:
@@ -12990,22 +12990,22 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            _rt.init_messages(self._m.name, name, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.init_messages(self._orb_raw.name, name, "UninterpretedOption.name", UninterpretedOption.NamePart)
         if identifier_value is not None:
-            self._m.identifier_value = _rt.string(identifier_value, "UninterpretedOption.identifier_value")
+            self._orb_raw.identifier_value = _rt.string(identifier_value, "UninterpretedOption.identifier_value")
         if positive_int_value is not None:
-            self._m.positive_int_value = _rt.uint64(positive_int_value, "UninterpretedOption.positive_int_value")
+            self._orb_raw.positive_int_value = _rt.uint64(positive_int_value, "UninterpretedOption.positive_int_value")
         if negative_int_value is not None:
-            self._m.negative_int_value = _rt.int64(negative_int_value, "UninterpretedOption.negative_int_value")
+            self._orb_raw.negative_int_value = _rt.int64(negative_int_value, "UninterpretedOption.negative_int_value")
         if double_value is not None:
-            self._m.double_value = _rt.real(double_value, "UninterpretedOption.double_value")
+            self._orb_raw.double_value = _rt.real(double_value, "UninterpretedOption.double_value")
         if string_value is not None:
-            self._m.string_value = _rt.binary(string_value, "UninterpretedOption.string_value")
+            self._orb_raw.string_value = _rt.binary(string_value, "UninterpretedOption.string_value")
         if aggregate_value is not None:
-            self._m.aggregate_value = _rt.string(aggregate_value, "UninterpretedOption.aggregate_value")
-        _rt.require_initialized(self._m)
+            self._orb_raw.aggregate_value = _rt.string(aggregate_value, "UninterpretedOption.aggregate_value")
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -13055,7 +13055,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_name(self, index: int, value: UninterpretedOption.NamePartOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            _rt.replace_message(self._m.name, index, value, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.replace_message(self._orb_raw.name, index, value, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         @overload
@@ -13066,12 +13066,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
         def add_name(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            _rt.add_message(self._m.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.add_message(self._orb_raw.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def add_all_name(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            _rt.extend_messages(self._m.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.extend_messages(self._orb_raw.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def set_all_name(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
@@ -13080,12 +13080,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def remove_name(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            del self._m.name[_rt.index(index)]
+            del self._orb_raw.name[_rt.index(index)]
             return self
 
         def get_name_builder(self, index: int) -> UninterpretedOption.NamePart.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption.NamePart name = 2;`"""
-            return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
+            return _rt.sub_builder(self, self._orb_raw.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
 
         def edit_name(self, index: int, function: Callable[[UninterpretedOption.NamePart.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
@@ -13093,7 +13093,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def add_name_builder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption.NamePart name = 2;`"""
-            return _rt.add_builder(self, self._m.name, index, UninterpretedOption.NamePart.Builder)
+            return _rt.add_builder(self, self._orb_raw.name, index, UninterpretedOption.NamePart.Builder)
 
         def get_name_builder_list(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption.NamePart name = 2;`"""
@@ -13105,7 +13105,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setName(self, index: int, value: UninterpretedOption.NamePartOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            _rt.replace_message(self._m.name, index, value, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.replace_message(self._orb_raw.name, index, value, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         @overload
@@ -13116,12 +13116,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
         def addName(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            _rt.add_message(self._m.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.add_message(self._orb_raw.name, arguments, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def addAllName(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            _rt.extend_messages(self._m.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
+            _rt.extend_messages(self._orb_raw.name, values, "UninterpretedOption.name", UninterpretedOption.NamePart)
             return self
 
         def setAllName(self, values: Iterable[UninterpretedOption.NamePartOrBuilder]) -> Self:
@@ -13130,12 +13130,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def removeName(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
-            del self._m.name[_rt.index(index)]
+            del self._orb_raw.name[_rt.index(index)]
             return self
 
         def getNameBuilder(self, index: int) -> UninterpretedOption.NamePart.Builder:
             """Returns a builder that edits an item in place. `repeated UninterpretedOption.NamePart name = 2;`"""
-            return _rt.sub_builder(self, self._m.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
+            return _rt.sub_builder(self, self._orb_raw.name[_rt.index(index)], UninterpretedOption.NamePart.Builder)
 
         def editName(self, index: int, function: Callable[[UninterpretedOption.NamePart.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated UninterpretedOption.NamePart name = 2;`"""
@@ -13143,7 +13143,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def addNameBuilder(self, index: int | None = None) -> UninterpretedOption.NamePart.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated UninterpretedOption.NamePart name = 2;`"""
-            return _rt.add_builder(self, self._m.name, index, UninterpretedOption.NamePart.Builder)
+            return _rt.add_builder(self, self._orb_raw.name, index, UninterpretedOption.NamePart.Builder)
 
         def getNameBuilderList(self) -> Sequence[UninterpretedOption.NamePart.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated UninterpretedOption.NamePart name = 2;`"""
@@ -13155,12 +13155,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_identifier_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string identifier_value = 3;`"""
-            self._m.identifier_value = _rt.string(value, "UninterpretedOption.identifier_value")
+            self._orb_raw.identifier_value = _rt.string(value, "UninterpretedOption.identifier_value")
             return self
 
         def set_identifier_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string identifier_value = 3;`"""
-            self._m.identifier_value = _rt.decoded(value, "UninterpretedOption.identifier_value")
+            self._orb_raw.identifier_value = _rt.decoded(value, "UninterpretedOption.identifier_value")
             return self
 
         def clear_identifier_value(self) -> Self:
@@ -13169,12 +13169,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setIdentifierValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string identifier_value = 3;`"""
-            self._m.identifier_value = _rt.string(value, "UninterpretedOption.identifier_value")
+            self._orb_raw.identifier_value = _rt.string(value, "UninterpretedOption.identifier_value")
             return self
 
         def setIdentifierValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string identifier_value = 3;`"""
-            self._m.identifier_value = _rt.decoded(value, "UninterpretedOption.identifier_value")
+            self._orb_raw.identifier_value = _rt.decoded(value, "UninterpretedOption.identifier_value")
             return self
 
         def clearIdentifierValue(self) -> Self:
@@ -13183,7 +13183,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_positive_int_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional uint64 positive_int_value = 4;`"""
-            self._m.positive_int_value = _rt.uint64(value, "UninterpretedOption.positive_int_value")
+            self._orb_raw.positive_int_value = _rt.uint64(value, "UninterpretedOption.positive_int_value")
             return self
 
         def clear_positive_int_value(self) -> Self:
@@ -13192,7 +13192,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setPositiveIntValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional uint64 positive_int_value = 4;`"""
-            self._m.positive_int_value = _rt.uint64(value, "UninterpretedOption.positive_int_value")
+            self._orb_raw.positive_int_value = _rt.uint64(value, "UninterpretedOption.positive_int_value")
             return self
 
         def clearPositiveIntValue(self) -> Self:
@@ -13201,7 +13201,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_negative_int_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int64 negative_int_value = 5;`"""
-            self._m.negative_int_value = _rt.int64(value, "UninterpretedOption.negative_int_value")
+            self._orb_raw.negative_int_value = _rt.int64(value, "UninterpretedOption.negative_int_value")
             return self
 
         def clear_negative_int_value(self) -> Self:
@@ -13210,7 +13210,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setNegativeIntValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int64 negative_int_value = 5;`"""
-            self._m.negative_int_value = _rt.int64(value, "UninterpretedOption.negative_int_value")
+            self._orb_raw.negative_int_value = _rt.int64(value, "UninterpretedOption.negative_int_value")
             return self
 
         def clearNegativeIntValue(self) -> Self:
@@ -13219,7 +13219,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_double_value(self, value: float) -> Self:
             """Sets the field. Returns the builder. `optional double double_value = 6;`"""
-            self._m.double_value = _rt.real(value, "UninterpretedOption.double_value")
+            self._orb_raw.double_value = _rt.real(value, "UninterpretedOption.double_value")
             return self
 
         def clear_double_value(self) -> Self:
@@ -13228,7 +13228,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setDoubleValue(self, value: float) -> Self:
             """Sets the field. Returns the builder. `optional double double_value = 6;`"""
-            self._m.double_value = _rt.real(value, "UninterpretedOption.double_value")
+            self._orb_raw.double_value = _rt.real(value, "UninterpretedOption.double_value")
             return self
 
         def clearDoubleValue(self) -> Self:
@@ -13237,7 +13237,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_string_value(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `optional bytes string_value = 7;`"""
-            self._m.string_value = _rt.binary(value, "UninterpretedOption.string_value")
+            self._orb_raw.string_value = _rt.binary(value, "UninterpretedOption.string_value")
             return self
 
         def clear_string_value(self) -> Self:
@@ -13246,7 +13246,7 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setStringValue(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `optional bytes string_value = 7;`"""
-            self._m.string_value = _rt.binary(value, "UninterpretedOption.string_value")
+            self._orb_raw.string_value = _rt.binary(value, "UninterpretedOption.string_value")
             return self
 
         def clearStringValue(self) -> Self:
@@ -13255,12 +13255,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def set_aggregate_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string aggregate_value = 8;`"""
-            self._m.aggregate_value = _rt.string(value, "UninterpretedOption.aggregate_value")
+            self._orb_raw.aggregate_value = _rt.string(value, "UninterpretedOption.aggregate_value")
             return self
 
         def set_aggregate_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string aggregate_value = 8;`"""
-            self._m.aggregate_value = _rt.decoded(value, "UninterpretedOption.aggregate_value")
+            self._orb_raw.aggregate_value = _rt.decoded(value, "UninterpretedOption.aggregate_value")
             return self
 
         def clear_aggregate_value(self) -> Self:
@@ -13269,12 +13269,12 @@ class UninterpretedOption(UninterpretedOptionOrBuilder, _java.Message):
 
         def setAggregateValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string aggregate_value = 8;`"""
-            self._m.aggregate_value = _rt.string(value, "UninterpretedOption.aggregate_value")
+            self._orb_raw.aggregate_value = _rt.string(value, "UninterpretedOption.aggregate_value")
             return self
 
         def setAggregateValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string aggregate_value = 8;`"""
-            self._m.aggregate_value = _rt.decoded(value, "UninterpretedOption.aggregate_value")
+            self._orb_raw.aggregate_value = _rt.decoded(value, "UninterpretedOption.aggregate_value")
             return self
 
         def clearAggregateValue(self) -> Self:
@@ -13299,196 +13299,196 @@ class FeatureSetOrBuilder(_java.MessageOrBuilder):
             default_symbol_visibility: int
             enforce_proto_limits: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def field_presence(self) -> FeatureSet.FieldPresence | None:
         """The value, or None if the field is not set. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return _FieldPresence_members[self._m.field_presence] if _rt.has(self._m, "field_presence") else None
+        return _FieldPresence_members[self._orb_raw.field_presence] if _rt.has(self._orb_raw, "field_presence") else None
 
     def has_field_presence(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return _rt.has(self._m, "field_presence")
+        return _rt.has(self._orb_raw, "field_presence")
 
     def get_field_presence(self) -> FeatureSet.FieldPresence:
         """Returns the value or its default. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return _FieldPresence_members[self._m.field_presence]
+        return _FieldPresence_members[self._orb_raw.field_presence]
 
     def hasFieldPresence(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return _rt.has(self._m, "field_presence")
+        return _rt.has(self._orb_raw, "field_presence")
 
     def getFieldPresence(self) -> FeatureSet.FieldPresence:
         """Returns the value or its default. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-        return _FieldPresence_members[self._m.field_presence]
+        return _FieldPresence_members[self._orb_raw.field_presence]
 
     @property
     def enum_type(self) -> FeatureSet.EnumType | None:
         """The value, or None if the field is not set. `optional FeatureSet.EnumType enum_type = 2;`"""
-        return _EnumType_members[self._m.enum_type] if _rt.has(self._m, "enum_type") else None
+        return _EnumType_members[self._orb_raw.enum_type] if _rt.has(self._orb_raw, "enum_type") else None
 
     def has_enum_type(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.EnumType enum_type = 2;`"""
-        return _rt.has(self._m, "enum_type")
+        return _rt.has(self._orb_raw, "enum_type")
 
     def get_enum_type(self) -> FeatureSet.EnumType:
         """Returns the value or its default. `optional FeatureSet.EnumType enum_type = 2;`"""
-        return _EnumType_members[self._m.enum_type]
+        return _EnumType_members[self._orb_raw.enum_type]
 
     def hasEnumType(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.EnumType enum_type = 2;`"""
-        return _rt.has(self._m, "enum_type")
+        return _rt.has(self._orb_raw, "enum_type")
 
     def getEnumType(self) -> FeatureSet.EnumType:
         """Returns the value or its default. `optional FeatureSet.EnumType enum_type = 2;`"""
-        return _EnumType_members[self._m.enum_type]
+        return _EnumType_members[self._orb_raw.enum_type]
 
     @property
     def repeated_field_encoding(self) -> FeatureSet.RepeatedFieldEncoding | None:
         """The value, or None if the field is not set. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding] if _rt.has(self._m, "repeated_field_encoding") else None
+        return _RepeatedFieldEncoding_members[self._orb_raw.repeated_field_encoding] if _rt.has(self._orb_raw, "repeated_field_encoding") else None
 
     def has_repeated_field_encoding(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return _rt.has(self._m, "repeated_field_encoding")
+        return _rt.has(self._orb_raw, "repeated_field_encoding")
 
     def get_repeated_field_encoding(self) -> FeatureSet.RepeatedFieldEncoding:
         """Returns the value or its default. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding]
+        return _RepeatedFieldEncoding_members[self._orb_raw.repeated_field_encoding]
 
     def hasRepeatedFieldEncoding(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return _rt.has(self._m, "repeated_field_encoding")
+        return _rt.has(self._orb_raw, "repeated_field_encoding")
 
     def getRepeatedFieldEncoding(self) -> FeatureSet.RepeatedFieldEncoding:
         """Returns the value or its default. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-        return _RepeatedFieldEncoding_members[self._m.repeated_field_encoding]
+        return _RepeatedFieldEncoding_members[self._orb_raw.repeated_field_encoding]
 
     @property
     def utf8_validation(self) -> FeatureSet.Utf8Validation | None:
         """The value, or None if the field is not set. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return _Utf8Validation_members[self._m.utf8_validation] if _rt.has(self._m, "utf8_validation") else None
+        return _Utf8Validation_members[self._orb_raw.utf8_validation] if _rt.has(self._orb_raw, "utf8_validation") else None
 
     def has_utf8_validation(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return _rt.has(self._m, "utf8_validation")
+        return _rt.has(self._orb_raw, "utf8_validation")
 
     def get_utf8_validation(self) -> FeatureSet.Utf8Validation:
         """Returns the value or its default. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return _Utf8Validation_members[self._m.utf8_validation]
+        return _Utf8Validation_members[self._orb_raw.utf8_validation]
 
     def hasUtf8Validation(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return _rt.has(self._m, "utf8_validation")
+        return _rt.has(self._orb_raw, "utf8_validation")
 
     def getUtf8Validation(self) -> FeatureSet.Utf8Validation:
         """Returns the value or its default. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-        return _Utf8Validation_members[self._m.utf8_validation]
+        return _Utf8Validation_members[self._orb_raw.utf8_validation]
 
     @property
     def message_encoding(self) -> FeatureSet.MessageEncoding | None:
         """The value, or None if the field is not set. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return _MessageEncoding_members[self._m.message_encoding] if _rt.has(self._m, "message_encoding") else None
+        return _MessageEncoding_members[self._orb_raw.message_encoding] if _rt.has(self._orb_raw, "message_encoding") else None
 
     def has_message_encoding(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return _rt.has(self._m, "message_encoding")
+        return _rt.has(self._orb_raw, "message_encoding")
 
     def get_message_encoding(self) -> FeatureSet.MessageEncoding:
         """Returns the value or its default. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return _MessageEncoding_members[self._m.message_encoding]
+        return _MessageEncoding_members[self._orb_raw.message_encoding]
 
     def hasMessageEncoding(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return _rt.has(self._m, "message_encoding")
+        return _rt.has(self._orb_raw, "message_encoding")
 
     def getMessageEncoding(self) -> FeatureSet.MessageEncoding:
         """Returns the value or its default. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-        return _MessageEncoding_members[self._m.message_encoding]
+        return _MessageEncoding_members[self._orb_raw.message_encoding]
 
     @property
     def json_format(self) -> FeatureSet.JsonFormat | None:
         """The value, or None if the field is not set. `optional FeatureSet.JsonFormat json_format = 6;`"""
-        return _JsonFormat_members[self._m.json_format] if _rt.has(self._m, "json_format") else None
+        return _JsonFormat_members[self._orb_raw.json_format] if _rt.has(self._orb_raw, "json_format") else None
 
     def has_json_format(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.JsonFormat json_format = 6;`"""
-        return _rt.has(self._m, "json_format")
+        return _rt.has(self._orb_raw, "json_format")
 
     def get_json_format(self) -> FeatureSet.JsonFormat:
         """Returns the value or its default. `optional FeatureSet.JsonFormat json_format = 6;`"""
-        return _JsonFormat_members[self._m.json_format]
+        return _JsonFormat_members[self._orb_raw.json_format]
 
     def hasJsonFormat(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.JsonFormat json_format = 6;`"""
-        return _rt.has(self._m, "json_format")
+        return _rt.has(self._orb_raw, "json_format")
 
     def getJsonFormat(self) -> FeatureSet.JsonFormat:
         """Returns the value or its default. `optional FeatureSet.JsonFormat json_format = 6;`"""
-        return _JsonFormat_members[self._m.json_format]
+        return _JsonFormat_members[self._orb_raw.json_format]
 
     @property
     def enforce_naming_style(self) -> FeatureSet.EnforceNamingStyle | None:
         """The value, or None if the field is not set. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return _EnforceNamingStyle_members[self._m.enforce_naming_style] if _rt.has(self._m, "enforce_naming_style") else None
+        return _EnforceNamingStyle_members[self._orb_raw.enforce_naming_style] if _rt.has(self._orb_raw, "enforce_naming_style") else None
 
     def has_enforce_naming_style(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return _rt.has(self._m, "enforce_naming_style")
+        return _rt.has(self._orb_raw, "enforce_naming_style")
 
     def get_enforce_naming_style(self) -> FeatureSet.EnforceNamingStyle:
         """Returns the value or its default. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return _EnforceNamingStyle_members[self._m.enforce_naming_style]
+        return _EnforceNamingStyle_members[self._orb_raw.enforce_naming_style]
 
     def hasEnforceNamingStyle(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return _rt.has(self._m, "enforce_naming_style")
+        return _rt.has(self._orb_raw, "enforce_naming_style")
 
     def getEnforceNamingStyle(self) -> FeatureSet.EnforceNamingStyle:
         """Returns the value or its default. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-        return _EnforceNamingStyle_members[self._m.enforce_naming_style]
+        return _EnforceNamingStyle_members[self._orb_raw.enforce_naming_style]
 
     @property
     def default_symbol_visibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility | None:
         """The value, or None if the field is not set. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility] if _rt.has(self._m, "default_symbol_visibility") else None
+        return _DefaultSymbolVisibility_members[self._orb_raw.default_symbol_visibility] if _rt.has(self._orb_raw, "default_symbol_visibility") else None
 
     def has_default_symbol_visibility(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return _rt.has(self._m, "default_symbol_visibility")
+        return _rt.has(self._orb_raw, "default_symbol_visibility")
 
     def get_default_symbol_visibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
         """Returns the value or its default. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility]
+        return _DefaultSymbolVisibility_members[self._orb_raw.default_symbol_visibility]
 
     def hasDefaultSymbolVisibility(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return _rt.has(self._m, "default_symbol_visibility")
+        return _rt.has(self._orb_raw, "default_symbol_visibility")
 
     def getDefaultSymbolVisibility(self) -> FeatureSet.VisibilityFeature.DefaultSymbolVisibility:
         """Returns the value or its default. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-        return _DefaultSymbolVisibility_members[self._m.default_symbol_visibility]
+        return _DefaultSymbolVisibility_members[self._orb_raw.default_symbol_visibility]
 
     @property
     def enforce_proto_limits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits | None:
         """The value, or None if the field is not set. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return _EnforceProtoLimits_members[self._m.enforce_proto_limits] if _rt.has(self._m, "enforce_proto_limits") else None
+        return _EnforceProtoLimits_members[self._orb_raw.enforce_proto_limits] if _rt.has(self._orb_raw, "enforce_proto_limits") else None
 
     def has_enforce_proto_limits(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return _rt.has(self._m, "enforce_proto_limits")
+        return _rt.has(self._orb_raw, "enforce_proto_limits")
 
     def get_enforce_proto_limits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
         """Returns the value or its default. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return _EnforceProtoLimits_members[self._m.enforce_proto_limits]
+        return _EnforceProtoLimits_members[self._orb_raw.enforce_proto_limits]
 
     def hasEnforceProtoLimits(self) -> bool:
         """Returns whether the field is set. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return _rt.has(self._m, "enforce_proto_limits")
+        return _rt.has(self._orb_raw, "enforce_proto_limits")
 
     def getEnforceProtoLimits(self) -> FeatureSet.ProtoLimitsFeature.EnforceProtoLimits:
         """Returns the value or its default. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-        return _EnforceProtoLimits_members[self._m.enforce_proto_limits]
+        return _EnforceProtoLimits_members[self._orb_raw.enforce_proto_limits]
 
 
 @_FILE.message("google.protobuf.FeatureSet", required=True, recursive=True)
@@ -13733,26 +13733,26 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if field_presence is not None:
-            self._m.field_presence = _rt.enum_number(field_presence, "FeatureSet.field_presence", FeatureSet.FieldPresence)
+            self._orb_raw.field_presence = _rt.enum_number(field_presence, "FeatureSet.field_presence", FeatureSet.FieldPresence)
         if enum_type is not None:
-            self._m.enum_type = _rt.enum_number(enum_type, "FeatureSet.enum_type", FeatureSet.EnumType)
+            self._orb_raw.enum_type = _rt.enum_number(enum_type, "FeatureSet.enum_type", FeatureSet.EnumType)
         if repeated_field_encoding is not None:
-            self._m.repeated_field_encoding = _rt.enum_number(repeated_field_encoding, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
+            self._orb_raw.repeated_field_encoding = _rt.enum_number(repeated_field_encoding, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
         if utf8_validation is not None:
-            self._m.utf8_validation = _rt.enum_number(utf8_validation, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
+            self._orb_raw.utf8_validation = _rt.enum_number(utf8_validation, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
         if message_encoding is not None:
-            self._m.message_encoding = _rt.enum_number(message_encoding, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
+            self._orb_raw.message_encoding = _rt.enum_number(message_encoding, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
         if json_format is not None:
-            self._m.json_format = _rt.enum_number(json_format, "FeatureSet.json_format", FeatureSet.JsonFormat)
+            self._orb_raw.json_format = _rt.enum_number(json_format, "FeatureSet.json_format", FeatureSet.JsonFormat)
         if enforce_naming_style is not None:
-            self._m.enforce_naming_style = _rt.enum_number(enforce_naming_style, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
+            self._orb_raw.enforce_naming_style = _rt.enum_number(enforce_naming_style, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
         if default_symbol_visibility is not None:
-            self._m.default_symbol_visibility = _rt.enum_number(default_symbol_visibility, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
+            self._orb_raw.default_symbol_visibility = _rt.enum_number(default_symbol_visibility, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
         if enforce_proto_limits is not None:
-            self._m.enforce_proto_limits = _rt.enum_number(enforce_proto_limits, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
-        _rt.require_initialized(self._m)
+            self._orb_raw.enforce_proto_limits = _rt.enum_number(enforce_proto_limits, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -13804,7 +13804,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_field_presence(self, value: FeatureSet.FieldPresence) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-            self._m.field_presence = _rt.enum_number(value, "FeatureSet.field_presence", FeatureSet.FieldPresence)
+            self._orb_raw.field_presence = _rt.enum_number(value, "FeatureSet.field_presence", FeatureSet.FieldPresence)
             return self
 
         def clear_field_presence(self) -> Self:
@@ -13813,7 +13813,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setFieldPresence(self, value: FeatureSet.FieldPresence) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.FieldPresence field_presence = 1;`"""
-            self._m.field_presence = _rt.enum_number(value, "FeatureSet.field_presence", FeatureSet.FieldPresence)
+            self._orb_raw.field_presence = _rt.enum_number(value, "FeatureSet.field_presence", FeatureSet.FieldPresence)
             return self
 
         def clearFieldPresence(self) -> Self:
@@ -13822,7 +13822,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_enum_type(self, value: FeatureSet.EnumType) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.EnumType enum_type = 2;`"""
-            self._m.enum_type = _rt.enum_number(value, "FeatureSet.enum_type", FeatureSet.EnumType)
+            self._orb_raw.enum_type = _rt.enum_number(value, "FeatureSet.enum_type", FeatureSet.EnumType)
             return self
 
         def clear_enum_type(self) -> Self:
@@ -13831,7 +13831,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setEnumType(self, value: FeatureSet.EnumType) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.EnumType enum_type = 2;`"""
-            self._m.enum_type = _rt.enum_number(value, "FeatureSet.enum_type", FeatureSet.EnumType)
+            self._orb_raw.enum_type = _rt.enum_number(value, "FeatureSet.enum_type", FeatureSet.EnumType)
             return self
 
         def clearEnumType(self) -> Self:
@@ -13840,7 +13840,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_repeated_field_encoding(self, value: FeatureSet.RepeatedFieldEncoding) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-            self._m.repeated_field_encoding = _rt.enum_number(value, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
+            self._orb_raw.repeated_field_encoding = _rt.enum_number(value, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
             return self
 
         def clear_repeated_field_encoding(self) -> Self:
@@ -13849,7 +13849,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setRepeatedFieldEncoding(self, value: FeatureSet.RepeatedFieldEncoding) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.RepeatedFieldEncoding repeated_field_encoding = 3;`"""
-            self._m.repeated_field_encoding = _rt.enum_number(value, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
+            self._orb_raw.repeated_field_encoding = _rt.enum_number(value, "FeatureSet.repeated_field_encoding", FeatureSet.RepeatedFieldEncoding)
             return self
 
         def clearRepeatedFieldEncoding(self) -> Self:
@@ -13858,7 +13858,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_utf8_validation(self, value: FeatureSet.Utf8Validation) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-            self._m.utf8_validation = _rt.enum_number(value, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
+            self._orb_raw.utf8_validation = _rt.enum_number(value, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
             return self
 
         def clear_utf8_validation(self) -> Self:
@@ -13867,7 +13867,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setUtf8Validation(self, value: FeatureSet.Utf8Validation) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.Utf8Validation utf8_validation = 4;`"""
-            self._m.utf8_validation = _rt.enum_number(value, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
+            self._orb_raw.utf8_validation = _rt.enum_number(value, "FeatureSet.utf8_validation", FeatureSet.Utf8Validation)
             return self
 
         def clearUtf8Validation(self) -> Self:
@@ -13876,7 +13876,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_message_encoding(self, value: FeatureSet.MessageEncoding) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-            self._m.message_encoding = _rt.enum_number(value, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
+            self._orb_raw.message_encoding = _rt.enum_number(value, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
             return self
 
         def clear_message_encoding(self) -> Self:
@@ -13885,7 +13885,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setMessageEncoding(self, value: FeatureSet.MessageEncoding) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.MessageEncoding message_encoding = 5;`"""
-            self._m.message_encoding = _rt.enum_number(value, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
+            self._orb_raw.message_encoding = _rt.enum_number(value, "FeatureSet.message_encoding", FeatureSet.MessageEncoding)
             return self
 
         def clearMessageEncoding(self) -> Self:
@@ -13894,7 +13894,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_json_format(self, value: FeatureSet.JsonFormat) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.JsonFormat json_format = 6;`"""
-            self._m.json_format = _rt.enum_number(value, "FeatureSet.json_format", FeatureSet.JsonFormat)
+            self._orb_raw.json_format = _rt.enum_number(value, "FeatureSet.json_format", FeatureSet.JsonFormat)
             return self
 
         def clear_json_format(self) -> Self:
@@ -13903,7 +13903,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setJsonFormat(self, value: FeatureSet.JsonFormat) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.JsonFormat json_format = 6;`"""
-            self._m.json_format = _rt.enum_number(value, "FeatureSet.json_format", FeatureSet.JsonFormat)
+            self._orb_raw.json_format = _rt.enum_number(value, "FeatureSet.json_format", FeatureSet.JsonFormat)
             return self
 
         def clearJsonFormat(self) -> Self:
@@ -13912,7 +13912,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_enforce_naming_style(self, value: FeatureSet.EnforceNamingStyle) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-            self._m.enforce_naming_style = _rt.enum_number(value, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
+            self._orb_raw.enforce_naming_style = _rt.enum_number(value, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
             return self
 
         def clear_enforce_naming_style(self) -> Self:
@@ -13921,7 +13921,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setEnforceNamingStyle(self, value: FeatureSet.EnforceNamingStyle) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.EnforceNamingStyle enforce_naming_style = 7;`"""
-            self._m.enforce_naming_style = _rt.enum_number(value, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
+            self._orb_raw.enforce_naming_style = _rt.enum_number(value, "FeatureSet.enforce_naming_style", FeatureSet.EnforceNamingStyle)
             return self
 
         def clearEnforceNamingStyle(self) -> Self:
@@ -13930,7 +13930,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_default_symbol_visibility(self, value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-            self._m.default_symbol_visibility = _rt.enum_number(value, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
+            self._orb_raw.default_symbol_visibility = _rt.enum_number(value, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
             return self
 
         def clear_default_symbol_visibility(self) -> Self:
@@ -13939,7 +13939,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setDefaultSymbolVisibility(self, value: FeatureSet.VisibilityFeature.DefaultSymbolVisibility) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.VisibilityFeature.DefaultSymbolVisibility default_symbol_visibility = 8;`"""
-            self._m.default_symbol_visibility = _rt.enum_number(value, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
+            self._orb_raw.default_symbol_visibility = _rt.enum_number(value, "FeatureSet.default_symbol_visibility", FeatureSet.VisibilityFeature.DefaultSymbolVisibility)
             return self
 
         def clearDefaultSymbolVisibility(self) -> Self:
@@ -13948,7 +13948,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def set_enforce_proto_limits(self, value: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-            self._m.enforce_proto_limits = _rt.enum_number(value, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
+            self._orb_raw.enforce_proto_limits = _rt.enum_number(value, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
             return self
 
         def clear_enforce_proto_limits(self) -> Self:
@@ -13957,7 +13957,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
 
         def setEnforceProtoLimits(self, value: FeatureSet.ProtoLimitsFeature.EnforceProtoLimits) -> Self:
             """Sets the field. Returns the builder. `optional FeatureSet.ProtoLimitsFeature.EnforceProtoLimits enforce_proto_limits = 9;`"""
-            self._m.enforce_proto_limits = _rt.enum_number(value, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
+            self._orb_raw.enforce_proto_limits = _rt.enum_number(value, "FeatureSet.enforce_proto_limits", FeatureSet.ProtoLimitsFeature.EnforceProtoLimits)
             return self
 
         def clearEnforceProtoLimits(self) -> Self:
@@ -13976,94 +13976,94 @@ class FeatureSetDefaultsOrBuilder(_java.MessageOrBuilder):
             minimum_edition: int
             maximum_edition: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def defaults(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault]:
         """`repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.message_list(self, "defaults", self._orb_raw.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
         """Returns the item at the index. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.view(self, self._orb_raw.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_count(self) -> int:
         """Returns the number of items. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return len(self._m.defaults)
+        return len(self._orb_raw.defaults)
 
     def get_defaults_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault]:
         """Returns the items as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.message_list(self, "defaults", self._orb_raw.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_or_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.view(self, self._orb_raw.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def get_defaults_or_builder_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.message_list(self, "defaults", self._orb_raw.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaults(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault:
         """Returns the item at the index. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.view(self, self._orb_raw.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsCount(self) -> int:
         """Returns the number of items. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return len(self._m.defaults)
+        return len(self._orb_raw.defaults)
 
     def getDefaultsList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault]:
         """Returns the items as a read-only sequence. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.message_list(self, "defaults", self._orb_raw.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsOrBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.view(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.view(self, self._orb_raw.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault)
 
     def getDefaultsOrBuilderList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-        return _rt.message_list(self, "defaults", self._m.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
+        return _rt.message_list(self, "defaults", self._orb_raw.defaults, FeatureSetDefaults.FeatureSetEditionDefault)
 
     @property
     def minimum_edition(self) -> Edition | None:
         """The value, or None if the field is not set. `optional Edition minimum_edition = 4;`"""
-        return _Edition_members[self._m.minimum_edition] if _rt.has(self._m, "minimum_edition") else None
+        return _Edition_members[self._orb_raw.minimum_edition] if _rt.has(self._orb_raw, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
         """Returns whether the field is set. `optional Edition minimum_edition = 4;`"""
-        return _rt.has(self._m, "minimum_edition")
+        return _rt.has(self._orb_raw, "minimum_edition")
 
     def get_minimum_edition(self) -> Edition:
         """Returns the value or its default. `optional Edition minimum_edition = 4;`"""
-        return _Edition_members[self._m.minimum_edition]
+        return _Edition_members[self._orb_raw.minimum_edition]
 
     def hasMinimumEdition(self) -> bool:
         """Returns whether the field is set. `optional Edition minimum_edition = 4;`"""
-        return _rt.has(self._m, "minimum_edition")
+        return _rt.has(self._orb_raw, "minimum_edition")
 
     def getMinimumEdition(self) -> Edition:
         """Returns the value or its default. `optional Edition minimum_edition = 4;`"""
-        return _Edition_members[self._m.minimum_edition]
+        return _Edition_members[self._orb_raw.minimum_edition]
 
     @property
     def maximum_edition(self) -> Edition | None:
         """The value, or None if the field is not set. `optional Edition maximum_edition = 5;`"""
-        return _Edition_members[self._m.maximum_edition] if _rt.has(self._m, "maximum_edition") else None
+        return _Edition_members[self._orb_raw.maximum_edition] if _rt.has(self._orb_raw, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
         """Returns whether the field is set. `optional Edition maximum_edition = 5;`"""
-        return _rt.has(self._m, "maximum_edition")
+        return _rt.has(self._orb_raw, "maximum_edition")
 
     def get_maximum_edition(self) -> Edition:
         """Returns the value or its default. `optional Edition maximum_edition = 5;`"""
-        return _Edition_members[self._m.maximum_edition]
+        return _Edition_members[self._orb_raw.maximum_edition]
 
     def hasMaximumEdition(self) -> bool:
         """Returns whether the field is set. `optional Edition maximum_edition = 5;`"""
-        return _rt.has(self._m, "maximum_edition")
+        return _rt.has(self._orb_raw, "maximum_edition")
 
     def getMaximumEdition(self) -> Edition:
         """Returns the value or its default. `optional Edition maximum_edition = 5;`"""
-        return _Edition_members[self._m.maximum_edition]
+        return _Edition_members[self._orb_raw.maximum_edition]
 
 
 @_FILE.message("google.protobuf.FeatureSetDefaults", required=True, recursive=True)
@@ -14084,28 +14084,28 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             class _Raw:
                 edition: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def edition(self) -> Edition | None:
             """The value, or None if the field is not set. `optional Edition edition = 3;`"""
-            return _Edition_members[self._m.edition] if _rt.has(self._m, "edition") else None
+            return _Edition_members[self._orb_raw.edition] if _rt.has(self._orb_raw, "edition") else None
 
         def has_edition(self) -> bool:
             """Returns whether the field is set. `optional Edition edition = 3;`"""
-            return _rt.has(self._m, "edition")
+            return _rt.has(self._orb_raw, "edition")
 
         def get_edition(self) -> Edition:
             """Returns the value or its default. `optional Edition edition = 3;`"""
-            return _Edition_members[self._m.edition]
+            return _Edition_members[self._orb_raw.edition]
 
         def hasEdition(self) -> bool:
             """Returns whether the field is set. `optional Edition edition = 3;`"""
-            return _rt.has(self._m, "edition")
+            return _rt.has(self._orb_raw, "edition")
 
         def getEdition(self) -> Edition:
             """Returns the value or its default. `optional Edition edition = 3;`"""
-            return _Edition_members[self._m.edition]
+            return _Edition_members[self._orb_raw.edition]
 
         @property
         def overridable_features(self) -> FeatureSet | None:
@@ -14114,7 +14114,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def has_overridable_features(self) -> bool:
             """Returns whether the field is set. `optional FeatureSet overridable_features = 4;`"""
-            return _rt.has(self._m, "overridable_features")
+            return _rt.has(self._orb_raw, "overridable_features")
 
         def get_overridable_features(self) -> FeatureSet:
             """Returns the value or its default. `optional FeatureSet overridable_features = 4;`"""
@@ -14126,7 +14126,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def hasOverridableFeatures(self) -> bool:
             """Returns whether the field is set. `optional FeatureSet overridable_features = 4;`"""
-            return _rt.has(self._m, "overridable_features")
+            return _rt.has(self._orb_raw, "overridable_features")
 
         def getOverridableFeatures(self) -> FeatureSet:
             """Returns the value or its default. `optional FeatureSet overridable_features = 4;`"""
@@ -14143,7 +14143,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def has_fixed_features(self) -> bool:
             """Returns whether the field is set. `optional FeatureSet fixed_features = 5;`"""
-            return _rt.has(self._m, "fixed_features")
+            return _rt.has(self._orb_raw, "fixed_features")
 
         def get_fixed_features(self) -> FeatureSet:
             """Returns the value or its default. `optional FeatureSet fixed_features = 5;`"""
@@ -14155,7 +14155,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def hasFixedFeatures(self) -> bool:
             """Returns whether the field is set. `optional FeatureSet fixed_features = 5;`"""
-            return _rt.has(self._m, "fixed_features")
+            return _rt.has(self._orb_raw, "fixed_features")
 
         def getFixedFeatures(self) -> FeatureSet:
             """Returns the value or its default. `optional FeatureSet fixed_features = 5;`"""
@@ -14186,14 +14186,14 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if edition is not None:
-                self._m.edition = _rt.enum_number(edition, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
+                self._orb_raw.edition = _rt.enum_number(edition, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
             if overridable_features is not None:
-                _rt.init_message(self._m, "overridable_features", overridable_features, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
+                _rt.init_message(self._orb_raw, "overridable_features", overridable_features, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
             if fixed_features is not None:
-                _rt.init_message(self._m, "fixed_features", fixed_features, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
-            _rt.require_initialized(self._m)
+                _rt.init_message(self._orb_raw, "fixed_features", fixed_features, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
+            _rt.require_initialized(self._orb_raw)
             return self
 
         def replace(
@@ -14239,7 +14239,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
             def set_edition(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
-                self._m.edition = _rt.enum_number(value, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
+                self._orb_raw.edition = _rt.enum_number(value, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
                 return self
 
             def clear_edition(self) -> Self:
@@ -14248,7 +14248,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
             def setEdition(self, value: Edition) -> Self:
                 """Sets the field. Returns the builder. `optional Edition edition = 3;`"""
-                self._m.edition = _rt.enum_number(value, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
+                self._orb_raw.edition = _rt.enum_number(value, "FeatureSetDefaults.FeatureSetEditionDefault.edition", Edition)
                 return self
 
             def clearEdition(self) -> Self:
@@ -14257,12 +14257,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
             def set_overridable_features(self, value: FeatureSetOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
-                _rt.set_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
+                _rt.set_message(self._orb_raw, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def merge_overridable_features(self, value: FeatureSetOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
-                _rt.merge_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
+                _rt.merge_message(self._orb_raw, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def get_overridable_features_builder(self) -> FeatureSet.Builder:
@@ -14279,12 +14279,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
             def setOverridableFeatures(self, value: FeatureSetOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
-                _rt.set_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
+                _rt.set_message(self._orb_raw, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def mergeOverridableFeatures(self, value: FeatureSetOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional FeatureSet overridable_features = 4;`"""
-                _rt.merge_message(self._m, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
+                _rt.merge_message(self._orb_raw, "overridable_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.overridable_features", FeatureSet)
                 return self
 
             def getOverridableFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -14301,12 +14301,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
             def set_fixed_features(self, value: FeatureSetOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
-                _rt.set_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
+                _rt.set_message(self._orb_raw, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def merge_fixed_features(self, value: FeatureSetOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
-                _rt.merge_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
+                _rt.merge_message(self._orb_raw, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def get_fixed_features_builder(self) -> FeatureSet.Builder:
@@ -14323,12 +14323,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
             def setFixedFeatures(self, value: FeatureSetOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
-                _rt.set_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
+                _rt.set_message(self._orb_raw, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def mergeFixedFeatures(self, value: FeatureSetOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional FeatureSet fixed_features = 5;`"""
-                _rt.merge_message(self._m, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
+                _rt.merge_message(self._orb_raw, "fixed_features", value, "FeatureSetDefaults.FeatureSetEditionDefault.fixed_features", FeatureSet)
                 return self
 
             def getFixedFeaturesBuilder(self) -> FeatureSet.Builder:
@@ -14352,14 +14352,14 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if defaults is not _rt.UNSET:
-            _rt.init_messages(self._m.defaults, defaults, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.init_messages(self._orb_raw.defaults, defaults, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
         if minimum_edition is not None:
-            self._m.minimum_edition = _rt.enum_number(minimum_edition, "FeatureSetDefaults.minimum_edition", Edition)
+            self._orb_raw.minimum_edition = _rt.enum_number(minimum_edition, "FeatureSetDefaults.minimum_edition", Edition)
         if maximum_edition is not None:
-            self._m.maximum_edition = _rt.enum_number(maximum_edition, "FeatureSetDefaults.maximum_edition", Edition)
-        _rt.require_initialized(self._m)
+            self._orb_raw.maximum_edition = _rt.enum_number(maximum_edition, "FeatureSetDefaults.maximum_edition", Edition)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -14405,7 +14405,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def set_defaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            _rt.replace_message(self._m.defaults, index, value, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.replace_message(self._orb_raw.defaults, index, value, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         @overload
@@ -14416,12 +14416,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         def add_defaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            _rt.add_message(self._m.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.add_message(self._orb_raw.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def add_all_defaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            _rt.extend_messages(self._m.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.extend_messages(self._orb_raw.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def set_all_defaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
@@ -14430,12 +14430,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def remove_defaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            del self._m.defaults[_rt.index(index)]
+            del self._orb_raw.defaults[_rt.index(index)]
             return self
 
         def get_defaults_builder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Returns a builder that edits an item in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
+            return _rt.sub_builder(self, self._orb_raw.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def edit_defaults(self, index: int, function: Callable[[FeatureSetDefaults.FeatureSetEditionDefault.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
@@ -14443,7 +14443,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def add_defaults_builder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            return _rt.add_builder(self, self._m.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
+            return _rt.add_builder(self, self._orb_raw.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def get_defaults_builder_list(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
@@ -14455,7 +14455,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def setDefaults(self, index: int, value: FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            _rt.replace_message(self._m.defaults, index, value, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.replace_message(self._orb_raw.defaults, index, value, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         @overload
@@ -14466,12 +14466,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
         def addDefaults(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            _rt.add_message(self._m.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.add_message(self._orb_raw.defaults, arguments, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def addAllDefaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            _rt.extend_messages(self._m.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
+            _rt.extend_messages(self._orb_raw.defaults, values, "FeatureSetDefaults.defaults", FeatureSetDefaults.FeatureSetEditionDefault)
             return self
 
         def setAllDefaults(self, values: Iterable[FeatureSetDefaults.FeatureSetEditionDefaultOrBuilder]) -> Self:
@@ -14480,12 +14480,12 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def removeDefaults(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            del self._m.defaults[_rt.index(index)]
+            del self._orb_raw.defaults[_rt.index(index)]
             return self
 
         def getDefaultsBuilder(self, index: int) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Returns a builder that edits an item in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            return _rt.sub_builder(self, self._m.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
+            return _rt.sub_builder(self, self._orb_raw.defaults[_rt.index(index)], FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def editDefaults(self, index: int, function: Callable[[FeatureSetDefaults.FeatureSetEditionDefault.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
@@ -14493,7 +14493,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def addDefaultsBuilder(self, index: int | None = None) -> FeatureSetDefaults.FeatureSetEditionDefault.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
-            return _rt.add_builder(self, self._m.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
+            return _rt.add_builder(self, self._orb_raw.defaults, index, FeatureSetDefaults.FeatureSetEditionDefault.Builder)
 
         def getDefaultsBuilderList(self) -> Sequence[FeatureSetDefaults.FeatureSetEditionDefault.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated FeatureSetDefaults.FeatureSetEditionDefault defaults = 1;`"""
@@ -14505,7 +14505,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def set_minimum_edition(self, value: Edition) -> Self:
             """Sets the field. Returns the builder. `optional Edition minimum_edition = 4;`"""
-            self._m.minimum_edition = _rt.enum_number(value, "FeatureSetDefaults.minimum_edition", Edition)
+            self._orb_raw.minimum_edition = _rt.enum_number(value, "FeatureSetDefaults.minimum_edition", Edition)
             return self
 
         def clear_minimum_edition(self) -> Self:
@@ -14514,7 +14514,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def setMinimumEdition(self, value: Edition) -> Self:
             """Sets the field. Returns the builder. `optional Edition minimum_edition = 4;`"""
-            self._m.minimum_edition = _rt.enum_number(value, "FeatureSetDefaults.minimum_edition", Edition)
+            self._orb_raw.minimum_edition = _rt.enum_number(value, "FeatureSetDefaults.minimum_edition", Edition)
             return self
 
         def clearMinimumEdition(self) -> Self:
@@ -14523,7 +14523,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def set_maximum_edition(self, value: Edition) -> Self:
             """Sets the field. Returns the builder. `optional Edition maximum_edition = 5;`"""
-            self._m.maximum_edition = _rt.enum_number(value, "FeatureSetDefaults.maximum_edition", Edition)
+            self._orb_raw.maximum_edition = _rt.enum_number(value, "FeatureSetDefaults.maximum_edition", Edition)
             return self
 
         def clear_maximum_edition(self) -> Self:
@@ -14532,7 +14532,7 @@ class FeatureSetDefaults(FeatureSetDefaultsOrBuilder, _java.Message):
 
         def setMaximumEdition(self, value: Edition) -> Self:
             """Sets the field. Returns the builder. `optional Edition maximum_edition = 5;`"""
-            self._m.maximum_edition = _rt.enum_number(value, "FeatureSetDefaults.maximum_edition", Edition)
+            self._orb_raw.maximum_edition = _rt.enum_number(value, "FeatureSetDefaults.maximum_edition", Edition)
             return self
 
         def clearMaximumEdition(self) -> Self:
@@ -14549,52 +14549,52 @@ class SourceCodeInfoOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             location: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def location(self) -> Sequence[SourceCodeInfo.Location]:
         """`repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
+        return _rt.message_list(self, "location", self._orb_raw.location, SourceCodeInfo.Location)
 
     def get_location(self, index: int) -> SourceCodeInfo.Location:
         """Returns the item at the index. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
+        return _rt.view(self, self._orb_raw.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def get_location_count(self) -> int:
         """Returns the number of items. `repeated SourceCodeInfo.Location location = 1;`"""
-        return len(self._m.location)
+        return len(self._orb_raw.location)
 
     def get_location_list(self) -> Sequence[SourceCodeInfo.Location]:
         """Returns the items as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
+        return _rt.message_list(self, "location", self._orb_raw.location, SourceCodeInfo.Location)
 
     def get_location_or_builder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
+        return _rt.view(self, self._orb_raw.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def get_location_or_builder_list(self) -> Sequence[SourceCodeInfo.LocationOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
+        return _rt.message_list(self, "location", self._orb_raw.location, SourceCodeInfo.Location)
 
     def getLocation(self, index: int) -> SourceCodeInfo.Location:
         """Returns the item at the index. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
+        return _rt.view(self, self._orb_raw.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def getLocationCount(self) -> int:
         """Returns the number of items. `repeated SourceCodeInfo.Location location = 1;`"""
-        return len(self._m.location)
+        return len(self._orb_raw.location)
 
     def getLocationList(self) -> Sequence[SourceCodeInfo.Location]:
         """Returns the items as a read-only sequence. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
+        return _rt.message_list(self, "location", self._orb_raw.location, SourceCodeInfo.Location)
 
     def getLocationOrBuilder(self, index: int) -> SourceCodeInfo.LocationOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.view(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location)
+        return _rt.view(self, self._orb_raw.location[_rt.index(index)], SourceCodeInfo.Location)
 
     def getLocationOrBuilderList(self) -> Sequence[SourceCodeInfo.LocationOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated SourceCodeInfo.Location location = 1;`"""
-        return _rt.message_list(self, "location", self._m.location, SourceCodeInfo.Location)
+        return _rt.message_list(self, "location", self._orb_raw.location, SourceCodeInfo.Location)
 
 
 @_FILE.message("google.protobuf.SourceCodeInfo", required=True, recursive=True)
@@ -14617,160 +14617,160 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
                 trailing_comments: str | bytes
                 leading_detached_comments: _rt.RawList[str | bytes]
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def path(self) -> Sequence[int]:
             """`repeated int32 path = 1 [packed = true];`"""
-            return _rt.scalar_list(self, "path", self._m.path)
+            return _rt.scalar_list(self, "path", self._orb_raw.path)
 
         def get_path(self, index: int) -> int:
             """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
-            return self._m.path[_rt.index(index)]
+            return self._orb_raw.path[_rt.index(index)]
 
         def get_path_count(self) -> int:
             """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
-            return len(self._m.path)
+            return len(self._orb_raw.path)
 
         def get_path_list(self) -> Sequence[int]:
             """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
-            return _rt.scalar_list(self, "path", self._m.path)
+            return _rt.scalar_list(self, "path", self._orb_raw.path)
 
         def getPath(self, index: int) -> int:
             """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
-            return self._m.path[_rt.index(index)]
+            return self._orb_raw.path[_rt.index(index)]
 
         def getPathCount(self) -> int:
             """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
-            return len(self._m.path)
+            return len(self._orb_raw.path)
 
         def getPathList(self) -> Sequence[int]:
             """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
-            return _rt.scalar_list(self, "path", self._m.path)
+            return _rt.scalar_list(self, "path", self._orb_raw.path)
 
         @property
         def span(self) -> Sequence[int]:
             """`repeated int32 span = 2 [packed = true];`"""
-            return _rt.scalar_list(self, "span", self._m.span)
+            return _rt.scalar_list(self, "span", self._orb_raw.span)
 
         def get_span(self, index: int) -> int:
             """Returns the item at the index. `repeated int32 span = 2 [packed = true];`"""
-            return self._m.span[_rt.index(index)]
+            return self._orb_raw.span[_rt.index(index)]
 
         def get_span_count(self) -> int:
             """Returns the number of items. `repeated int32 span = 2 [packed = true];`"""
-            return len(self._m.span)
+            return len(self._orb_raw.span)
 
         def get_span_list(self) -> Sequence[int]:
             """Returns the items as a read-only sequence. `repeated int32 span = 2 [packed = true];`"""
-            return _rt.scalar_list(self, "span", self._m.span)
+            return _rt.scalar_list(self, "span", self._orb_raw.span)
 
         def getSpan(self, index: int) -> int:
             """Returns the item at the index. `repeated int32 span = 2 [packed = true];`"""
-            return self._m.span[_rt.index(index)]
+            return self._orb_raw.span[_rt.index(index)]
 
         def getSpanCount(self) -> int:
             """Returns the number of items. `repeated int32 span = 2 [packed = true];`"""
-            return len(self._m.span)
+            return len(self._orb_raw.span)
 
         def getSpanList(self) -> Sequence[int]:
             """Returns the items as a read-only sequence. `repeated int32 span = 2 [packed = true];`"""
-            return _rt.scalar_list(self, "span", self._m.span)
+            return _rt.scalar_list(self, "span", self._orb_raw.span)
 
         @property
         def leading_comments(self) -> str | None:
             """The value, or None if the field is not set. `optional string leading_comments = 3;`"""
-            return _rt.text(self._m.leading_comments) if _rt.has(self._m, "leading_comments") else None
+            return _rt.text(self._orb_raw.leading_comments) if _rt.has(self._orb_raw, "leading_comments") else None
 
         def has_leading_comments(self) -> bool:
             """Returns whether the field is set. `optional string leading_comments = 3;`"""
-            return _rt.has(self._m, "leading_comments")
+            return _rt.has(self._orb_raw, "leading_comments")
 
         def get_leading_comments(self) -> str:
             """Returns the value or its default. `optional string leading_comments = 3;`"""
-            return _rt.text(self._m.leading_comments)
+            return _rt.text(self._orb_raw.leading_comments)
 
         def get_leading_comments_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string leading_comments = 3;`"""
-            return _rt.utf8(self._m.leading_comments)
+            return _rt.utf8(self._orb_raw.leading_comments)
 
         def hasLeadingComments(self) -> bool:
             """Returns whether the field is set. `optional string leading_comments = 3;`"""
-            return _rt.has(self._m, "leading_comments")
+            return _rt.has(self._orb_raw, "leading_comments")
 
         def getLeadingComments(self) -> str:
             """Returns the value or its default. `optional string leading_comments = 3;`"""
-            return _rt.text(self._m.leading_comments)
+            return _rt.text(self._orb_raw.leading_comments)
 
         def getLeadingCommentsBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string leading_comments = 3;`"""
-            return _rt.utf8(self._m.leading_comments)
+            return _rt.utf8(self._orb_raw.leading_comments)
 
         @property
         def trailing_comments(self) -> str | None:
             """The value, or None if the field is not set. `optional string trailing_comments = 4;`"""
-            return _rt.text(self._m.trailing_comments) if _rt.has(self._m, "trailing_comments") else None
+            return _rt.text(self._orb_raw.trailing_comments) if _rt.has(self._orb_raw, "trailing_comments") else None
 
         def has_trailing_comments(self) -> bool:
             """Returns whether the field is set. `optional string trailing_comments = 4;`"""
-            return _rt.has(self._m, "trailing_comments")
+            return _rt.has(self._orb_raw, "trailing_comments")
 
         def get_trailing_comments(self) -> str:
             """Returns the value or its default. `optional string trailing_comments = 4;`"""
-            return _rt.text(self._m.trailing_comments)
+            return _rt.text(self._orb_raw.trailing_comments)
 
         def get_trailing_comments_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string trailing_comments = 4;`"""
-            return _rt.utf8(self._m.trailing_comments)
+            return _rt.utf8(self._orb_raw.trailing_comments)
 
         def hasTrailingComments(self) -> bool:
             """Returns whether the field is set. `optional string trailing_comments = 4;`"""
-            return _rt.has(self._m, "trailing_comments")
+            return _rt.has(self._orb_raw, "trailing_comments")
 
         def getTrailingComments(self) -> str:
             """Returns the value or its default. `optional string trailing_comments = 4;`"""
-            return _rt.text(self._m.trailing_comments)
+            return _rt.text(self._orb_raw.trailing_comments)
 
         def getTrailingCommentsBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string trailing_comments = 4;`"""
-            return _rt.utf8(self._m.trailing_comments)
+            return _rt.utf8(self._orb_raw.trailing_comments)
 
         @property
         def leading_detached_comments(self) -> Sequence[str]:
             """`repeated string leading_detached_comments = 6;`"""
-            return _rt.converted_list(self, "leading_detached_comments", self._m.leading_detached_comments, _rt.text)
+            return _rt.converted_list(self, "leading_detached_comments", self._orb_raw.leading_detached_comments, _rt.text)
 
         def get_leading_detached_comments(self, index: int) -> str:
             """Returns the item at the index. `repeated string leading_detached_comments = 6;`"""
-            return _rt.text(self._m.leading_detached_comments[_rt.index(index)])
+            return _rt.text(self._orb_raw.leading_detached_comments[_rt.index(index)])
 
         def get_leading_detached_comments_count(self) -> int:
             """Returns the number of items. `repeated string leading_detached_comments = 6;`"""
-            return len(self._m.leading_detached_comments)
+            return len(self._orb_raw.leading_detached_comments)
 
         def get_leading_detached_comments_list(self) -> Sequence[str]:
             """Returns the items as a read-only sequence. `repeated string leading_detached_comments = 6;`"""
-            return _rt.converted_list(self, "leading_detached_comments", self._m.leading_detached_comments, _rt.text)
+            return _rt.converted_list(self, "leading_detached_comments", self._orb_raw.leading_detached_comments, _rt.text)
 
         def get_leading_detached_comments_bytes(self, index: int) -> bytes:
             """Returns an item as UTF-8. `repeated string leading_detached_comments = 6;`"""
-            return _rt.utf8(self._m.leading_detached_comments[_rt.index(index)])
+            return _rt.utf8(self._orb_raw.leading_detached_comments[_rt.index(index)])
 
         def getLeadingDetachedComments(self, index: int) -> str:
             """Returns the item at the index. `repeated string leading_detached_comments = 6;`"""
-            return _rt.text(self._m.leading_detached_comments[_rt.index(index)])
+            return _rt.text(self._orb_raw.leading_detached_comments[_rt.index(index)])
 
         def getLeadingDetachedCommentsCount(self) -> int:
             """Returns the number of items. `repeated string leading_detached_comments = 6;`"""
-            return len(self._m.leading_detached_comments)
+            return len(self._orb_raw.leading_detached_comments)
 
         def getLeadingDetachedCommentsList(self) -> Sequence[str]:
             """Returns the items as a read-only sequence. `repeated string leading_detached_comments = 6;`"""
-            return _rt.converted_list(self, "leading_detached_comments", self._m.leading_detached_comments, _rt.text)
+            return _rt.converted_list(self, "leading_detached_comments", self._orb_raw.leading_detached_comments, _rt.text)
 
         def getLeadingDetachedCommentsBytes(self, index: int) -> bytes:
             """Returns an item as UTF-8. `repeated string leading_detached_comments = 6;`"""
-            return _rt.utf8(self._m.leading_detached_comments[_rt.index(index)])
+            return _rt.utf8(self._orb_raw.leading_detached_comments[_rt.index(index)])
 
     # This lets the builder below name a nested view as its base.
     globals()["_SourceCodeInfo_LocationOrBuilder"] = LocationOrBuilder
@@ -14797,17 +14797,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if path is not _rt.UNSET:
-                _rt.extend_numbers(self._m.path, path, "SourceCodeInfo.Location.path", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.path, path, "SourceCodeInfo.Location.path", _rt.int32)
             if span is not _rt.UNSET:
-                _rt.extend_numbers(self._m.span, span, "SourceCodeInfo.Location.span", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.span, span, "SourceCodeInfo.Location.span", _rt.int32)
             if leading_comments is not None:
-                self._m.leading_comments = _rt.string(leading_comments, "SourceCodeInfo.Location.leading_comments")
+                self._orb_raw.leading_comments = _rt.string(leading_comments, "SourceCodeInfo.Location.leading_comments")
             if trailing_comments is not None:
-                self._m.trailing_comments = _rt.string(trailing_comments, "SourceCodeInfo.Location.trailing_comments")
+                self._orb_raw.trailing_comments = _rt.string(trailing_comments, "SourceCodeInfo.Location.trailing_comments")
             if leading_detached_comments is not _rt.UNSET:
-                _rt.extend_strings(self._m.leading_detached_comments, leading_detached_comments, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
+                _rt.extend_strings(self._orb_raw.leading_detached_comments, leading_detached_comments, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
             return self
 
         def replace(
@@ -14855,17 +14855,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def set_path(self, index: int, value: int) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.path")
+                self._orb_raw.path[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.path")
                 return self
 
             def add_path(self, value: int) -> Self:
                 """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path.append(_rt.int32(value, "SourceCodeInfo.Location.path"))
+                self._orb_raw.path.append(_rt.int32(value, "SourceCodeInfo.Location.path"))
                 return self
 
             def add_all_path(self, values: Iterable[int]) -> Self:
                 """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                _rt.extend_numbers(self._m.path, values, "SourceCodeInfo.Location.path", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.path, values, "SourceCodeInfo.Location.path", _rt.int32)
                 return self
 
             def set_all_path(self, values: Iterable[int]) -> Self:
@@ -14878,17 +14878,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def setPath(self, index: int, value: int) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.path")
+                self._orb_raw.path[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.path")
                 return self
 
             def addPath(self, value: int) -> Self:
                 """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path.append(_rt.int32(value, "SourceCodeInfo.Location.path"))
+                self._orb_raw.path.append(_rt.int32(value, "SourceCodeInfo.Location.path"))
                 return self
 
             def addAllPath(self, values: Iterable[int]) -> Self:
                 """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                _rt.extend_numbers(self._m.path, values, "SourceCodeInfo.Location.path", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.path, values, "SourceCodeInfo.Location.path", _rt.int32)
                 return self
 
             def setAllPath(self, values: Iterable[int]) -> Self:
@@ -14901,17 +14901,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def set_span(self, index: int, value: int) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
-                self._m.span[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.span")
+                self._orb_raw.span[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.span")
                 return self
 
             def add_span(self, value: int) -> Self:
                 """Appends an item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
-                self._m.span.append(_rt.int32(value, "SourceCodeInfo.Location.span"))
+                self._orb_raw.span.append(_rt.int32(value, "SourceCodeInfo.Location.span"))
                 return self
 
             def add_all_span(self, values: Iterable[int]) -> Self:
                 """Appends the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
-                _rt.extend_numbers(self._m.span, values, "SourceCodeInfo.Location.span", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.span, values, "SourceCodeInfo.Location.span", _rt.int32)
                 return self
 
             def set_all_span(self, values: Iterable[int]) -> Self:
@@ -14924,17 +14924,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def setSpan(self, index: int, value: int) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
-                self._m.span[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.span")
+                self._orb_raw.span[_rt.index(index)] = _rt.int32(value, "SourceCodeInfo.Location.span")
                 return self
 
             def addSpan(self, value: int) -> Self:
                 """Appends an item. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
-                self._m.span.append(_rt.int32(value, "SourceCodeInfo.Location.span"))
+                self._orb_raw.span.append(_rt.int32(value, "SourceCodeInfo.Location.span"))
                 return self
 
             def addAllSpan(self, values: Iterable[int]) -> Self:
                 """Appends the items. Returns the builder. `repeated int32 span = 2 [packed = true];`"""
-                _rt.extend_numbers(self._m.span, values, "SourceCodeInfo.Location.span", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.span, values, "SourceCodeInfo.Location.span", _rt.int32)
                 return self
 
             def setAllSpan(self, values: Iterable[int]) -> Self:
@@ -14947,12 +14947,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def set_leading_comments(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string leading_comments = 3;`"""
-                self._m.leading_comments = _rt.string(value, "SourceCodeInfo.Location.leading_comments")
+                self._orb_raw.leading_comments = _rt.string(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def set_leading_comments_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string leading_comments = 3;`"""
-                self._m.leading_comments = _rt.decoded(value, "SourceCodeInfo.Location.leading_comments")
+                self._orb_raw.leading_comments = _rt.decoded(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def clear_leading_comments(self) -> Self:
@@ -14961,12 +14961,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def setLeadingComments(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string leading_comments = 3;`"""
-                self._m.leading_comments = _rt.string(value, "SourceCodeInfo.Location.leading_comments")
+                self._orb_raw.leading_comments = _rt.string(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def setLeadingCommentsBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string leading_comments = 3;`"""
-                self._m.leading_comments = _rt.decoded(value, "SourceCodeInfo.Location.leading_comments")
+                self._orb_raw.leading_comments = _rt.decoded(value, "SourceCodeInfo.Location.leading_comments")
                 return self
 
             def clearLeadingComments(self) -> Self:
@@ -14975,12 +14975,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def set_trailing_comments(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string trailing_comments = 4;`"""
-                self._m.trailing_comments = _rt.string(value, "SourceCodeInfo.Location.trailing_comments")
+                self._orb_raw.trailing_comments = _rt.string(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def set_trailing_comments_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string trailing_comments = 4;`"""
-                self._m.trailing_comments = _rt.decoded(value, "SourceCodeInfo.Location.trailing_comments")
+                self._orb_raw.trailing_comments = _rt.decoded(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def clear_trailing_comments(self) -> Self:
@@ -14989,12 +14989,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def setTrailingComments(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string trailing_comments = 4;`"""
-                self._m.trailing_comments = _rt.string(value, "SourceCodeInfo.Location.trailing_comments")
+                self._orb_raw.trailing_comments = _rt.string(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def setTrailingCommentsBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string trailing_comments = 4;`"""
-                self._m.trailing_comments = _rt.decoded(value, "SourceCodeInfo.Location.trailing_comments")
+                self._orb_raw.trailing_comments = _rt.decoded(value, "SourceCodeInfo.Location.trailing_comments")
                 return self
 
             def clearTrailingComments(self) -> Self:
@@ -15003,17 +15003,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def set_leading_detached_comments(self, index: int, value: str) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                self._m.leading_detached_comments[_rt.index(index)] = _rt.string(value, "SourceCodeInfo.Location.leading_detached_comments")
+                self._orb_raw.leading_detached_comments[_rt.index(index)] = _rt.string(value, "SourceCodeInfo.Location.leading_detached_comments")
                 return self
 
             def add_leading_detached_comments(self, value: str) -> Self:
                 """Appends an item. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                self._m.leading_detached_comments.append(_rt.string(value, "SourceCodeInfo.Location.leading_detached_comments"))
+                self._orb_raw.leading_detached_comments.append(_rt.string(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def add_all_leading_detached_comments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
                 """Appends the items. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
+                _rt.extend_strings(self._orb_raw.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
             def set_all_leading_detached_comments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -15022,7 +15022,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def add_leading_detached_comments_bytes(self, value: bytes) -> Self:
                 """Appends an item from UTF-8. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                self._m.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
+                self._orb_raw.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def clear_leading_detached_comments(self) -> Self:
@@ -15031,17 +15031,17 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def setLeadingDetachedComments(self, index: int, value: str) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                self._m.leading_detached_comments[_rt.index(index)] = _rt.string(value, "SourceCodeInfo.Location.leading_detached_comments")
+                self._orb_raw.leading_detached_comments[_rt.index(index)] = _rt.string(value, "SourceCodeInfo.Location.leading_detached_comments")
                 return self
 
             def addLeadingDetachedComments(self, value: str) -> Self:
                 """Appends an item. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                self._m.leading_detached_comments.append(_rt.string(value, "SourceCodeInfo.Location.leading_detached_comments"))
+                self._orb_raw.leading_detached_comments.append(_rt.string(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def addAllLeadingDetachedComments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
                 """Appends the items. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                _rt.extend_strings(self._m.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
+                _rt.extend_strings(self._orb_raw.leading_detached_comments, values, "SourceCodeInfo.Location.leading_detached_comments", _rt.string)
                 return self
 
             def setAllLeadingDetachedComments(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -15050,7 +15050,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
             def addLeadingDetachedCommentsBytes(self, value: bytes) -> Self:
                 """Appends an item from UTF-8. Returns the builder. `repeated string leading_detached_comments = 6;`"""
-                self._m.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
+                self._orb_raw.leading_detached_comments.append(_rt.decoded(value, "SourceCodeInfo.Location.leading_detached_comments"))
                 return self
 
             def clearLeadingDetachedComments(self) -> Self:
@@ -15064,10 +15064,10 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if location is not _rt.UNSET:
-            _rt.init_messages(self._m.location, location, "SourceCodeInfo.location", SourceCodeInfo.Location)
-        _rt.require_initialized(self._m)
+            _rt.init_messages(self._orb_raw.location, location, "SourceCodeInfo.location", SourceCodeInfo.Location)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -15111,7 +15111,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         def set_location(self, index: int, value: SourceCodeInfo.LocationOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            _rt.replace_message(self._m.location, index, value, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.replace_message(self._orb_raw.location, index, value, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         @overload
@@ -15122,12 +15122,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
         def add_location(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            _rt.add_message(self._m.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.add_message(self._orb_raw.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def add_all_location(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            _rt.extend_messages(self._m.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.extend_messages(self._orb_raw.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def set_all_location(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
@@ -15136,12 +15136,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         def remove_location(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            del self._m.location[_rt.index(index)]
+            del self._orb_raw.location[_rt.index(index)]
             return self
 
         def get_location_builder(self, index: int) -> SourceCodeInfo.Location.Builder:
             """Returns a builder that edits an item in place. `repeated SourceCodeInfo.Location location = 1;`"""
-            return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
+            return _rt.sub_builder(self, self._orb_raw.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
 
         def edit_location(self, index: int, function: Callable[[SourceCodeInfo.Location.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
@@ -15149,7 +15149,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         def add_location_builder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated SourceCodeInfo.Location location = 1;`"""
-            return _rt.add_builder(self, self._m.location, index, SourceCodeInfo.Location.Builder)
+            return _rt.add_builder(self, self._orb_raw.location, index, SourceCodeInfo.Location.Builder)
 
         def get_location_builder_list(self) -> Sequence[SourceCodeInfo.Location.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated SourceCodeInfo.Location location = 1;`"""
@@ -15161,7 +15161,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         def setLocation(self, index: int, value: SourceCodeInfo.LocationOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            _rt.replace_message(self._m.location, index, value, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.replace_message(self._orb_raw.location, index, value, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         @overload
@@ -15172,12 +15172,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
         def addLocation(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            _rt.add_message(self._m.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.add_message(self._orb_raw.location, arguments, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def addAllLocation(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            _rt.extend_messages(self._m.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
+            _rt.extend_messages(self._orb_raw.location, values, "SourceCodeInfo.location", SourceCodeInfo.Location)
             return self
 
         def setAllLocation(self, values: Iterable[SourceCodeInfo.LocationOrBuilder]) -> Self:
@@ -15186,12 +15186,12 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         def removeLocation(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
-            del self._m.location[_rt.index(index)]
+            del self._orb_raw.location[_rt.index(index)]
             return self
 
         def getLocationBuilder(self, index: int) -> SourceCodeInfo.Location.Builder:
             """Returns a builder that edits an item in place. `repeated SourceCodeInfo.Location location = 1;`"""
-            return _rt.sub_builder(self, self._m.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
+            return _rt.sub_builder(self, self._orb_raw.location[_rt.index(index)], SourceCodeInfo.Location.Builder)
 
         def editLocation(self, index: int, function: Callable[[SourceCodeInfo.Location.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated SourceCodeInfo.Location location = 1;`"""
@@ -15199,7 +15199,7 @@ class SourceCodeInfo(SourceCodeInfoOrBuilder, _java.Message):
 
         def addLocationBuilder(self, index: int | None = None) -> SourceCodeInfo.Location.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated SourceCodeInfo.Location location = 1;`"""
-            return _rt.add_builder(self, self._m.location, index, SourceCodeInfo.Location.Builder)
+            return _rt.add_builder(self, self._orb_raw.location, index, SourceCodeInfo.Location.Builder)
 
         def getLocationBuilderList(self) -> Sequence[SourceCodeInfo.Location.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated SourceCodeInfo.Location location = 1;`"""
@@ -15219,52 +15219,52 @@ class GeneratedCodeInfoOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             annotation: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def annotation(self) -> Sequence[GeneratedCodeInfo.Annotation]:
         """`repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
+        return _rt.message_list(self, "annotation", self._orb_raw.annotation, GeneratedCodeInfo.Annotation)
 
     def get_annotation(self, index: int) -> GeneratedCodeInfo.Annotation:
         """Returns the item at the index. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
+        return _rt.view(self, self._orb_raw.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def get_annotation_count(self) -> int:
         """Returns the number of items. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return len(self._m.annotation)
+        return len(self._orb_raw.annotation)
 
     def get_annotation_list(self) -> Sequence[GeneratedCodeInfo.Annotation]:
         """Returns the items as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
+        return _rt.message_list(self, "annotation", self._orb_raw.annotation, GeneratedCodeInfo.Annotation)
 
     def get_annotation_or_builder(self, index: int) -> GeneratedCodeInfo.AnnotationOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
+        return _rt.view(self, self._orb_raw.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def get_annotation_or_builder_list(self) -> Sequence[GeneratedCodeInfo.AnnotationOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
+        return _rt.message_list(self, "annotation", self._orb_raw.annotation, GeneratedCodeInfo.Annotation)
 
     def getAnnotation(self, index: int) -> GeneratedCodeInfo.Annotation:
         """Returns the item at the index. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
+        return _rt.view(self, self._orb_raw.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def getAnnotationCount(self) -> int:
         """Returns the number of items. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return len(self._m.annotation)
+        return len(self._orb_raw.annotation)
 
     def getAnnotationList(self) -> Sequence[GeneratedCodeInfo.Annotation]:
         """Returns the items as a read-only sequence. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
+        return _rt.message_list(self, "annotation", self._orb_raw.annotation, GeneratedCodeInfo.Annotation)
 
     def getAnnotationOrBuilder(self, index: int) -> GeneratedCodeInfo.AnnotationOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.view(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
+        return _rt.view(self, self._orb_raw.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation)
 
     def getAnnotationOrBuilderList(self) -> Sequence[GeneratedCodeInfo.AnnotationOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-        return _rt.message_list(self, "annotation", self._m.annotation, GeneratedCodeInfo.Annotation)
+        return _rt.message_list(self, "annotation", self._orb_raw.annotation, GeneratedCodeInfo.Annotation)
 
 
 @_FILE.message("google.protobuf.GeneratedCodeInfo")
@@ -15287,128 +15287,128 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
                 end: int
                 semantic: int
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def path(self) -> Sequence[int]:
             """`repeated int32 path = 1 [packed = true];`"""
-            return _rt.scalar_list(self, "path", self._m.path)
+            return _rt.scalar_list(self, "path", self._orb_raw.path)
 
         def get_path(self, index: int) -> int:
             """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
-            return self._m.path[_rt.index(index)]
+            return self._orb_raw.path[_rt.index(index)]
 
         def get_path_count(self) -> int:
             """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
-            return len(self._m.path)
+            return len(self._orb_raw.path)
 
         def get_path_list(self) -> Sequence[int]:
             """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
-            return _rt.scalar_list(self, "path", self._m.path)
+            return _rt.scalar_list(self, "path", self._orb_raw.path)
 
         def getPath(self, index: int) -> int:
             """Returns the item at the index. `repeated int32 path = 1 [packed = true];`"""
-            return self._m.path[_rt.index(index)]
+            return self._orb_raw.path[_rt.index(index)]
 
         def getPathCount(self) -> int:
             """Returns the number of items. `repeated int32 path = 1 [packed = true];`"""
-            return len(self._m.path)
+            return len(self._orb_raw.path)
 
         def getPathList(self) -> Sequence[int]:
             """Returns the items as a read-only sequence. `repeated int32 path = 1 [packed = true];`"""
-            return _rt.scalar_list(self, "path", self._m.path)
+            return _rt.scalar_list(self, "path", self._orb_raw.path)
 
         @property
         def source_file(self) -> str | None:
             """The value, or None if the field is not set. `optional string source_file = 2;`"""
-            return _rt.text(self._m.source_file) if _rt.has(self._m, "source_file") else None
+            return _rt.text(self._orb_raw.source_file) if _rt.has(self._orb_raw, "source_file") else None
 
         def has_source_file(self) -> bool:
             """Returns whether the field is set. `optional string source_file = 2;`"""
-            return _rt.has(self._m, "source_file")
+            return _rt.has(self._orb_raw, "source_file")
 
         def get_source_file(self) -> str:
             """Returns the value or its default. `optional string source_file = 2;`"""
-            return _rt.text(self._m.source_file)
+            return _rt.text(self._orb_raw.source_file)
 
         def get_source_file_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string source_file = 2;`"""
-            return _rt.utf8(self._m.source_file)
+            return _rt.utf8(self._orb_raw.source_file)
 
         def hasSourceFile(self) -> bool:
             """Returns whether the field is set. `optional string source_file = 2;`"""
-            return _rt.has(self._m, "source_file")
+            return _rt.has(self._orb_raw, "source_file")
 
         def getSourceFile(self) -> str:
             """Returns the value or its default. `optional string source_file = 2;`"""
-            return _rt.text(self._m.source_file)
+            return _rt.text(self._orb_raw.source_file)
 
         def getSourceFileBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string source_file = 2;`"""
-            return _rt.utf8(self._m.source_file)
+            return _rt.utf8(self._orb_raw.source_file)
 
         @property
         def begin(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 begin = 3;`"""
-            return self._m.begin if _rt.has(self._m, "begin") else None
+            return self._orb_raw.begin if _rt.has(self._orb_raw, "begin") else None
 
         def has_begin(self) -> bool:
             """Returns whether the field is set. `optional int32 begin = 3;`"""
-            return _rt.has(self._m, "begin")
+            return _rt.has(self._orb_raw, "begin")
 
         def get_begin(self) -> int:
             """Returns the value or its default. `optional int32 begin = 3;`"""
-            return self._m.begin
+            return self._orb_raw.begin
 
         def hasBegin(self) -> bool:
             """Returns whether the field is set. `optional int32 begin = 3;`"""
-            return _rt.has(self._m, "begin")
+            return _rt.has(self._orb_raw, "begin")
 
         def getBegin(self) -> int:
             """Returns the value or its default. `optional int32 begin = 3;`"""
-            return self._m.begin
+            return self._orb_raw.begin
 
         @property
         def end(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 end = 4;`"""
-            return self._m.end if _rt.has(self._m, "end") else None
+            return self._orb_raw.end if _rt.has(self._orb_raw, "end") else None
 
         def has_end(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 4;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def get_end(self) -> int:
             """Returns the value or its default. `optional int32 end = 4;`"""
-            return self._m.end
+            return self._orb_raw.end
 
         def hasEnd(self) -> bool:
             """Returns whether the field is set. `optional int32 end = 4;`"""
-            return _rt.has(self._m, "end")
+            return _rt.has(self._orb_raw, "end")
 
         def getEnd(self) -> int:
             """Returns the value or its default. `optional int32 end = 4;`"""
-            return self._m.end
+            return self._orb_raw.end
 
         @property
         def semantic(self) -> GeneratedCodeInfo.Annotation.Semantic | None:
             """The value, or None if the field is not set. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return _Semantic_members[self._m.semantic] if _rt.has(self._m, "semantic") else None
+            return _Semantic_members[self._orb_raw.semantic] if _rt.has(self._orb_raw, "semantic") else None
 
         def has_semantic(self) -> bool:
             """Returns whether the field is set. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return _rt.has(self._m, "semantic")
+            return _rt.has(self._orb_raw, "semantic")
 
         def get_semantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
             """Returns the value or its default. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return _Semantic_members[self._m.semantic]
+            return _Semantic_members[self._orb_raw.semantic]
 
         def hasSemantic(self) -> bool:
             """Returns whether the field is set. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return _rt.has(self._m, "semantic")
+            return _rt.has(self._orb_raw, "semantic")
 
         def getSemantic(self) -> GeneratedCodeInfo.Annotation.Semantic:
             """Returns the value or its default. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-            return _Semantic_members[self._m.semantic]
+            return _Semantic_members[self._orb_raw.semantic]
 
     # This lets the builder below name a nested view as its base.
     globals()["_GeneratedCodeInfo_AnnotationOrBuilder"] = AnnotationOrBuilder
@@ -15447,17 +15447,17 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if path is not _rt.UNSET:
-                _rt.extend_numbers(self._m.path, path, "GeneratedCodeInfo.Annotation.path", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.path, path, "GeneratedCodeInfo.Annotation.path", _rt.int32)
             if source_file is not None:
-                self._m.source_file = _rt.string(source_file, "GeneratedCodeInfo.Annotation.source_file")
+                self._orb_raw.source_file = _rt.string(source_file, "GeneratedCodeInfo.Annotation.source_file")
             if begin is not None:
-                self._m.begin = _rt.int32(begin, "GeneratedCodeInfo.Annotation.begin")
+                self._orb_raw.begin = _rt.int32(begin, "GeneratedCodeInfo.Annotation.begin")
             if end is not None:
-                self._m.end = _rt.int32(end, "GeneratedCodeInfo.Annotation.end")
+                self._orb_raw.end = _rt.int32(end, "GeneratedCodeInfo.Annotation.end")
             if semantic is not None:
-                self._m.semantic = _rt.enum_number(semantic, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
+                self._orb_raw.semantic = _rt.enum_number(semantic, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
             return self
 
         def replace(
@@ -15505,17 +15505,17 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def set_path(self, index: int, value: int) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path[_rt.index(index)] = _rt.int32(value, "GeneratedCodeInfo.Annotation.path")
+                self._orb_raw.path[_rt.index(index)] = _rt.int32(value, "GeneratedCodeInfo.Annotation.path")
                 return self
 
             def add_path(self, value: int) -> Self:
                 """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path.append(_rt.int32(value, "GeneratedCodeInfo.Annotation.path"))
+                self._orb_raw.path.append(_rt.int32(value, "GeneratedCodeInfo.Annotation.path"))
                 return self
 
             def add_all_path(self, values: Iterable[int]) -> Self:
                 """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                _rt.extend_numbers(self._m.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
                 return self
 
             def set_all_path(self, values: Iterable[int]) -> Self:
@@ -15528,17 +15528,17 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def setPath(self, index: int, value: int) -> Self:
                 """Replaces the item at the index. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path[_rt.index(index)] = _rt.int32(value, "GeneratedCodeInfo.Annotation.path")
+                self._orb_raw.path[_rt.index(index)] = _rt.int32(value, "GeneratedCodeInfo.Annotation.path")
                 return self
 
             def addPath(self, value: int) -> Self:
                 """Appends an item. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                self._m.path.append(_rt.int32(value, "GeneratedCodeInfo.Annotation.path"))
+                self._orb_raw.path.append(_rt.int32(value, "GeneratedCodeInfo.Annotation.path"))
                 return self
 
             def addAllPath(self, values: Iterable[int]) -> Self:
                 """Appends the items. Returns the builder. `repeated int32 path = 1 [packed = true];`"""
-                _rt.extend_numbers(self._m.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
+                _rt.extend_numbers(self._orb_raw.path, values, "GeneratedCodeInfo.Annotation.path", _rt.int32)
                 return self
 
             def setAllPath(self, values: Iterable[int]) -> Self:
@@ -15551,12 +15551,12 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def set_source_file(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string source_file = 2;`"""
-                self._m.source_file = _rt.string(value, "GeneratedCodeInfo.Annotation.source_file")
+                self._orb_raw.source_file = _rt.string(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def set_source_file_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string source_file = 2;`"""
-                self._m.source_file = _rt.decoded(value, "GeneratedCodeInfo.Annotation.source_file")
+                self._orb_raw.source_file = _rt.decoded(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def clear_source_file(self) -> Self:
@@ -15565,12 +15565,12 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def setSourceFile(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string source_file = 2;`"""
-                self._m.source_file = _rt.string(value, "GeneratedCodeInfo.Annotation.source_file")
+                self._orb_raw.source_file = _rt.string(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def setSourceFileBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string source_file = 2;`"""
-                self._m.source_file = _rt.decoded(value, "GeneratedCodeInfo.Annotation.source_file")
+                self._orb_raw.source_file = _rt.decoded(value, "GeneratedCodeInfo.Annotation.source_file")
                 return self
 
             def clearSourceFile(self) -> Self:
@@ -15579,7 +15579,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def set_begin(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 begin = 3;`"""
-                self._m.begin = _rt.int32(value, "GeneratedCodeInfo.Annotation.begin")
+                self._orb_raw.begin = _rt.int32(value, "GeneratedCodeInfo.Annotation.begin")
                 return self
 
             def clear_begin(self) -> Self:
@@ -15588,7 +15588,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def setBegin(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 begin = 3;`"""
-                self._m.begin = _rt.int32(value, "GeneratedCodeInfo.Annotation.begin")
+                self._orb_raw.begin = _rt.int32(value, "GeneratedCodeInfo.Annotation.begin")
                 return self
 
             def clearBegin(self) -> Self:
@@ -15597,7 +15597,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def set_end(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 4;`"""
-                self._m.end = _rt.int32(value, "GeneratedCodeInfo.Annotation.end")
+                self._orb_raw.end = _rt.int32(value, "GeneratedCodeInfo.Annotation.end")
                 return self
 
             def clear_end(self) -> Self:
@@ -15606,7 +15606,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def setEnd(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 end = 4;`"""
-                self._m.end = _rt.int32(value, "GeneratedCodeInfo.Annotation.end")
+                self._orb_raw.end = _rt.int32(value, "GeneratedCodeInfo.Annotation.end")
                 return self
 
             def clearEnd(self) -> Self:
@@ -15615,7 +15615,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def set_semantic(self, value: GeneratedCodeInfo.Annotation.Semantic) -> Self:
                 """Sets the field. Returns the builder. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-                self._m.semantic = _rt.enum_number(value, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
+                self._orb_raw.semantic = _rt.enum_number(value, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
                 return self
 
             def clear_semantic(self) -> Self:
@@ -15624,7 +15624,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
             def setSemantic(self, value: GeneratedCodeInfo.Annotation.Semantic) -> Self:
                 """Sets the field. Returns the builder. `optional GeneratedCodeInfo.Annotation.Semantic semantic = 5;`"""
-                self._m.semantic = _rt.enum_number(value, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
+                self._orb_raw.semantic = _rt.enum_number(value, "GeneratedCodeInfo.Annotation.semantic", GeneratedCodeInfo.Annotation.Semantic)
                 return self
 
             def clearSemantic(self) -> Self:
@@ -15638,9 +15638,9 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if annotation is not _rt.UNSET:
-            _rt.init_messages(self._m.annotation, annotation, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.init_messages(self._orb_raw.annotation, annotation, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
         return self
 
     def replace(
@@ -15684,7 +15684,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def set_annotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            _rt.replace_message(self._m.annotation, index, value, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.replace_message(self._orb_raw.annotation, index, value, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         @overload
@@ -15695,12 +15695,12 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         def add_annotation(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            _rt.add_message(self._m.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.add_message(self._orb_raw.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def add_all_annotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            _rt.extend_messages(self._m.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.extend_messages(self._orb_raw.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def set_all_annotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
@@ -15709,12 +15709,12 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def remove_annotation(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            del self._m.annotation[_rt.index(index)]
+            del self._orb_raw.annotation[_rt.index(index)]
             return self
 
         def get_annotation_builder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
             """Returns a builder that edits an item in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
+            return _rt.sub_builder(self, self._orb_raw.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
 
         def edit_annotation(self, index: int, function: Callable[[GeneratedCodeInfo.Annotation.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
@@ -15722,7 +15722,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def add_annotation_builder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            return _rt.add_builder(self, self._m.annotation, index, GeneratedCodeInfo.Annotation.Builder)
+            return _rt.add_builder(self, self._orb_raw.annotation, index, GeneratedCodeInfo.Annotation.Builder)
 
         def get_annotation_builder_list(self) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
@@ -15734,7 +15734,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def setAnnotation(self, index: int, value: GeneratedCodeInfo.AnnotationOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            _rt.replace_message(self._m.annotation, index, value, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.replace_message(self._orb_raw.annotation, index, value, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         @overload
@@ -15745,12 +15745,12 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
         def addAnnotation(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            _rt.add_message(self._m.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.add_message(self._orb_raw.annotation, arguments, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def addAllAnnotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            _rt.extend_messages(self._m.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
+            _rt.extend_messages(self._orb_raw.annotation, values, "GeneratedCodeInfo.annotation", GeneratedCodeInfo.Annotation)
             return self
 
         def setAllAnnotation(self, values: Iterable[GeneratedCodeInfo.AnnotationOrBuilder]) -> Self:
@@ -15759,12 +15759,12 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def removeAnnotation(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            del self._m.annotation[_rt.index(index)]
+            del self._orb_raw.annotation[_rt.index(index)]
             return self
 
         def getAnnotationBuilder(self, index: int) -> GeneratedCodeInfo.Annotation.Builder:
             """Returns a builder that edits an item in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            return _rt.sub_builder(self, self._m.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
+            return _rt.sub_builder(self, self._orb_raw.annotation[_rt.index(index)], GeneratedCodeInfo.Annotation.Builder)
 
         def editAnnotation(self, index: int, function: Callable[[GeneratedCodeInfo.Annotation.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
@@ -15772,7 +15772,7 @@ class GeneratedCodeInfo(GeneratedCodeInfoOrBuilder, _java.Message):
 
         def addAnnotationBuilder(self, index: int | None = None) -> GeneratedCodeInfo.Annotation.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""
-            return _rt.add_builder(self, self._m.annotation, index, GeneratedCodeInfo.Annotation.Builder)
+            return _rt.add_builder(self, self._orb_raw.annotation, index, GeneratedCodeInfo.Annotation.Builder)
 
         def getAnnotationBuilderList(self) -> Sequence[GeneratedCodeInfo.Annotation.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated GeneratedCodeInfo.Annotation annotation = 1;`"""

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Final, Self
 
 from google.protobuf import duration_pb2 as _duration_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
-from ..conversions import clock as _clock
+from .._well_known import clock as _clock
 
 _rt.require("0.2")
 
@@ -37,33 +37,33 @@ class DurationOrBuilder(_java.MessageOrBuilder):
             seconds: int
             nanos: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def seconds(self) -> int:
         """`int64 seconds = 1;`"""
-        return self._m.seconds
+        return self._orb_raw.seconds
 
     def get_seconds(self) -> int:
         """Returns the value or its default. `int64 seconds = 1;`"""
-        return self._m.seconds
+        return self._orb_raw.seconds
 
     def getSeconds(self) -> int:
         """Returns the value or its default. `int64 seconds = 1;`"""
-        return self._m.seconds
+        return self._orb_raw.seconds
 
     @property
     def nanos(self) -> int:
         """`int32 nanos = 2;`"""
-        return self._m.nanos
+        return self._orb_raw.nanos
 
     def get_nanos(self) -> int:
         """Returns the value or its default. `int32 nanos = 2;`"""
-        return self._m.nanos
+        return self._orb_raw.nanos
 
     def getNanos(self) -> int:
         """Returns the value or its default. `int32 nanos = 2;`"""
-        return self._m.nanos
+        return self._orb_raw.nanos
 
 
 @_FILE.message("google.protobuf.Duration")
@@ -82,11 +82,11 @@ class Duration(DurationOrBuilder, _clock.DurationMethods):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if seconds is not _rt.UNSET:
-            self._m.seconds = _rt.int64(seconds, "Duration.seconds")
+            self._orb_raw.seconds = _rt.int64(seconds, "Duration.seconds")
         if nanos is not _rt.UNSET:
-            self._m.nanos = _rt.int32(nanos, "Duration.nanos")
+            self._orb_raw.nanos = _rt.int32(nanos, "Duration.nanos")
         return self
 
     def replace(
@@ -131,7 +131,7 @@ class Duration(DurationOrBuilder, _clock.DurationMethods):
 
         def set_seconds(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 seconds = 1;`"""
-            self._m.seconds = _rt.int64(value, "Duration.seconds")
+            self._orb_raw.seconds = _rt.int64(value, "Duration.seconds")
             return self
 
         def clear_seconds(self) -> Self:
@@ -140,7 +140,7 @@ class Duration(DurationOrBuilder, _clock.DurationMethods):
 
         def setSeconds(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 seconds = 1;`"""
-            self._m.seconds = _rt.int64(value, "Duration.seconds")
+            self._orb_raw.seconds = _rt.int64(value, "Duration.seconds")
             return self
 
         def clearSeconds(self) -> Self:
@@ -149,7 +149,7 @@ class Duration(DurationOrBuilder, _clock.DurationMethods):
 
         def set_nanos(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 nanos = 2;`"""
-            self._m.nanos = _rt.int32(value, "Duration.nanos")
+            self._orb_raw.nanos = _rt.int32(value, "Duration.nanos")
             return self
 
         def clear_nanos(self) -> Self:
@@ -158,7 +158,7 @@ class Duration(DurationOrBuilder, _clock.DurationMethods):
 
         def setNanos(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 nanos = 2;`"""
-            self._m.nanos = _rt.int32(value, "Duration.nanos")
+            self._orb_raw.nanos = _rt.int32(value, "Duration.nanos")
             return self
 
         def clearNanos(self) -> Self:

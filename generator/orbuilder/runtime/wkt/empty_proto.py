@@ -7,7 +7,7 @@ from typing import Self
 
 from google.protobuf import empty_pb2 as _empty_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 
 _rt.require("0.2")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Final, Self
 
 from google.protobuf import field_mask_pb2 as _field_mask_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
-from ..conversions import masks as _masks
+from .._well_known import masks as _masks
 
 _rt.require("0.2")
 
@@ -37,44 +37,44 @@ class FieldMaskOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             paths: _rt.RawList[str]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def paths(self) -> Sequence[str]:
         """`repeated string paths = 1;`"""
-        return _rt.scalar_list(self, "paths", self._m.paths)
+        return _rt.scalar_list(self, "paths", self._orb_raw.paths)
 
     def get_paths(self, index: int) -> str:
         """Returns the item at the index. `repeated string paths = 1;`"""
-        return self._m.paths[_rt.index(index)]
+        return self._orb_raw.paths[_rt.index(index)]
 
     def get_paths_count(self) -> int:
         """Returns the number of items. `repeated string paths = 1;`"""
-        return len(self._m.paths)
+        return len(self._orb_raw.paths)
 
     def get_paths_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string paths = 1;`"""
-        return _rt.scalar_list(self, "paths", self._m.paths)
+        return _rt.scalar_list(self, "paths", self._orb_raw.paths)
 
     def get_paths_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string paths = 1;`"""
-        return _rt.utf8(self._m.paths[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.paths[_rt.index(index)])
 
     def getPaths(self, index: int) -> str:
         """Returns the item at the index. `repeated string paths = 1;`"""
-        return self._m.paths[_rt.index(index)]
+        return self._orb_raw.paths[_rt.index(index)]
 
     def getPathsCount(self) -> int:
         """Returns the number of items. `repeated string paths = 1;`"""
-        return len(self._m.paths)
+        return len(self._orb_raw.paths)
 
     def getPathsList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string paths = 1;`"""
-        return _rt.scalar_list(self, "paths", self._m.paths)
+        return _rt.scalar_list(self, "paths", self._orb_raw.paths)
 
     def getPathsBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string paths = 1;`"""
-        return _rt.utf8(self._m.paths[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.paths[_rt.index(index)])
 
 
 @_FILE.message("google.protobuf.FieldMask")
@@ -91,9 +91,9 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if paths is not _rt.UNSET:
-            _rt.extend_strings(self._m.paths, paths, "FieldMask.paths", _rt.string)
+            _rt.extend_strings(self._orb_raw.paths, paths, "FieldMask.paths", _rt.string)
         return self
 
     def replace(
@@ -137,17 +137,17 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
 
         def set_paths(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string paths = 1;`"""
-            self._m.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
+            self._orb_raw.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
             return self
 
         def add_paths(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string paths = 1;`"""
-            self._m.paths.append(_rt.string(value, "FieldMask.paths"))
+            self._orb_raw.paths.append(_rt.string(value, "FieldMask.paths"))
             return self
 
         def add_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string paths = 1;`"""
-            _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
+            _rt.extend_strings(self._orb_raw.paths, values, "FieldMask.paths", _rt.string)
             return self
 
         def set_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -156,7 +156,7 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
 
         def add_paths_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
-            self._m.paths.append(_rt.decoded(value, "FieldMask.paths"))
+            self._orb_raw.paths.append(_rt.decoded(value, "FieldMask.paths"))
             return self
 
         def clear_paths(self) -> Self:
@@ -165,17 +165,17 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
 
         def setPaths(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string paths = 1;`"""
-            self._m.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
+            self._orb_raw.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
             return self
 
         def addPaths(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string paths = 1;`"""
-            self._m.paths.append(_rt.string(value, "FieldMask.paths"))
+            self._orb_raw.paths.append(_rt.string(value, "FieldMask.paths"))
             return self
 
         def addAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string paths = 1;`"""
-            _rt.extend_strings(self._m.paths, values, "FieldMask.paths", _rt.string)
+            _rt.extend_strings(self._orb_raw.paths, values, "FieldMask.paths", _rt.string)
             return self
 
         def setAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -184,7 +184,7 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
 
         def addPathsBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
-            self._m.paths.append(_rt.decoded(value, "FieldMask.paths"))
+            self._orb_raw.paths.append(_rt.decoded(value, "FieldMask.paths"))
             return self
 
         def clearPaths(self) -> Self:

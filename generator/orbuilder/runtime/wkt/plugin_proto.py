@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
 
 from google.protobuf.compiler import plugin_pb2 as _plugin_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 from . import descriptor_proto as _descriptor_proto
 
@@ -51,99 +51,99 @@ class VersionOrBuilder(_java.MessageOrBuilder):
             patch: int
             suffix: str | bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def major(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 major = 1;`"""
-        return self._m.major if _rt.has(self._m, "major") else None
+        return self._orb_raw.major if _rt.has(self._orb_raw, "major") else None
 
     def has_major(self) -> bool:
         """Returns whether the field is set. `optional int32 major = 1;`"""
-        return _rt.has(self._m, "major")
+        return _rt.has(self._orb_raw, "major")
 
     def get_major(self) -> int:
         """Returns the value or its default. `optional int32 major = 1;`"""
-        return self._m.major
+        return self._orb_raw.major
 
     def hasMajor(self) -> bool:
         """Returns whether the field is set. `optional int32 major = 1;`"""
-        return _rt.has(self._m, "major")
+        return _rt.has(self._orb_raw, "major")
 
     def getMajor(self) -> int:
         """Returns the value or its default. `optional int32 major = 1;`"""
-        return self._m.major
+        return self._orb_raw.major
 
     @property
     def minor(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 minor = 2;`"""
-        return self._m.minor if _rt.has(self._m, "minor") else None
+        return self._orb_raw.minor if _rt.has(self._orb_raw, "minor") else None
 
     def has_minor(self) -> bool:
         """Returns whether the field is set. `optional int32 minor = 2;`"""
-        return _rt.has(self._m, "minor")
+        return _rt.has(self._orb_raw, "minor")
 
     def get_minor(self) -> int:
         """Returns the value or its default. `optional int32 minor = 2;`"""
-        return self._m.minor
+        return self._orb_raw.minor
 
     def hasMinor(self) -> bool:
         """Returns whether the field is set. `optional int32 minor = 2;`"""
-        return _rt.has(self._m, "minor")
+        return _rt.has(self._orb_raw, "minor")
 
     def getMinor(self) -> int:
         """Returns the value or its default. `optional int32 minor = 2;`"""
-        return self._m.minor
+        return self._orb_raw.minor
 
     @property
     def patch(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 patch = 3;`"""
-        return self._m.patch if _rt.has(self._m, "patch") else None
+        return self._orb_raw.patch if _rt.has(self._orb_raw, "patch") else None
 
     def has_patch(self) -> bool:
         """Returns whether the field is set. `optional int32 patch = 3;`"""
-        return _rt.has(self._m, "patch")
+        return _rt.has(self._orb_raw, "patch")
 
     def get_patch(self) -> int:
         """Returns the value or its default. `optional int32 patch = 3;`"""
-        return self._m.patch
+        return self._orb_raw.patch
 
     def hasPatch(self) -> bool:
         """Returns whether the field is set. `optional int32 patch = 3;`"""
-        return _rt.has(self._m, "patch")
+        return _rt.has(self._orb_raw, "patch")
 
     def getPatch(self) -> int:
         """Returns the value or its default. `optional int32 patch = 3;`"""
-        return self._m.patch
+        return self._orb_raw.patch
 
     @property
     def suffix(self) -> str | None:
         """The value, or None if the field is not set. `optional string suffix = 4;`"""
-        return _rt.text(self._m.suffix) if _rt.has(self._m, "suffix") else None
+        return _rt.text(self._orb_raw.suffix) if _rt.has(self._orb_raw, "suffix") else None
 
     def has_suffix(self) -> bool:
         """Returns whether the field is set. `optional string suffix = 4;`"""
-        return _rt.has(self._m, "suffix")
+        return _rt.has(self._orb_raw, "suffix")
 
     def get_suffix(self) -> str:
         """Returns the value or its default. `optional string suffix = 4;`"""
-        return _rt.text(self._m.suffix)
+        return _rt.text(self._orb_raw.suffix)
 
     def get_suffix_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string suffix = 4;`"""
-        return _rt.utf8(self._m.suffix)
+        return _rt.utf8(self._orb_raw.suffix)
 
     def hasSuffix(self) -> bool:
         """Returns whether the field is set. `optional string suffix = 4;`"""
-        return _rt.has(self._m, "suffix")
+        return _rt.has(self._orb_raw, "suffix")
 
     def getSuffix(self) -> str:
         """Returns the value or its default. `optional string suffix = 4;`"""
-        return _rt.text(self._m.suffix)
+        return _rt.text(self._orb_raw.suffix)
 
     def getSuffixBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string suffix = 4;`"""
-        return _rt.utf8(self._m.suffix)
+        return _rt.utf8(self._orb_raw.suffix)
 
 
 @_FILE.message("google.protobuf.compiler.Version")
@@ -166,15 +166,15 @@ class Version(VersionOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if major is not None:
-            self._m.major = _rt.int32(major, "Version.major")
+            self._orb_raw.major = _rt.int32(major, "Version.major")
         if minor is not None:
-            self._m.minor = _rt.int32(minor, "Version.minor")
+            self._orb_raw.minor = _rt.int32(minor, "Version.minor")
         if patch is not None:
-            self._m.patch = _rt.int32(patch, "Version.patch")
+            self._orb_raw.patch = _rt.int32(patch, "Version.patch")
         if suffix is not None:
-            self._m.suffix = _rt.string(suffix, "Version.suffix")
+            self._orb_raw.suffix = _rt.string(suffix, "Version.suffix")
         return self
 
     def replace(
@@ -221,7 +221,7 @@ class Version(VersionOrBuilder, _java.Message):
 
         def set_major(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 major = 1;`"""
-            self._m.major = _rt.int32(value, "Version.major")
+            self._orb_raw.major = _rt.int32(value, "Version.major")
             return self
 
         def clear_major(self) -> Self:
@@ -230,7 +230,7 @@ class Version(VersionOrBuilder, _java.Message):
 
         def setMajor(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 major = 1;`"""
-            self._m.major = _rt.int32(value, "Version.major")
+            self._orb_raw.major = _rt.int32(value, "Version.major")
             return self
 
         def clearMajor(self) -> Self:
@@ -239,7 +239,7 @@ class Version(VersionOrBuilder, _java.Message):
 
         def set_minor(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minor = 2;`"""
-            self._m.minor = _rt.int32(value, "Version.minor")
+            self._orb_raw.minor = _rt.int32(value, "Version.minor")
             return self
 
         def clear_minor(self) -> Self:
@@ -248,7 +248,7 @@ class Version(VersionOrBuilder, _java.Message):
 
         def setMinor(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minor = 2;`"""
-            self._m.minor = _rt.int32(value, "Version.minor")
+            self._orb_raw.minor = _rt.int32(value, "Version.minor")
             return self
 
         def clearMinor(self) -> Self:
@@ -257,7 +257,7 @@ class Version(VersionOrBuilder, _java.Message):
 
         def set_patch(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 patch = 3;`"""
-            self._m.patch = _rt.int32(value, "Version.patch")
+            self._orb_raw.patch = _rt.int32(value, "Version.patch")
             return self
 
         def clear_patch(self) -> Self:
@@ -266,7 +266,7 @@ class Version(VersionOrBuilder, _java.Message):
 
         def setPatch(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 patch = 3;`"""
-            self._m.patch = _rt.int32(value, "Version.patch")
+            self._orb_raw.patch = _rt.int32(value, "Version.patch")
             return self
 
         def clearPatch(self) -> Self:
@@ -275,12 +275,12 @@ class Version(VersionOrBuilder, _java.Message):
 
         def set_suffix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string suffix = 4;`"""
-            self._m.suffix = _rt.string(value, "Version.suffix")
+            self._orb_raw.suffix = _rt.string(value, "Version.suffix")
             return self
 
         def set_suffix_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string suffix = 4;`"""
-            self._m.suffix = _rt.decoded(value, "Version.suffix")
+            self._orb_raw.suffix = _rt.decoded(value, "Version.suffix")
             return self
 
         def clear_suffix(self) -> Self:
@@ -289,12 +289,12 @@ class Version(VersionOrBuilder, _java.Message):
 
         def setSuffix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string suffix = 4;`"""
-            self._m.suffix = _rt.string(value, "Version.suffix")
+            self._orb_raw.suffix = _rt.string(value, "Version.suffix")
             return self
 
         def setSuffixBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string suffix = 4;`"""
-            self._m.suffix = _rt.decoded(value, "Version.suffix")
+            self._orb_raw.suffix = _rt.decoded(value, "Version.suffix")
             return self
 
         def clearSuffix(self) -> Self:
@@ -314,163 +314,163 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
             proto_file: _rt.RawList[_rt.Raw]
             source_file_descriptors: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def file_to_generate(self) -> Sequence[str]:
         """`repeated string file_to_generate = 1;`"""
-        return _rt.converted_list(self, "file_to_generate", self._m.file_to_generate, _rt.text)
+        return _rt.converted_list(self, "file_to_generate", self._orb_raw.file_to_generate, _rt.text)
 
     def get_file_to_generate(self, index: int) -> str:
         """Returns the item at the index. `repeated string file_to_generate = 1;`"""
-        return _rt.text(self._m.file_to_generate[_rt.index(index)])
+        return _rt.text(self._orb_raw.file_to_generate[_rt.index(index)])
 
     def get_file_to_generate_count(self) -> int:
         """Returns the number of items. `repeated string file_to_generate = 1;`"""
-        return len(self._m.file_to_generate)
+        return len(self._orb_raw.file_to_generate)
 
     def get_file_to_generate_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string file_to_generate = 1;`"""
-        return _rt.converted_list(self, "file_to_generate", self._m.file_to_generate, _rt.text)
+        return _rt.converted_list(self, "file_to_generate", self._orb_raw.file_to_generate, _rt.text)
 
     def get_file_to_generate_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string file_to_generate = 1;`"""
-        return _rt.utf8(self._m.file_to_generate[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.file_to_generate[_rt.index(index)])
 
     def getFileToGenerate(self, index: int) -> str:
         """Returns the item at the index. `repeated string file_to_generate = 1;`"""
-        return _rt.text(self._m.file_to_generate[_rt.index(index)])
+        return _rt.text(self._orb_raw.file_to_generate[_rt.index(index)])
 
     def getFileToGenerateCount(self) -> int:
         """Returns the number of items. `repeated string file_to_generate = 1;`"""
-        return len(self._m.file_to_generate)
+        return len(self._orb_raw.file_to_generate)
 
     def getFileToGenerateList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string file_to_generate = 1;`"""
-        return _rt.converted_list(self, "file_to_generate", self._m.file_to_generate, _rt.text)
+        return _rt.converted_list(self, "file_to_generate", self._orb_raw.file_to_generate, _rt.text)
 
     def getFileToGenerateBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string file_to_generate = 1;`"""
-        return _rt.utf8(self._m.file_to_generate[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.file_to_generate[_rt.index(index)])
 
     @property
     def parameter(self) -> str | None:
         """The value, or None if the field is not set. `optional string parameter = 2;`"""
-        return _rt.text(self._m.parameter) if _rt.has(self._m, "parameter") else None
+        return _rt.text(self._orb_raw.parameter) if _rt.has(self._orb_raw, "parameter") else None
 
     def has_parameter(self) -> bool:
         """Returns whether the field is set. `optional string parameter = 2;`"""
-        return _rt.has(self._m, "parameter")
+        return _rt.has(self._orb_raw, "parameter")
 
     def get_parameter(self) -> str:
         """Returns the value or its default. `optional string parameter = 2;`"""
-        return _rt.text(self._m.parameter)
+        return _rt.text(self._orb_raw.parameter)
 
     def get_parameter_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string parameter = 2;`"""
-        return _rt.utf8(self._m.parameter)
+        return _rt.utf8(self._orb_raw.parameter)
 
     def hasParameter(self) -> bool:
         """Returns whether the field is set. `optional string parameter = 2;`"""
-        return _rt.has(self._m, "parameter")
+        return _rt.has(self._orb_raw, "parameter")
 
     def getParameter(self) -> str:
         """Returns the value or its default. `optional string parameter = 2;`"""
-        return _rt.text(self._m.parameter)
+        return _rt.text(self._orb_raw.parameter)
 
     def getParameterBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string parameter = 2;`"""
-        return _rt.utf8(self._m.parameter)
+        return _rt.utf8(self._orb_raw.parameter)
 
     @property
     def proto_file(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
         """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file(self, index: int) -> _descriptor_proto.FileDescriptorProto:
         """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_count(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return len(self._m.proto_file)
+        return len(self._orb_raw.proto_file)
 
     def get_proto_file_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_proto_file_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def getProtoFile(self, index: int) -> _descriptor_proto.FileDescriptorProto:
         """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileCount(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return len(self._m.proto_file)
+        return len(self._orb_raw.proto_file)
 
     def getProtoFileList(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getProtoFileOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._m.proto_file, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
 
     @property
     def source_file_descriptors(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
         """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
         """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_count(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return len(self._m.source_file_descriptors)
+        return len(self._orb_raw.source_file_descriptors)
 
     def get_source_file_descriptors_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def get_source_file_descriptors_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
         """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsCount(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return len(self._m.source_file_descriptors)
+        return len(self._orb_raw.source_file_descriptors)
 
     def getSourceFileDescriptorsList(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
 
     def getSourceFileDescriptorsOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._m.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
 
     @property
     def compiler_version(self) -> Version | None:
@@ -479,7 +479,7 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
 
     def has_compiler_version(self) -> bool:
         """Returns whether the field is set. `optional Version compiler_version = 3;`"""
-        return _rt.has(self._m, "compiler_version")
+        return _rt.has(self._orb_raw, "compiler_version")
 
     def get_compiler_version(self) -> Version:
         """Returns the value or its default. `optional Version compiler_version = 3;`"""
@@ -491,7 +491,7 @@ class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
 
     def hasCompilerVersion(self) -> bool:
         """Returns whether the field is set. `optional Version compiler_version = 3;`"""
-        return _rt.has(self._m, "compiler_version")
+        return _rt.has(self._orb_raw, "compiler_version")
 
     def getCompilerVersion(self) -> Version:
         """Returns the value or its default. `optional Version compiler_version = 3;`"""
@@ -524,18 +524,18 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if file_to_generate is not _rt.UNSET:
-            _rt.extend_strings(self._m.file_to_generate, file_to_generate, "CodeGeneratorRequest.file_to_generate", _rt.string)
+            _rt.extend_strings(self._orb_raw.file_to_generate, file_to_generate, "CodeGeneratorRequest.file_to_generate", _rt.string)
         if parameter is not None:
-            self._m.parameter = _rt.string(parameter, "CodeGeneratorRequest.parameter")
+            self._orb_raw.parameter = _rt.string(parameter, "CodeGeneratorRequest.parameter")
         if proto_file is not _rt.UNSET:
-            _rt.init_messages(self._m.proto_file, proto_file, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.init_messages(self._orb_raw.proto_file, proto_file, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
         if source_file_descriptors is not _rt.UNSET:
-            _rt.init_messages(self._m.source_file_descriptors, source_file_descriptors, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.init_messages(self._orb_raw.source_file_descriptors, source_file_descriptors, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
         if compiler_version is not None:
-            _rt.init_message(self._m, "compiler_version", compiler_version, "CodeGeneratorRequest.compiler_version", Version)
-        _rt.require_initialized(self._m)
+            _rt.init_message(self._orb_raw, "compiler_version", compiler_version, "CodeGeneratorRequest.compiler_version", Version)
+        _rt.require_initialized(self._orb_raw)
         return self
 
     def replace(
@@ -583,17 +583,17 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def set_file_to_generate(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._m.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
+            self._orb_raw.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
             return self
 
         def add_file_to_generate(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._m.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
+            self._orb_raw.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def add_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
-            _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
+            _rt.extend_strings(self._orb_raw.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
         def set_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -602,7 +602,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def add_file_to_generate_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._m.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
+            self._orb_raw.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def clear_file_to_generate(self) -> Self:
@@ -611,17 +611,17 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def setFileToGenerate(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._m.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
+            self._orb_raw.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
             return self
 
         def addFileToGenerate(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._m.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
+            self._orb_raw.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def addAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
-            _rt.extend_strings(self._m.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
+            _rt.extend_strings(self._orb_raw.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
             return self
 
         def setAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -630,7 +630,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def addFileToGenerateBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._m.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
+            self._orb_raw.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
             return self
 
         def clearFileToGenerate(self) -> Self:
@@ -639,12 +639,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def set_parameter(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string parameter = 2;`"""
-            self._m.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
+            self._orb_raw.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
             return self
 
         def set_parameter_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string parameter = 2;`"""
-            self._m.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
+            self._orb_raw.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
             return self
 
         def clear_parameter(self) -> Self:
@@ -653,12 +653,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def setParameter(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string parameter = 2;`"""
-            self._m.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
+            self._orb_raw.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
             return self
 
         def setParameterBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string parameter = 2;`"""
-            self._m.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
+            self._orb_raw.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
             return self
 
         def clearParameter(self) -> Self:
@@ -667,7 +667,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def set_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.replace_message(self._m.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.replace_message(self._orb_raw.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         @overload
@@ -678,12 +678,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         def add_proto_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.add_message(self._m.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.add_message(self._orb_raw.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def add_all_proto_file(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.extend_messages(self._m.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.extend_messages(self._orb_raw.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def set_all_proto_file(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
@@ -692,12 +692,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def remove_proto_file(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            del self._m.proto_file[_rt.index(index)]
+            del self._orb_raw.proto_file[_rt.index(index)]
             return self
 
         def get_proto_file_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def edit_proto_file(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
@@ -705,7 +705,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def add_proto_file_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.add_builder(self, self._m.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def get_proto_file_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
@@ -717,7 +717,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def setProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.replace_message(self._m.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.replace_message(self._orb_raw.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         @overload
@@ -728,12 +728,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         def addProtoFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.add_message(self._m.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.add_message(self._orb_raw.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def addAllProtoFile(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.extend_messages(self._m.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
+            _rt.extend_messages(self._orb_raw.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
             return self
 
         def setAllProtoFile(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
@@ -742,12 +742,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def removeProtoFile(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            del self._m.proto_file[_rt.index(index)]
+            del self._orb_raw.proto_file[_rt.index(index)]
             return self
 
         def getProtoFileBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.sub_builder(self, self._m.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def editProtoFile(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
@@ -755,7 +755,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def addProtoFileBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.add_builder(self, self._m.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def getProtoFileBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
@@ -767,7 +767,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def set_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.replace_message(self._m.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.replace_message(self._orb_raw.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         @overload
@@ -778,12 +778,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         def add_source_file_descriptors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.add_message(self._m.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.add_message(self._orb_raw.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def add_all_source_file_descriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.extend_messages(self._m.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.extend_messages(self._orb_raw.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def set_all_source_file_descriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
@@ -792,12 +792,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def remove_source_file_descriptors(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            del self._m.source_file_descriptors[_rt.index(index)]
+            del self._orb_raw.source_file_descriptors[_rt.index(index)]
             return self
 
         def get_source_file_descriptors_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def edit_source_file_descriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
@@ -805,7 +805,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def add_source_file_descriptors_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.add_builder(self, self._m.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def get_source_file_descriptors_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
@@ -817,7 +817,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def setSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.replace_message(self._m.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.replace_message(self._orb_raw.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         @overload
@@ -828,12 +828,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         def addSourceFileDescriptors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.add_message(self._m.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.add_message(self._orb_raw.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def addAllSourceFileDescriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.extend_messages(self._m.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            _rt.extend_messages(self._orb_raw.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
             return self
 
         def setAllSourceFileDescriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
@@ -842,12 +842,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def removeSourceFileDescriptors(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            del self._m.source_file_descriptors[_rt.index(index)]
+            del self._orb_raw.source_file_descriptors[_rt.index(index)]
             return self
 
         def getSourceFileDescriptorsBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.sub_builder(self, self._m.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.sub_builder(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
 
         def editSourceFileDescriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
@@ -855,7 +855,7 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def addSourceFileDescriptorsBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.add_builder(self, self._m.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return _rt.add_builder(self, self._orb_raw.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
 
         def getSourceFileDescriptorsBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
@@ -867,12 +867,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def set_compiler_version(self, value: VersionOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.set_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
+            _rt.set_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def merge_compiler_version(self, value: VersionOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.merge_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
+            _rt.merge_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def get_compiler_version_builder(self) -> Version.Builder:
@@ -889,12 +889,12 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
 
         def setCompilerVersion(self, value: VersionOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.set_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
+            _rt.set_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def mergeCompilerVersion(self, value: VersionOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.merge_message(self._m, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
+            _rt.merge_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
             return self
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
@@ -923,144 +923,144 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
             maximum_edition: int
             file: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def error(self) -> str | None:
         """The value, or None if the field is not set. `optional string error = 1;`"""
-        return _rt.text(self._m.error) if _rt.has(self._m, "error") else None
+        return _rt.text(self._orb_raw.error) if _rt.has(self._orb_raw, "error") else None
 
     def has_error(self) -> bool:
         """Returns whether the field is set. `optional string error = 1;`"""
-        return _rt.has(self._m, "error")
+        return _rt.has(self._orb_raw, "error")
 
     def get_error(self) -> str:
         """Returns the value or its default. `optional string error = 1;`"""
-        return _rt.text(self._m.error)
+        return _rt.text(self._orb_raw.error)
 
     def get_error_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string error = 1;`"""
-        return _rt.utf8(self._m.error)
+        return _rt.utf8(self._orb_raw.error)
 
     def hasError(self) -> bool:
         """Returns whether the field is set. `optional string error = 1;`"""
-        return _rt.has(self._m, "error")
+        return _rt.has(self._orb_raw, "error")
 
     def getError(self) -> str:
         """Returns the value or its default. `optional string error = 1;`"""
-        return _rt.text(self._m.error)
+        return _rt.text(self._orb_raw.error)
 
     def getErrorBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string error = 1;`"""
-        return _rt.utf8(self._m.error)
+        return _rt.utf8(self._orb_raw.error)
 
     @property
     def supported_features(self) -> int | None:
         """The value, or None if the field is not set. `optional uint64 supported_features = 2;`"""
-        return self._m.supported_features if _rt.has(self._m, "supported_features") else None
+        return self._orb_raw.supported_features if _rt.has(self._orb_raw, "supported_features") else None
 
     def has_supported_features(self) -> bool:
         """Returns whether the field is set. `optional uint64 supported_features = 2;`"""
-        return _rt.has(self._m, "supported_features")
+        return _rt.has(self._orb_raw, "supported_features")
 
     def get_supported_features(self) -> int:
         """Returns the value or its default. `optional uint64 supported_features = 2;`"""
-        return self._m.supported_features
+        return self._orb_raw.supported_features
 
     def hasSupportedFeatures(self) -> bool:
         """Returns whether the field is set. `optional uint64 supported_features = 2;`"""
-        return _rt.has(self._m, "supported_features")
+        return _rt.has(self._orb_raw, "supported_features")
 
     def getSupportedFeatures(self) -> int:
         """Returns the value or its default. `optional uint64 supported_features = 2;`"""
-        return self._m.supported_features
+        return self._orb_raw.supported_features
 
     @property
     def minimum_edition(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 minimum_edition = 3;`"""
-        return self._m.minimum_edition if _rt.has(self._m, "minimum_edition") else None
+        return self._orb_raw.minimum_edition if _rt.has(self._orb_raw, "minimum_edition") else None
 
     def has_minimum_edition(self) -> bool:
         """Returns whether the field is set. `optional int32 minimum_edition = 3;`"""
-        return _rt.has(self._m, "minimum_edition")
+        return _rt.has(self._orb_raw, "minimum_edition")
 
     def get_minimum_edition(self) -> int:
         """Returns the value or its default. `optional int32 minimum_edition = 3;`"""
-        return self._m.minimum_edition
+        return self._orb_raw.minimum_edition
 
     def hasMinimumEdition(self) -> bool:
         """Returns whether the field is set. `optional int32 minimum_edition = 3;`"""
-        return _rt.has(self._m, "minimum_edition")
+        return _rt.has(self._orb_raw, "minimum_edition")
 
     def getMinimumEdition(self) -> int:
         """Returns the value or its default. `optional int32 minimum_edition = 3;`"""
-        return self._m.minimum_edition
+        return self._orb_raw.minimum_edition
 
     @property
     def maximum_edition(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 maximum_edition = 4;`"""
-        return self._m.maximum_edition if _rt.has(self._m, "maximum_edition") else None
+        return self._orb_raw.maximum_edition if _rt.has(self._orb_raw, "maximum_edition") else None
 
     def has_maximum_edition(self) -> bool:
         """Returns whether the field is set. `optional int32 maximum_edition = 4;`"""
-        return _rt.has(self._m, "maximum_edition")
+        return _rt.has(self._orb_raw, "maximum_edition")
 
     def get_maximum_edition(self) -> int:
         """Returns the value or its default. `optional int32 maximum_edition = 4;`"""
-        return self._m.maximum_edition
+        return self._orb_raw.maximum_edition
 
     def hasMaximumEdition(self) -> bool:
         """Returns whether the field is set. `optional int32 maximum_edition = 4;`"""
-        return _rt.has(self._m, "maximum_edition")
+        return _rt.has(self._orb_raw, "maximum_edition")
 
     def getMaximumEdition(self) -> int:
         """Returns the value or its default. `optional int32 maximum_edition = 4;`"""
-        return self._m.maximum_edition
+        return self._orb_raw.maximum_edition
 
     @property
     def file(self) -> Sequence[CodeGeneratorResponse.File]:
         """`repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
+        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
 
     def get_file(self, index: int) -> CodeGeneratorResponse.File:
         """Returns the item at the index. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def get_file_count(self) -> int:
         """Returns the number of items. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return len(self._m.file)
+        return len(self._orb_raw.file)
 
     def get_file_list(self) -> Sequence[CodeGeneratorResponse.File]:
         """Returns the items as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
+        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
 
     def get_file_or_builder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def get_file_or_builder_list(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
+        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
 
     def getFile(self, index: int) -> CodeGeneratorResponse.File:
         """Returns the item at the index. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def getFileCount(self) -> int:
         """Returns the number of items. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return len(self._m.file)
+        return len(self._orb_raw.file)
 
     def getFileList(self) -> Sequence[CodeGeneratorResponse.File]:
         """Returns the items as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
+        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
 
     def getFileOrBuilder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File)
+        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
 
     def getFileOrBuilderList(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._m.file, CodeGeneratorResponse.File)
+        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
 
 
 @_FILE.message("google.protobuf.compiler.CodeGeneratorResponse")
@@ -1097,94 +1097,94 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
                 insertion_point: str | bytes
                 content: str | bytes
 
-            _m: _Raw
+            _orb_raw: _Raw
 
         @property
         def name(self) -> str | None:
             """The value, or None if the field is not set. `optional string name = 1;`"""
-            return _rt.text(self._m.name) if _rt.has(self._m, "name") else None
+            return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
 
         def has_name(self) -> bool:
             """Returns whether the field is set. `optional string name = 1;`"""
-            return _rt.has(self._m, "name")
+            return _rt.has(self._orb_raw, "name")
 
         def get_name(self) -> str:
             """Returns the value or its default. `optional string name = 1;`"""
-            return _rt.text(self._m.name)
+            return _rt.text(self._orb_raw.name)
 
         def get_name_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string name = 1;`"""
-            return _rt.utf8(self._m.name)
+            return _rt.utf8(self._orb_raw.name)
 
         def hasName(self) -> bool:
             """Returns whether the field is set. `optional string name = 1;`"""
-            return _rt.has(self._m, "name")
+            return _rt.has(self._orb_raw, "name")
 
         def getName(self) -> str:
             """Returns the value or its default. `optional string name = 1;`"""
-            return _rt.text(self._m.name)
+            return _rt.text(self._orb_raw.name)
 
         def getNameBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string name = 1;`"""
-            return _rt.utf8(self._m.name)
+            return _rt.utf8(self._orb_raw.name)
 
         @property
         def insertion_point(self) -> str | None:
             """The value, or None if the field is not set. `optional string insertion_point = 2;`"""
-            return _rt.text(self._m.insertion_point) if _rt.has(self._m, "insertion_point") else None
+            return _rt.text(self._orb_raw.insertion_point) if _rt.has(self._orb_raw, "insertion_point") else None
 
         def has_insertion_point(self) -> bool:
             """Returns whether the field is set. `optional string insertion_point = 2;`"""
-            return _rt.has(self._m, "insertion_point")
+            return _rt.has(self._orb_raw, "insertion_point")
 
         def get_insertion_point(self) -> str:
             """Returns the value or its default. `optional string insertion_point = 2;`"""
-            return _rt.text(self._m.insertion_point)
+            return _rt.text(self._orb_raw.insertion_point)
 
         def get_insertion_point_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string insertion_point = 2;`"""
-            return _rt.utf8(self._m.insertion_point)
+            return _rt.utf8(self._orb_raw.insertion_point)
 
         def hasInsertionPoint(self) -> bool:
             """Returns whether the field is set. `optional string insertion_point = 2;`"""
-            return _rt.has(self._m, "insertion_point")
+            return _rt.has(self._orb_raw, "insertion_point")
 
         def getInsertionPoint(self) -> str:
             """Returns the value or its default. `optional string insertion_point = 2;`"""
-            return _rt.text(self._m.insertion_point)
+            return _rt.text(self._orb_raw.insertion_point)
 
         def getInsertionPointBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string insertion_point = 2;`"""
-            return _rt.utf8(self._m.insertion_point)
+            return _rt.utf8(self._orb_raw.insertion_point)
 
         @property
         def content(self) -> str | None:
             """The value, or None if the field is not set. `optional string content = 15;`"""
-            return _rt.text(self._m.content) if _rt.has(self._m, "content") else None
+            return _rt.text(self._orb_raw.content) if _rt.has(self._orb_raw, "content") else None
 
         def has_content(self) -> bool:
             """Returns whether the field is set. `optional string content = 15;`"""
-            return _rt.has(self._m, "content")
+            return _rt.has(self._orb_raw, "content")
 
         def get_content(self) -> str:
             """Returns the value or its default. `optional string content = 15;`"""
-            return _rt.text(self._m.content)
+            return _rt.text(self._orb_raw.content)
 
         def get_content_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string content = 15;`"""
-            return _rt.utf8(self._m.content)
+            return _rt.utf8(self._orb_raw.content)
 
         def hasContent(self) -> bool:
             """Returns whether the field is set. `optional string content = 15;`"""
-            return _rt.has(self._m, "content")
+            return _rt.has(self._orb_raw, "content")
 
         def getContent(self) -> str:
             """Returns the value or its default. `optional string content = 15;`"""
-            return _rt.text(self._m.content)
+            return _rt.text(self._orb_raw.content)
 
         def getContentBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string content = 15;`"""
-            return _rt.utf8(self._m.content)
+            return _rt.utf8(self._orb_raw.content)
 
         @property
         def generated_code_info(self) -> _descriptor_proto.GeneratedCodeInfo | None:
@@ -1193,7 +1193,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def has_generated_code_info(self) -> bool:
             """Returns whether the field is set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.has(self._m, "generated_code_info")
+            return _rt.has(self._orb_raw, "generated_code_info")
 
         def get_generated_code_info(self) -> _descriptor_proto.GeneratedCodeInfo:
             """Returns the value or its default. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
@@ -1205,7 +1205,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def hasGeneratedCodeInfo(self) -> bool:
             """Returns whether the field is set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.has(self._m, "generated_code_info")
+            return _rt.has(self._orb_raw, "generated_code_info")
 
         def getGeneratedCodeInfo(self) -> _descriptor_proto.GeneratedCodeInfo:
             """Returns the value or its default. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
@@ -1238,15 +1238,15 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         ) -> Self:
             """Makes an immutable message in one step."""
             self = _rt.new(cls)
-            self._m = cls._raw_class()
+            self._orb_raw = cls._orb_raw_class()
             if name is not None:
-                self._m.name = _rt.string(name, "CodeGeneratorResponse.File.name")
+                self._orb_raw.name = _rt.string(name, "CodeGeneratorResponse.File.name")
             if insertion_point is not None:
-                self._m.insertion_point = _rt.string(insertion_point, "CodeGeneratorResponse.File.insertion_point")
+                self._orb_raw.insertion_point = _rt.string(insertion_point, "CodeGeneratorResponse.File.insertion_point")
             if content is not None:
-                self._m.content = _rt.string(content, "CodeGeneratorResponse.File.content")
+                self._orb_raw.content = _rt.string(content, "CodeGeneratorResponse.File.content")
             if generated_code_info is not None:
-                _rt.init_message(self._m, "generated_code_info", generated_code_info, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+                _rt.init_message(self._orb_raw, "generated_code_info", generated_code_info, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
             return self
 
         def replace(
@@ -1293,12 +1293,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def set_name(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string name = 1;`"""
-                self._m.name = _rt.string(value, "CodeGeneratorResponse.File.name")
+                self._orb_raw.name = _rt.string(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def set_name_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-                self._m.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
+                self._orb_raw.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def clear_name(self) -> Self:
@@ -1307,12 +1307,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def setName(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string name = 1;`"""
-                self._m.name = _rt.string(value, "CodeGeneratorResponse.File.name")
+                self._orb_raw.name = _rt.string(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def setNameBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-                self._m.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
+                self._orb_raw.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
                 return self
 
             def clearName(self) -> Self:
@@ -1321,12 +1321,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def set_insertion_point(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string insertion_point = 2;`"""
-                self._m.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
+                self._orb_raw.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def set_insertion_point_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string insertion_point = 2;`"""
-                self._m.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
+                self._orb_raw.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def clear_insertion_point(self) -> Self:
@@ -1335,12 +1335,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def setInsertionPoint(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string insertion_point = 2;`"""
-                self._m.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
+                self._orb_raw.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def setInsertionPointBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string insertion_point = 2;`"""
-                self._m.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
+                self._orb_raw.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
                 return self
 
             def clearInsertionPoint(self) -> Self:
@@ -1349,12 +1349,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def set_content(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string content = 15;`"""
-                self._m.content = _rt.string(value, "CodeGeneratorResponse.File.content")
+                self._orb_raw.content = _rt.string(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def set_content_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string content = 15;`"""
-                self._m.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
+                self._orb_raw.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def clear_content(self) -> Self:
@@ -1363,12 +1363,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def setContent(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string content = 15;`"""
-                self._m.content = _rt.string(value, "CodeGeneratorResponse.File.content")
+                self._orb_raw.content = _rt.string(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def setContentBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string content = 15;`"""
-                self._m.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
+                self._orb_raw.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
                 return self
 
             def clearContent(self) -> Self:
@@ -1377,12 +1377,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def set_generated_code_info(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.set_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+                _rt.set_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def merge_generated_code_info(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.merge_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+                _rt.merge_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def get_generated_code_info_builder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
@@ -1399,12 +1399,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def setGeneratedCodeInfo(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.set_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+                _rt.set_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def mergeGeneratedCodeInfo(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.merge_message(self._m, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+                _rt.merge_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
                 return self
 
             def getGeneratedCodeInfoBuilder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
@@ -1430,17 +1430,17 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if error is not None:
-            self._m.error = _rt.string(error, "CodeGeneratorResponse.error")
+            self._orb_raw.error = _rt.string(error, "CodeGeneratorResponse.error")
         if supported_features is not None:
-            self._m.supported_features = _rt.uint64(supported_features, "CodeGeneratorResponse.supported_features")
+            self._orb_raw.supported_features = _rt.uint64(supported_features, "CodeGeneratorResponse.supported_features")
         if minimum_edition is not None:
-            self._m.minimum_edition = _rt.int32(minimum_edition, "CodeGeneratorResponse.minimum_edition")
+            self._orb_raw.minimum_edition = _rt.int32(minimum_edition, "CodeGeneratorResponse.minimum_edition")
         if maximum_edition is not None:
-            self._m.maximum_edition = _rt.int32(maximum_edition, "CodeGeneratorResponse.maximum_edition")
+            self._orb_raw.maximum_edition = _rt.int32(maximum_edition, "CodeGeneratorResponse.maximum_edition")
         if file is not _rt.UNSET:
-            _rt.init_messages(self._m.file, file, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.init_messages(self._orb_raw.file, file, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
         return self
 
     def replace(
@@ -1488,12 +1488,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def set_error(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string error = 1;`"""
-            self._m.error = _rt.string(value, "CodeGeneratorResponse.error")
+            self._orb_raw.error = _rt.string(value, "CodeGeneratorResponse.error")
             return self
 
         def set_error_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string error = 1;`"""
-            self._m.error = _rt.decoded(value, "CodeGeneratorResponse.error")
+            self._orb_raw.error = _rt.decoded(value, "CodeGeneratorResponse.error")
             return self
 
         def clear_error(self) -> Self:
@@ -1502,12 +1502,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def setError(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string error = 1;`"""
-            self._m.error = _rt.string(value, "CodeGeneratorResponse.error")
+            self._orb_raw.error = _rt.string(value, "CodeGeneratorResponse.error")
             return self
 
         def setErrorBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string error = 1;`"""
-            self._m.error = _rt.decoded(value, "CodeGeneratorResponse.error")
+            self._orb_raw.error = _rt.decoded(value, "CodeGeneratorResponse.error")
             return self
 
         def clearError(self) -> Self:
@@ -1516,7 +1516,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def set_supported_features(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
-            self._m.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
+            self._orb_raw.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
             return self
 
         def clear_supported_features(self) -> Self:
@@ -1525,7 +1525,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def setSupportedFeatures(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
-            self._m.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
+            self._orb_raw.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
             return self
 
         def clearSupportedFeatures(self) -> Self:
@@ -1534,7 +1534,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def set_minimum_edition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
-            self._m.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
+            self._orb_raw.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
             return self
 
         def clear_minimum_edition(self) -> Self:
@@ -1543,7 +1543,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def setMinimumEdition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
-            self._m.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
+            self._orb_raw.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
             return self
 
         def clearMinimumEdition(self) -> Self:
@@ -1552,7 +1552,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def set_maximum_edition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
-            self._m.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
+            self._orb_raw.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
             return self
 
         def clear_maximum_edition(self) -> Self:
@@ -1561,7 +1561,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def setMaximumEdition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
-            self._m.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
+            self._orb_raw.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
             return self
 
         def clearMaximumEdition(self) -> Self:
@@ -1570,7 +1570,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def set_file(self, index: int, value: CodeGeneratorResponse.FileOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.replace_message(self._m.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.replace_message(self._orb_raw.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         @overload
@@ -1581,12 +1581,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         def add_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.add_message(self._m.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.add_message(self._orb_raw.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def add_all_file(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.extend_messages(self._m.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.extend_messages(self._orb_raw.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def set_all_file(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
@@ -1595,12 +1595,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def remove_file(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            del self._m.file[_rt.index(index)]
+            del self._orb_raw.file[_rt.index(index)]
             return self
 
         def get_file_builder(self, index: int) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that edits an item in place. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
+            return _rt.sub_builder(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
 
         def edit_file(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
@@ -1608,7 +1608,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def add_file_builder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.add_builder(self, self._m.file, index, CodeGeneratorResponse.File.Builder)
+            return _rt.add_builder(self, self._orb_raw.file, index, CodeGeneratorResponse.File.Builder)
 
         def get_file_builder_list(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated CodeGeneratorResponse.File file = 15;`"""
@@ -1620,7 +1620,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def setFile(self, index: int, value: CodeGeneratorResponse.FileOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.replace_message(self._m.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.replace_message(self._orb_raw.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         @overload
@@ -1631,12 +1631,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         def addFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.add_message(self._m.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.add_message(self._orb_raw.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def addAllFile(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.extend_messages(self._m.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            _rt.extend_messages(self._orb_raw.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
             return self
 
         def setAllFile(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
@@ -1645,12 +1645,12 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def removeFile(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            del self._m.file[_rt.index(index)]
+            del self._orb_raw.file[_rt.index(index)]
             return self
 
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that edits an item in place. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.sub_builder(self, self._m.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
+            return _rt.sub_builder(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
 
         def editFile(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
@@ -1658,7 +1658,7 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def addFileBuilder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.add_builder(self, self._m.file, index, CodeGeneratorResponse.File.Builder)
+            return _rt.add_builder(self, self._orb_raw.file, index, CodeGeneratorResponse.File.Builder)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated CodeGeneratorResponse.File file = 15;`"""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, Self
 
 from google.protobuf import source_context_pb2 as _source_context_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 
 _rt.require("0.2")
@@ -35,28 +35,28 @@ class SourceContextOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             file_name: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def file_name(self) -> str:
         """`string file_name = 1;`"""
-        return self._m.file_name
+        return self._orb_raw.file_name
 
     def get_file_name(self) -> str:
         """Returns the value or its default. `string file_name = 1;`"""
-        return self._m.file_name
+        return self._orb_raw.file_name
 
     def get_file_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string file_name = 1;`"""
-        return _rt.utf8(self._m.file_name)
+        return _rt.utf8(self._orb_raw.file_name)
 
     def getFileName(self) -> str:
         """Returns the value or its default. `string file_name = 1;`"""
-        return self._m.file_name
+        return self._orb_raw.file_name
 
     def getFileNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string file_name = 1;`"""
-        return _rt.utf8(self._m.file_name)
+        return _rt.utf8(self._orb_raw.file_name)
 
 
 @_FILE.message("google.protobuf.SourceContext")
@@ -73,9 +73,9 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if file_name is not _rt.UNSET:
-            self._m.file_name = _rt.string(file_name, "SourceContext.file_name")
+            self._orb_raw.file_name = _rt.string(file_name, "SourceContext.file_name")
         return self
 
     def replace(
@@ -119,12 +119,12 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
 
         def set_file_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string file_name = 1;`"""
-            self._m.file_name = _rt.string(value, "SourceContext.file_name")
+            self._orb_raw.file_name = _rt.string(value, "SourceContext.file_name")
             return self
 
         def set_file_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string file_name = 1;`"""
-            self._m.file_name = _rt.decoded(value, "SourceContext.file_name")
+            self._orb_raw.file_name = _rt.decoded(value, "SourceContext.file_name")
             return self
 
         def clear_file_name(self) -> Self:
@@ -133,12 +133,12 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
 
         def setFileName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string file_name = 1;`"""
-            self._m.file_name = _rt.string(value, "SourceContext.file_name")
+            self._orb_raw.file_name = _rt.string(value, "SourceContext.file_name")
             return self
 
         def setFileNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string file_name = 1;`"""
-            self._m.file_name = _rt.decoded(value, "SourceContext.file_name")
+            self._orb_raw.file_name = _rt.decoded(value, "SourceContext.file_name")
             return self
 
         def clearFileName(self) -> Self:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Final, Literal, Self, overload
 
 from google.protobuf import struct_pb2 as _struct_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
-from ..conversions import values as _values
+from .._well_known import values as _values
 
 _rt.require("0.2")
 
@@ -52,52 +52,52 @@ class StructOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             fields: _rt.RawMap[str, _rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def fields(self) -> Mapping[str, Value]:
         """`map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value)
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)
 
     def get_fields_count(self) -> int:
         """Returns the number of entries. `map<string, Value> fields = 1;`"""
-        return len(self._m.fields)
+        return len(self._orb_raw.fields)
 
     def contains_fields(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, Value> fields = 1;`"""
-        return key in _rt.scalar_map(self, "fields", self._m.fields)
+        return key in _rt.scalar_map(self, "fields", self._orb_raw.fields)
 
     def get_fields_map(self) -> Mapping[str, Value]:
         """Returns the keys and values as a read-only mapping. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value)
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)
 
     def get_fields_or_default(self, key: str, default: _rt.D) -> Value | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value).get(key, default)
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value).get(key, default)
 
     def get_fields_or_throw(self, key: str) -> Value:
         """Returns the key's value, or raises KeyError. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value)[key]
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)[key]
 
     def getFieldsCount(self) -> int:
         """Returns the number of entries. `map<string, Value> fields = 1;`"""
-        return len(self._m.fields)
+        return len(self._orb_raw.fields)
 
     def containsFields(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, Value> fields = 1;`"""
-        return key in _rt.scalar_map(self, "fields", self._m.fields)
+        return key in _rt.scalar_map(self, "fields", self._orb_raw.fields)
 
     def getFieldsMap(self) -> Mapping[str, Value]:
         """Returns the keys and values as a read-only mapping. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value)
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)
 
     def getFieldsOrDefault(self, key: str, default: _rt.D) -> Value | _rt.D:
         """Returns the key's value, or `default` if the key is missing. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value).get(key, default)
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value).get(key, default)
 
     def getFieldsOrThrow(self, key: str) -> Value:
         """Returns the key's value, or raises KeyError. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._m.fields, Value)[key]
+        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)[key]
 
 
 @_FILE.message("google.protobuf.Struct", recursive=True)
@@ -114,9 +114,9 @@ class Struct(StructOrBuilder, _values.StructMethods):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if fields is not _rt.UNSET:
-            _rt.init_entries(self._m.fields, fields, "Struct.fields", _rt.string, _rt.Recursive(Value))
+            _rt.init_entries(self._orb_raw.fields, fields, "Struct.fields", _rt.string, _rt.Recursive(Value))
         return self
 
     def replace(
@@ -160,17 +160,17 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def put_fields(self, key: str, value: ValueOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
+            _rt.put_message(self._orb_raw.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
             return self
 
         def put_all_fields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
+            _rt.update_messages(self._orb_raw.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def put_fields_builder_if_absent(self, key: str) -> Value.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<string, Value> fields = 1;`"""
-            return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
+            return _rt.entry_builder(self, self._orb_raw.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def edit_fields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Value> fields = 1;`"""
@@ -178,7 +178,7 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def remove_fields(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.remove(self._m.fields, _rt.string(key, "Struct.fields"))
+            _rt.remove(self._orb_raw.fields, _rt.string(key, "Struct.fields"))
             return self
 
         def clear_fields(self) -> Self:
@@ -187,17 +187,17 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def putFields(self, key: str, value: ValueOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.put_message(self._m.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
+            _rt.put_message(self._orb_raw.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
             return self
 
         def putAllFields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.update_messages(self._m.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
+            _rt.update_messages(self._orb_raw.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
             return self
 
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<string, Value> fields = 1;`"""
-            return _rt.entry_builder(self, self._m.fields, _rt.string(key, "Struct.fields"), Value.Builder)
+            return _rt.entry_builder(self, self._orb_raw.fields, _rt.string(key, "Struct.fields"), Value.Builder)
 
         def editFields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Value> fields = 1;`"""
@@ -205,7 +205,7 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def removeFields(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.remove(self._m.fields, _rt.string(key, "Struct.fields"))
+            _rt.remove(self._orb_raw.fields, _rt.string(key, "Struct.fields"))
             return self
 
         def clearFields(self) -> Self:
@@ -225,107 +225,107 @@ class ValueOrBuilder(_java.MessageOrBuilder):
             string_value: str
             bool_value: bool
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def null_value(self) -> NullValue | None:
         """The value, or None if the field is not set. `NullValue null_value = 1;`"""
-        return _NullValue_members[self._m.null_value] if _rt.has(self._m, "null_value") else None
+        return _NullValue_members[self._orb_raw.null_value] if _rt.has(self._orb_raw, "null_value") else None
 
     def has_null_value(self) -> bool:
         """Returns whether the field is set. `NullValue null_value = 1;`"""
-        return _rt.has(self._m, "null_value")
+        return _rt.has(self._orb_raw, "null_value")
 
     def get_null_value(self) -> NullValue:
         """Returns the value or its default. `NullValue null_value = 1;`"""
-        return _NullValue_members[self._m.null_value]
+        return _NullValue_members[self._orb_raw.null_value]
 
     def get_null_value_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `NullValue null_value = 1;`"""
-        return self._m.null_value
+        return self._orb_raw.null_value
 
     def hasNullValue(self) -> bool:
         """Returns whether the field is set. `NullValue null_value = 1;`"""
-        return _rt.has(self._m, "null_value")
+        return _rt.has(self._orb_raw, "null_value")
 
     def getNullValue(self) -> NullValue:
         """Returns the value or its default. `NullValue null_value = 1;`"""
-        return _NullValue_members[self._m.null_value]
+        return _NullValue_members[self._orb_raw.null_value]
 
     def getNullValueValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `NullValue null_value = 1;`"""
-        return self._m.null_value
+        return self._orb_raw.null_value
 
     @property
     def number_value(self) -> float | None:
         """The value, or None if the field is not set. `double number_value = 2;`"""
-        return self._m.number_value if _rt.has(self._m, "number_value") else None
+        return self._orb_raw.number_value if _rt.has(self._orb_raw, "number_value") else None
 
     def has_number_value(self) -> bool:
         """Returns whether the field is set. `double number_value = 2;`"""
-        return _rt.has(self._m, "number_value")
+        return _rt.has(self._orb_raw, "number_value")
 
     def get_number_value(self) -> float:
         """Returns the value or its default. `double number_value = 2;`"""
-        return self._m.number_value
+        return self._orb_raw.number_value
 
     def hasNumberValue(self) -> bool:
         """Returns whether the field is set. `double number_value = 2;`"""
-        return _rt.has(self._m, "number_value")
+        return _rt.has(self._orb_raw, "number_value")
 
     def getNumberValue(self) -> float:
         """Returns the value or its default. `double number_value = 2;`"""
-        return self._m.number_value
+        return self._orb_raw.number_value
 
     @property
     def string_value(self) -> str | None:
         """The value, or None if the field is not set. `string string_value = 3;`"""
-        return self._m.string_value if _rt.has(self._m, "string_value") else None
+        return self._orb_raw.string_value if _rt.has(self._orb_raw, "string_value") else None
 
     def has_string_value(self) -> bool:
         """Returns whether the field is set. `string string_value = 3;`"""
-        return _rt.has(self._m, "string_value")
+        return _rt.has(self._orb_raw, "string_value")
 
     def get_string_value(self) -> str:
         """Returns the value or its default. `string string_value = 3;`"""
-        return self._m.string_value
+        return self._orb_raw.string_value
 
     def get_string_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string string_value = 3;`"""
-        return _rt.utf8(self._m.string_value)
+        return _rt.utf8(self._orb_raw.string_value)
 
     def hasStringValue(self) -> bool:
         """Returns whether the field is set. `string string_value = 3;`"""
-        return _rt.has(self._m, "string_value")
+        return _rt.has(self._orb_raw, "string_value")
 
     def getStringValue(self) -> str:
         """Returns the value or its default. `string string_value = 3;`"""
-        return self._m.string_value
+        return self._orb_raw.string_value
 
     def getStringValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `string string_value = 3;`"""
-        return _rt.utf8(self._m.string_value)
+        return _rt.utf8(self._orb_raw.string_value)
 
     @property
     def bool_value(self) -> bool | None:
         """The value, or None if the field is not set. `bool bool_value = 4;`"""
-        return self._m.bool_value if _rt.has(self._m, "bool_value") else None
+        return self._orb_raw.bool_value if _rt.has(self._orb_raw, "bool_value") else None
 
     def has_bool_value(self) -> bool:
         """Returns whether the field is set. `bool bool_value = 4;`"""
-        return _rt.has(self._m, "bool_value")
+        return _rt.has(self._orb_raw, "bool_value")
 
     def get_bool_value(self) -> bool:
         """Returns the value or its default. `bool bool_value = 4;`"""
-        return self._m.bool_value
+        return self._orb_raw.bool_value
 
     def hasBoolValue(self) -> bool:
         """Returns whether the field is set. `bool bool_value = 4;`"""
-        return _rt.has(self._m, "bool_value")
+        return _rt.has(self._orb_raw, "bool_value")
 
     def getBoolValue(self) -> bool:
         """Returns the value or its default. `bool bool_value = 4;`"""
-        return self._m.bool_value
+        return self._orb_raw.bool_value
 
     @property
     def struct_value(self) -> Struct | None:
@@ -334,7 +334,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def has_struct_value(self) -> bool:
         """Returns whether the field is set. `Struct struct_value = 5;`"""
-        return _rt.has(self._m, "struct_value")
+        return _rt.has(self._orb_raw, "struct_value")
 
     def get_struct_value(self) -> Struct:
         """Returns the value or its default. `Struct struct_value = 5;`"""
@@ -346,7 +346,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def hasStructValue(self) -> bool:
         """Returns whether the field is set. `Struct struct_value = 5;`"""
-        return _rt.has(self._m, "struct_value")
+        return _rt.has(self._orb_raw, "struct_value")
 
     def getStructValue(self) -> Struct:
         """Returns the value or its default. `Struct struct_value = 5;`"""
@@ -363,7 +363,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def has_list_value(self) -> bool:
         """Returns whether the field is set. `ListValue list_value = 6;`"""
-        return _rt.has(self._m, "list_value")
+        return _rt.has(self._orb_raw, "list_value")
 
     def get_list_value(self) -> ListValue:
         """Returns the value or its default. `ListValue list_value = 6;`"""
@@ -375,7 +375,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def hasListValue(self) -> bool:
         """Returns whether the field is set. `ListValue list_value = 6;`"""
-        return _rt.has(self._m, "list_value")
+        return _rt.has(self._orb_raw, "list_value")
 
     def getListValue(self) -> ListValue:
         """Returns the value or its default. `ListValue list_value = 6;`"""
@@ -388,15 +388,15 @@ class ValueOrBuilder(_java.MessageOrBuilder):
     @property
     def kind(self) -> tuple[Literal["null_value"], NullValue] | tuple[Literal["number_value"], float] | tuple[Literal["string_value"], str] | tuple[Literal["bool_value"], bool] | tuple[Literal["struct_value"], Struct] | tuple[Literal["list_value"], ListValue] | None:
         """The name and value of the field that is set, or None. `oneof kind`"""
-        match _rt.which(self._m, "kind"):
+        match _rt.which(self._orb_raw, "kind"):
             case "null_value":
-                return "null_value", _NullValue_members[self._m.null_value]
+                return "null_value", _NullValue_members[self._orb_raw.null_value]
             case "number_value":
-                return "number_value", self._m.number_value
+                return "number_value", self._orb_raw.number_value
             case "string_value":
-                return "string_value", self._m.string_value
+                return "string_value", self._orb_raw.string_value
             case "bool_value":
-                return "bool_value", self._m.bool_value
+                return "bool_value", self._orb_raw.bool_value
             case "struct_value":
                 return "struct_value", _rt.get_message(self, "struct_value", Struct)
             case "list_value":
@@ -405,11 +405,11 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def get_kind_case(self) -> Value.KindCase:
         """Returns which field is set. `oneof kind`"""
-        return _rt.case_of(self._m, "kind", Value.KindCase)
+        return _rt.case_of(self._orb_raw, "kind", Value.KindCase)
 
     def getKindCase(self) -> Value.KindCase:
         """Returns which field is set. `oneof kind`"""
-        return _rt.case_of(self._m, "kind", Value.KindCase)
+        return _rt.case_of(self._orb_raw, "kind", Value.KindCase)
 
 
 @_FILE.message("google.protobuf.Value", recursive=True)
@@ -448,34 +448,34 @@ class Value(ValueOrBuilder, _values.ValueMethods):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         _taken = null_value is not None
         if null_value is not None:
-            self._m.null_value = _rt.enum_number(null_value, "Value.null_value", NullValue)
+            self._orb_raw.null_value = _rt.enum_number(null_value, "Value.null_value", NullValue)
         if number_value is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "kind", "number_value")
             _taken = True
-            self._m.number_value = _rt.real(number_value, "Value.number_value")
+            self._orb_raw.number_value = _rt.real(number_value, "Value.number_value")
         if string_value is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "kind", "string_value")
             _taken = True
-            self._m.string_value = _rt.string(string_value, "Value.string_value")
+            self._orb_raw.string_value = _rt.string(string_value, "Value.string_value")
         if bool_value is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "kind", "bool_value")
             _taken = True
-            self._m.bool_value = _rt.boolean(bool_value, "Value.bool_value")
+            self._orb_raw.bool_value = _rt.boolean(bool_value, "Value.bool_value")
         if struct_value is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "kind", "struct_value")
             _taken = True
-            _rt.init_message(self._m, "struct_value", struct_value, "Value.struct_value", _rt.Recursive(Struct))
+            _rt.init_message(self._orb_raw, "struct_value", struct_value, "Value.struct_value", _rt.Recursive(Struct))
         if list_value is not None:
             if _taken:
                 raise _rt.oneof_conflict(self, "kind", "list_value")
-            _rt.init_message(self._m, "list_value", list_value, "Value.list_value", _rt.Recursive(ListValue))
+            _rt.init_message(self._orb_raw, "list_value", list_value, "Value.list_value", _rt.Recursive(ListValue))
         return self
 
     def replace(
@@ -524,12 +524,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_null_value(self, value: NullValue) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `NullValue null_value = 1;`"""
-            self._m.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
+            self._orb_raw.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
             return self
 
         def set_null_value_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `NullValue null_value = 1;`"""
-            self._m.null_value = _rt.int32(value, "Value.null_value")
+            self._orb_raw.null_value = _rt.int32(value, "Value.null_value")
             return self
 
         def clear_null_value(self) -> Self:
@@ -538,12 +538,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setNullValue(self, value: NullValue) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `NullValue null_value = 1;`"""
-            self._m.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
+            self._orb_raw.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
             return self
 
         def setNullValueValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `NullValue null_value = 1;`"""
-            self._m.null_value = _rt.int32(value, "Value.null_value")
+            self._orb_raw.null_value = _rt.int32(value, "Value.null_value")
             return self
 
         def clearNullValue(self) -> Self:
@@ -552,7 +552,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_number_value(self, value: float) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `double number_value = 2;`"""
-            self._m.number_value = _rt.real(value, "Value.number_value")
+            self._orb_raw.number_value = _rt.real(value, "Value.number_value")
             return self
 
         def clear_number_value(self) -> Self:
@@ -561,7 +561,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setNumberValue(self, value: float) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `double number_value = 2;`"""
-            self._m.number_value = _rt.real(value, "Value.number_value")
+            self._orb_raw.number_value = _rt.real(value, "Value.number_value")
             return self
 
         def clearNumberValue(self) -> Self:
@@ -570,12 +570,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_string_value(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string string_value = 3;`"""
-            self._m.string_value = _rt.string(value, "Value.string_value")
+            self._orb_raw.string_value = _rt.string(value, "Value.string_value")
             return self
 
         def set_string_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string string_value = 3;`"""
-            self._m.string_value = _rt.decoded(value, "Value.string_value")
+            self._orb_raw.string_value = _rt.decoded(value, "Value.string_value")
             return self
 
         def clear_string_value(self) -> Self:
@@ -584,12 +584,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setStringValue(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string string_value = 3;`"""
-            self._m.string_value = _rt.string(value, "Value.string_value")
+            self._orb_raw.string_value = _rt.string(value, "Value.string_value")
             return self
 
         def setStringValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string string_value = 3;`"""
-            self._m.string_value = _rt.decoded(value, "Value.string_value")
+            self._orb_raw.string_value = _rt.decoded(value, "Value.string_value")
             return self
 
         def clearStringValue(self) -> Self:
@@ -598,7 +598,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_bool_value(self, value: bool) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `bool bool_value = 4;`"""
-            self._m.bool_value = _rt.boolean(value, "Value.bool_value")
+            self._orb_raw.bool_value = _rt.boolean(value, "Value.bool_value")
             return self
 
         def clear_bool_value(self) -> Self:
@@ -607,7 +607,7 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setBoolValue(self, value: bool) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `bool bool_value = 4;`"""
-            self._m.bool_value = _rt.boolean(value, "Value.bool_value")
+            self._orb_raw.bool_value = _rt.boolean(value, "Value.bool_value")
             return self
 
         def clearBoolValue(self) -> Self:
@@ -616,12 +616,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_struct_value(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
+            _rt.set_message(self._orb_raw, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
         def merge_struct_value(self, value: StructOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.merge_message(self._m, "struct_value", value, "Value.struct_value", Struct)
+            _rt.merge_message(self._orb_raw, "struct_value", value, "Value.struct_value", Struct)
             return self
 
         def get_struct_value_builder(self) -> Struct.Builder:
@@ -638,12 +638,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setStructValue(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.set_message(self._m, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
+            _rt.set_message(self._orb_raw, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
             return self
 
         def mergeStructValue(self, value: StructOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.merge_message(self._m, "struct_value", value, "Value.struct_value", Struct)
+            _rt.merge_message(self._orb_raw, "struct_value", value, "Value.struct_value", Struct)
             return self
 
         def getStructValueBuilder(self) -> Struct.Builder:
@@ -660,12 +660,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_list_value(self, value: ListValueOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
+            _rt.set_message(self._orb_raw, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
         def merge_list_value(self, value: ListValueOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.merge_message(self._m, "list_value", value, "Value.list_value", ListValue)
+            _rt.merge_message(self._orb_raw, "list_value", value, "Value.list_value", ListValue)
             return self
 
         def get_list_value_builder(self) -> ListValue.Builder:
@@ -682,12 +682,12 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def setListValue(self, value: ListValueOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.set_message(self._m, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
+            _rt.set_message(self._orb_raw, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
             return self
 
         def mergeListValue(self, value: ListValueOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.merge_message(self._m, "list_value", value, "Value.list_value", ListValue)
+            _rt.merge_message(self._orb_raw, "list_value", value, "Value.list_value", ListValue)
             return self
 
         def getListValueBuilder(self) -> ListValue.Builder:
@@ -720,52 +720,52 @@ class ListValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             values: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def values(self) -> Sequence[Value]:
         """`repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._m.values, Value)
+        return _rt.message_list(self, "values", self._orb_raw.values, Value)
 
     def get_values(self, index: int) -> Value:
         """Returns the item at the index. `repeated Value values = 1;`"""
-        return _rt.view(self, self._m.values[_rt.index(index)], Value)
+        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
 
     def get_values_count(self) -> int:
         """Returns the number of items. `repeated Value values = 1;`"""
-        return len(self._m.values)
+        return len(self._orb_raw.values)
 
     def get_values_list(self) -> Sequence[Value]:
         """Returns the items as a read-only sequence. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._m.values, Value)
+        return _rt.message_list(self, "values", self._orb_raw.values, Value)
 
     def get_values_or_builder(self, index: int) -> ValueOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Value values = 1;`"""
-        return _rt.view(self, self._m.values[_rt.index(index)], Value)
+        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
 
     def get_values_or_builder_list(self) -> Sequence[ValueOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._m.values, Value)
+        return _rt.message_list(self, "values", self._orb_raw.values, Value)
 
     def getValues(self, index: int) -> Value:
         """Returns the item at the index. `repeated Value values = 1;`"""
-        return _rt.view(self, self._m.values[_rt.index(index)], Value)
+        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
 
     def getValuesCount(self) -> int:
         """Returns the number of items. `repeated Value values = 1;`"""
-        return len(self._m.values)
+        return len(self._orb_raw.values)
 
     def getValuesList(self) -> Sequence[Value]:
         """Returns the items as a read-only sequence. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._m.values, Value)
+        return _rt.message_list(self, "values", self._orb_raw.values, Value)
 
     def getValuesOrBuilder(self, index: int) -> ValueOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Value values = 1;`"""
-        return _rt.view(self, self._m.values[_rt.index(index)], Value)
+        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
 
     def getValuesOrBuilderList(self) -> Sequence[ValueOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._m.values, Value)
+        return _rt.message_list(self, "values", self._orb_raw.values, Value)
 
 
 @_FILE.message("google.protobuf.ListValue", recursive=True)
@@ -782,9 +782,9 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if values is not _rt.UNSET:
-            _rt.init_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
+            _rt.init_messages(self._orb_raw.values, values, "ListValue.values", _rt.Recursive(Value))
         return self
 
     def replace(
@@ -828,7 +828,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def set_values(self, index: int, value: ValueOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.replace_message(self._m.values, index, value, "ListValue.values", _rt.Recursive(Value))
+            _rt.replace_message(self._orb_raw.values, index, value, "ListValue.values", _rt.Recursive(Value))
             return self
 
         @overload
@@ -839,12 +839,12 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         def add_values(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
+            _rt.add_message(self._orb_raw.values, arguments, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def add_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Value values = 1;`"""
-            _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
+            _rt.extend_messages(self._orb_raw.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def set_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
@@ -853,12 +853,12 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def remove_values(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            del self._m.values[_rt.index(index)]
+            del self._orb_raw.values[_rt.index(index)]
             return self
 
         def get_values_builder(self, index: int) -> Value.Builder:
             """Returns a builder that edits an item in place. `repeated Value values = 1;`"""
-            return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
+            return _rt.sub_builder(self, self._orb_raw.values[_rt.index(index)], Value.Builder)
 
         def edit_values(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Value values = 1;`"""
@@ -866,7 +866,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def add_values_builder(self, index: int | None = None) -> Value.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Value values = 1;`"""
-            return _rt.add_builder(self, self._m.values, index, Value.Builder)
+            return _rt.add_builder(self, self._orb_raw.values, index, Value.Builder)
 
         def get_values_builder_list(self) -> Sequence[Value.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Value values = 1;`"""
@@ -878,7 +878,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def setValues(self, index: int, value: ValueOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.replace_message(self._m.values, index, value, "ListValue.values", _rt.Recursive(Value))
+            _rt.replace_message(self._orb_raw.values, index, value, "ListValue.values", _rt.Recursive(Value))
             return self
 
         @overload
@@ -889,12 +889,12 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         def addValues(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.add_message(self._m.values, arguments, "ListValue.values", _rt.Recursive(Value))
+            _rt.add_message(self._orb_raw.values, arguments, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def addAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Value values = 1;`"""
-            _rt.extend_messages(self._m.values, values, "ListValue.values", _rt.Recursive(Value))
+            _rt.extend_messages(self._orb_raw.values, values, "ListValue.values", _rt.Recursive(Value))
             return self
 
         def setAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
@@ -903,12 +903,12 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def removeValues(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            del self._m.values[_rt.index(index)]
+            del self._orb_raw.values[_rt.index(index)]
             return self
 
         def getValuesBuilder(self, index: int) -> Value.Builder:
             """Returns a builder that edits an item in place. `repeated Value values = 1;`"""
-            return _rt.sub_builder(self, self._m.values[_rt.index(index)], Value.Builder)
+            return _rt.sub_builder(self, self._orb_raw.values[_rt.index(index)], Value.Builder)
 
         def editValues(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Value values = 1;`"""
@@ -916,7 +916,7 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
 
         def addValuesBuilder(self, index: int | None = None) -> Value.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Value values = 1;`"""
-            return _rt.add_builder(self, self._m.values, index, Value.Builder)
+            return _rt.add_builder(self, self._orb_raw.values, index, Value.Builder)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Value values = 1;`"""

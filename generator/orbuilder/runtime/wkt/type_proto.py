@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final, Self, overload
 
 from google.protobuf import type_pb2 as _type_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 from . import any_proto as _any_proto
 from . import source_context_proto as _source_context_proto
@@ -66,155 +66,155 @@ class TypeOrBuilder(_java.MessageOrBuilder):
             syntax: int
             edition: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def fields(self) -> Sequence[Field]:
         """`repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._m.fields, Field)
+        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
 
     def get_fields(self, index: int) -> Field:
         """Returns the item at the index. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._m.fields[_rt.index(index)], Field)
+        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
 
     def get_fields_count(self) -> int:
         """Returns the number of items. `repeated Field fields = 2;`"""
-        return len(self._m.fields)
+        return len(self._orb_raw.fields)
 
     def get_fields_list(self) -> Sequence[Field]:
         """Returns the items as a read-only sequence. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._m.fields, Field)
+        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
 
     def get_fields_or_builder(self, index: int) -> FieldOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._m.fields[_rt.index(index)], Field)
+        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
 
     def get_fields_or_builder_list(self) -> Sequence[FieldOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._m.fields, Field)
+        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
 
     def getFields(self, index: int) -> Field:
         """Returns the item at the index. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._m.fields[_rt.index(index)], Field)
+        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
 
     def getFieldsCount(self) -> int:
         """Returns the number of items. `repeated Field fields = 2;`"""
-        return len(self._m.fields)
+        return len(self._orb_raw.fields)
 
     def getFieldsList(self) -> Sequence[Field]:
         """Returns the items as a read-only sequence. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._m.fields, Field)
+        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
 
     def getFieldsOrBuilder(self, index: int) -> FieldOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._m.fields[_rt.index(index)], Field)
+        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
 
     def getFieldsOrBuilderList(self) -> Sequence[FieldOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._m.fields, Field)
+        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
 
     @property
     def oneofs(self) -> Sequence[str]:
         """`repeated string oneofs = 3;`"""
-        return _rt.scalar_list(self, "oneofs", self._m.oneofs)
+        return _rt.scalar_list(self, "oneofs", self._orb_raw.oneofs)
 
     def get_oneofs(self, index: int) -> str:
         """Returns the item at the index. `repeated string oneofs = 3;`"""
-        return self._m.oneofs[_rt.index(index)]
+        return self._orb_raw.oneofs[_rt.index(index)]
 
     def get_oneofs_count(self) -> int:
         """Returns the number of items. `repeated string oneofs = 3;`"""
-        return len(self._m.oneofs)
+        return len(self._orb_raw.oneofs)
 
     def get_oneofs_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string oneofs = 3;`"""
-        return _rt.scalar_list(self, "oneofs", self._m.oneofs)
+        return _rt.scalar_list(self, "oneofs", self._orb_raw.oneofs)
 
     def get_oneofs_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string oneofs = 3;`"""
-        return _rt.utf8(self._m.oneofs[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.oneofs[_rt.index(index)])
 
     def getOneofs(self, index: int) -> str:
         """Returns the item at the index. `repeated string oneofs = 3;`"""
-        return self._m.oneofs[_rt.index(index)]
+        return self._orb_raw.oneofs[_rt.index(index)]
 
     def getOneofsCount(self) -> int:
         """Returns the number of items. `repeated string oneofs = 3;`"""
-        return len(self._m.oneofs)
+        return len(self._orb_raw.oneofs)
 
     def getOneofsList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string oneofs = 3;`"""
-        return _rt.scalar_list(self, "oneofs", self._m.oneofs)
+        return _rt.scalar_list(self, "oneofs", self._orb_raw.oneofs)
 
     def getOneofsBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string oneofs = 3;`"""
-        return _rt.utf8(self._m.oneofs[_rt.index(index)])
+        return _rt.utf8(self._orb_raw.oneofs[_rt.index(index)])
 
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 4;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 4;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 4;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptions(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 4;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 4;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 4;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     @property
     def source_context(self) -> _source_context_proto.SourceContext | None:
@@ -223,7 +223,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def has_source_context(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._m, "source_context")
+        return _rt.has(self._orb_raw, "source_context")
 
     def get_source_context(self) -> _source_context_proto.SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
@@ -235,7 +235,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def hasSourceContext(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._m, "source_context")
+        return _rt.has(self._orb_raw, "source_context")
 
     def getSourceContext(self) -> _source_context_proto.SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
@@ -248,44 +248,44 @@ class TypeOrBuilder(_java.MessageOrBuilder):
     @property
     def syntax(self) -> Syntax:
         """`Syntax syntax = 6;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def get_syntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 6;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 6;`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     def getSyntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 6;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 6;`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     @property
     def edition(self) -> str:
         """`string edition = 7;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def get_edition(self) -> str:
         """Returns the value or its default. `string edition = 7;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 7;`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 7;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 7;`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
 
 @_FILE.message("google.protobuf.Type")
@@ -314,21 +314,21 @@ class Type(TypeOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Type.name")
+            self._orb_raw.name = _rt.string(name, "Type.name")
         if fields is not _rt.UNSET:
-            _rt.init_messages(self._m.fields, fields, "Type.fields", Field)
+            _rt.init_messages(self._orb_raw.fields, fields, "Type.fields", Field)
         if oneofs is not _rt.UNSET:
-            _rt.extend_strings(self._m.oneofs, oneofs, "Type.oneofs", _rt.string)
+            _rt.extend_strings(self._orb_raw.oneofs, oneofs, "Type.oneofs", _rt.string)
         if options is not _rt.UNSET:
-            _rt.init_messages(self._m.options, options, "Type.options", Option)
+            _rt.init_messages(self._orb_raw.options, options, "Type.options", Option)
         if source_context is not None:
-            _rt.init_message(self._m, "source_context", source_context, "Type.source_context", _source_context_proto.SourceContext)
+            _rt.init_message(self._orb_raw, "source_context", source_context, "Type.source_context", _source_context_proto.SourceContext)
         if syntax is not _rt.UNSET:
-            self._m.syntax = _rt.enum_number(syntax, "Type.syntax", Syntax)
+            self._orb_raw.syntax = _rt.enum_number(syntax, "Type.syntax", Syntax)
         if edition is not _rt.UNSET:
-            self._m.edition = _rt.string(edition, "Type.edition")
+            self._orb_raw.edition = _rt.string(edition, "Type.edition")
         return self
 
     def replace(
@@ -378,12 +378,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Type.name")
+            self._orb_raw.name = _rt.string(value, "Type.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Type.name")
+            self._orb_raw.name = _rt.decoded(value, "Type.name")
             return self
 
         def clear_name(self) -> Self:
@@ -392,12 +392,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Type.name")
+            self._orb_raw.name = _rt.string(value, "Type.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Type.name")
+            self._orb_raw.name = _rt.decoded(value, "Type.name")
             return self
 
         def clearName(self) -> Self:
@@ -406,7 +406,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_fields(self, index: int, value: FieldOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.replace_message(self._m.fields, index, value, "Type.fields", Field)
+            _rt.replace_message(self._orb_raw.fields, index, value, "Type.fields", Field)
             return self
 
         @overload
@@ -417,12 +417,12 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         def add_fields(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.add_message(self._m.fields, arguments, "Type.fields", Field)
+            _rt.add_message(self._orb_raw.fields, arguments, "Type.fields", Field)
             return self
 
         def add_all_fields(self, values: Iterable[FieldOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.extend_messages(self._m.fields, values, "Type.fields", Field)
+            _rt.extend_messages(self._orb_raw.fields, values, "Type.fields", Field)
             return self
 
         def set_all_fields(self, values: Iterable[FieldOrBuilder]) -> Self:
@@ -431,12 +431,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def remove_fields(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            del self._m.fields[_rt.index(index)]
+            del self._orb_raw.fields[_rt.index(index)]
             return self
 
         def get_fields_builder(self, index: int) -> Field.Builder:
             """Returns a builder that edits an item in place. `repeated Field fields = 2;`"""
-            return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
+            return _rt.sub_builder(self, self._orb_raw.fields[_rt.index(index)], Field.Builder)
 
         def edit_fields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Field fields = 2;`"""
@@ -444,7 +444,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def add_fields_builder(self, index: int | None = None) -> Field.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Field fields = 2;`"""
-            return _rt.add_builder(self, self._m.fields, index, Field.Builder)
+            return _rt.add_builder(self, self._orb_raw.fields, index, Field.Builder)
 
         def get_fields_builder_list(self) -> Sequence[Field.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Field fields = 2;`"""
@@ -456,7 +456,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setFields(self, index: int, value: FieldOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.replace_message(self._m.fields, index, value, "Type.fields", Field)
+            _rt.replace_message(self._orb_raw.fields, index, value, "Type.fields", Field)
             return self
 
         @overload
@@ -467,12 +467,12 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         def addFields(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.add_message(self._m.fields, arguments, "Type.fields", Field)
+            _rt.add_message(self._orb_raw.fields, arguments, "Type.fields", Field)
             return self
 
         def addAllFields(self, values: Iterable[FieldOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.extend_messages(self._m.fields, values, "Type.fields", Field)
+            _rt.extend_messages(self._orb_raw.fields, values, "Type.fields", Field)
             return self
 
         def setAllFields(self, values: Iterable[FieldOrBuilder]) -> Self:
@@ -481,12 +481,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def removeFields(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            del self._m.fields[_rt.index(index)]
+            del self._orb_raw.fields[_rt.index(index)]
             return self
 
         def getFieldsBuilder(self, index: int) -> Field.Builder:
             """Returns a builder that edits an item in place. `repeated Field fields = 2;`"""
-            return _rt.sub_builder(self, self._m.fields[_rt.index(index)], Field.Builder)
+            return _rt.sub_builder(self, self._orb_raw.fields[_rt.index(index)], Field.Builder)
 
         def editFields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Field fields = 2;`"""
@@ -494,7 +494,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def addFieldsBuilder(self, index: int | None = None) -> Field.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Field fields = 2;`"""
-            return _rt.add_builder(self, self._m.fields, index, Field.Builder)
+            return _rt.add_builder(self, self._orb_raw.fields, index, Field.Builder)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Field fields = 2;`"""
@@ -506,17 +506,17 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_oneofs(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string oneofs = 3;`"""
-            self._m.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
+            self._orb_raw.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
             return self
 
         def add_oneofs(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string oneofs = 3;`"""
-            self._m.oneofs.append(_rt.string(value, "Type.oneofs"))
+            self._orb_raw.oneofs.append(_rt.string(value, "Type.oneofs"))
             return self
 
         def add_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
-            _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
+            _rt.extend_strings(self._orb_raw.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
         def set_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -525,7 +525,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def add_oneofs_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
-            self._m.oneofs.append(_rt.decoded(value, "Type.oneofs"))
+            self._orb_raw.oneofs.append(_rt.decoded(value, "Type.oneofs"))
             return self
 
         def clear_oneofs(self) -> Self:
@@ -534,17 +534,17 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setOneofs(self, index: int, value: str) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated string oneofs = 3;`"""
-            self._m.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
+            self._orb_raw.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
             return self
 
         def addOneofs(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string oneofs = 3;`"""
-            self._m.oneofs.append(_rt.string(value, "Type.oneofs"))
+            self._orb_raw.oneofs.append(_rt.string(value, "Type.oneofs"))
             return self
 
         def addAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
-            _rt.extend_strings(self._m.oneofs, values, "Type.oneofs", _rt.string)
+            _rt.extend_strings(self._orb_raw.oneofs, values, "Type.oneofs", _rt.string)
             return self
 
         def setAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
@@ -553,7 +553,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def addOneofsBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
-            self._m.oneofs.append(_rt.decoded(value, "Type.oneofs"))
+            self._orb_raw.oneofs.append(_rt.decoded(value, "Type.oneofs"))
             return self
 
         def clearOneofs(self) -> Self:
@@ -562,7 +562,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.replace_message(self._m.options, index, value, "Type.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Type.options", Option)
             return self
 
         @overload
@@ -573,12 +573,12 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.add_message(self._m.options, arguments, "Type.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Type.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 4;`"""
-            _rt.extend_messages(self._m.options, values, "Type.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Type.options", Option)
             return self
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -587,12 +587,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 4;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 4;`"""
@@ -600,7 +600,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 4;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 4;`"""
@@ -612,7 +612,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.replace_message(self._m.options, index, value, "Type.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Type.options", Option)
             return self
 
         @overload
@@ -623,12 +623,12 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.add_message(self._m.options, arguments, "Type.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Type.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 4;`"""
-            _rt.extend_messages(self._m.options, values, "Type.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Type.options", Option)
             return self
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -637,12 +637,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 4;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 4;`"""
@@ -650,7 +650,7 @@ class Type(TypeOrBuilder, _java.Message):
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 4;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 4;`"""
@@ -662,12 +662,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
+            _rt.set_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
+            _rt.merge_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
@@ -684,12 +684,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
+            _rt.set_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._m, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
+            _rt.merge_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
@@ -706,12 +706,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_syntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 6;`"""
-            self._m.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
             return self
 
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 6;`"""
-            self._m.syntax = _rt.int32(value, "Type.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Type.syntax")
             return self
 
         def clear_syntax(self) -> Self:
@@ -720,12 +720,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setSyntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 6;`"""
-            self._m.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 6;`"""
-            self._m.syntax = _rt.int32(value, "Type.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Type.syntax")
             return self
 
         def clearSyntax(self) -> Self:
@@ -734,12 +734,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 7;`"""
-            self._m.edition = _rt.string(value, "Type.edition")
+            self._orb_raw.edition = _rt.string(value, "Type.edition")
             return self
 
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 7;`"""
-            self._m.edition = _rt.decoded(value, "Type.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Type.edition")
             return self
 
         def clear_edition(self) -> Self:
@@ -748,12 +748,12 @@ class Type(TypeOrBuilder, _java.Message):
 
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 7;`"""
-            self._m.edition = _rt.string(value, "Type.edition")
+            self._orb_raw.edition = _rt.string(value, "Type.edition")
             return self
 
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 7;`"""
-            self._m.edition = _rt.decoded(value, "Type.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Type.edition")
             return self
 
         def clearEdition(self) -> Self:
@@ -779,217 +779,217 @@ class FieldOrBuilder(_java.MessageOrBuilder):
             json_name: str
             default_value: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def kind(self) -> Field.Kind:
         """`Field.Kind kind = 1;`"""
-        return _Kind_members[self._m.kind]
+        return _Kind_members[self._orb_raw.kind]
 
     def get_kind(self) -> Field.Kind:
         """Returns the value or its default. `Field.Kind kind = 1;`"""
-        return _Kind_members[self._m.kind]
+        return _Kind_members[self._orb_raw.kind]
 
     def get_kind_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Kind kind = 1;`"""
-        return self._m.kind
+        return self._orb_raw.kind
 
     def getKind(self) -> Field.Kind:
         """Returns the value or its default. `Field.Kind kind = 1;`"""
-        return _Kind_members[self._m.kind]
+        return _Kind_members[self._orb_raw.kind]
 
     def getKindValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Kind kind = 1;`"""
-        return self._m.kind
+        return self._orb_raw.kind
 
     @property
     def cardinality(self) -> Field.Cardinality:
         """`Field.Cardinality cardinality = 2;`"""
-        return _Cardinality_members[self._m.cardinality]
+        return _Cardinality_members[self._orb_raw.cardinality]
 
     def get_cardinality(self) -> Field.Cardinality:
         """Returns the value or its default. `Field.Cardinality cardinality = 2;`"""
-        return _Cardinality_members[self._m.cardinality]
+        return _Cardinality_members[self._orb_raw.cardinality]
 
     def get_cardinality_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Cardinality cardinality = 2;`"""
-        return self._m.cardinality
+        return self._orb_raw.cardinality
 
     def getCardinality(self) -> Field.Cardinality:
         """Returns the value or its default. `Field.Cardinality cardinality = 2;`"""
-        return _Cardinality_members[self._m.cardinality]
+        return _Cardinality_members[self._orb_raw.cardinality]
 
     def getCardinalityValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Cardinality cardinality = 2;`"""
-        return self._m.cardinality
+        return self._orb_raw.cardinality
 
     @property
     def number(self) -> int:
         """`int32 number = 3;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     def get_number(self) -> int:
         """Returns the value or its default. `int32 number = 3;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     def getNumber(self) -> int:
         """Returns the value or its default. `int32 number = 3;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     @property
     def name(self) -> str:
         """`string name = 4;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 4;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 4;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 4;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 4;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def type_url(self) -> str:
         """`string type_url = 6;`"""
-        return self._m.type_url
+        return self._orb_raw.type_url
 
     def get_type_url(self) -> str:
         """Returns the value or its default. `string type_url = 6;`"""
-        return self._m.type_url
+        return self._orb_raw.type_url
 
     def get_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 6;`"""
-        return _rt.utf8(self._m.type_url)
+        return _rt.utf8(self._orb_raw.type_url)
 
     def getTypeUrl(self) -> str:
         """Returns the value or its default. `string type_url = 6;`"""
-        return self._m.type_url
+        return self._orb_raw.type_url
 
     def getTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 6;`"""
-        return _rt.utf8(self._m.type_url)
+        return _rt.utf8(self._orb_raw.type_url)
 
     @property
     def oneof_index(self) -> int:
         """`int32 oneof_index = 7;`"""
-        return self._m.oneof_index
+        return self._orb_raw.oneof_index
 
     def get_oneof_index(self) -> int:
         """Returns the value or its default. `int32 oneof_index = 7;`"""
-        return self._m.oneof_index
+        return self._orb_raw.oneof_index
 
     def getOneofIndex(self) -> int:
         """Returns the value or its default. `int32 oneof_index = 7;`"""
-        return self._m.oneof_index
+        return self._orb_raw.oneof_index
 
     @property
     def packed(self) -> bool:
         """`bool packed = 8;`"""
-        return self._m.packed
+        return self._orb_raw.packed
 
     def get_packed(self) -> bool:
         """Returns the value or its default. `bool packed = 8;`"""
-        return self._m.packed
+        return self._orb_raw.packed
 
     def getPacked(self) -> bool:
         """Returns the value or its default. `bool packed = 8;`"""
-        return self._m.packed
+        return self._orb_raw.packed
 
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 9;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 9;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 9;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptions(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 9;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 9;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 9;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     @property
     def json_name(self) -> str:
         """`string json_name = 10;`"""
-        return self._m.json_name
+        return self._orb_raw.json_name
 
     def get_json_name(self) -> str:
         """Returns the value or its default. `string json_name = 10;`"""
-        return self._m.json_name
+        return self._orb_raw.json_name
 
     def get_json_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string json_name = 10;`"""
-        return _rt.utf8(self._m.json_name)
+        return _rt.utf8(self._orb_raw.json_name)
 
     def getJsonName(self) -> str:
         """Returns the value or its default. `string json_name = 10;`"""
-        return self._m.json_name
+        return self._orb_raw.json_name
 
     def getJsonNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string json_name = 10;`"""
-        return _rt.utf8(self._m.json_name)
+        return _rt.utf8(self._orb_raw.json_name)
 
     @property
     def default_value(self) -> str:
         """`string default_value = 11;`"""
-        return self._m.default_value
+        return self._orb_raw.default_value
 
     def get_default_value(self) -> str:
         """Returns the value or its default. `string default_value = 11;`"""
-        return self._m.default_value
+        return self._orb_raw.default_value
 
     def get_default_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string default_value = 11;`"""
-        return _rt.utf8(self._m.default_value)
+        return _rt.utf8(self._orb_raw.default_value)
 
     def getDefaultValue(self) -> str:
         """Returns the value or its default. `string default_value = 11;`"""
-        return self._m.default_value
+        return self._orb_raw.default_value
 
     def getDefaultValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `string default_value = 11;`"""
-        return _rt.utf8(self._m.default_value)
+        return _rt.utf8(self._orb_raw.default_value)
 
 
 @_FILE.message("google.protobuf.Field")
@@ -1084,27 +1084,27 @@ class Field(FieldOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if kind is not _rt.UNSET:
-            self._m.kind = _rt.enum_number(kind, "Field.kind", Field.Kind)
+            self._orb_raw.kind = _rt.enum_number(kind, "Field.kind", Field.Kind)
         if cardinality is not _rt.UNSET:
-            self._m.cardinality = _rt.enum_number(cardinality, "Field.cardinality", Field.Cardinality)
+            self._orb_raw.cardinality = _rt.enum_number(cardinality, "Field.cardinality", Field.Cardinality)
         if number is not _rt.UNSET:
-            self._m.number = _rt.int32(number, "Field.number")
+            self._orb_raw.number = _rt.int32(number, "Field.number")
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Field.name")
+            self._orb_raw.name = _rt.string(name, "Field.name")
         if type_url is not _rt.UNSET:
-            self._m.type_url = _rt.string(type_url, "Field.type_url")
+            self._orb_raw.type_url = _rt.string(type_url, "Field.type_url")
         if oneof_index is not _rt.UNSET:
-            self._m.oneof_index = _rt.int32(oneof_index, "Field.oneof_index")
+            self._orb_raw.oneof_index = _rt.int32(oneof_index, "Field.oneof_index")
         if packed is not _rt.UNSET:
-            self._m.packed = _rt.boolean(packed, "Field.packed")
+            self._orb_raw.packed = _rt.boolean(packed, "Field.packed")
         if options is not _rt.UNSET:
-            _rt.init_messages(self._m.options, options, "Field.options", Option)
+            _rt.init_messages(self._orb_raw.options, options, "Field.options", Option)
         if json_name is not _rt.UNSET:
-            self._m.json_name = _rt.string(json_name, "Field.json_name")
+            self._orb_raw.json_name = _rt.string(json_name, "Field.json_name")
         if default_value is not _rt.UNSET:
-            self._m.default_value = _rt.string(default_value, "Field.default_value")
+            self._orb_raw.default_value = _rt.string(default_value, "Field.default_value")
         return self
 
     def replace(
@@ -1157,12 +1157,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_kind(self, value: Field.Kind) -> Self:
             """Sets the field. Returns the builder. `Field.Kind kind = 1;`"""
-            self._m.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
+            self._orb_raw.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
             return self
 
         def set_kind_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Kind kind = 1;`"""
-            self._m.kind = _rt.int32(value, "Field.kind")
+            self._orb_raw.kind = _rt.int32(value, "Field.kind")
             return self
 
         def clear_kind(self) -> Self:
@@ -1171,12 +1171,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setKind(self, value: Field.Kind) -> Self:
             """Sets the field. Returns the builder. `Field.Kind kind = 1;`"""
-            self._m.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
+            self._orb_raw.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
             return self
 
         def setKindValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Kind kind = 1;`"""
-            self._m.kind = _rt.int32(value, "Field.kind")
+            self._orb_raw.kind = _rt.int32(value, "Field.kind")
             return self
 
         def clearKind(self) -> Self:
@@ -1185,12 +1185,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_cardinality(self, value: Field.Cardinality) -> Self:
             """Sets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._m.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
+            self._orb_raw.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
             return self
 
         def set_cardinality_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._m.cardinality = _rt.int32(value, "Field.cardinality")
+            self._orb_raw.cardinality = _rt.int32(value, "Field.cardinality")
             return self
 
         def clear_cardinality(self) -> Self:
@@ -1199,12 +1199,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setCardinality(self, value: Field.Cardinality) -> Self:
             """Sets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._m.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
+            self._orb_raw.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
             return self
 
         def setCardinalityValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._m.cardinality = _rt.int32(value, "Field.cardinality")
+            self._orb_raw.cardinality = _rt.int32(value, "Field.cardinality")
             return self
 
         def clearCardinality(self) -> Self:
@@ -1213,7 +1213,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 3;`"""
-            self._m.number = _rt.int32(value, "Field.number")
+            self._orb_raw.number = _rt.int32(value, "Field.number")
             return self
 
         def clear_number(self) -> Self:
@@ -1222,7 +1222,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setNumber(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 3;`"""
-            self._m.number = _rt.int32(value, "Field.number")
+            self._orb_raw.number = _rt.int32(value, "Field.number")
             return self
 
         def clearNumber(self) -> Self:
@@ -1231,12 +1231,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 4;`"""
-            self._m.name = _rt.string(value, "Field.name")
+            self._orb_raw.name = _rt.string(value, "Field.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 4;`"""
-            self._m.name = _rt.decoded(value, "Field.name")
+            self._orb_raw.name = _rt.decoded(value, "Field.name")
             return self
 
         def clear_name(self) -> Self:
@@ -1245,12 +1245,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 4;`"""
-            self._m.name = _rt.string(value, "Field.name")
+            self._orb_raw.name = _rt.string(value, "Field.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 4;`"""
-            self._m.name = _rt.decoded(value, "Field.name")
+            self._orb_raw.name = _rt.decoded(value, "Field.name")
             return self
 
         def clearName(self) -> Self:
@@ -1259,12 +1259,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 6;`"""
-            self._m.type_url = _rt.string(value, "Field.type_url")
+            self._orb_raw.type_url = _rt.string(value, "Field.type_url")
             return self
 
         def set_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 6;`"""
-            self._m.type_url = _rt.decoded(value, "Field.type_url")
+            self._orb_raw.type_url = _rt.decoded(value, "Field.type_url")
             return self
 
         def clear_type_url(self) -> Self:
@@ -1273,12 +1273,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 6;`"""
-            self._m.type_url = _rt.string(value, "Field.type_url")
+            self._orb_raw.type_url = _rt.string(value, "Field.type_url")
             return self
 
         def setTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 6;`"""
-            self._m.type_url = _rt.decoded(value, "Field.type_url")
+            self._orb_raw.type_url = _rt.decoded(value, "Field.type_url")
             return self
 
         def clearTypeUrl(self) -> Self:
@@ -1287,7 +1287,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_oneof_index(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 oneof_index = 7;`"""
-            self._m.oneof_index = _rt.int32(value, "Field.oneof_index")
+            self._orb_raw.oneof_index = _rt.int32(value, "Field.oneof_index")
             return self
 
         def clear_oneof_index(self) -> Self:
@@ -1296,7 +1296,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setOneofIndex(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 oneof_index = 7;`"""
-            self._m.oneof_index = _rt.int32(value, "Field.oneof_index")
+            self._orb_raw.oneof_index = _rt.int32(value, "Field.oneof_index")
             return self
 
         def clearOneofIndex(self) -> Self:
@@ -1305,7 +1305,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_packed(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool packed = 8;`"""
-            self._m.packed = _rt.boolean(value, "Field.packed")
+            self._orb_raw.packed = _rt.boolean(value, "Field.packed")
             return self
 
         def clear_packed(self) -> Self:
@@ -1314,7 +1314,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setPacked(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool packed = 8;`"""
-            self._m.packed = _rt.boolean(value, "Field.packed")
+            self._orb_raw.packed = _rt.boolean(value, "Field.packed")
             return self
 
         def clearPacked(self) -> Self:
@@ -1323,7 +1323,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.replace_message(self._m.options, index, value, "Field.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Field.options", Option)
             return self
 
         @overload
@@ -1334,12 +1334,12 @@ class Field(FieldOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.add_message(self._m.options, arguments, "Field.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Field.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 9;`"""
-            _rt.extend_messages(self._m.options, values, "Field.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Field.options", Option)
             return self
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -1348,12 +1348,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 9;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 9;`"""
@@ -1361,7 +1361,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 9;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 9;`"""
@@ -1373,7 +1373,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.replace_message(self._m.options, index, value, "Field.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Field.options", Option)
             return self
 
         @overload
@@ -1384,12 +1384,12 @@ class Field(FieldOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.add_message(self._m.options, arguments, "Field.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Field.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 9;`"""
-            _rt.extend_messages(self._m.options, values, "Field.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Field.options", Option)
             return self
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -1398,12 +1398,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 9;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 9;`"""
@@ -1411,7 +1411,7 @@ class Field(FieldOrBuilder, _java.Message):
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 9;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 9;`"""
@@ -1423,12 +1423,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_json_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string json_name = 10;`"""
-            self._m.json_name = _rt.string(value, "Field.json_name")
+            self._orb_raw.json_name = _rt.string(value, "Field.json_name")
             return self
 
         def set_json_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string json_name = 10;`"""
-            self._m.json_name = _rt.decoded(value, "Field.json_name")
+            self._orb_raw.json_name = _rt.decoded(value, "Field.json_name")
             return self
 
         def clear_json_name(self) -> Self:
@@ -1437,12 +1437,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setJsonName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string json_name = 10;`"""
-            self._m.json_name = _rt.string(value, "Field.json_name")
+            self._orb_raw.json_name = _rt.string(value, "Field.json_name")
             return self
 
         def setJsonNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string json_name = 10;`"""
-            self._m.json_name = _rt.decoded(value, "Field.json_name")
+            self._orb_raw.json_name = _rt.decoded(value, "Field.json_name")
             return self
 
         def clearJsonName(self) -> Self:
@@ -1451,12 +1451,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_default_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string default_value = 11;`"""
-            self._m.default_value = _rt.string(value, "Field.default_value")
+            self._orb_raw.default_value = _rt.string(value, "Field.default_value")
             return self
 
         def set_default_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string default_value = 11;`"""
-            self._m.default_value = _rt.decoded(value, "Field.default_value")
+            self._orb_raw.default_value = _rt.decoded(value, "Field.default_value")
             return self
 
         def clear_default_value(self) -> Self:
@@ -1465,12 +1465,12 @@ class Field(FieldOrBuilder, _java.Message):
 
         def setDefaultValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string default_value = 11;`"""
-            self._m.default_value = _rt.string(value, "Field.default_value")
+            self._orb_raw.default_value = _rt.string(value, "Field.default_value")
             return self
 
         def setDefaultValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string default_value = 11;`"""
-            self._m.default_value = _rt.decoded(value, "Field.default_value")
+            self._orb_raw.default_value = _rt.decoded(value, "Field.default_value")
             return self
 
         def clearDefaultValue(self) -> Self:
@@ -1491,118 +1491,118 @@ class EnumOrBuilder(_java.MessageOrBuilder):
             syntax: int
             edition: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def enumvalue(self) -> Sequence[EnumValue]:
         """`repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
+        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
 
     def get_enumvalue(self, index: int) -> EnumValue:
         """Returns the item at the index. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
+        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
 
     def get_enumvalue_count(self) -> int:
         """Returns the number of items. `repeated EnumValue enumvalue = 2;`"""
-        return len(self._m.enumvalue)
+        return len(self._orb_raw.enumvalue)
 
     def get_enumvalue_list(self) -> Sequence[EnumValue]:
         """Returns the items as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
+        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
 
     def get_enumvalue_or_builder(self, index: int) -> EnumValueOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
+        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
 
     def get_enumvalue_or_builder_list(self) -> Sequence[EnumValueOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
+        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
 
     def getEnumvalue(self, index: int) -> EnumValue:
         """Returns the item at the index. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
+        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
 
     def getEnumvalueCount(self) -> int:
         """Returns the number of items. `repeated EnumValue enumvalue = 2;`"""
-        return len(self._m.enumvalue)
+        return len(self._orb_raw.enumvalue)
 
     def getEnumvalueList(self) -> Sequence[EnumValue]:
         """Returns the items as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
+        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
 
     def getEnumvalueOrBuilder(self, index: int) -> EnumValueOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._m.enumvalue[_rt.index(index)], EnumValue)
+        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
 
     def getEnumvalueOrBuilderList(self) -> Sequence[EnumValueOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._m.enumvalue, EnumValue)
+        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
 
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptions(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     @property
     def source_context(self) -> _source_context_proto.SourceContext | None:
@@ -1611,7 +1611,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def has_source_context(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 4;`"""
-        return _rt.has(self._m, "source_context")
+        return _rt.has(self._orb_raw, "source_context")
 
     def get_source_context(self) -> _source_context_proto.SourceContext:
         """Returns the value or its default. `SourceContext source_context = 4;`"""
@@ -1623,7 +1623,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def hasSourceContext(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 4;`"""
-        return _rt.has(self._m, "source_context")
+        return _rt.has(self._orb_raw, "source_context")
 
     def getSourceContext(self) -> _source_context_proto.SourceContext:
         """Returns the value or its default. `SourceContext source_context = 4;`"""
@@ -1636,44 +1636,44 @@ class EnumOrBuilder(_java.MessageOrBuilder):
     @property
     def syntax(self) -> Syntax:
         """`Syntax syntax = 5;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def get_syntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 5;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 5;`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     def getSyntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 5;`"""
-        return _Syntax_members[self._m.syntax]
+        return _Syntax_members[self._orb_raw.syntax]
 
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 5;`"""
-        return self._m.syntax
+        return self._orb_raw.syntax
 
     @property
     def edition(self) -> str:
         """`string edition = 6;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def get_edition(self) -> str:
         """Returns the value or its default. `string edition = 6;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 6;`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 6;`"""
-        return self._m.edition
+        return self._orb_raw.edition
 
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 6;`"""
-        return _rt.utf8(self._m.edition)
+        return _rt.utf8(self._orb_raw.edition)
 
 
 @_FILE.message("google.protobuf.Enum")
@@ -1700,19 +1700,19 @@ class Enum(EnumOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Enum.name")
+            self._orb_raw.name = _rt.string(name, "Enum.name")
         if enumvalue is not _rt.UNSET:
-            _rt.init_messages(self._m.enumvalue, enumvalue, "Enum.enumvalue", EnumValue)
+            _rt.init_messages(self._orb_raw.enumvalue, enumvalue, "Enum.enumvalue", EnumValue)
         if options is not _rt.UNSET:
-            _rt.init_messages(self._m.options, options, "Enum.options", Option)
+            _rt.init_messages(self._orb_raw.options, options, "Enum.options", Option)
         if source_context is not None:
-            _rt.init_message(self._m, "source_context", source_context, "Enum.source_context", _source_context_proto.SourceContext)
+            _rt.init_message(self._orb_raw, "source_context", source_context, "Enum.source_context", _source_context_proto.SourceContext)
         if syntax is not _rt.UNSET:
-            self._m.syntax = _rt.enum_number(syntax, "Enum.syntax", Syntax)
+            self._orb_raw.syntax = _rt.enum_number(syntax, "Enum.syntax", Syntax)
         if edition is not _rt.UNSET:
-            self._m.edition = _rt.string(edition, "Enum.edition")
+            self._orb_raw.edition = _rt.string(edition, "Enum.edition")
         return self
 
     def replace(
@@ -1761,12 +1761,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Enum.name")
+            self._orb_raw.name = _rt.string(value, "Enum.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Enum.name")
+            self._orb_raw.name = _rt.decoded(value, "Enum.name")
             return self
 
         def clear_name(self) -> Self:
@@ -1775,12 +1775,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Enum.name")
+            self._orb_raw.name = _rt.string(value, "Enum.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Enum.name")
+            self._orb_raw.name = _rt.decoded(value, "Enum.name")
             return self
 
         def clearName(self) -> Self:
@@ -1789,7 +1789,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_enumvalue(self, index: int, value: EnumValueOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.replace_message(self._m.enumvalue, index, value, "Enum.enumvalue", EnumValue)
+            _rt.replace_message(self._orb_raw.enumvalue, index, value, "Enum.enumvalue", EnumValue)
             return self
 
         @overload
@@ -1800,12 +1800,12 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         def add_enumvalue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.add_message(self._m.enumvalue, arguments, "Enum.enumvalue", EnumValue)
+            _rt.add_message(self._orb_raw.enumvalue, arguments, "Enum.enumvalue", EnumValue)
             return self
 
         def add_all_enumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.extend_messages(self._m.enumvalue, values, "Enum.enumvalue", EnumValue)
+            _rt.extend_messages(self._orb_raw.enumvalue, values, "Enum.enumvalue", EnumValue)
             return self
 
         def set_all_enumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
@@ -1814,12 +1814,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def remove_enumvalue(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            del self._m.enumvalue[_rt.index(index)]
+            del self._orb_raw.enumvalue[_rt.index(index)]
             return self
 
         def get_enumvalue_builder(self, index: int) -> EnumValue.Builder:
             """Returns a builder that edits an item in place. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
+            return _rt.sub_builder(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue.Builder)
 
         def edit_enumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
@@ -1827,7 +1827,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def add_enumvalue_builder(self, index: int | None = None) -> EnumValue.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.add_builder(self, self._m.enumvalue, index, EnumValue.Builder)
+            return _rt.add_builder(self, self._orb_raw.enumvalue, index, EnumValue.Builder)
 
         def get_enumvalue_builder_list(self) -> Sequence[EnumValue.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumValue enumvalue = 2;`"""
@@ -1839,7 +1839,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def setEnumvalue(self, index: int, value: EnumValueOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.replace_message(self._m.enumvalue, index, value, "Enum.enumvalue", EnumValue)
+            _rt.replace_message(self._orb_raw.enumvalue, index, value, "Enum.enumvalue", EnumValue)
             return self
 
         @overload
@@ -1850,12 +1850,12 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         def addEnumvalue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.add_message(self._m.enumvalue, arguments, "Enum.enumvalue", EnumValue)
+            _rt.add_message(self._orb_raw.enumvalue, arguments, "Enum.enumvalue", EnumValue)
             return self
 
         def addAllEnumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.extend_messages(self._m.enumvalue, values, "Enum.enumvalue", EnumValue)
+            _rt.extend_messages(self._orb_raw.enumvalue, values, "Enum.enumvalue", EnumValue)
             return self
 
         def setAllEnumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
@@ -1864,12 +1864,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def removeEnumvalue(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            del self._m.enumvalue[_rt.index(index)]
+            del self._orb_raw.enumvalue[_rt.index(index)]
             return self
 
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
             """Returns a builder that edits an item in place. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.sub_builder(self, self._m.enumvalue[_rt.index(index)], EnumValue.Builder)
+            return _rt.sub_builder(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue.Builder)
 
         def editEnumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
@@ -1877,7 +1877,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def addEnumvalueBuilder(self, index: int | None = None) -> EnumValue.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.add_builder(self, self._m.enumvalue, index, EnumValue.Builder)
+            return _rt.add_builder(self, self._orb_raw.enumvalue, index, EnumValue.Builder)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumValue enumvalue = 2;`"""
@@ -1889,7 +1889,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._m.options, index, value, "Enum.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Enum.options", Option)
             return self
 
         @overload
@@ -1900,12 +1900,12 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._m.options, arguments, "Enum.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Enum.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._m.options, values, "Enum.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Enum.options", Option)
             return self
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -1914,12 +1914,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
@@ -1927,7 +1927,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
@@ -1939,7 +1939,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._m.options, index, value, "Enum.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "Enum.options", Option)
             return self
 
         @overload
@@ -1950,12 +1950,12 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._m.options, arguments, "Enum.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "Enum.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._m.options, values, "Enum.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "Enum.options", Option)
             return self
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -1964,12 +1964,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
@@ -1977,7 +1977,7 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
@@ -1989,12 +1989,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.set_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
+            _rt.set_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.merge_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
+            _rt.merge_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
@@ -2011,12 +2011,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.set_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
+            _rt.set_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.merge_message(self._m, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
+            _rt.merge_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
             return self
 
         def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
@@ -2033,12 +2033,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_syntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 5;`"""
-            self._m.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
             return self
 
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 5;`"""
-            self._m.syntax = _rt.int32(value, "Enum.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Enum.syntax")
             return self
 
         def clear_syntax(self) -> Self:
@@ -2047,12 +2047,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def setSyntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 5;`"""
-            self._m.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
+            self._orb_raw.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
             return self
 
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 5;`"""
-            self._m.syntax = _rt.int32(value, "Enum.syntax")
+            self._orb_raw.syntax = _rt.int32(value, "Enum.syntax")
             return self
 
         def clearSyntax(self) -> Self:
@@ -2061,12 +2061,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 6;`"""
-            self._m.edition = _rt.string(value, "Enum.edition")
+            self._orb_raw.edition = _rt.string(value, "Enum.edition")
             return self
 
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 6;`"""
-            self._m.edition = _rt.decoded(value, "Enum.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Enum.edition")
             return self
 
         def clear_edition(self) -> Self:
@@ -2075,12 +2075,12 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 6;`"""
-            self._m.edition = _rt.string(value, "Enum.edition")
+            self._orb_raw.edition = _rt.string(value, "Enum.edition")
             return self
 
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 6;`"""
-            self._m.edition = _rt.decoded(value, "Enum.edition")
+            self._orb_raw.edition = _rt.decoded(value, "Enum.edition")
             return self
 
         def clearEdition(self) -> Self:
@@ -2099,86 +2099,86 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
             number: int
             options: _rt.RawList[_rt.Raw]
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def number(self) -> int:
         """`int32 number = 2;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     def get_number(self) -> int:
         """Returns the value or its default. `int32 number = 2;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     def getNumber(self) -> int:
         """Returns the value or its default. `int32 number = 2;`"""
-        return self._m.number
+        return self._orb_raw.number
 
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptions(self, index: int) -> Option:
         """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._m.options)
+        return len(self._orb_raw.options)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
         """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._m.options[_rt.index(index)], Option)
+        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
         """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._m.options, Option)
+        return _rt.message_list(self, "options", self._orb_raw.options, Option)
 
 
 @_FILE.message("google.protobuf.EnumValue")
@@ -2199,13 +2199,13 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "EnumValue.name")
+            self._orb_raw.name = _rt.string(name, "EnumValue.name")
         if number is not _rt.UNSET:
-            self._m.number = _rt.int32(number, "EnumValue.number")
+            self._orb_raw.number = _rt.int32(number, "EnumValue.number")
         if options is not _rt.UNSET:
-            _rt.init_messages(self._m.options, options, "EnumValue.options", Option)
+            _rt.init_messages(self._orb_raw.options, options, "EnumValue.options", Option)
         return self
 
     def replace(
@@ -2251,12 +2251,12 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "EnumValue.name")
+            self._orb_raw.name = _rt.string(value, "EnumValue.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "EnumValue.name")
+            self._orb_raw.name = _rt.decoded(value, "EnumValue.name")
             return self
 
         def clear_name(self) -> Self:
@@ -2265,12 +2265,12 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "EnumValue.name")
+            self._orb_raw.name = _rt.string(value, "EnumValue.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "EnumValue.name")
+            self._orb_raw.name = _rt.decoded(value, "EnumValue.name")
             return self
 
         def clearName(self) -> Self:
@@ -2279,7 +2279,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def set_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 2;`"""
-            self._m.number = _rt.int32(value, "EnumValue.number")
+            self._orb_raw.number = _rt.int32(value, "EnumValue.number")
             return self
 
         def clear_number(self) -> Self:
@@ -2288,7 +2288,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def setNumber(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 2;`"""
-            self._m.number = _rt.int32(value, "EnumValue.number")
+            self._orb_raw.number = _rt.int32(value, "EnumValue.number")
             return self
 
         def clearNumber(self) -> Self:
@@ -2297,7 +2297,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._m.options, index, value, "EnumValue.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "EnumValue.options", Option)
             return self
 
         @overload
@@ -2308,12 +2308,12 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._m.options, arguments, "EnumValue.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "EnumValue.options", Option)
             return self
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._m.options, values, "EnumValue.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "EnumValue.options", Option)
             return self
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -2322,12 +2322,12 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def remove_options(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def get_options_builder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
@@ -2335,7 +2335,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
@@ -2347,7 +2347,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
             """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._m.options, index, value, "EnumValue.options", Option)
+            _rt.replace_message(self._orb_raw.options, index, value, "EnumValue.options", Option)
             return self
 
         @overload
@@ -2358,12 +2358,12 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._m.options, arguments, "EnumValue.options", Option)
+            _rt.add_message(self._orb_raw.options, arguments, "EnumValue.options", Option)
             return self
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._m.options, values, "EnumValue.options", Option)
+            _rt.extend_messages(self._orb_raw.options, values, "EnumValue.options", Option)
             return self
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
@@ -2372,12 +2372,12 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def removeOptions(self, index: int) -> Self:
             """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._m.options[_rt.index(index)]
+            del self._orb_raw.options[_rt.index(index)]
             return self
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
             """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._m.options[_rt.index(index)], Option.Builder)
+            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
@@ -2385,7 +2385,7 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._m.options, index, Option.Builder)
+            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
@@ -2405,28 +2405,28 @@ class OptionOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             name: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def name(self) -> str:
         """`string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
-        return self._m.name
+        return self._orb_raw.name
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._m.name)
+        return _rt.utf8(self._orb_raw.name)
 
     @property
     def value(self) -> _any_proto.Any | None:
@@ -2435,7 +2435,7 @@ class OptionOrBuilder(_java.MessageOrBuilder):
 
     def has_value(self) -> bool:
         """Returns whether the field is set. `Any value = 2;`"""
-        return _rt.has(self._m, "value")
+        return _rt.has(self._orb_raw, "value")
 
     def get_value(self) -> _any_proto.Any:
         """Returns the value or its default. `Any value = 2;`"""
@@ -2447,7 +2447,7 @@ class OptionOrBuilder(_java.MessageOrBuilder):
 
     def hasValue(self) -> bool:
         """Returns whether the field is set. `Any value = 2;`"""
-        return _rt.has(self._m, "value")
+        return _rt.has(self._orb_raw, "value")
 
     def getValue(self) -> _any_proto.Any:
         """Returns the value or its default. `Any value = 2;`"""
@@ -2474,11 +2474,11 @@ class Option(OptionOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if name is not _rt.UNSET:
-            self._m.name = _rt.string(name, "Option.name")
+            self._orb_raw.name = _rt.string(name, "Option.name")
         if value is not None:
-            _rt.init_message(self._m, "value", value, "Option.value", _any_proto.Any)
+            _rt.init_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
         return self
 
     def replace(
@@ -2523,12 +2523,12 @@ class Option(OptionOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Option.name")
+            self._orb_raw.name = _rt.string(value, "Option.name")
             return self
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Option.name")
+            self._orb_raw.name = _rt.decoded(value, "Option.name")
             return self
 
         def clear_name(self) -> Self:
@@ -2537,12 +2537,12 @@ class Option(OptionOrBuilder, _java.Message):
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.string(value, "Option.name")
+            self._orb_raw.name = _rt.string(value, "Option.name")
             return self
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._m.name = _rt.decoded(value, "Option.name")
+            self._orb_raw.name = _rt.decoded(value, "Option.name")
             return self
 
         def clearName(self) -> Self:
@@ -2551,12 +2551,12 @@ class Option(OptionOrBuilder, _java.Message):
 
         def set_value(self, value: _any_proto.AnyOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Any value = 2;`"""
-            _rt.set_message(self._m, "value", value, "Option.value", _any_proto.Any)
+            _rt.set_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def merge_value(self, value: _any_proto.AnyOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Any value = 2;`"""
-            _rt.merge_message(self._m, "value", value, "Option.value", _any_proto.Any)
+            _rt.merge_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def get_value_builder(self) -> _any_proto.Any.Builder:
@@ -2573,12 +2573,12 @@ class Option(OptionOrBuilder, _java.Message):
 
         def setValue(self, value: _any_proto.AnyOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Any value = 2;`"""
-            _rt.set_message(self._m, "value", value, "Option.value", _any_proto.Any)
+            _rt.set_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def mergeValue(self, value: _any_proto.AnyOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Any value = 2;`"""
-            _rt.merge_message(self._m, "value", value, "Option.value", _any_proto.Any)
+            _rt.merge_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
             return self
 
         def getValueBuilder(self) -> _any_proto.Any.Builder:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final, Self
 
 from google.protobuf import wrappers_pb2 as _wrappers_pb2
 
-from .. import door as _rt
+from .. import codegen as _rt
 from .. import java as _java
 
 _rt.require("0.2")
@@ -51,20 +51,20 @@ class DoubleValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: float
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> float:
         """`double value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> float:
         """Returns the value or its default. `double value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> float:
         """Returns the value or its default. `double value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.DoubleValue")
@@ -81,9 +81,9 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.real(value, "DoubleValue.value")
+            self._orb_raw.value = _rt.real(value, "DoubleValue.value")
         return self
 
     def replace(
@@ -127,7 +127,7 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
 
         def set_value(self, value: float) -> Self:
             """Sets the field. Returns the builder. `double value = 1;`"""
-            self._m.value = _rt.real(value, "DoubleValue.value")
+            self._orb_raw.value = _rt.real(value, "DoubleValue.value")
             return self
 
         def clear_value(self) -> Self:
@@ -136,7 +136,7 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
 
         def setValue(self, value: float) -> Self:
             """Sets the field. Returns the builder. `double value = 1;`"""
-            self._m.value = _rt.real(value, "DoubleValue.value")
+            self._orb_raw.value = _rt.real(value, "DoubleValue.value")
             return self
 
         def clearValue(self) -> Self:
@@ -153,20 +153,20 @@ class FloatValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: float
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> float:
         """`float value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> float:
         """Returns the value or its default. `float value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> float:
         """Returns the value or its default. `float value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.FloatValue")
@@ -183,9 +183,9 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.real(value, "FloatValue.value")
+            self._orb_raw.value = _rt.real(value, "FloatValue.value")
         return self
 
     def replace(
@@ -229,7 +229,7 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
 
         def set_value(self, value: float) -> Self:
             """Sets the field. Returns the builder. `float value = 1;`"""
-            self._m.value = _rt.real(value, "FloatValue.value")
+            self._orb_raw.value = _rt.real(value, "FloatValue.value")
             return self
 
         def clear_value(self) -> Self:
@@ -238,7 +238,7 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
 
         def setValue(self, value: float) -> Self:
             """Sets the field. Returns the builder. `float value = 1;`"""
-            self._m.value = _rt.real(value, "FloatValue.value")
+            self._orb_raw.value = _rt.real(value, "FloatValue.value")
             return self
 
         def clearValue(self) -> Self:
@@ -255,20 +255,20 @@ class Int64ValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> int:
         """`int64 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> int:
         """Returns the value or its default. `int64 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> int:
         """Returns the value or its default. `int64 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.Int64Value")
@@ -285,9 +285,9 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.int64(value, "Int64Value.value")
+            self._orb_raw.value = _rt.int64(value, "Int64Value.value")
         return self
 
     def replace(
@@ -331,7 +331,7 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 value = 1;`"""
-            self._m.value = _rt.int64(value, "Int64Value.value")
+            self._orb_raw.value = _rt.int64(value, "Int64Value.value")
             return self
 
         def clear_value(self) -> Self:
@@ -340,7 +340,7 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 value = 1;`"""
-            self._m.value = _rt.int64(value, "Int64Value.value")
+            self._orb_raw.value = _rt.int64(value, "Int64Value.value")
             return self
 
         def clearValue(self) -> Self:
@@ -357,20 +357,20 @@ class UInt64ValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> int:
         """`uint64 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> int:
         """Returns the value or its default. `uint64 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> int:
         """Returns the value or its default. `uint64 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.UInt64Value")
@@ -387,9 +387,9 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.uint64(value, "UInt64Value.value")
+            self._orb_raw.value = _rt.uint64(value, "UInt64Value.value")
         return self
 
     def replace(
@@ -433,7 +433,7 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 value = 1;`"""
-            self._m.value = _rt.uint64(value, "UInt64Value.value")
+            self._orb_raw.value = _rt.uint64(value, "UInt64Value.value")
             return self
 
         def clear_value(self) -> Self:
@@ -442,7 +442,7 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 value = 1;`"""
-            self._m.value = _rt.uint64(value, "UInt64Value.value")
+            self._orb_raw.value = _rt.uint64(value, "UInt64Value.value")
             return self
 
         def clearValue(self) -> Self:
@@ -459,20 +459,20 @@ class Int32ValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> int:
         """`int32 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> int:
         """Returns the value or its default. `int32 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> int:
         """Returns the value or its default. `int32 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.Int32Value")
@@ -489,9 +489,9 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.int32(value, "Int32Value.value")
+            self._orb_raw.value = _rt.int32(value, "Int32Value.value")
         return self
 
     def replace(
@@ -535,7 +535,7 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 value = 1;`"""
-            self._m.value = _rt.int32(value, "Int32Value.value")
+            self._orb_raw.value = _rt.int32(value, "Int32Value.value")
             return self
 
         def clear_value(self) -> Self:
@@ -544,7 +544,7 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 value = 1;`"""
-            self._m.value = _rt.int32(value, "Int32Value.value")
+            self._orb_raw.value = _rt.int32(value, "Int32Value.value")
             return self
 
         def clearValue(self) -> Self:
@@ -561,20 +561,20 @@ class UInt32ValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: int
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> int:
         """`uint32 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> int:
         """Returns the value or its default. `uint32 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> int:
         """Returns the value or its default. `uint32 value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.UInt32Value")
@@ -591,9 +591,9 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.uint32(value, "UInt32Value.value")
+            self._orb_raw.value = _rt.uint32(value, "UInt32Value.value")
         return self
 
     def replace(
@@ -637,7 +637,7 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint32 value = 1;`"""
-            self._m.value = _rt.uint32(value, "UInt32Value.value")
+            self._orb_raw.value = _rt.uint32(value, "UInt32Value.value")
             return self
 
         def clear_value(self) -> Self:
@@ -646,7 +646,7 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint32 value = 1;`"""
-            self._m.value = _rt.uint32(value, "UInt32Value.value")
+            self._orb_raw.value = _rt.uint32(value, "UInt32Value.value")
             return self
 
         def clearValue(self) -> Self:
@@ -663,20 +663,20 @@ class BoolValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: bool
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> bool:
         """`bool value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> bool:
         """Returns the value or its default. `bool value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> bool:
         """Returns the value or its default. `bool value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.BoolValue")
@@ -693,9 +693,9 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.boolean(value, "BoolValue.value")
+            self._orb_raw.value = _rt.boolean(value, "BoolValue.value")
         return self
 
     def replace(
@@ -739,7 +739,7 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
 
         def set_value(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool value = 1;`"""
-            self._m.value = _rt.boolean(value, "BoolValue.value")
+            self._orb_raw.value = _rt.boolean(value, "BoolValue.value")
             return self
 
         def clear_value(self) -> Self:
@@ -748,7 +748,7 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
 
         def setValue(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool value = 1;`"""
-            self._m.value = _rt.boolean(value, "BoolValue.value")
+            self._orb_raw.value = _rt.boolean(value, "BoolValue.value")
             return self
 
         def clearValue(self) -> Self:
@@ -765,28 +765,28 @@ class StringValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: str
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> str:
         """`string value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> str:
         """Returns the value or its default. `string value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string value = 1;`"""
-        return _rt.utf8(self._m.value)
+        return _rt.utf8(self._orb_raw.value)
 
     def getValue(self) -> str:
         """Returns the value or its default. `string value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `string value = 1;`"""
-        return _rt.utf8(self._m.value)
+        return _rt.utf8(self._orb_raw.value)
 
 
 @_FILE.message("google.protobuf.StringValue")
@@ -803,9 +803,9 @@ class StringValue(StringValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.string(value, "StringValue.value")
+            self._orb_raw.value = _rt.string(value, "StringValue.value")
         return self
 
     def replace(
@@ -849,12 +849,12 @@ class StringValue(StringValueOrBuilder, _java.Message):
 
         def set_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string value = 1;`"""
-            self._m.value = _rt.string(value, "StringValue.value")
+            self._orb_raw.value = _rt.string(value, "StringValue.value")
             return self
 
         def set_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string value = 1;`"""
-            self._m.value = _rt.decoded(value, "StringValue.value")
+            self._orb_raw.value = _rt.decoded(value, "StringValue.value")
             return self
 
         def clear_value(self) -> Self:
@@ -863,12 +863,12 @@ class StringValue(StringValueOrBuilder, _java.Message):
 
         def setValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string value = 1;`"""
-            self._m.value = _rt.string(value, "StringValue.value")
+            self._orb_raw.value = _rt.string(value, "StringValue.value")
             return self
 
         def setValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string value = 1;`"""
-            self._m.value = _rt.decoded(value, "StringValue.value")
+            self._orb_raw.value = _rt.decoded(value, "StringValue.value")
             return self
 
         def clearValue(self) -> Self:
@@ -885,20 +885,20 @@ class BytesValueOrBuilder(_java.MessageOrBuilder):
         class _Raw:
             value: bytes
 
-        _m: _Raw
+        _orb_raw: _Raw
 
     @property
     def value(self) -> bytes:
         """`bytes value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def get_value(self) -> bytes:
         """Returns the value or its default. `bytes value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
     def getValue(self) -> bytes:
         """Returns the value or its default. `bytes value = 1;`"""
-        return self._m.value
+        return self._orb_raw.value
 
 
 @_FILE.message("google.protobuf.BytesValue")
@@ -915,9 +915,9 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
     ) -> Self:
         """Makes an immutable message in one step."""
         self = _rt.new(cls)
-        self._m = cls._raw_class()
+        self._orb_raw = cls._orb_raw_class()
         if value is not _rt.UNSET:
-            self._m.value = _rt.binary(value, "BytesValue.value")
+            self._orb_raw.value = _rt.binary(value, "BytesValue.value")
         return self
 
     def replace(
@@ -961,7 +961,7 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
 
         def set_value(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 1;`"""
-            self._m.value = _rt.binary(value, "BytesValue.value")
+            self._orb_raw.value = _rt.binary(value, "BytesValue.value")
             return self
 
         def clear_value(self) -> Self:
@@ -970,7 +970,7 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
 
         def setValue(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 1;`"""
-            self._m.value = _rt.binary(value, "BytesValue.value")
+            self._orb_raw.value = _rt.binary(value, "BytesValue.value")
             return self
 
         def clearValue(self) -> Self:

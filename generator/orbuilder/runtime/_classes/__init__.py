@@ -1,0 +1,1 @@
+"""The bases of generated classes, and the functions on any message."""

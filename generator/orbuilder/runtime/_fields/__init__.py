@@ -1,0 +1,1 @@
+"""One handler for each kind of field, and the views of lists and maps."""

@@ -1,0 +1,1 @@
+"""What ties a generated module to the runtime."""

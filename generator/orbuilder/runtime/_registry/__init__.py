@@ -1,0 +1,1 @@
+"""A package's descriptor pool, and finding types in it."""

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
 
 from .. import java
-from .._fields import checks
+from .._fields import checks, times
 
 if TYPE_CHECKING:
     from ..wkt.duration_proto import Duration
@@ -21,7 +21,7 @@ _BILLION = 10**9
 def _span(value: Any) -> int | None:
     """The nanoseconds of a `Duration` or `timedelta`, or `None` for any other type."""
     if isinstance(value, timedelta):
-        return value // _MICROSECOND * 1000
+        return times.nanoseconds_of_timedelta(value)
     is_duration = hasattr(type(value), "to_timedelta") and hasattr(
         type(value), "_orb_message_class"
     )
@@ -155,17 +155,15 @@ class TimestampMethods(_Time):
 
     @classmethod
     def now(cls) -> Self:
-        """The current time."""
-        return cls.from_nanoseconds(time.time_ns())
+        """The current time, in whole microseconds as a `datetime` has it."""
+        return cls.from_micros(time.time_ns() // 1000)
 
     @classmethod
     def from_datetime(cls, moment: datetime) -> Self:
         """From an aware `datetime`. A naive one is a `ValueError`, since it names no moment."""
         if not isinstance(moment, datetime):
             raise checks.wrong_type("Timestamp", "datetime", moment)
-        if moment.utcoffset() is None:
-            raise ValueError(f"Timestamp: {moment} is naive; give it a time zone, as in tzinfo=UTC")
-        return cls.from_micros((moment - _EPOCH) // _MICROSECOND)
+        return cls.from_nanoseconds(times.nanoseconds_of_datetime(moment))
 
     def to_datetime(self) -> datetime:
         """In UTC, rounded down to a microsecond."""
@@ -209,7 +207,7 @@ class DurationMethods(_Time):
         """From a `timedelta`."""
         if not isinstance(delta, timedelta):
             raise checks.wrong_type("Duration", "timedelta", delta)
-        return cls.from_micros(delta // _MICROSECOND)
+        return cls.from_nanoseconds(times.nanoseconds_of_timedelta(delta))
 
     def to_timedelta(self) -> timedelta:
         """Rounded towards zero to a microsecond."""

@@ -8,7 +8,7 @@ from orbuilder.cli import generate
 from orbuilder.cli.settings import Settings, load_settings
 from orbuilder.compiler.errors import UsageError
 from orbuilder.compiler.options import Naming
-from orbuilder.compiler.sources.roots import Root
+from orbuilder.compiler.sources.disk.roots import Root
 from tests.cli.harness import ORBUILDER, run, write
 from tests.support.processes import ascii_locale
 

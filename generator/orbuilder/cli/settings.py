@@ -17,9 +17,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler.errors import SchemaError, UsageError
 from ..compiler.options import Naming, Options
-from ..compiler.sources.buf import config_files_above
-from ..compiler.sources.files import resolved
-from ..compiler.sources.roots import Root
+from ..compiler.sources.disk.files import resolved
+from ..compiler.sources.disk.roots import Root
+from ..compiler.sources.layout.buf import config_files_above
 from . import values
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from typing import Generic, TypeVar
 
 from ..compiler.errors import UsageError
 from ..compiler.options import Naming
-from ..compiler.sources.roots import Root, is_prefix
+from ..compiler.sources.disk.roots import Root, is_prefix
 
 _T = TypeVar("_T")
 

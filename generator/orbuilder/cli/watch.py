@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..compiler.errors import OrbuilderError
-from ..compiler.sources.files import protos_in
+from ..compiler.sources.disk.files import protos_in
 from . import console
 from .regenerate import Job
 

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import OrbuilderError
-from .files import absolute, shown
-from .roots import Root
-from .selection import Selection
+from ...errors import OrbuilderError
+from ..disk.files import absolute, shown
+from ..disk.roots import Root
+from ..disk.selection import Selection
 
 MODULE_FILE, WORKSPACE_FILE = CONFIG_FILES = ("buf.yaml", "buf.work.yaml")
 

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ..errors import OrbuilderError
+from ...errors import OrbuilderError
 
 _NEARBY_FOLDERS = 3000
 

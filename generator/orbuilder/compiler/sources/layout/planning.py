@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..errors import OrbuilderError, UsageError
+from ...errors import OrbuilderError, UsageError
+from ..disk.files import shown
+from ..disk.outline import outline
+from ..disk.roots import Layout, Root, follow_imports, include_flags
+from ..disk.selection import Selection
 from .buf import Workspace, roots_of, workspaces_of
-from .files import shown
 from .include_roots import given_layout, plain_layout
 from .inference import Inference
-from .outline import outline
-from .roots import Layout, Root, follow_imports, include_flags
-from .selection import Selection
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import UsageError
+from ...errors import UsageError
 from .files import absolute, is_source, protos_in, require_regular_file, shown
 from .roots import Root, flag
 

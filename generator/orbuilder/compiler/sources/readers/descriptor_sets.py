@@ -5,9 +5,9 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 from google.protobuf.message import DecodeError
 
-from ..descriptors.load import GivenFile, has_sound_names
-from ..errors import OrbuilderError
-from .files import shown
+from ...descriptors.load import GivenFile, has_sound_names
+from ...errors import OrbuilderError
+from ..disk.files import shown
 
 
 def read_descriptor_set(path: Path) -> list[GivenFile]:

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ..descriptors.well_known import WELL_KNOWN_FILES
-from ..errors import Problem, SchemaError
-from .candidates import differ
-from .files import shown
-from .planning import Plan
+from ...descriptors.well_known import WELL_KNOWN_FILES
+from ...errors import Problem, SchemaError
+from ..disk.files import shown
+from ..layout.candidates import differ
+from ..layout.planning import Plan
 
 
 def refuse_name_clashes(names: Collection[str], plan: Plan, *, sources_only: bool) -> None:

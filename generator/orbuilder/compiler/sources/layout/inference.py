@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..errors import Problem, SchemaError
+from ...errors import Problem, SchemaError
+from ..disk.files import shown
+from ..disk.outline import outline
+from ..disk.roots import Imports, Layout, Root, follow_imports, include_flags, is_importable
+from ..disk.selection import Selection
 from .candidates import Candidates, Finder, Search, differ, most_likely
-from .files import shown
-from .outline import outline
-from .roots import Imports, Layout, Root, follow_imports, include_flags, is_importable
-from .selection import Selection
 
 
 class AmbiguousRootsError(SchemaError):

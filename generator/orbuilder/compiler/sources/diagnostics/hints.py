@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
-from .files import shown
-from .inference import AmbiguousRootsError
-from .outline import outline
-from .planning import Plan, Planner
-from .roots import Layout, is_importable, locate
+from ..disk.files import shown
+from ..disk.outline import outline
+from ..disk.roots import Layout, is_importable, locate
+from ..layout.inference import AmbiguousRootsError
+from ..layout.planning import Plan, Planner
 
 
 class ImportHints:

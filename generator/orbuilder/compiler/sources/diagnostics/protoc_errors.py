@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..errors import Problem
+from ...errors import Problem
+from ..disk.files import shown
+from ..disk.roots import is_importable, locate
+from ..layout.planning import Plan
 from .duplicates import advice_on_duplicates
-from .files import shown
 from .hints import ImportHints
-from .planning import Plan
-from .roots import is_importable, locate
 
 _FAILED_IMPORT = re.compile(r'Import "(.*)" was not found or had errors\.')
 _UNDEFINED = re.compile(r'" is not defined\.|^Option ".*" unknown|" seems to be defined in "')

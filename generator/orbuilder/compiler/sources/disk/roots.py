@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import OrbuilderError
+from ...errors import OrbuilderError
 from .files import shown
 from .outline import outline
 

@@ -7,10 +7,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from .files import folders_near
-from .outline import outline
-from .roots import Root, is_prefix
-from .selection import Selection
+from ..disk.files import folders_near
+from ..disk.outline import outline
+from ..disk.roots import Root, is_prefix
+from ..disk.selection import Selection
 
 Candidates = dict[Root, Path]
 """Each root that would do, with the file that it has for the import."""

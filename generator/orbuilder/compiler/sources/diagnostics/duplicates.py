@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from .files import shown
-from .outline import outline
-from .roots import Layout, follow_imports
-from .selection import Selection
+from ..disk.files import shown
+from ..disk.outline import outline
+from ..disk.roots import Layout, follow_imports
+from ..disk.selection import Selection
 
 
 def advice_on_duplicates(selection: Selection, layout: Layout) -> str:

@@ -18,7 +18,7 @@ from typing import Any
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from ..descriptors.well_known import WELL_KNOWN_FILES
+from ...descriptors.well_known import WELL_KNOWN_FILES
 
 _PROTO_PLUS_SOURCE = re.compile(rb"^class \w+\(\s*proto\.(?:Message|Enum)\b", re.MULTILINE)
 

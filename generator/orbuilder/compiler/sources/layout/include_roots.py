@@ -4,10 +4,10 @@ import functools
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from .files import resolved
-from .outline import outline
-from .roots import Layout, Root
-from .selection import Selection
+from ..disk.files import resolved
+from ..disk.outline import outline
+from ..disk.roots import Layout, Root
+from ..disk.selection import Selection
 
 
 def given_layout(files: Collection[Path], includes: Sequence[Root]) -> tuple[Layout, list[Path]]:

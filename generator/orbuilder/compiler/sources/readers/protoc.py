@@ -13,8 +13,8 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
-from ..errors import OrbuilderError, Problem
-from .roots import Root
+from ...errors import OrbuilderError, Problem
+from ..disk.roots import Root
 
 # protoc stops at the first input that fails, but it tries every import of a file. So its only
 # input is a file that imports all the sources, and one run reports the errors of them all.

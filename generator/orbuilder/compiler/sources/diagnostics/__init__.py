@@ -1,0 +1,1 @@
+"""Say what is wrong with the sources, and what to do about it."""

@@ -1,0 +1,1 @@
+"""The .proto files on disk: where they are, what they are named and what they import."""

@@ -1,0 +1,1 @@
+"""Choose the include roots, which give each source its name."""

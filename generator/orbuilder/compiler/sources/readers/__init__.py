@@ -1,0 +1,1 @@
+"""Get descriptors from protoc, from descriptor sets and from installed modules."""

@@ -2,6 +2,7 @@
 
 import json
 import random
+from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 import pytest
@@ -10,10 +11,11 @@ from fastapi.testclient import TestClient
 from google.protobuf import json_format
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError
 
-from generated.shop import Customer, Order, Summary
-from orbuilder.runtime.wkt import Duration, Timestamp
+from generated.shop import Address, Card, Customer, Order, Status, Summary
+from orbuilder.runtime.wkt import Any, Duration, Struct, Timestamp
 from tests.support.random_messages import fill
 
 
@@ -102,6 +104,7 @@ def test_missing_fields_are_spelled_as_in_the_input(extras):
         {"tokens": {"hunter2": 1}},
         {"password": "hunter2", "tries": "x"},
         {"others": {"password": "hunter2"}},
+        {"guests": {"hunter2": {}}},
     ],
 )
 def test_errors_keep_secrets(extras, body):
@@ -132,17 +135,20 @@ def test_inside_a_model():
 def test_schema_has_comments_and_references(extras):
     order = TypeAdapter(Order).json_schema()
     assert order["description"] == "What a customer bought, and how it was paid for."
-    assert order["properties"]["id"] == {"type": "string", "description": "Unique within the shop."}
-    assert order["properties"]["customer"] == {"$ref": "#/$defs/Customer"}
+    assert order["properties"]["id"] == {
+        "anyOf": [{"type": "string"}, {"type": "null"}],
+        "description": "Unique within the shop.",
+    }
+    assert order["properties"]["customer"]["anyOf"][0] == {"$ref": "#/$defs/Customer"}
     assert order["$defs"]["Customer"]["properties"]["fax"]["deprecated"] is True
     assert order["$defs"]["Status"]["description"] == "How far an order has come."
 
     crew = TypeAdapter(extras.Crew).json_schema()
     assert crew["description"] == "People who work together.\n\nIt ends in `code`"
     assert crew["properties"]["from"]["description"] == "Where they sailed from.\n  `indented`"
-    assert crew["$defs"]["Member"]["required"] == ["fullName"]
+    assert "description" not in crew["properties"]["notes"]
     login = TypeAdapter(extras.Login).json_schema()["$defs"]["Login"]
-    assert login["properties"]["others"]["items"] == {"$ref": "#/$defs/Login"}
+    assert login["properties"]["others"]["anyOf"][0]["items"] == {"$ref": "#/$defs/Login"}
     assert TypeAdapter(Duration).json_schema()["type"] == "string"
 
 
@@ -151,3 +157,191 @@ def test_types_of_one_name_get_a_definition_each(all_kinds):
     validate(document)
     schemas = document["components"]["schemas"]
     assert "Order" in schemas and sum(each["title"] == "Item" for each in schemas.values()) == 2
+
+
+def is_taken(adapter, body):
+    try:
+        adapter.validate_python(body)
+    except ValidationError:
+        return False
+    return True
+
+
+def assert_schema_agrees(adapter, bodies):
+    validator = Draft202012Validator(adapter.json_schema())
+    verdicts = [is_taken(adapter, body) for body in bodies]
+    assert set(verdicts) == {True, False}
+    assert [b for b, ok in zip(bodies, verdicts, strict=True) if validator.is_valid(b) != ok] == []
+
+
+@pytest.mark.parametrize("extra", [None, "ignore", "forbid", "allow"])
+def test_schema_and_validator_agree_on_keys(extra, extras):
+    config = ConfigDict(extra=extra) if extra else None
+    bodies = [
+        {"colour": 1},
+        {"customer": {"colour": 1}},
+        {"total_cents": "5"},
+        {"total_cents": "many"},
+        {"total_cents": 5, "totalCents": 5},
+        {"card": {}, "voucherCode": "a"},
+        {"card": {}, "voucher_code": "a"},
+        {"card": {}, "voucher_code": None},
+        {"voucher_code": "a"},
+        {"status": "LOST"},
+    ]
+    assert_schema_agrees(TypeAdapter(Order, config=config), bodies)
+    members = [{}, {"full_name": "a"}, {"fullName": "a"}, {"fullName": None}]
+    bodies = [{"[integrations.captain]": each} for each in members] + [{"[integrations.cook]": {}}]
+    assert_schema_agrees(TypeAdapter(extras.Crew, config=config), bodies)
+
+
+def test_schema_and_validator_agree_on_values(extras):
+    values = [None, True, 1, -1, 1.5, 2**70, "1", "x", "1.5s", "OPEN", [], [None], {}, {"x": None}]
+    for cls in (Order, extras.Readings):
+        fields = cls.get_descriptor().fields
+        assert_schema_agrees(TypeAdapter(cls), [{f.name: v} for f in fields for v in values])
+
+
+def test_extra_keys_are_ignored_only_on_request():
+    class Lenient(BaseModel, extra="ignore"):
+        order: Order
+
+    body = {"id": "a", "customer": {"colour": 1}}
+    expected = Order(id="a", customer=Customer())
+    assert Lenient(order=body).order == expected
+    assert TypeAdapter(Order).validate_python(body, extra="ignore") == expected
+    with pytest.raises(ValidationError, match="customer"):
+        Invoice(orders=[body])
+    with pytest.raises(ValidationError, match="customer"):
+        Lenient.model_validate({"order": body}, extra="forbid")
+    both = Draft202012Validator(TypeAdapter(tuple[Lenient, Order]).json_schema())
+    assert both.is_valid([{"order": body}, {}]) and not both.is_valid([{"order": {}}, body])
+
+
+FULL = Order(
+    id="A",
+    total_cents=5,
+    customer=Customer(name="Kari", address=Address(city="Oslo")),
+    items=[Order.Item(sku=sku, quantity=2) for sku in "abc"],
+    tags=["x", "y"],
+    labels={"k": "1", "other": "2"},
+    details=Any.pack(Card(last_four="42")),
+)
+RULES = [
+    set(),
+    {"id", "absent"},
+    {"customer": {"address": {"city"}}, "id": ...},
+    {"customer": {}},
+    {"items": {"__all__": {"sku"}}},
+    {"items": {0, -1}, "tags": {1}},
+    {"items": {"__all__": {"sku"}, 1: {"quantity"}, 2: True}},
+    {"items": {"__all__": True, 1: {"quantity"}}},
+    {"labels": {"k"}},
+    {"labels": {"__all__"}},
+    {"__all__": {"name", "k"}},
+    {"details": {"lastFour"}},
+]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=str)
+def test_include_and_exclude_select_what_pydantic_selects_of_a_dict(rule):
+    ours, theirs = TypeAdapter(list[Order]), TypeAdapter(list[dict])
+    for options in (
+        {"include": {0: rule}},
+        {"exclude": {"__all__": rule}},
+        {"include": {0: rule}, "exclude": {0: {"items": {0: {"sku"}}}}},
+    ):
+        expected = theirs.dump_python([FULL.to_dict()], **options)
+        assert ours.dump_python([FULL], **options) == expected
+        assert json.loads(ours.dump_json([FULL], **options)) == expected
+
+
+@pytest.mark.parametrize("by_alias", [None, True, False])
+def test_a_field_is_excluded_by_any_of_its_names(extras, by_alias):
+    def dump(message, exclude):
+        return TypeAdapter(type(message)).dump_python(message, exclude=exclude, by_alias=by_alias)
+
+    for name in ("total_cents", "totalCents"):
+        assert dump(Order(total_cents=5), {name}) == {}
+    assert list(dump(Order(total_cents=5), None)) == [
+        "total_cents" if by_alias is False else "totalCents"
+    ]
+    assert dump(Order(card=Card()), {"payment"}) == {}
+    assert list(dump(FULL, {"details": {"last_four"}})["details"]) == ["@type"]
+    member = {"fullName": "a"}
+    crew = {"from": "x", "byRank": {"7": member}, "[integrations.captain]": member}
+    rule = {"from_": True, "by_rank": {7: {"full_name"}}, "[integrations.captain]": {"full_name"}}
+    assert list(dump(extras.Crew.from_dict(crew), rule).values()) == [{"7": {}}, {}]
+
+
+def test_fastapi_leaves_out_what_it_is_told_to(extras):
+    app = FastAPI()
+
+    @app.get("/", response_model_exclude={"password": True, "others": {"__all__": {"password"}}})
+    def login() -> extras.Login:
+        inner = extras.Login(user="b", password="hunter2")
+        return extras.Login(user="a", password="hunter2", others=[inner])
+
+    assert TestClient(app).get("/").json() == {"user": "a", "others": [{"user": "b"}]}
+
+
+def test_other_arguments_are_obeyed_or_refused(extras):
+    data = {"value": None, "struct": {"a": None, "b": [1, 2]}, "duration": "1s"}
+    known, dump = extras.Known.from_dict(data), TypeAdapter(extras.Known).dump_python
+    assert dump(known, exclude_unset=True, exclude_defaults=True) == data
+    assert dump(known, exclude_none=True).keys() == {"struct", "duration"}
+    assert dump(known, include={"struct": {"b": {0}}}) == {"struct": {"b": [1]}}
+    with pytest.raises(PydanticSerializationError, match=r"Duration\.seconds"):
+        dump(known, exclude={"duration": {"seconds"}})
+    with pytest.raises(PydanticSerializationError, match="sets, dicts and True"):
+        dump(known, exclude={"struct": "a"})
+    assert "total_cents" in TypeAdapter(Order).json_schema(by_alias=False)["properties"]
+
+
+def test_well_known_types_take_python_values():
+    class Job(BaseModel):
+        start: Timestamp
+        limit: Duration
+        notes: Struct
+
+    job = Job(start=datetime.fromtimestamp(7, UTC), limit=timedelta(seconds=2), notes={"a": [1]})
+    assert job.model_dump() == {"start": "1970-01-01T00:00:07Z", "limit": "2s", "notes": {"a": [1]}}
+    with pytest.raises(ValidationError) as raised:
+        Job(start=datetime(2020, 1, 1), limit=datetime.now(UTC), notes=3)
+    assert [error["loc"] for error in raised.value.errors()] == [("start",), ("limit",), ("notes",)]
+
+
+def test_an_enum_reads_a_name_or_a_number_and_writes_the_name():
+    adapter = TypeAdapter(Status)
+    for given in ("OPEN", 1, "1", Status.OPEN):
+        assert adapter.validate_python(given) is Status.OPEN
+    assert adapter.validate_python(0) is Status.STATUS_UNSPECIFIED
+    for given in ("UNRECOGNIZED", Status.UNRECOGNIZED, 2**31, 99, True, 1.5, None, "open", []):
+        assert not is_taken(adapter, given)
+    assert_schema_agrees(adapter, ["OPEN", 1, 99, "UNRECOGNIZED", 2**31, None])
+    assert adapter.dump_python(Status.OPEN) == "OPEN"
+    counts = TypeAdapter(dict[Status, Status | int])
+    assert counts.dump_json({Status.OPEN: 7}) == b'{"OPEN":7}'
+    with pytest.raises(PydanticSerializationError, match="UNRECOGNIZED"):
+        adapter.dump_json(Status.UNRECOGNIZED)
+
+
+def test_an_enum_is_a_parameter_of_a_query():
+    app = FastAPI()
+
+    @app.get("/")
+    def find(status: Status = Status.STATUS_UNSPECIFIED) -> Order:
+        return Order(status=status)
+
+    client = TestClient(app)
+    for given in ("OPEN", "1"):
+        assert client.get("/", params={"status": given}).json() == {"status": "OPEN"}
+    refusal = client.get("/", params={"status": "UNRECOGNIZED"})
+    assert refusal.status_code == 422 and "'OPEN'" in refusal.json()["detail"][0]["msg"]
+    document = client.get("/openapi.json")
+    validate(document.json())
+    assert (
+        "UNRECOGNIZED" not in document.text and "Status" in document.json()["components"]["schemas"]
+    )
+    [parameter] = document.json()["paths"]["/"]["get"]["parameters"]
+    assert parameter["schema"]["default"] == "STATUS_UNSPECIFIED"

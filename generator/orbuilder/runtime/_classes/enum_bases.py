@@ -136,6 +136,12 @@ class Enum(_Numbered):
         """The enum's descriptor."""
         return _descriptor_of(cls)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
+        from .._formats import pydantic_types
+
+        return pydantic_types.enum_core_schema(cls)
+
     def get_descriptor_for_type(self) -> EnumDescriptor:
         """The descriptor of this member's enum."""
         return _descriptor_of(type(self))

@@ -275,7 +275,7 @@ class Message(MessageOrBuilder):
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
         from .._formats import pydantic_types
 
-        return pydantic_types.core_schema(cls)
+        return pydantic_types.core_schema(cls, handler)
 
     def __bytes__(self) -> bytes:
         return upb.serialize(self._orb_raw)

@@ -37,7 +37,11 @@ def test_subtracting_keeps_the_paths_that_the_other_does_not_cover(a, b):
     """protobuf's Python has no such method, but its intersection says what is covered."""
     singles = [FieldMask(paths=[path]) for path in a.normalize().paths]
     kept = [one.paths[0] for one in singles if by_protobuf("Intersect", one, b) != one]
-    assert a.subtract(b).paths == kept
+    if any(part.startswith(f"{path}.") for path in kept for part in b.paths):
+        with pytest.raises(ValueError, match="pass it as `of`"):
+            a.subtract(b)
+    else:
+        assert a.subtract(b).paths == kept
 
 
 def test_stars_and_keys():

@@ -152,7 +152,7 @@ def test_a_parent_that_holds_only_defaults_is_set():
 
 
 def test_a_star_is_every_field():
-    assert merged(Tree(small=1, rings=[1]), Tree(rings=[2]), "*") == Tree(rings=[1, 2])
+    assert merged(Tree(small=1, rings=[1]), Tree(rings=[2]), "*") == Tree(rings=[2])
     assert merged(Tree(age=1, width=2), full_tree(), "*", replace=True) == full_tree()
     assert merged(full_tree(), Tree(), "*", replace=True) == Tree()
 
@@ -164,7 +164,7 @@ def test_a_star_is_every_field():
         ("counts.b", {"a": 1, "x.`y": 3}),
         ("counts.`x.``y`", {"a": 1, "b": 2, "x.`y": 9}),
         ("counts.absent", {"a": 1, "b": 2, "x.`y": 3}),
-        ("counts.*", {"a": 7, "b": 2, "x.`y": 9}),
+        ("counts.*", {"a": 7, "x.`y": 9}),
     ],
 )
 def test_one_entry_of_a_map(path, expected):

@@ -5,8 +5,10 @@ from typing import Any, Protocol, overload
 
 from google.protobuf.empty_pb2 import Empty
 
-from ._upb import upb
+from ._upb import upb, wire
 from ._upb.nesting import levels
+
+_MOST_SHOWN = 10
 
 
 class UnknownField(Protocol):
@@ -51,7 +53,24 @@ class UnknownFields(Sequence[UnknownField]):
         return UnknownFields, (self._data,)
 
     def __repr__(self) -> str:
-        return f"UnknownFields({self._data!r})"
+        return f"<UnknownFields: {numbers_and_sizes(self._fields) or 'none'}>"
+
+
+def numbers_and_sizes(fields: Sequence[UnknownField]) -> str:
+    """All that may be shown of unknown fields, since a newer schema may mark them as secret."""
+    shown = [f"{field.field_number} ({_size(field)})" for field in fields[:_MOST_SHOWN]]
+    more = [f"and {len(fields) - _MOST_SHOWN} more"] if len(fields) > _MOST_SHOWN else []
+    return ", ".join(shown + more)
+
+
+def _size(field: UnknownField) -> str:
+    if field.wire_type == wire.VARINT:
+        count = len(wire.varint(field.data))
+    else:
+        count = {wire.FIXED32: 4, wire.FIXED64: 8}.get(field.wire_type) or len(field.data)
+    return (
+        f"{count} {'field' if field.wire_type == wire.START_GROUP else 'byte'}{'s' * (count != 1)}"
+    )
 
 
 def has_unknown(raw: upb.Raw) -> bool:

@@ -10,6 +10,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from .._fields import checks
 from .._fields.mask_paths import spell_key
+from .._fields.merging import is_one_value
 from .._upb import upb, wire
 from .._upb.nesting import READ_DEPTH
 from .._upb.upb import Raw
@@ -23,7 +24,8 @@ V = TypeVar("V", bound=MessageOrBuilder)
 
 def changed_fields(before: V, after: V) -> FieldMask:
     """The smallest mask with which `merge_from(after, mask=mask, replace=True)` turns `before`
-    into `after`. Unknown fields and extensions do not count."""
+    into `after`. Unknown fields and extensions do not count, and a well-known type that stands for
+    one value, such as a `Timestamp`, is named whole."""
     from ..wkt.field_mask_proto import FieldMask
 
     checks.any_raw(before, "changed_fields")
@@ -77,7 +79,7 @@ def _changed_entries(
 
 
 def _changed_value(path: str, field: FieldDescriptor, old: Raw, new: Raw, room: int) -> list[str]:
-    if field.message_type and room > 1:
+    if field.message_type and room > 1 and not is_one_value(field.message_type):
         return [] if old == new else [f"{path}.{rest}" for rest in _changes(old, new, room - 1)]
     return [] if _is_same(field, old, new, room) else [path]
 

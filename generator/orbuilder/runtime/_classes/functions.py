@@ -1,15 +1,35 @@
 """What works on any message. These are functions, since a new method could clash with a field."""
 
-from collections.abc import Mapping
-from typing import Any, TypeVar
+from __future__ import annotations
 
-from .._fields import checks
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from .._fields import checks, merging
 from .._registry import extension_pools, secrets
 from .._upb import upb
+from .._upb.upb import Raw
 from .message_base import Message
 from .view_base import MessageOrBuilder
 
+if TYPE_CHECKING:
+    from ..wkt.field_mask_proto import FieldMaskOrBuilder
+
 M = TypeVar("M", bound=Message)
+
+
+def frozen_raw(message: Any, label: str) -> Raw:
+    """The raw message of a built message of any type."""
+    raw = checks.any_raw(message, label)
+    if not message._orb_frozen:
+        raise checks.wrong_type(label, "a built message", message)
+    return raw
+
+
+def mask_paths_of(mask: FieldMaskOrBuilder) -> list[str]:
+    from ..wkt.field_mask_proto import FieldMask
+
+    return list(checks.raw_of(mask, "mask", FieldMask).paths)
 
 
 def to_python(message: MessageOrBuilder) -> dict[str, Any]:
@@ -30,8 +50,30 @@ def from_python(message_class: type[M], data: Mapping[str, object]) -> M:
 
 
 def redacted(message: M) -> M:
-    """A copy in which every field that is marked `debug_redact` is unset, even a required one."""
+    """A copy without secret fields, even required ones, and without unknown fields.
+
+    That holds inside each `Any` too, and a payload that cannot be read is dropped whole.
+    """
     copy = upb.deep_copy(extension_pools.reparsed(checks.any_raw(message, "redacted")), None)
     secrets.clear_secrets(copy)
     result: M = message._orb_message_class._orb_wrap(copy)
     return result
+
+
+def discard_unknown_fields(message: M) -> M:
+    """A copy without unknown fields, at any depth. The bytes in an `Any` stay as they are."""
+    copy = upb.deep_copy(
+        extension_pools.reparsed(frozen_raw(message, "discard_unknown_fields")), None
+    )
+    upb.discard_unknown(copy)
+    return message._orb_wrap(upb.deep_copy(copy, None))  # a copy frees what was dropped
+
+
+def trim(message: M, mask: FieldMaskOrBuilder) -> M:
+    """A copy with only the fields that the mask names, even if that leaves out a required one.
+
+    An empty mask names none. Raises `ValueError` for a path that the type lacks.
+    """
+    raw = frozen_raw(message, "trim")
+    merging.merge_masked(part := type(raw)(), raw, mask_paths_of(mask), replace=False)
+    return message._orb_wrap(part)

@@ -89,6 +89,6 @@ def mask_of(cls: Any, arguments: tuple[Any, ...]) -> FieldMask:
     paths: Iterable[str] = arguments
     if len(arguments) == 1 and callable(arguments[0]):
         paths = _selected_paths(cls, arguments[0])
-    for path in paths:
-        mask_paths.resolve(cls._orb_descriptor, checks.string(path, "mask_of"))
-    return FieldMask(paths=list(dict.fromkeys(paths)))
+    root = cls._orb_descriptor
+    exact = (mask_paths.with_exact_keys(root, checks.string(path, "mask_of")) for path in paths)
+    return FieldMask(paths=list(dict.fromkeys(exact)))

@@ -1,39 +1,232 @@
-"""The `repr` of a message or builder: a constructor call, with secrets left out."""
+"""The `repr` of a message or builder: a constructor call of bounded length, without secrets.
 
+The call is built as an outline. It grows by one part at a time, outer fields and early items
+first, until it is whole or long enough. So the rest of a large message is never read.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count, islice
 from typing import Any
 
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from .._fields.reflection import Field
+from .. import _unknown
 from .._registry import any_types, extension_pools, secrets
+from .._upb import upb, wire
+from .._upb.upb import Raw
+
+_ROOM = 3000
+"""The characters that the parts may take."""
+_ROOM_FOR_COUNT = len(", <1000 more fields>")
+_SHORT_STRING = 60
+"""A longer string is cut to this, unless there is room left for all of it."""
+_MOST_BYTES_READ = 1 << 20
+"""upb copies a string to show even its length. Past this, lists and maps show one item."""
+_MOST_KEYS_SORTED = 1000
 
 
-def _shown(owner: Any, field: FieldDescriptor) -> str:
-    if secrets.is_secret(field):
-        return secrets.REDACTED
-    if field.full_name == f"{any_types.ANY}.value" and secrets.payload_may_be_secret(
-        owner._orb_raw
-    ):
-        from .. import _formats
+@dataclass
+class _Part:
+    """A value. It is a message, list or map if it has a `closer`, and else `text` is all of it."""
 
-        return f"<{_formats.to_text(owner._orb_raw, single_line=True, redact=True)}>"
-    try:
-        return repr(Field(owner, field).get(for_repr=True))
-    except RecursionError:
-        return "..."
+    text: str
+    closer: str = ""
+    label: str = ""
+    """A field's keyword, or the `repr` of an entry's key."""
+    noun: str = ""
+    """What its parts are called."""
+    missing: int = 0
+    """How many of its parts are not shown."""
+    rest: Iterator[_Part] = field(default_factory=lambda: iter(()))
+    shown: list[_Part] = field(default_factory=list)
+    whole_text: str = ""
+    """For a string that is cut, and might fit."""
+
+    def parts(self) -> list[_Part]:
+        """Those that are shown, and then the count of the others."""
+        more = f"{self.missing} more" if self.shown else self.missing
+        note = _Part(f"<{more} {self.noun}{'s' * (self.missing > 1)}>")
+        return [*self.shown, note] if self.missing else self.shown
+
+    def prefix(self, part: _Part) -> str:
+        return part.label and part.label + (": " if self.closer == "}" else "=")
+
+    def __repr__(self) -> str:
+        inner = [self.prefix(part) + part.__repr__() for part in self.parts()]
+        return f"{self.text}{', '.join(inner)}{self.closer}"
+
+
+class _Reader:
+    """Makes the parts of raw messages, each only when it is asked for."""
+
+    def __init__(self) -> None:
+        self.bytes_read = 0
+
+    def message(self, raw: Raw, cls: Any, name: str) -> _Part:
+        """`cls` is `None` for a type that has no generated class."""
+        if upb.descriptor_of(raw).extension_ranges and upb.unknown_fields(raw):
+            raw = extension_pools.reparsed(raw)
+        fields = sorted(upb.list_fields(raw), key=lambda pair: pair[0].number)
+        self.bytes_read += sum(len(v) for _, v in fields if isinstance(v, str | bytes))
+        unknown = upb.unknown_fields(raw)
+        parts = self._fields(raw, cls, fields, unknown)
+        return _Part(f"{name}(", ")", noun="field", missing=len(fields) + bool(unknown), rest=parts)
+
+    def _fields(
+        self, raw: Raw, cls: Any, fields: list[tuple[FieldDescriptor, Any]], unknown: Any
+    ) -> Iterator[_Part]:
+        keywords = {name: keyword for keyword, name in cls._orb_renamed.items()} if cls else {}
+        for each, value in fields:
+            if secrets.is_secret(each):
+                part = _Part(secrets.REDACTED)
+            elif each.full_name == f"{any_types.ANY}.value":
+                part = self._payload(raw, cls, len(value))
+            elif entry := upb.map_entry(each):
+                entries = self._entries(raw, cls, each, entry[1])
+                part = _Part("{", "}", noun="item", missing=len(value), rest=entries)
+            elif each.is_repeated:
+                items = self._items(cls, each, value)
+                part = _Part("[", "]", noun="item", missing=len(value), rest=items)
+            else:
+                part = self._value(cls, each, value)
+            name = f"[{each.full_name}]" if each.is_extension else each.name
+            part.label = keywords.get(name, name)
+            yield part
+        if unknown:
+            yield _Part(f"<unknown fields: {_unknown.numbers_and_sizes(unknown)}>")
+
+    def _items(self, cls: Any, of: FieldDescriptor, items: Raw) -> Iterator[_Part]:
+        return (self._value(cls, of, items[index]) for index in range(len(items)))
+
+    def _entries(
+        self, raw: Raw, cls: Any, of: FieldDescriptor, values: FieldDescriptor
+    ) -> Iterator[_Part]:
+        entries = upb.value_of(raw, of)
+        keys = list(islice(entries, _MOST_KEYS_SORTED))
+        are_text = not any(isinstance(key, bytes) for key in keys)
+        pairs = ((k, entries[k]) for k in sorted(keys)) if are_text else wire.map_items(raw, of)
+        for key, value in pairs:
+            part, shown_key = self._value(cls, values, value), _scalar(key, is_text=True)
+            part.label = shown_key.whole_text or shown_key.text
+            yield part
+
+    def _value(self, cls: Any, of: FieldDescriptor, value: Any) -> _Part:
+        if of.message_type:
+            inner = _class_of(cls, of, of.message_type)
+            return self.message(value, inner, _name(inner, of.message_type))
+        if of.enum_type and (enum := _class_of(cls, of, of.enum_type)):
+            return _Part(repr(enum._shown(value)))
+        if isinstance(value, str | bytes):
+            self.bytes_read += len(value)
+        return _scalar(value, is_text=of.type == FieldDescriptor.TYPE_STRING)
+
+    def _payload(self, any_raw: Raw, cls: Any, size: int) -> _Part:
+        """The bytes of an `Any` are never shown, but the message that they stand for is."""
+        payload = secrets.read_payload(any_raw) if size <= _MOST_BYTES_READ else None
+        if payload is None:
+            return _Part(f"<{size} bytes>")
+        inner = self.message(payload, None, _name(None, upb.descriptor_of(payload)))
+        return _Part("bytes(", ")", noun="message", missing=1, rest=iter([inner]))
+
+
+def _class_of(holder: Any, of: FieldDescriptor, descriptor: Any) -> Any:
+    return holder and holder._orb_file.of_field(of).resolve(descriptor)
+
+
+def _name(cls: Any, descriptor: Descriptor) -> str:
+    in_package = descriptor.full_name.removeprefix(f"{descriptor.file.package}.")
+    return str(cls.__qualname__ if cls else in_package)
+
+
+def _scalar(value: Any, is_text: bool) -> _Part:
+    if is_text and isinstance(value, bytes):  # proto2 allows a string that is not UTF-8
+        value = value.decode(errors="replace")
+    if not isinstance(value, str | bytes) or len(value) <= 2 * _SHORT_STRING:
+        return _Part(repr(value))
+    note = f"<{len(value) - _SHORT_STRING} more {'characters' if is_text else 'bytes'}>"
+    whole = repr(value) if len(value) < _ROOM else ""
+    return _Part(f"{value[:_SHORT_STRING]!r} + {note}", whole_text=whole)
+
+
+def _outline(owner: Any) -> _Part:
+    reader, order, room = _Reader(), count(), _ROOM
+    root = reader.message(owner._orb_raw, owner._orb_message_class, type(owner).__qualname__)
+    # A part's rank is its depth plus its index in each list or map on the way to it.
+    growing = [(0, next(order), root)] if root.missing else []
+    cut_strings = []
+    while growing:
+        rank, place, parent = heapq.heappop(growing)
+        is_collection = parent.closer != ")"
+        if is_collection and parent.shown and reader.bytes_read > _MOST_BYTES_READ:
+            continue
+        if (part := next(parent.rest, None)) is None:  # a map with more keys than were sorted
+            continue
+        cost = len(f", {parent.prefix(part)}{part.text}{part.closer}")
+        cost += _ROOM_FOR_COUNT * (bool(part.missing) - (parent.missing == 1))
+        if cost > room:
+            continue
+        room -= cost
+        parent.shown.append(part)
+        parent.missing -= 1
+        if parent.missing:
+            heapq.heappush(growing, (rank + is_collection, place, parent))
+        if part.missing:
+            heapq.heappush(growing, (rank + 1, next(order), part))
+        if part.whole_text:
+            cut_strings.append(part)
+    for part in cut_strings:
+        if (cost := len(part.whole_text) - len(part.text)) <= room:
+            part.text, room = part.whole_text, room - cost
+    return root
 
 
 def as_repr(owner: Any) -> str:
-    name_of_class = type(owner).__qualname__
-    if extension_pools.holds_extension(
-        owner._orb_raw
-    ):  # or a secret one would show as unknown bytes
-        owner = owner._orb_message_class._orb_wrap(extension_pools.reparsed(owner._orb_raw))
-    keywords = {field: keyword for keyword, field in owner._orb_renamed.items()}
-    parts = []
-    for field in owner._set_fields():
-        name = f"[{field.full_name}]" if field.is_extension else field.name
-        parts.append(f"{keywords.get(name, name)}={_shown(owner, field)}")
-    if unknown := owner.get_unknown_fields():
-        parts.append(f"<unknown fields: {bytes(unknown)!r}>")
-    return f"{name_of_class}({', '.join(parts)})"
+    return repr(_outline(owner))
+
+
+def print_for_ipython(owner: Any, printer: Any) -> None:
+    """`printer` is IPython's `RepresentationPrinter`, which breaks the lines that are too long."""
+    _print(_outline(owner), printer)
+
+
+def _print(part: _Part, printer: Any) -> None:
+    with printer.group(4, part.text):
+        for index, inner in enumerate(part.parts()):
+            printer.text("," if index else "")
+            printer.breakable(" " if index else "")
+            printer.text(part.prefix(inner))
+            _print(inner, printer)
+    printer.text(part.closer)
+
+
+def arguments_for_rich(owner: Any) -> list[tuple[str | None, object]]:
+    """What `__rich_repr__` gives: each keyword with a stand-in for its value."""
+    return _rich_arguments(_outline(owner))
+
+
+def _rich_arguments(call: _Part) -> list[tuple[str | None, object]]:
+    return [(part.label or None, _rich_value(part)) for part in call.parts()]
+
+
+def _rich_value(part: _Part) -> object:
+    """rich indents only built-in collections, and calls that are named after their class."""
+    if part.closer == "]":
+        return [_rich_value(item) for item in part.parts()]
+    if part.closer == "}":
+        return {_Text(item.label or "..."): _rich_value(item) for item in part.parts()}
+    if part.closer == ")":
+        arguments = _rich_arguments(part)
+        return type(part.text[:-1], (), {"__rich_repr__": lambda _: arguments})()
+    return _Text(part.text)
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text

@@ -136,3 +136,11 @@ class MessageOrBuilder:
 
     def __repr__(self) -> str:
         return reprs.as_repr(self)
+
+    def __rich_repr__(self) -> list[tuple[str | None, object]]:
+        return reprs.arguments_for_rich(self)
+
+    if not TYPE_CHECKING:
+        # A field may have this name too. IPython then passes over its property and finds this.
+        def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+            reprs.print_for_ipython(self, printer)

@@ -19,10 +19,14 @@ Tree: TypeAlias = dict[Step, "Tree | None"]
 """What a mask names: fields below a message, keys below a map, and `None` for the whole."""
 
 EVERY_FIELD = "*"
+STAR: Step = object()
+"""The last step of a path that ends in `*`."""
 
 # AIP-161 puts a key in backticks if it is no plain word. A backtick inside is doubled.
 _PART = re.compile(r"(`(?:[^`]|``)*+`|[^.`]*+)(\.|\Z)")
-_WORD = re.compile(r"[\w-]+", re.ASCII)
+# JSON writes a path in camel case, so a key with a capital or an underscore needs them too.
+_WORD = re.compile(r"[a-z0-9-]+")
+_SNAKE_CASE = re.compile(r"(?:[a-z0-9-]|_[a-z])+")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,19}")
 
 
@@ -45,6 +49,14 @@ def unquoted(part: str) -> str:
 def spell_key(key: Key) -> str:
     text = str(key).lower() if isinstance(key, bool) else str(key)
     return text if _WORD.fullmatch(text) else "`" + text.replace("`", "``") + "`"
+
+
+def camel_case_twin(part: str) -> str | None:
+    """The other key that this part of a path may have been, before JSON's reader changed it."""
+    if part.startswith("`"):
+        return None
+    twin = re.sub(r"_([a-z])", lambda match: match[1].upper(), part)
+    return None if twin == part else twin
 
 
 def _key(field: FieldDescriptor, part: str) -> Key:
@@ -72,7 +84,7 @@ def _field(message: Descriptor, name: str) -> FieldDescriptor:
     return field
 
 
-def _expand(root: Descriptor, parts: list[str], through_lists: bool) -> list[list[Step]]:
+def _steps(root: Descriptor, parts: list[str], through_lists: bool) -> list[Step]:
     if len(parts) > READ_DEPTH:
         raise ValueError(f"it has more than {READ_DEPTH} parts")
     steps: list[Step] = []
@@ -84,7 +96,7 @@ def _expand(root: Descriptor, parts: list[str], through_lists: bool) -> list[lis
         if part == EVERY_FIELD:
             if index + 1 < len(parts):
                 raise ValueError("`*` can only end a path")
-            return [steps] if message is None else [[*steps, field] for field in message.fields]
+            return [*steps, STAR]
         if entry is not None:
             steps.append(_key(entry[0], part))
             message, entry = entry[1].message_type, None
@@ -93,29 +105,63 @@ def _expand(root: Descriptor, parts: list[str], through_lists: bool) -> list[lis
             entry = upb.map_entry(field)
             leads_on = not field.is_repeated or (through_lists and not entry)
             message = field.message_type if leads_on else None
-    return [steps]
+    return steps
 
 
-def resolve(root: Descriptor, path: str, through_lists: bool = False) -> list[list[Step]]:
-    """The steps of the path, or of each path that its `*` stands for.
+def steps_of(root: Descriptor, path: str, through_lists: bool = False) -> list[Step]:
+    """A step for each part of the path. Raises `ValueError` if the type has no such path.
 
     With `through_lists`, which no mask allows, `items.sku` is that field of every item.
     """
     parts = split(path)
     try:
-        return _expand(root, parts, through_lists)
+        return _steps(root, parts, through_lists)
     except ValueError as error:
         raise ValueError(f"{path!r} is not a path in {root.full_name}: {error}") from None
 
 
+def message_at(root: Descriptor, steps: list[Step]) -> Descriptor | None:
+    """The type of the message that the steps lead to, or `None` for a scalar or a map."""
+    message: Any = root
+    for step in steps:
+        field = step if isinstance(step, FieldDescriptor) else message.fields_by_name["value"]
+        message = field.message_type
+    return None if message is None or message.GetOptions().map_entry else message
+
+
+def resolve(root: Descriptor, path: str, through_lists: bool = False) -> list[list[Step]]:
+    """The steps of the path, or of each path that its `*` stands for."""
+    *parents, last = steps = steps_of(root, path, through_lists)
+    if last is not STAR:
+        return [steps]
+    message = message_at(root, parents)
+    return [parents] if message is None else [[*parents, field] for field in message.fields]
+
+
+def with_exact_keys(root: Descriptor, path: str) -> str:
+    """The checked path, with backticks around each key that JSON could not hold without them.
+
+    A key such as `my_key` stays bare: it may have come from JSON, and a merge must still see that.
+    """
+    parts = split(path)
+    for index, step in enumerate(steps_of(root, path)):
+        if isinstance(step, str) and step == parts[index] and not _SNAKE_CASE.fullmatch(step):
+            parts[index] = spell_key(step)
+    return ".".join(parts)
+
+
 def tree_of(root: Descriptor, paths: Iterable[str], through_lists: bool = False) -> Tree:
+    """The tree of the paths, in which each `*` is spelled out."""
+    return tree_of_steps(steps for path in paths for steps in resolve(root, path, through_lists))
+
+
+def tree_of_steps(paths: Iterable[list[Step]]) -> Tree:
     tree: Tree = {}
-    for path in paths:
-        for *parents, leaf in resolve(root, path, through_lists):
-            node: Tree | None = tree
-            for step in parents:
-                if node is not None:
-                    node = node.setdefault(step, {})
+    for *parents, leaf in paths:
+        node: Tree | None = tree
+        for step in parents:
             if node is not None:
-                node[leaf] = None
+                node = node.setdefault(step, {})
+        if node is not None:
+            node[leaf] = None
     return tree

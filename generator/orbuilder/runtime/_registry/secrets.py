@@ -1,4 +1,8 @@
-"""Fields marked `debug_redact`, whose values must stay out of logs and errors."""
+"""Fields marked as secret, whose values must stay out of logs and errors.
+
+What a schema does not declare may be a secret of a newer schema. So unknown fields count too, and
+so does the payload of an `Any` that cannot be read.
+"""
 
 from functools import cache
 
@@ -9,64 +13,95 @@ from google.protobuf.message_factory import GetMessageClass
 from .._upb import upb, wire
 from .._upb.nesting import READ_DEPTH
 from .._upb.upb import Raw
-from . import any_types
+from . import any_types, extension_pools, pools
 
 REDACTED = "[REDACTED]"
 
 
 @cache
 def is_secret(field: FieldDescriptor) -> bool:
-    return bool(field.has_options and field.GetOptions().debug_redact)
+    """Whether it has `debug_redact`, or an option that holds an enum value which has."""
+    if not field.has_options:
+        return False
+    options = field.GetOptions()
+    if options.debug_redact:
+        return True
+    try:
+        own_type = pools.pool_of(field).FindMessageTypeByName("google.protobuf.FieldOptions")
+    except KeyError:  # so the pool declares no option
+        return False
+    # protobuf parses options in its default pool, which lacks this pool's extensions.
+    return _has_marked_value(upb.parse(GetMessageClass(own_type), upb.serialize(options)))
+
+
+def _has_marked_value(option: Raw) -> bool:
+    for field, value in upb.list_fields(option):
+        items = value if field.is_repeated else [value]
+        if entry := upb.map_entry(field):
+            items, field = [item for _, item in wire.map_items(option, field)], entry[1]
+        if field.message_type and any(map(_has_marked_value, items)):
+            return True
+        for member in field.enum_type.values if field.enum_type else ():
+            if member.number in items and member.GetOptions().debug_redact:
+                return True
+    return False
 
 
 @cache
 def may_hold_secrets(descriptor: Descriptor) -> bool:
-    """An extension or an `Any` can bring one in."""
+    """Whether a known field, at any depth, is secret. An extension or an `Any` can bring one in."""
     return any(
         each.extension_ranges or each.full_name == any_types.ANY or any(map(is_secret, each.fields))
         for each in upb.reachable_types(descriptor)
     )
 
 
+def read_payload(any_raw: Raw) -> Raw | None:
+    """The message in an `Any`, or `None` if its type is not found or its bytes are malformed."""
+    descriptor = any_types.find_payload(any_raw, any_raw.type_url)
+    if descriptor is None:
+        return None
+    try:
+        return extension_pools.reparsed(upb.parse(GetMessageClass(descriptor), any_raw.value))
+    except DecodeError:
+        return None
+
+
 def payload_may_be_secret(any_raw: Raw) -> bool:
-    """Whether the bytes of an `Any` hold a secret, or may do so and cannot be read."""
-    return clear_secrets(upb.deep_copy(any_raw, None))
+    """Whether the bytes of an `Any` hold a secret, or anything that cannot be read."""
+    copy = upb.deep_copy(any_raw, None)
+    clear_secrets(copy)
+    return len(copy.value) != len(any_raw.value)
 
 
-def clear_secrets(root: Raw, anys_left: int = READ_DEPTH) -> bool:
-    """Unset them at any depth, and say whether there were any."""
-    found, pending = False, [root]
+def clear_secrets(root: Raw, anys_left: int = READ_DEPTH) -> None:
+    """Drop secret fields and unknown fields, at any depth and inside each `Any`."""
+    upb.discard_unknown(root)
+    pending = [root]
     for raw in pending:
         if not may_hold_secrets(descriptor := upb.descriptor_of(raw)):
             continue
-        if descriptor.full_name == any_types.ANY:
-            found |= _clear_in_payload(raw, anys_left)
+        if descriptor.full_name == any_types.ANY and raw.value:
+            _clear_in_payload(raw, anys_left)
         for field, value in upb.list_fields(raw):
             if is_secret(field):
                 upb.clear_field(raw, field)
-                found = True
             elif entry := upb.map_entry(field):
                 for key, item in wire.map_items(raw, field) if entry[1].message_type else ():
-                    if not isinstance(key, bytes):
-                        pending.append(item)
-                    elif anys_left and clear_secrets(item, anys_left - 1):  # `item` is a copy
+                    if isinstance(key, bytes):  # then `item` is a copy
+                        clear_secrets(item, anys_left)
                         wire.store_entry(raw, field, key, item)
-                        found = True
+                    else:
+                        pending.append(item)
             elif field.message_type:
                 pending += value if field.is_repeated else (value,)
-    return found
 
 
-def _clear_in_payload(any_raw: Raw, anys_left: int) -> bool:
-    """A payload that may hold secrets and cannot be read is dropped whole."""
-    descriptor = any_types.find_payload(any_raw, any_raw.type_url)
-    if descriptor is None or not any_raw.value or not may_hold_secrets(descriptor):
-        return False
-    try:
-        payload = upb.parse(GetMessageClass(descriptor), any_raw.value) if anys_left else None
-    except DecodeError:
-        payload = None
-    if payload is not None and not clear_secrets(payload, anys_left - 1):
-        return False
-    any_raw.value = b"" if payload is None else upb.serialize(payload, deterministic=True)
-    return True
+def _clear_in_payload(any_raw: Raw, anys_left: int) -> None:
+    """A payload that cannot be read is dropped whole."""
+    payload = read_payload(any_raw) if anys_left else None
+    if payload is None:
+        any_raw.value = b""
+    else:
+        clear_secrets(payload, anys_left - 1)
+        any_raw.value = upb.serialize(payload, deterministic=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
+from google.protobuf.descriptor import Descriptor
+
 from .. import java
 from .._classes.message_base import Message
 from .._fields import checks, mask_paths
@@ -15,7 +17,7 @@ if TYPE_CHECKING:
 
 _Parts: TypeAlias = tuple[str, ...]
 _Paths: TypeAlias = dict[_Parts, str]
-"""Each path as it was written, by its parts in one standard spelling."""
+"""Each path as it was written, by its parts, of which all but a `*` start with a backtick."""
 
 
 def _parse(paths: Iterable[str]) -> _Paths:
@@ -24,11 +26,11 @@ def _parse(paths: Iterable[str]) -> _Paths:
         parts = mask_paths.split(path)
         if len(parts) > READ_DEPTH:
             raise ValueError(f"a path of the mask has more than {READ_DEPTH} parts")
-        standard = (
-            p if p == mask_paths.EVERY_FIELD else mask_paths.spell_key(mask_paths.unquoted(p))
-            for p in parts
+        key = tuple(
+            p if p == mask_paths.EVERY_FIELD else f"`{mask_paths.unquoted(p)}" for p in parts
         )
-        parsed.setdefault(tuple(standard), path)
+        # A bare key wins over the same in backticks, so that a merge still checks its twin.
+        parsed[key] = min(parsed.get(key, path), path, key=len)
     return parsed
 
 
@@ -39,8 +41,36 @@ def _is_below(parts: _Parts, mask: _Paths) -> bool:
     return any(above in mask for above in (*parents, *stars) if above != parts)
 
 
-def _covered(paths: _Paths, mask: _Paths) -> _Paths:
-    return {parts: path for parts, path in paths.items() if parts in mask or _is_below(parts, mask)}
+def _covered(paths: _Paths, mask: _Paths) -> list[str]:
+    return [path for parts, path in paths.items() if parts in mask or _is_below(parts, mask)]
+
+
+def _whole(parts: _Parts) -> _Parts:
+    """`a.*` covers what `a` does."""
+    return parts[:-1] if parts[-1] == mask_paths.EVERY_FIELD else parts
+
+
+def _without(paths: _Paths, removed: _Paths, root: Descriptor | None) -> _Paths:
+    gone = {_whole(parts) for parts in removed}
+    holders = {parts[:size]: removed[parts] for parts in removed for size in range(len(parts))}
+    kept: _Paths = {}
+    pending = list(paths.items())
+    for parts, path in pending:
+        whole = _whole(parts)
+        if any(whole[:size] in gone for size in range(len(whole) + 1)):
+            continue
+        if whole not in holders:
+            kept[parts] = path
+            continue
+        problem = f"cannot take {holders[whole]!r} from {path!r}"
+        if root is None:
+            raise ValueError(f"{problem} without the message's class; pass it as `of`")
+        message = mask_paths.message_at(root, mask_paths.steps_of(root, path)[: len(whole)])
+        if message is None:
+            raise ValueError(f"{problem}: no mask can name all the other entries of a map")
+        start = mask_paths.split(path)[: len(whole)]
+        pending += _parse(".".join([*start, field.name]) for field in message.fields).items()
+    return kept
 
 
 class FieldMaskMethods(java.Message):
@@ -61,20 +91,27 @@ class FieldMaskMethods(java.Message):
     def union(self, *others: FieldMaskOrBuilder) -> Self:
         """What this mask or any of the others covers, normalized."""
         masks = map(self._paths_of, (self, *others))
-        return self._normalized({parts: path for mask in masks for parts, path in mask.items()})
+        return self._normalized(_parse(path for mask in masks for path in mask.values()))
 
     def intersection(self, other: FieldMaskOrBuilder) -> Self:
         """What both masks cover, normalized."""
         ours, theirs = self._paths_of(self), self._paths_of(other)
-        return self._normalized(_covered(ours, theirs) | _covered(theirs, ours))
+        return self._normalized(_parse([*_covered(ours, theirs), *_covered(theirs, ours)]))
 
-    def subtract(self, *others: FieldMaskOrBuilder) -> Self:
-        """The paths that no other mask covers, normalized. Taking `a.b` from `a` leaves `a`."""
+    def subtract(self, *others: FieldMaskOrBuilder, of: type[Message] | None = None) -> Self:
+        """What this mask covers and no other does, normalized.
+
+        To take `a.b` from `a` or from `*`, it must list the other fields, and so needs the
+        class as `of`. Raises `ValueError` without it, for a path that the class lacks, and for one
+        entry taken from a whole map.
+        """
         ours = self._paths_of(self.normalize())
-        for other in others:
-            for parts in _covered(ours, self._paths_of(other)):
-                del ours[parts]
-        return self._normalized(ours)
+        removed = {parts: path for other in others for parts, path in self._paths_of(other).items()}
+        if of is not None:
+            checks.message_class(of, "subtract")
+            for path in (*ours.values(), *removed.values()):
+                mask_paths.steps_of(of._orb_descriptor, path)
+        return self._normalized(_without(ours, removed, of._orb_descriptor if of else None))
 
     def is_valid_for(self, message_class: type[Message]) -> bool:
         """Whether every path names a field, or an entry of a map, in that type."""

@@ -28,6 +28,8 @@ def _fill_list(raw: Raw, data: Any, label: str, depth: int) -> None:
 
 
 def _fill_value(raw: Raw, value: Any, label: str, depth: int) -> None:
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("b", "i", "u", "f"):
+        value = value.tolist()  # NumPy's bools and numbers, and arrays of them
     nests = isinstance(value, Mapping) or _is_list(value)
     if depth + nests > READ_DEPTH:  # a dict is three levels: a Struct, a map entry and a Value
         raise ValueError(f"{label}: nested more than {READ_DEPTH} messages deep")

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import grpc as _grpc
 
@@ -23,16 +23,29 @@ __all__ = [
 ]
 
 
-class OrdersClient:
+_METHODS_OF_Orders = _rt.Methods(
+    _order_service_proto.DESCRIPTOR.services_by_name["Orders"],
+    {
+        "GetOrder": ("get_order", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
+        "WatchOrder": ("watch_order", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
+        "Import": ("import_", lambda: (_order_proto.Order, _order_service_proto.Summary)),
+        "Lookup": ("lookup", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
+        "FindOrder": ("find_order", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
+    },
+)
+
+
+class OrdersClient(_rt.Client):
     """Keeps the shop's orders.
 
     A blocking client of `examples.shop.Orders`.
     """
 
     SERVICE_NAME = "examples.shop.Orders"
+    METHODS = _METHODS_OF_Orders
 
     def __init__(self, channel: _grpc.Channel) -> None:
-        self._channel = channel
+        self._orb_bind(channel)
 
     def get_order(
         self,
@@ -49,16 +62,8 @@ class OrdersClient:
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
-        method = self._channel.unary_unary(
-            "/examples.shop.Orders/GetOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        response, call = method.with_call(_rt.request(request, _order_service_proto.OrderQuery), **options)
-        if on_success is not None:
-            on_success(call)
+        response: _order_proto.Order = self._orb_wait("/examples.shop.Orders/GetOrder", request, options, on_success)
         return response
 
     def get_order_future(
@@ -72,14 +77,9 @@ class OrdersClient:
         compression: _grpc.Compression | None = None,
     ) -> _grpc.Future[_order_proto.Order]:
         """Start the call of `get_order`, and do not wait for its response."""
-        method = self._channel.unary_unary(
-            "/examples.shop.Orders/GetOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        return method.future(_rt.request(request, _order_service_proto.OrderQuery), **options)
+        call: _grpc.Future[_order_proto.Order] = self._orb_start("/examples.shop.Orders/GetOrder", request, options)
+        return call
 
     def watch_order(
         self,
@@ -95,14 +95,9 @@ class OrdersClient:
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
-        method = self._channel.unary_stream(
-            "/examples.shop.Orders/WatchOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        return method(_rt.request(request, _order_service_proto.OrderQuery), **options)
+        call: _rt.ResponseStream[_order_proto.Order] = self._orb_start("/examples.shop.Orders/WatchOrder", request, options)
+        return call
 
     def import_(
         self,
@@ -119,16 +114,8 @@ class OrdersClient:
 
         `rpc Import(stream Order) returns (Summary);`
         """
-        method = self._channel.stream_unary(
-            "/examples.shop.Orders/Import",
-            _rt.serializer(_order_proto.Order),
-            _order_service_proto.Summary.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        response, call = method.with_call(iter(requests), **options)
-        if on_success is not None:
-            on_success(call)
+        response: _order_service_proto.Summary = self._orb_wait("/examples.shop.Orders/Import", requests, options, on_success)
         return response
 
     def import_future(
@@ -142,14 +129,9 @@ class OrdersClient:
         compression: _grpc.Compression | None = None,
     ) -> _grpc.Future[_order_service_proto.Summary]:
         """Start the call of `import_`, and do not wait for its response."""
-        method = self._channel.stream_unary(
-            "/examples.shop.Orders/Import",
-            _rt.serializer(_order_proto.Order),
-            _order_service_proto.Summary.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        return method.future(iter(requests), **options)
+        call: _grpc.Future[_order_service_proto.Summary] = self._orb_start("/examples.shop.Orders/Import", requests, options)
+        return call
 
     def lookup(
         self,
@@ -165,14 +147,9 @@ class OrdersClient:
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
-        method = self._channel.stream_stream(
-            "/examples.shop.Orders/Lookup",
-            _rt.serializer(_order_service_proto.OrderQuery),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        return method(iter(requests), **options)
+        call: _rt.ResponseStream[_order_proto.Order] = self._orb_start("/examples.shop.Orders/Lookup", requests, options)
+        return call
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order(
@@ -190,16 +167,8 @@ class OrdersClient:
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
-        method = self._channel.unary_unary(
-            "/examples.shop.Orders/FindOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        response, call = method.with_call(_rt.request(request, _order_service_proto.OrderQuery), **options)
-        if on_success is not None:
-            on_success(call)
+        response: _order_proto.Order = self._orb_wait("/examples.shop.Orders/FindOrder", request, options, on_success)
         return response
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
@@ -214,26 +183,22 @@ class OrdersClient:
         compression: _grpc.Compression | None = None,
     ) -> _grpc.Future[_order_proto.Order]:
         """Start the call of `find_order`, and do not wait for its response."""
-        method = self._channel.unary_unary(
-            "/examples.shop.Orders/FindOrder",
-            _rt.serializer(_order_service_proto.OrderQuery),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        return method.future(_rt.request(request, _order_service_proto.OrderQuery), **options)
+        call: _grpc.Future[_order_proto.Order] = self._orb_start("/examples.shop.Orders/FindOrder", request, options)
+        return call
 
 
-class OrdersAsyncClient:
+class OrdersAsyncClient(_rt.AsyncClient):
     """Keeps the shop's orders.
 
     An asyncio client of `examples.shop.Orders`.
     """
 
     SERVICE_NAME = "examples.shop.Orders"
+    METHODS = _METHODS_OF_Orders
 
     def __init__(self, channel: _grpc.aio.Channel) -> None:
-        self._channel = channel
+        self._orb_bind(channel)
 
     def get_order(
         self,
@@ -249,15 +214,9 @@ class OrdersAsyncClient:
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
-        method = self._channel.unary_unary(
-            "/examples.shop.Orders/GetOrder",
-            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call = method(_rt.request(request, _order_service_proto.OrderQuery), **options)
-        return _rt.checked_call(call, "unary_unary")
+        call: _grpc.aio.UnaryUnaryCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/GetOrder", request, options)
+        return call
 
     def watch_order(
         self,
@@ -273,15 +232,9 @@ class OrdersAsyncClient:
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
-        method = self._channel.unary_stream(
-            "/examples.shop.Orders/WatchOrder",
-            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call = method(_rt.request(request, _order_service_proto.OrderQuery), **options)
-        return _rt.checked_call(call, "unary_stream")
+        call: _grpc.aio.UnaryStreamCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/WatchOrder", request, options)
+        return call
 
     def import_(
         self,
@@ -297,15 +250,9 @@ class OrdersAsyncClient:
 
         `rpc Import(stream Order) returns (Summary);`
         """
-        method = self._channel.stream_unary(
-            "/examples.shop.Orders/Import",
-            _rt.serializer(_order_proto.Order, for_async_client=True),
-            _order_service_proto.Summary.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call = method(_rt.request_stream(requests), **options)
-        return _rt.checked_call(call, "stream_unary")
+        call: _grpc.aio.StreamUnaryCall[_order_proto.Order, _order_service_proto.Summary] = self._orb_start("/examples.shop.Orders/Import", requests, options)
+        return call
 
     def lookup(
         self,
@@ -321,15 +268,9 @@ class OrdersAsyncClient:
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
-        method = self._channel.stream_stream(
-            "/examples.shop.Orders/Lookup",
-            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call = method(_rt.request_stream(requests), **options)
-        return _rt.checked_call(call, "stream_stream")
+        call: _grpc.aio.StreamStreamCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/Lookup", requests, options)
+        return call
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order(
@@ -346,31 +287,19 @@ class OrdersAsyncClient:
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
-        method = self._channel.unary_unary(
-            "/examples.shop.Orders/FindOrder",
-            _rt.serializer(_order_service_proto.OrderQuery, for_async_client=True),
-            _order_proto.Order.parse_from,
-            **_rt.REGISTERED,
-        )
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call = method(_rt.request(request, _order_service_proto.OrderQuery), **options)
-        return _rt.checked_call(call, "unary_unary")
+        call: _grpc.aio.UnaryUnaryCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/FindOrder", request, options)
+        return call
 
 
-@_rt.schema_names({
-    "GetOrder": "get_order",
-    "WatchOrder": "watch_order",
-    "Import": "import_",
-    "Lookup": "lookup",
-    "FindOrder": "find_order",
-})
-class OrdersServicer:
+class OrdersServicer(_rt.Servicer):
     """Keeps the shop's orders.
 
     The base of a threaded implementation of `examples.shop.Orders`.
     """
 
     SERVICE_NAME = "examples.shop.Orders"
+    METHODS = _METHODS_OF_Orders
 
     def get_order(self, request: _order_service_proto.OrderQuery, context: _grpc.ServicerContext) -> _order_proto.Order:
         """Fails with NOT_FOUND if there is no such order.
@@ -409,52 +338,17 @@ class OrdersServicer:
 
     def add_to_server(self, server: _grpc.Server) -> None:
         """Have the server answer this service's calls with this object."""
-        name = "examples.shop.Orders"
-        handlers: dict[str, _grpc.RpcMethodHandler[Any, Any]] = {
-            "GetOrder": _grpc.unary_unary_rpc_method_handler(
-                self.get_order,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-            "WatchOrder": _grpc.unary_stream_rpc_method_handler(
-                self.watch_order,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-            "Import": _grpc.stream_unary_rpc_method_handler(
-                self.import_,
-                _order_proto.Order.parse_from,
-                _rt.serializer(_order_service_proto.Summary),
-            ),
-            "Lookup": _grpc.stream_stream_rpc_method_handler(
-                self.lookup,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-            "FindOrder": _grpc.unary_unary_rpc_method_handler(
-                self.find_order,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-        }
-        server.add_generic_rpc_handlers([_grpc.method_handlers_generic_handler(name, handlers)])
-        server.add_registered_method_handlers(name, handlers)
+        _rt.add_to_server(self, _METHODS_OF_Orders, server)
 
 
-@_rt.schema_names({
-    "GetOrder": "get_order",
-    "WatchOrder": "watch_order",
-    "Import": "import_",
-    "Lookup": "lookup",
-    "FindOrder": "find_order",
-})
-class OrdersAsyncServicer:
+class OrdersAsyncServicer(_rt.Servicer):
     """Keeps the shop's orders.
 
     The base of an asyncio implementation of `examples.shop.Orders`.
     """
 
     SERVICE_NAME = "examples.shop.Orders"
+    METHODS = _METHODS_OF_Orders
 
     async def get_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> _order_proto.Order:
         """Fails with NOT_FOUND if there is no such order.
@@ -507,33 +401,4 @@ class OrdersAsyncServicer:
 
     def add_to_server(self, server: _grpc.aio.Server) -> None:
         """Have the server answer this service's calls with this object."""
-        name = "examples.shop.Orders"
-        handlers: dict[str, _grpc.RpcMethodHandler[Any, Any]] = {
-            "GetOrder": _grpc.unary_unary_rpc_method_handler(
-                self.get_order,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-            "WatchOrder": _grpc.unary_stream_rpc_method_handler(
-                self.watch_order,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-            "Import": _grpc.stream_unary_rpc_method_handler(
-                self.import_,
-                _order_proto.Order.parse_from,
-                _rt.serializer(_order_service_proto.Summary),
-            ),
-            "Lookup": _grpc.stream_stream_rpc_method_handler(
-                self.lookup,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-            "FindOrder": _grpc.unary_unary_rpc_method_handler(
-                self.find_order,
-                _order_service_proto.OrderQuery.parse_from,
-                _rt.serializer(_order_proto.Order),
-            ),
-        }
-        server.add_generic_rpc_handlers([_grpc.method_handlers_generic_handler(name, handlers)])
-        server.add_registered_method_handlers(name, handlers)
+        _rt.add_to_server(self, _METHODS_OF_Orders, server)

@@ -15,7 +15,8 @@ from ._classes.resource_updates import apply_update
 from ._classes.view_base import MessageOrBuilder
 from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
 from ._fields.extensions import Extension, RepeatedExtension
-from ._grpc.calls import Metadata, ResponseStream
+from ._grpc.call_types import Metadata, ResponseStream
+from ._grpc.methods import RpcMethod
 from ._typing import Items
 from ._unknown import UnknownFields
 from ._version import __version__
@@ -33,6 +34,7 @@ __all__ = [
     "OneofCase",
     "RepeatedExtension",
     "ResponseStream",
+    "RpcMethod",
     "UninitializedMessageError",
     "UnknownFields",
     "WrongTypeError",

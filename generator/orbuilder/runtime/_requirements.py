@@ -2,7 +2,8 @@
 
 import warnings
 
-import google.protobuf
+# Not `import google.protobuf`: in Temporal's workflow sandbox, `google` lacks that attribute.
+from google.protobuf import __version__ as protobuf_version
 from google.protobuf.internal import api_implementation
 
 from ._version import __version__
@@ -15,11 +16,11 @@ def release(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.split(".")[:2]))
 
 
-PROTOBUF = release(google.protobuf.__version__)
+PROTOBUF = release(protobuf_version)
 
 if release(OLDEST_PROTOBUF) > PROTOBUF:
     raise ImportError(
-        f"orbuilder needs protobuf {OLDEST_PROTOBUF} or later, but {google.protobuf.__version__} "
+        f"orbuilder needs protobuf {OLDEST_PROTOBUF} or later, but {protobuf_version} "
         f"is installed. Run: pip install 'protobuf>={OLDEST_PROTOBUF}'"
     )
 

@@ -76,18 +76,6 @@ from ._fields.reading import (
     view,
 )
 from ._fields.updates import edit, replace, set_all
-from ._grpc.calls import (
-    REGISTERED,
-    Metadata,
-    ResponseStream,
-    call_options,
-    checked_call,
-    metadata,
-    request,
-    request_stream,
-    schema_names,
-    serializer,
-)
 from ._linking.files import File
 from ._linking.lazy_modules import LazyModule, lazy_exports
 from ._requirements import require
@@ -100,7 +88,6 @@ D = TypeVar("D")
 """The type of the default that a map's getter is given."""
 
 __all__ = [
-    "REGISTERED",
     "UNRECOGNIZED",
     "UNSET",
     "D",
@@ -112,23 +99,19 @@ __all__ = [
     "Message",
     "MessageBuilder",
     "MessageOrBuilder",
-    "Metadata",
     "OneofCase",
     "Raw",
     "RawList",
     "RawMap",
     "Recursive",
     "RepeatedExtension",
-    "ResponseStream",
     "add_builder",
     "add_message",
     "binary",
     "boolean",
     "builder_list",
-    "call_options",
     "case_of",
     "cast",
-    "checked_call",
     "cleared",
     "converted_list",
     "converted_map",
@@ -158,7 +141,6 @@ __all__ = [
     "merge_message",
     "message_list",
     "message_map",
-    "metadata",
     "new",
     "nonmember",
     "oneof_conflict",
@@ -168,14 +150,10 @@ __all__ = [
     "remove",
     "replace",
     "replace_message",
-    "request",
-    "request_stream",
     "require",
     "require_initialized",
     "scalar_list",
     "scalar_map",
-    "schema_names",
-    "serializer",
     "set_all",
     "set_message",
     "start_builder",

@@ -1,31 +1,24 @@
-"""What generated gRPC modules call in the runtime. It is not public, and is part of `codegen`."""
+"""All that generated gRPC modules use of the runtime. It is not public.
 
-from ._grpc.calls import (
-    REGISTERED,
-    Metadata,
-    ResponseStream,
-    call_options,
-    checked_call,
-    metadata,
-    request,
-    request_stream,
-    schema_names,
-    serializer,
-)
+It has the same version as `codegen`, the contract of the other generated modules.
+"""
+
+from ._grpc.call_types import Metadata, ResponseStream
+from ._grpc.clients import AsyncClient, Client, call_options
+from ._grpc.methods import Methods
+from ._grpc.servicers import Servicer, add_to_server
 from ._requirements import require
 from ._typing import deprecated
 
 __all__ = [
-    "REGISTERED",
+    "AsyncClient",
+    "Client",
     "Metadata",
+    "Methods",
     "ResponseStream",
+    "Servicer",
+    "add_to_server",
     "call_options",
-    "checked_call",
     "deprecated",
-    "metadata",
-    "request",
-    "request_stream",
     "require",
-    "schema_names",
-    "serializer",
 ]

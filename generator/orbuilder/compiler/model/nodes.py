@@ -345,6 +345,13 @@ class Service:
     add_to_server: str
     name_constant: str
     """What each class calls `SERVICE_NAME`."""
+    methods_constant: str
+    """What each class calls `METHODS`."""
+    methods_table: str
+    """The module's private name for the same table."""
+    name: str
+    file_descriptor: Ref
+    """The `DESCRIPTOR` of the module that has the file's types."""
     rpcs: tuple[Rpc, ...]
 
 

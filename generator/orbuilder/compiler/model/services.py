@@ -9,7 +9,7 @@ from ..options import Naming
 from . import annotations, naming, reserved
 from .annotations import ASYNC_ITERATOR, ITERABLE, ITERATOR, generic, union
 from .naming import Namespace
-from .nodes import Parameter, Rpc, Service, Signature, Symbol, Type
+from .nodes import Parameter, Ref, Rpc, Service, Signature, Symbol, Type
 from .type_names import Catalog, qualified
 
 _CLASSES = ("Client", "AsyncClient", "Servicer", "AsyncServicer")
@@ -43,8 +43,9 @@ def build_services(
         path = (FileDescriptorProto.SERVICE_FIELD_NUMBER, index)
         members = Namespace(reserved.SERVICE)
         methods = members.claim({m.name: naming.rpc_name(m.name, style) for m in service.method})
-        # These members came after release 0.1, so they give way to the RPCs' own names.
+        # The RPCs' names are claimed first, so no other member can rename one.
         name_constant = members.claim_one("SERVICE_NAME")
+        methods_constant = members.claim_one("METHODS")
         futures = members.claim(
             {
                 method.name: naming.rpc_name(method.name, style) + _FUTURE_SUFFIX[style]
@@ -77,6 +78,11 @@ def build_services(
                 async_servicer=async_servicer,
                 add_to_server=naming.ADD_TO_SERVER[style],
                 name_constant=name_constant,
+                methods_constant=methods_constant,
+                # No method can hide it: neither naming puts a capital after an underscore.
+                methods_table=f"_METHODS_OF_{service.name}",
+                name=service.name,
+                file_descriptor=Ref(file.name, ("DESCRIPTOR",), file.package),
                 rpcs=rpcs,
             )
         )

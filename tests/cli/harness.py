@@ -6,6 +6,7 @@ import sys
 import sysconfig
 from pathlib import Path
 
+from orbuilder.compiler.output.record import RECORD
 from tests.support.descriptors import write_tree
 
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -51,11 +52,11 @@ def write(files, root="."):
 
 
 def contents(root):
-    """Every file below `root`, bytecode aside."""
+    """Every file below `root`, but for bytecode and the record, which depends on the route."""
     return {
         path.relative_to(root).as_posix(): path.read_bytes()
         for path in sorted(Path(root).rglob("*"))
-        if path.is_file() and "__pycache__" not in path.parts
+        if path.is_file() and "__pycache__" not in path.parts and path.name != RECORD
     }
 
 

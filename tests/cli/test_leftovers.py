@@ -1,24 +1,177 @@
-"""Modules that a run keeps from earlier runs."""
+"""What a run keeps from other runs, and what it removes."""
 
+import shutil
+import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.cli.harness import ORBUILDER, write
+from orbuilder.compiler.output.writer import locked
+from orbuilder.compiler.python.templating import MARKER
+from tests.cli.harness import MONEY, ORBUILDER, contents, python, schema, write
+from tests.support.descriptors import compile_set
 from tests.support.processes import after_running
 
 SERVICE = 'syntax = "proto3"; message {0} {{}} service Till {{ rpc Ring({0}) returns ({0}); }}'
 
 
-def test_a_renamed_file_is_warned_of(shop, generate):
+def modules():
+    return " ".join(path[:-9] for path in contents("gen") if path.endswith("_proto.py"))
+
+
+@pytest.fixture
+def into_gen(orbuilder):
+    return lambda words: orbuilder("generate", *words.split(), "--out", "gen")
+
+
+def test_a_renamed_file_leaves_no_module(shop, generate):
     generate()
-    assert generate().stderr == ""
     Path("protos/shop/order.proto").rename("protos/shop/orders.proto")
-    warning = generate().stderr
-    assert "order_proto.py is left from an earlier run, and defines shop.Order" in warning
-    assert "--clean" in warning
-    assert generate("--clean").stderr == ""
+    assert generate().stderr == ""
+    assert modules() == "common/money shop/orders"
+
+
+def test_a_file_moved_to_another_source_is_warned_of(shop, generate, into_gen):
+    generate()
+    write({"more/cash.proto": MONEY})
+    warning = into_gen("more").stderr
+    assert "money_proto.py is left from an earlier run, and defines common.Money" in warning
+    assert into_gen("more --clean").stderr == ""
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("p", "p"),
+        ("p", "./p/../p/"),
+        ("p/a.proto p/d/b.proto -I p", "p/a.proto -I p"),
+        ("p/a.proto p/d/b.proto -I p", "p"),
+        ("p/d p/a.proto -I p", "p"),
+    ],
+)
+def test_a_deleted_schema_goes_however_it_was_named(into_gen, first, second):
+    write({"p/a.proto": "", "p/d/b.proto": "", "other/c.proto": ""})
+    into_gen("other")
+    into_gen(first)
+    Path("p/d/b.proto").unlink()
+    into_gen(second)
+    assert modules() == "a c"
+
+
+def test_an_excluded_schema_goes_unless_another_source_gave_it(into_gen):
+    write({"p/a.proto": "", "p/b.proto": "", "p/legacy/c.proto": ""})
+    into_gen("p --exclude legacy")
+    into_gen("p/b.proto -I p")
+    into_gen("p/legacy")
+    into_gen("p --exclude legacy --exclude b.proto")
+    assert modules() == "a c"
+
+
+def test_sets_and_modules_are_sources_too(into_gen):
+    write({"p/a.proto": "", "p/b.proto": ""})
+    compile_set(Path("p"), Path("set").absolute())
+    into_gen("set")
+    into_gen("--module google.type.date_pb2")
+    Path("p/b.proto").unlink()
+    compile_set(Path("p"), Path("set").absolute())
+    into_gen("set")
+    assert modules() == "a google/type/date"
+
+
+def test_an_import_stays_only_while_a_module_needs_it(into_gen):
+    write({"lib/id.proto": "", **dict.fromkeys(["a/a.proto", "b/b.proto"], 'import "id.proto";')})
+    into_gen("a -I a -I lib")
+    into_gen("b -I b -I lib")
+    for source, left in ("a", "a b id"), ("b", "a b"):
+        write({f"{source}/{source}.proto": ""})
+        into_gen(source)
+        assert modules() == left
+
+
+def test_another_checkout_knows_the_sources(shop, generate, project, monkeypatch):
+    generate()
+    monkeypatch.chdir(shutil.copytree(project, project.parent / "other checkout"))
+    generate("--exclude", "shop")
+    assert modules() == "common/money"
+
+
+def test_a_new_root_takes_the_old_modules_away_and_says_so(shop, generate):
+    Path("protos/shop/order.proto").unlink()
+    generate()
+    write({"protos/shop/till.proto": schema("shop", 'import "protos/common/money.proto";')})
+    assert '"common/money.proto" is now "protos/common/money.proto"' in generate().stderr
+    assert modules() == "protos/common/money protos/shop/till"
+
+
+def test_output_without_a_record_is_replaced_whole(shop, generate, orbuilder):
+    old = ["__init__", "shop/order_proto", "shop/order_grpc", "old/__init__", "old/gone_proto"]
+    old += ["orbuilder_runtime/door", "orbuilder_runtime/wkt/__any_types__"]
+    write({f"gen/{name}.py": f"{MARKER}\nraise ImportError" for name in old})
+    assert "No record in gen lists old/gone_proto.py," in generate().stderr
+    orbuilder("generate", "protos", "--out", "fresh")
+    assert contents("gen") == contents("fresh")
+
+
+def test_the_runtime_stays_only_while_a_module_needs_it(shop, generate, into_gen):
+    generate("--standalone")
+    into_gen("protos/common -I protos")
+    assert Path("gen/orbuilder_runtime/__init__.py").exists()
+    generate()
+    assert not Path("gen/orbuilder_runtime").exists()
+
+
+def test_a_run_does_not_take_over_the_output_of_another(shop, generate, orbuilder):
+    orbuilder("generate", "protos/common", "--out", "gen/shop")
+    assert "gen/shop is the --out of another run" in generate(status=1).stderr
+    generate("--clean")
+    assert modules() == "common/money shop/order"
+
+
+@pytest.mark.parametrize("other", ["Shop/order.proto", "Shop/b.proto", "shop/Order.proto"])
+def test_names_that_differ_only_in_case_are_refused(shop, generate, orbuilder, other):
+    generate()
+    before = contents("gen")
+    write({f"more/{other}": ""})
+    for sources in (["more"], ["more", "protos"]):
+        error = orbuilder("generate", *sources, "--out", "gen", status=1).stderr
+        assert f"{other} and shop/order.proto need" in error
+    assert contents("gen") == before
+
+
+def test_a_run_waits_for_another_on_its_folder(shop, generate):
+    write({"more/shop/cart.proto": schema("shop", "message Cart {}")})
+    command = [*ORBUILDER, "generate", "more", "--out", "gen"]
+    with locked(Path("gen"), lambda: None, create=True):
+        second = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+        assert second.stderr.readline().startswith(b"Waiting for another run on gen")
+        generate("--out", "first")
+        shutil.copytree("first", "gen", dirs_exist_ok=True)
+    second.communicate()
+    assert python("from gen.shop import Cart, Order; print(Cart.__name__)") == "Cart"
+
+
+STUCK = """
+import os, time
+from orbuilder.compiler.workers import in_parallel
+
+def job():
+    os.write(1, b"started\\n")
+    time.sleep(100)
+
+if __name__ == "__main__":
+    list(in_parallel([job] * 8))
+"""
+
+
+@pytest.mark.parametrize("kill", [signal.SIGTERM, signal.SIGKILL])
+def test_workers_end_with_their_parent(kill):
+    write({"stuck.py": STUCK})
+    with subprocess.Popen([sys.executable, "stuck.py"], stdout=subprocess.PIPE) as parent:
+        assert parent.stdout.readline() == b"started\n"
+        parent.send_signal(kill)
+        parent.communicate(timeout=60)  # the pipe ends only when every worker has
 
 
 @pytest.mark.parametrize("flag", ["--naming=java", "--standalone"])

@@ -47,6 +47,17 @@ def test_edition_2026_through_buf():
     python("import gen.note_proto, google.protobuf.json_enumvalue_options_pb2")
 
 
+def test_an_import_for_options_need_not_be_named(orbuilder):
+    start = 'edition = "2024";\nimport '
+    extend = "extend google.protobuf.FieldOptions { int32 rank = 50001; }"
+    write({"protos/opts.proto": f'{start}"google/protobuf/descriptor.proto"; {extend}'})
+    write({"protos/e.proto": start + 'option "opts.proto"; message E { int32 n = 1 [(rank)=1]; }'})
+    protoc("e.proto")
+    assert python("from plugin import E; print(E(n=2).get_n())") == "2"
+    orbuilder("generate", "protos/e.proto", "--out", "gen")
+    assert contents("plugin") == contents("gen")
+
+
 def test_an_import_that_is_left_out_says_what_to_pass():
     message = protoc("shop/order.proto", status=1).stderr
     assert "\n  common/money.proto\n" in message

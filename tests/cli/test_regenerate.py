@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 import sys
@@ -82,25 +83,25 @@ def test_a_module_deleted_by_hand_leaves_its_package(orbuilder, generate):
     generate()
     Path("gen/shop/order_proto.py").unlink()
     orbuilder("generate", "protos/common/money.proto", "-I", "protos", "--out", "gen")
-    assert python("import gen.shop; print(len(gen.shop.__all__))") == "0"
+    assert not Path("gen/shop").exists()
 
 
-def test_a_damaged_module_is_named_or_repaired(orbuilder, generate):
+def test_a_damaged_record_is_named_and_a_damaged_module_repaired(orbuilder, generate):
     generate()
-    write({"gen/shop/order_proto.py": f'{MARKER}\n__all__ = [\n<<<<<<< HEAD\n"Order",\n]\n'})
-    words = ["protos/common/money.proto", "-I", "protos", "--out", "gen"]
-    assert "gen/shop/order_proto.py is damaged" in orbuilder("generate", *words, status=1).stderr
-    generate()
+    conflict = f"{MARKER}\n<<<<<<< HEAD\n"
+    write({"gen/shop/order_proto.py": conflict, "gen/.orbuilder-record": conflict})
+    assert re.search("gen/.orbuilder-record is damaged.*--clean", generate(status=1).stderr)
+    generate("--clean")
     assert_as_if_new(orbuilder)
 
 
-def test_only_clean_removes_the_module_of_a_deleted_schema(orbuilder, generate):
+@pytest.mark.parametrize("flags", [[], ["--clean"]])
+def test_the_module_of_a_deleted_schema_is_removed(orbuilder, generate, flags):
     generate()
     python("from gen.shop import Order")
     Path("protos/shop/order.proto").unlink()
-    generate()
-    assert Path("gen/shop/order_proto.py").exists()
-    assert "2 removed" in generate("--clean").stdout
+    assert "would remove gen/shop/order_proto.py" in generate("--check", *flags, status=1).stdout
+    generate(*flags)
     assert not Path("gen/shop").exists()
     assert_as_if_new(orbuilder)
 
@@ -165,9 +166,12 @@ def test_parts_and_services_that_a_schema_no_longer_has_are_removed(orbuilder, g
     assert_as_if_new(orbuilder, "--grpc")
 
 
-def test_the_parts_of_a_module_outside_the_run_are_kept(orbuilder, generate):
+def test_the_parts_of_a_module_outside_the_run_are_kept(orbuilder, generate, monkeypatch):
+    monkeypatch.setattr(splitting, "SPLIT_ABOVE", 1)
+    monkeypatch.setattr(splitting, "PART_SIZE", 1)
+    write({"protos/shop/two.proto": schema("shop", "message A { int32 n = 1; } message B {}")})
     generate()
-    write({"__init__.py": MARKER, "part_1.py": MARKER}, "gen/shop/order_proto_parts")
+    assert Path("gen/shop/two_proto_parts").is_dir()
     before = stamps("gen")
     orbuilder("generate", "protos/common/money.proto", "-I", "protos", "--out", "gen")
     assert stamps("gen") == before
@@ -257,9 +261,7 @@ def test_a_failed_write_gives_one_line_and_changes_nothing(generate):
     generate()
     before = contents("gen")
     result = run(sys.executable, "-c", LIMITED.format(on_overflow="SIG_IGN"), status=1)
-    assert result.stderr == (
-        "orbuilder: error: cannot write gen/common/money_proto.py: File too large\n"
-    )
+    assert re.fullmatch(r"orbuilder: error: cannot write gen/\S+: File too large\n", result.stderr)
     assert contents("gen") == before
 
 
@@ -269,6 +271,6 @@ def test_a_run_killed_in_the_middle_of_a_write_is_repaired(orbuilder, generate):
     run(sys.executable, "-c", LIMITED.format(on_overflow="SIG_DFL"), status=-signal.SIGXFSZ)
     after = contents("gen")
     assert before.items() <= after.items()
-    assert [Path(path).suffix for path in after.keys() - before.keys()] == [".tmp"]
+    assert {Path(path).suffix for path in after.keys() - before.keys()} == {".tmp"}
     generate("--naming", "java")
     assert_as_if_new(orbuilder, "--naming", "java")

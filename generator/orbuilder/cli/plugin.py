@@ -11,6 +11,7 @@ from google.protobuf.message import DecodeError
 
 from ..compiler import pipeline
 from ..compiler.descriptors.load import load_schema
+from ..compiler.descriptors.origins import Origins
 from ..compiler.errors import OrbuilderError, UsageError
 from ..compiler.model.build import files_to_generate
 from ..compiler.options import Options
@@ -76,11 +77,18 @@ def _newest_edition() -> int:
 
 def _generate(request: CodeGeneratorRequest) -> Mapping[str, str]:
     options, schema = _read_options(request.parameter), load_schema(request.proto_file)
-    unasked = set(files_to_generate(schema, options)) - set(request.file_to_generate)
+    asked = list(request.file_to_generate)
+    # Files that are imported only for options are generated unasked, as the command does.
+    imported = set(asked)
+    for name in reversed(list(schema.files)):  # each comes before the files that it imports
+        if name in imported:
+            imported.update(schema.files[name].proto.dependency)
+    unasked = imported.intersection(files_to_generate(schema, options)).difference(asked)
     # buf's `include_imports` skips protobuf's own files, such as go_features.proto.
     if left_out := sorted(name for name in unasked if not name.startswith("google/protobuf/")):
         raise OrbuilderError(_explain_left_out(left_out))
-    return pipeline.generate(schema, options, console).files
+    origins = Origins({"protoc-gen-orbuilder": asked})
+    return pipeline.generate(schema, origins, options, console).files
 
 
 def _explain_left_out(names: Sequence[str]) -> str:

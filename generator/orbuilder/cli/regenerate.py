@@ -1,10 +1,12 @@
 """One run of `orbuilder generate`, from the sources to the line that sums it up."""
 
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..compiler import pipeline
-from ..compiler.output.writer import Changes, apply_changes
+from ..compiler.output.record import RECORD
+from ..compiler.output.writer import Changes, apply_changes, locked
 from ..compiler.sources.load import Loaded
 from . import console
 from .settings import Settings
@@ -31,14 +33,19 @@ class Job:
         """Bring the output up to date, or only compare it. Returns the exit status."""
         console.warn(loaded.notices)
         settings, out = self.settings, self.out
-        package = pipeline.generate(
-            loaded.schema, settings.options, console, out, clean=settings.clean
-        )
-        changes = pipeline.changes_to(out, package, console)
+        waiting = partial(console.warn, [f"Waiting for another run on {out} to end."])
+        with locked(out, waiting, create=not self.check):
+            package = pipeline.generate(
+                loaded.schema, loaded.origins, settings.options, console, out, clean=settings.clean
+            )
+            changes = pipeline.changes_to(out, package, console)
+            if not self.check:
+                apply_changes(changes)
+        # The record depends on the route, so only the code is counted and checked.
+        changes = changes.without(RECORD)
         if self.check:
             summary = list_changes(changes)
         else:
-            apply_changes(changes)
             schemas = console.count(package.schema_count, ".proto file")
             summary = f"Compiled {schemas} into {out}: {count_changes(changes)}."
 
@@ -46,7 +53,7 @@ class Job:
         if settings.mypy:
             from .typecheck import type_check
 
-            passed = type_check(out, package.files, package.previous.kept, settings.extern.values())
+            passed = type_check(out, package.files, package.kept, settings.extern.values())
             summary += f" mypy --strict {'passed' if passed else 'failed'}."
             failed = failed or not passed
         console.say(summary)

@@ -14,7 +14,7 @@ from typing import Generic, TypeVar
 
 from ..compiler.errors import UsageError
 from ..compiler.options import Naming
-from ..compiler.sources.disk.roots import Root, is_prefix
+from ..compiler.sources.disk.roots import Root, is_importable, is_prefix
 
 _T = TypeVar("_T")
 
@@ -102,7 +102,7 @@ def _read_pattern(value: object, _base: Path, name: str) -> str:
 def _read_prefix(value: object, _base: Path, name: str) -> str:
     """The start of some files' names in protobuf, without its last slash."""
     prefix = value.removesuffix("/") if isinstance(value, str) else ""
-    if "\\" in prefix or not {"", ".", ".."}.isdisjoint(prefix.split("/")):
+    if not is_importable(prefix):
         raise wrong_value(name, "given a prefix as imports spell it, such as google/api/", value)
     return prefix
 

@@ -3,24 +3,21 @@
 import dataclasses
 import gc
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Protocol, TypeVar
 
 from .descriptors.load import Schema
+from .descriptors.origins import Origins
+from .descriptors.walk import imports
 from .model.build import build_model
-from .model.exports import Steps, exports_of
-from .model.module_names import PARTS_SUFFIX, STANDALONE_RUNTIME, grpc_module
-from .model.nodes import File, Model
+from .model.exports import exports_of
+from .model.nodes import Model
 from .options import Options
-from .output.previous_run import (
-    PreviousRun,
-    has_grpc_module,
-    read_previous_run,
-    refuse_shadowing,
-    stale_module_warnings,
-)
+from .output.clashes import refuse_case_clashes, refuse_shadowing
+from .output.previous_run import PreviousRun, has_grpc_module
+from .output.record import RECORD, Entry, Record, spell
 from .output.spool import Spool
 from .output.writer import Changes, plan_changes
 from .python.modules import Module, Renderer
@@ -49,12 +46,15 @@ class Package:
 
     schema_count: int
     files: Mapping[str, str]
-    previous: PreviousRun
+    kept: Sequence[str] = ()
+    obsolete: Sequence[str] = ()
+    """The generated files of earlier runs that stay beside `files`, and those that go."""
 
 
 def model_of(schema: Schema, options: Options, reporter: Reporter) -> Model:
     """The first half of the pipeline, which the HTML reference shares."""
-    gc.disable()  # a model is millions of objects and no garbage: searching it doubles the time
+    # Pause the garbage collector: scanning the model doubles the run time and frees nothing.
+    gc.disable()
     try:
         model = build_model(schema, options)
     finally:
@@ -65,6 +65,7 @@ def model_of(schema: Schema, options: Options, reporter: Reporter) -> Model:
 
 def generate(
     schema: Schema,
+    origins: Origins,
     options: Options,
     reporter: Reporter,
     out: Path | None = None,
@@ -75,36 +76,61 @@ def generate(
     model = model_of(schema, options, reporter)
     reporter.warn(_setting_warnings(schema, options, out))
 
+    previous = PreviousRun(out, origins, clean=clean) if out else None
+    sources: dict[str, list[str]] = {}
+    for source, names in origins.sources.items():
+        spelled = spell(source, out or Path())
+        for name in names:
+            sources.setdefault(name, []).append(spelled)
+
     modules: list[Module] = []
-    exports: dict[Steps, Iterable[str]] = {}
+    current: dict[str, Entry] = {}
     for file in model.files:
         # A gRPC module that the run would keep must not fall behind its schema.
         grpc = options.grpc or bool(
             file.services and out and not clean and has_grpc_module(out, file)
         )
-        modules += Renderer(file, dataclasses.replace(options, grpc=grpc)).modules()
-        exports |= exports_of(file, grpc=grpc)
+        planned = Renderer(file, dataclasses.replace(options, grpc=grpc)).modules()
+        modules += planned
+        current[file.name] = Entry(
+            sources=sorted(sources.get(file.name, ())),
+            proto=spell(origins.files.get(file.name, ""), out or Path()),
+            imports=[name for _, name in imports(schema.files[file.name].proto)],
+            module=".".join(file.module),
+            files=sorted(module.path for module in planned),
+            exports={".".join(m): names for m, names in exports_of(file, grpc=grpc).items()},
+            messages=[message.ref.full_name for message in file.all_messages()],
+            enums=[enum.ref.full_name for enum in file.enums],
+            declares_extensions=bool(file.extensions)
+            or any(m.extensions for m in file.all_messages()),
+            naming=options.naming.value,
+            standalone=options.standalone,
+        )
 
-    previous = PreviousRun()
-    if out is not None:
-        superseded = [path for file in model.files for path in _companions(file)]
-        superseded += [STANDALONE_RUNTIME] if options.standalone else []
-        previous = read_previous_run(out, {each.path for each in modules}, superseded, clean=clean)
-        reporter.warn(stale_module_warnings(out, previous, model, options))
-
-    exports = {steps: kept.exports for steps, kept in previous.modules.items()} | exports
-    homes = {name: steps for steps, kept in previous.modules.items() for name in kept.messages}
-    homes |= {m.ref.full_name: file.module for file in model.files for m in file.all_messages()}
-    around = package_files(exports, homes, standalone=options.standalone)
+    entries = previous.merged(current) if previous else current
+    refuse_case_clashes((name, entry.steps) for name, entry in entries.items())
+    around = _files_around(entries.values(), options) | {RECORD: Record(entries).text()}
     files = Spool(chain(_render(model, modules, reporter), around.items()))
-    return Package(len(model.files), files, previous)
+    if previous is None:
+        return Package(len(model.files), files)
+    kept, obsolete = previous.split_files(entries, files)
+    reporter.warn(previous.notices(current, entries, obsolete))
+    return Package(len(model.files), files, kept, obsolete)
+
+
+def _files_around(entries: Collection[Entry], options: Options) -> dict[str, str]:
+    """The files that make a package of the modules, those kept from earlier runs included."""
+    exports = {tuple(m.split(".")): names for e in entries for m, names in e.exports.items()}
+    # In a fixed order, since two schemas of different runs may define the same message.
+    homes = dict(sorted((name, entry.steps) for entry in entries for name in entry.messages))
+    return package_files(exports, homes, standalone=options.standalone)
 
 
 def changes_to(out: Path, package: Package, reporter: Reporter) -> Changes:
     """What it takes to bring the folder up to date. This only reads it."""
     refuse_shadowing(out, package.files)
     changes = plan_changes(
-        out, package.files, remove=package.previous.obsolete, defer_to_user=(INIT, PY_TYPED)
+        out, package.files, remove=package.obsolete, defer_to_user=(INIT, PY_TYPED)
     )
     reporter.warn(
         f"Kept your own {out / path}, so that folder does not re-export generated names."
@@ -120,14 +146,6 @@ def _render(model: Model, modules: list[Module], reporter: Reporter) -> Iterator
     texts = in_parallel(jobs) if size > PARALLEL_ABOVE else (job() for job in jobs)
     for text, module in zip(texts, reporter.progress(modules, "Generating"), strict=True):
         yield module.path, text
-
-
-def _companions(file: File) -> Iterator[str]:
-    """What an earlier version of `file` may have had beside its module, and must not keep."""
-    module = "/".join(file.module)
-    yield module + PARTS_SUFFIX
-    if not file.services:
-        yield f"{grpc_module(module)}.py"
 
 
 def _setting_warnings(schema: Schema, options: Options, out: Path | None) -> Iterator[str]:

@@ -1,47 +1,20 @@
-"""What earlier runs left in the output folder. No other module parses generated code."""
+"""Decide which of the modules that earlier runs left in the output folder stay."""
 
-import ast
 import os
-import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from ..descriptors.origins import Origins
 from ..errors import OrbuilderError
-from ..model.exports import Steps
-from ..model.module_names import PARTS_SUFFIX, STANDALONE_RUNTIME, grpc_module, holds_parts
-from ..model.nodes import File, Model
-from ..options import Naming, Options
-from ..python.package import ANY_TYPES, INIT, PY_TYPED
+from ..model.module_names import STANDALONE_RUNTIME, grpc_module
+from ..model.nodes import File
+from ..python.package import ANY_TYPES, PY_TYPED
+from .record import RECORD, Entry, path_of, read_record, spell
 from .writer import generated_files, is_generated, reporting
 
-# Every release must be able to read these from the output of every earlier one.
-_ALL = re.compile(rb"^__all__ = (\[.*?\]|\(\))", re.MULTILINE | re.DOTALL)
-_DEFINITION = re.compile(rb'^ *@_FILE\.(message|enum)\(\s*["\']([\w.]+)', re.MULTILINE)
-_JAVA = re.compile(rb"^from \S+ import java as _java", re.MULTILINE)
-_STANDALONE = re.compile(rb"^from \.+%s import codegen" % STANDALONE_RUNTIME.encode(), re.MULTILINE)
-
-
-@dataclass
-class KeptModule:
-    """A public module that stays from an earlier run, together with its parts."""
-
-    exports: tuple[str, ...] = ()
-    messages: list[str] = field(default_factory=list)
-    enums: list[str] = field(default_factory=list)
-    """Both by their full names."""
-    is_java: bool = False
-    is_standalone: bool = False
-
-
-@dataclass(frozen=True)
-class PreviousRun:
-    """The generated files in the output folder that this run does not render again."""
-
-    kept: tuple[str, ...] = ()
-    obsolete: tuple[str, ...] = ()
-    modules: dict[Steps, KeptModule] = field(default_factory=dict)
-    """What the kept files define."""
+Entries = Mapping[str, Entry]
+"""By the schemas' names in protobuf."""
 
 
 def has_grpc_module(out: Path, file: File) -> bool:
@@ -51,94 +24,156 @@ def has_grpc_module(out: Path, file: File) -> bool:
         return is_generated(path)
 
 
-def read_previous_run(
-    out: Path, rendered: Collection[str], superseded: Iterable[str], *, clean: bool
-) -> PreviousRun:
-    """Split the existing files into those to keep and those to delete, and read the former.
+class PreviousRun:
+    """The output folder as this run finds it. With `clean`, nothing in it stays."""
 
-    `superseded` names files and folders that are deleted even without `clean`.
-    """
-    found = [PurePosixPath(path) for path in generated_files(out, (".py", PY_TYPED))]
-    used = {PurePosixPath()} | {up for path in rendered for up in PurePosixPath(path).parents}
-    # A folder with a generated `py.typed` of its own is the `--out` of some other command.
-    other_outputs = {path.parent for path in found if path.name == PY_TYPED} - used
-    gone = set(map(PurePosixPath, superseded))
-    kept: list[str] = []
-    obsolete: list[str] = []
-    for path in found:
-        if path.as_posix() not in rendered and other_outputs.isdisjoint(path.parents):
-            goes = clean or path in gone or not gone.isdisjoint(path.parents)
-            (obsolete if goes else kept).append(path.as_posix())
-    return PreviousRun(tuple(kept), tuple(obsolete), _read_modules(out, kept))
+    def __init__(self, out: Path, origins: Origins, *, clean: bool) -> None:
+        self._out = out
+        self._clean = clean
+        self._entries = {} if clean else read_record(out).schemas
+        self._found = set(generated_files(out, (".py", PY_TYPED, RECORD)))
+        self._sources = {spell(source, out) for source in origins.sources}
+        self._paths = {path_of(source, out) for source in self._sources}
+        self._roots = {Path(os.path.realpath(root)) for root in origins.roots}
 
+    def merged(self, current: Entries) -> dict[str, Entry]:
+        """This run's entries and the earlier ones that stay.
 
-def _read_modules(out: Path, paths: Iterable[str]) -> dict[Steps, KeptModule]:
-    modules: dict[Steps, KeptModule] = {}
-    for path in map(PurePosixPath, paths):
-        steps = path.with_suffix("").parts
-        is_module = path.suffix == ".py" and all(step.isidentifier() for step in steps)
-        if not is_module or path.name == ANY_TYPES or steps[0] == STANDALONE_RUNTIME:
-            continue
-        with reporting("read", out / path):
-            text = (out / path).read_bytes()
-        if is_part := holds_parts(path.parent.name):
-            steps = (*steps[:-2], path.parent.name.removesuffix(PARTS_SUFFIX))
-        module = modules.setdefault(steps, KeptModule())
-        if not is_part and path.name != INIT:  # whose names come from its folder's modules
-            module.exports = _read_all(text, out / path)
-        for kind, name in _DEFINITION.findall(text):
-            (module.messages if kind == b"message" else module.enums).append(name.decode())
-        module.is_java |= bool(_JAVA.search(text))
-        module.is_standalone |= bool(_STANDALONE.search(text))
-    return modules
+        A schema stays if another source gave it, or if a schema that stays imports it.
+        """
+        protos = {entry.proto for entry in current.values()}
+        merged = {name: self._with_other_sources(name, entry) for name, entry in current.items()}
+        earlier = {
+            name: self._as_found(entry, is_renamed=entry.proto in protos)
+            for name, entry in self._entries.items()
+            if name not in current and _path(entry.module) in self._found
+        }
+        pending = [name for name, entry in earlier.items() if entry.sources]
+        for name in pending:
+            if name in earlier and name not in merged:
+                merged[name] = earlier[name]
+                pending += earlier[name].imports
+        return merged
 
+    def _with_other_sources(self, name: str, entry: Entry) -> Entry:
+        """Add the sources outside this run that gave a schema too, and still exist."""
+        if name not in self._entries:
+            return entry
+        before = self._entries[name]
+        paths = {each: path_of(each, self._out) for each in {*entry.sources, *before.sources}}
+        sources = {
+            each: path
+            for each, path in paths.items()
+            if each in entry.sources or (each not in self._sources and (not path or path.exists()))
+        }
+        # A folder answers for the sources inside it.
+        outer = [
+            each
+            for each, path in sources.items()
+            if not path or set(sources.values()).isdisjoint(path.parents)
+        ]
+        proto = entry.proto or (before.proto if outer else "")
+        return replace(entry, sources=sorted(outer), proto=proto)
 
-def _read_all(text: bytes, path: Path) -> tuple[str, ...]:
-    match = _ALL.search(text)
-    try:
-        return tuple(ast.literal_eval(match[1].decode() if match else ""))
-    except (SyntaxError, ValueError):
-        raise OrbuilderError(
-            f"{path} is damaged: its __all__ cannot be read. "
-            "Add its .proto file to this run, or delete it."
-        ) from None
-
-
-def stale_module_warnings(
-    out: Path, previous: PreviousRun, model: Model, options: Options
-) -> Iterator[str]:
-    """Warn of kept modules that define this run's types again, or were made with other options."""
-    refs = [enum.ref for file in model.files for enum in file.enums]
-    refs += [message.ref for file in model.files for message in file.messages]
-    declared = {ref.full_name: ref for ref in refs}
-    other_options = []
-    for steps, module in sorted(previous.modules.items()):
-        path, names = out.joinpath(*steps).with_suffix(".py"), module.enums + module.messages
-        if ref := next((declared[name] for name in names if name in declared), None):
-            yield (
-                f"warning: {path} is left from an earlier run, and defines {ref.full_name} as "
-                f"{ref.file} does. They cannot load together. If the file has moved, pass --clean; "
-                "if not, pass the -I that the earlier run had."
-            )
-        made_with = module.is_java, module.is_standalone
-        if names and made_with != (options.naming is Naming.JAVA, options.standalone):
-            other_options.append(path)
-    if other_options:
-        others = f" and {len(other_options) - 1} more" if len(other_options) > 1 else ""
-        yield (
-            f"warning: {other_options[0]}{others} came from a run with another --naming or "
-            "--standalone. Generate the whole package with the same options."
+    def _as_found(self, entry: Entry, *, is_renamed: bool) -> Entry:
+        """An earlier entry, without the sources that no longer give it or files deleted by hand."""
+        return replace(
+            entry,
+            sources=[each for each in entry.sources if self._may_give(each, entry, is_renamed)],
+            files=[path for path in entry.files if path in self._found],
+            exports={m: names for m, names in entry.exports.items() if _path(m) in self._found},
         )
 
+    def _may_give(self, source: str, entry: Entry, is_renamed: bool) -> bool:
+        """Whether a source may still give a schema that this run does not have."""
+        if source in self._sources:
+            return False
+        path, proto = path_of(source, self._out), path_of(entry.proto, self._out)
+        if path is None or proto is None:
+            return True
+        if proto.exists():
+            return not is_renamed or self._paths.isdisjoint(path.parents)
+        # A shell's `protos/*.proto` stops naming a file that is deleted.
+        searched = self._paths | self._roots if path == proto else self._paths
+        return searched.isdisjoint(proto.parents)
 
-def refuse_shadowing(out: Path, paths: Iterable[str]) -> None:
-    """Stop where a generated package would hide the user's module of the same name."""
-    folders = (PurePosixPath(path).parent for path in paths if path.endswith(f"/{INIT}"))
-    errors = [
-        f"{out / folder}.py is in the way: Python would import the generated folder "
-        f"{out / folder} instead. Move it, or choose another --out."
-        for folder in sorted(folders)
-        if os.path.isfile(f"{out / folder}.py")
-    ]
-    if errors:
-        raise OrbuilderError("\n".join(errors))
+    def split_files(self, merged: Entries, written: Collection[str]) -> tuple[list[str], list[str]]:
+        """Of the generated files that this run does not write: those that stay, and the others."""
+        stay = {path for entry in merged.values() for path in entry.files}
+        has_runtime = any(path.startswith(f"{STANDALONE_RUNTIME}/") for path in written)
+        if not has_runtime and any(entry.standalone for entry in merged.values()):
+            stay.update(path for path in self._found if path.startswith(f"{STANDALONE_RUNTIME}/"))
+        others = self._other_outputs(written)
+        own = sorted(
+            path
+            for path in self._found.difference(written)
+            if others.isdisjoint(PurePosixPath(path).parents)
+        )
+        return [path for path in own if path in stay], [path for path in own if path not in stay]
+
+    def _other_outputs(self, written: Iterable[str]) -> set[PurePosixPath]:
+        """The folders inside that are the `--out` of some other command."""
+        tops = {
+            path.parent
+            for path in map(PurePosixPath, self._found)
+            if path.name in (ANY_TYPES, PY_TYPED, RECORD) and path.parts[0] != STANDALONE_RUNTIME
+        } - {PurePosixPath()}
+        used = {folder for path in written for folder in PurePosixPath(path).parents}
+        if tops & used and not self._clean:
+            raise OrbuilderError(
+                f"{self._out / min(tops & used)} is the --out of another run, and this run has "
+                "modules for that folder too. Choose another --out, or replace it with --clean."
+            )
+        return tops - used
+
+    def notices(self, current: Entries, merged: Entries, obsolete: Iterable[str]) -> Iterator[str]:
+        """Lines for the user, on modules that go unexpectedly and on kept ones that do not fit."""
+        names = {entry.proto: name for name, entry in current.items() if entry.proto}
+        gone = {name: entry for name, entry in self._entries.items() if name not in merged}
+        if renamed := sorted(name for name, entry in gone.items() if entry.proto in names):
+            old, new = renamed[0], names[gone[renamed[0]].proto]
+            yield (
+                f'The names of schemas changed with their include roots: "{old}" is now "{new}"'
+                f"{_and_more(renamed)}. The modules of the old names go, so import "
+                f"{current[new].module} in place of {gone[old].module}, or set the roots with -I."
+            )
+        recorded = {path for entry in self._entries.values() for path in entry.files}
+        unknown = [path for path in obsolete if path.endswith("_proto.py") and path not in recorded]
+        unknown = [path for path in unknown if not path.startswith(f"{STANDALONE_RUNTIME}/")]
+        if unknown and not self._clean:
+            yield (
+                f"No record in {self._out} lists {unknown[0]}{_and_more(unknown)}, as with the "
+                "output of orbuilder 0.2. Such modules go: generate those that you need again."
+            )
+        yield from self._misfits(current, merged)
+
+    def _misfits(self, current: Entries, merged: Entries) -> Iterator[str]:
+        """Warn of kept modules that define this run's types again, or had other options."""
+        declared = {t: name for name, e in current.items() for t in (*e.enums, *e.messages)}
+        options = {(entry.naming, entry.standalone) for entry in current.values()}
+        other_options = []
+        for name in sorted(merged.keys() - current.keys()):
+            entry = merged[name]
+            path = self._out / _path(entry.module)
+            if twice := next((t for t in (*entry.enums, *entry.messages) if t in declared), None):
+                yield (
+                    f"warning: {path} is left from an earlier run, and defines {twice} as "
+                    f"{declared[twice]} does. They cannot load together. If the file has moved, "
+                    "pass --clean; if not, pass the -I that the earlier run had."
+                )
+            if options - {(entry.naming, entry.standalone)}:
+                other_options.append(path)
+        if other_options:
+            yield (
+                f"warning: {other_options[0]}{_and_more(other_options)} came from a run with "
+                "another --naming or --standalone. Generate the whole package with the same "
+                "options."
+            )
+
+
+def _path(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+def _and_more(items: Collection[object]) -> str:
+    return f" (and {len(items) - 1:,} more)" if len(items) > 1 else ""

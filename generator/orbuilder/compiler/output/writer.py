@@ -9,13 +9,16 @@ import contextlib
 import glob
 import os
 import re
+import sys
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from ..errors import OrbuilderError
 from ..python.templating import NOTICE
+from ..sources.disk.files import is_searched
+from ..sources.disk.roots import is_importable
 
 _DRAFT = re.compile(r"\.orbuilder-[0-9a-f]{32}\.tmp")
 _FIRST_LINE_LIMIT = 1024
@@ -37,6 +40,40 @@ class Changes:
 
     def __len__(self) -> int:
         return len(self.create) + len(self.update) + len(self.remove)
+
+    def without(self, path: str) -> "Changes":
+        """The same changes, as if one of the files to be written were not there."""
+        create, update, unchanged = (
+            tuple(each for each in paths if each != path)
+            for paths in (self.create, self.update, self.unchanged)
+        )
+        return replace(self, create=create, update=update, unchanged=unchanged)
+
+
+@contextlib.contextmanager
+def locked(out: Path, on_wait: Callable[[], None], *, create: bool) -> Iterator[None]:
+    """Keep other runs out of a folder, after waiting for any that is there.
+
+    The lock is on the folder itself, so it leaves no file and ends with the process. A folder that
+    `create` made is removed again if it stays empty.
+    """
+    with contextlib.ExitStack() as stack:
+        if create and not any(_blocked_folders(out, ())):
+            with reporting("write", out):
+                _make_folder(out, stack)
+        if sys.platform != "win32" and out.is_dir():
+            import fcntl
+
+            # Some network file systems cannot lock a folder.
+            with contextlib.suppress(OSError):
+                folder = os.open(out, os.O_RDONLY)
+                stack.callback(os.close, folder)
+                try:
+                    fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    on_wait()
+                    fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 def generated_files(out: Path, suffixes: tuple[str, ...] = ("",)) -> list[str]:
@@ -135,18 +172,14 @@ def reporting(action: str, path: Path) -> Iterator[None]:
 
 
 def _check_relative(path: str) -> None:
-    if re.search(r"[\\:\0]", path) or not {"", ".", ".."}.isdisjoint(path.split("/")):
+    if not is_importable(path) or ":" in path or "\0" in path:
         raise OrbuilderError(f"{path!r} is not a path inside the output folder")
 
 
 def _walk(out: Path) -> Iterator[str]:
     """Files below `out`, apart from those in hidden folders and virtual environments."""
     for folder, subfolders, names in os.walk(out):
-        subfolders[:] = sorted(
-            name
-            for name in subfolders
-            if not name.startswith(".") and not os.path.exists(Path(folder, name, "pyvenv.cfg"))
-        )
+        subfolders[:] = sorted(name for name in subfolders if is_searched(Path(folder, name)))
         relative = Path(folder).relative_to(out)
         yield from ((relative / name).as_posix() for name in sorted(names))
 

@@ -49,7 +49,7 @@ def protos_in(folder: Path) -> Iterator[Path]:
     searched = [resolved(folder)]
 
     def enters(child: Path) -> bool:
-        if not _is_searched(child):
+        if not is_searched(child):
             return False
         if os.path.islink(child):
             target = resolved(child)
@@ -82,10 +82,11 @@ def folders_near(starts: Iterable[Path]) -> Iterator[tuple[Path, list[str]]]:
             _, names, files = next(os.walk(folder), ("", [], []))
             yield folder, [*names, *files]
             children = (folder / name for name in sorted(names))
-            queue.extend(each for each in children if _is_searched(each) and not each.is_symlink())
+            queue.extend(each for each in children if is_searched(each) and not each.is_symlink())
 
 
-def _is_searched(folder: Path) -> bool:
+def is_searched(folder: Path) -> bool:
+    """Whether a folder is neither hidden nor a virtual environment."""
     return not (
         folder.name.startswith(".")
         or any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))

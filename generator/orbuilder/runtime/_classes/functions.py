@@ -70,10 +70,11 @@ def discard_unknown_fields(message: M) -> M:
 
 
 def trim(message: M, mask: FieldMaskOrBuilder) -> M:
-    """A copy with only the fields that the mask names, even if that leaves out a required one.
+    """A copy with only the fields that the mask names. An empty mask names none.
 
-    An empty mask names none. Raises `ValueError` for a path that the type lacks.
+    Raises `ValueError` for a path that the type lacks, and `UninitializedMessageError` if a
+    required field is left out.
     """
     raw = frozen_raw(message, "trim")
     merging.merge_masked(part := type(raw)(), raw, mask_paths_of(mask), replace=False)
-    return message._orb_wrap(part)
+    return message._orb_wrap_checked(part)

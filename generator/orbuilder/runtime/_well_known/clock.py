@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import time
 from datetime import UTC, datetime, timedelta
-from typing import TYPE_CHECKING, Any, ClassVar, Self, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from .. import java
 from .._fields import checks, times
+from . import json_strings
 
 if TYPE_CHECKING:
     from ..wkt.duration_proto import Duration
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _BILLION = 10**9
+_MINUTE = 60 * _BILLION
+_HOUR = 60 * _MINUTE
+_DAY = 24 * _HOUR
+
+T = TypeVar("T", bound="_Time")
 
 
 def _span(value: Any) -> int | None:
@@ -26,6 +32,16 @@ def _span(value: Any) -> int | None:
         type(value), "_orb_message_class"
     )
     return value.to_nanoseconds() if is_duration else None
+
+
+class _Constant:
+    """A constant of the generated class, which does not exist yet when its base is defined."""
+
+    def __init__(self, nanoseconds: int) -> None:
+        self._nanoseconds = nanoseconds
+
+    def __get__(self, instance: object, owner: type[T]) -> T:
+        return owner.from_nanoseconds(self._nanoseconds)
 
 
 class _Time(java.Message):
@@ -53,6 +69,23 @@ class _Time(java.Message):
         return cls._from_units(millis, 1_000_000)
 
     @classmethod
+    def from_seconds(cls, seconds: int) -> Self:
+        """From a whole number of seconds; for a `Timestamp`, since 1970 began in UTC."""
+        return cls._from_units(seconds, _BILLION)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From the form that JSON has: `2024-05-17T08:30:00+02:00`, or `1.5s` for a `Duration`.
+
+        Raises an error that is both a `ValueError` and a `DecodeError`.
+        """
+        return json_strings.read(cls, text)
+
+    def format(self) -> str:
+        """The exact text that `parse` reads. Raises `ValueError` if the value is not valid."""
+        return json_strings.write(self.check_valid())
+
+    @classmethod
     def _from_units(cls, count: int, nanoseconds_each: int) -> Self:
         if not hasattr(count, "__index__"):
             raise checks.wrong_type(cls.__name__, "int", count)
@@ -72,11 +105,15 @@ class _Time(java.Message):
         parts = self._orb_raw.seconds, self._orb_raw.nanos
         return parts[0] in self._seconds and self._divide(self._total(), _BILLION) == parts
 
-    def to_nanoseconds(self) -> int:
-        """The exact value. Raises `ValueError` if the fields break the type's rules."""
+    def check_valid(self) -> Self:
+        """The message itself. Raises `ValueError` if its fields break the type's rules."""
         if not self.is_valid():
             raise ValueError(f"{self!r} is not a valid {type(self).__name__}")
-        return self._total()
+        return self
+
+    def to_nanoseconds(self) -> int:
+        """The exact value. Raises `ValueError` if the fields break the type's rules."""
+        return self.check_valid()._total()
 
     def to_micros(self) -> int:
         """Whole microseconds: a `Timestamp` rounds down, and a `Duration` towards zero."""
@@ -85,6 +122,10 @@ class _Time(java.Message):
     def to_millis(self) -> int:
         """Whole milliseconds: a `Timestamp` rounds down, and a `Duration` towards zero."""
         return self._divide(self.to_nanoseconds(), 1_000_000)[0]
+
+    def to_seconds(self) -> int:
+        """Whole seconds: a `Timestamp` rounds down, and a `Duration` towards zero."""
+        return self._divide(self.to_nanoseconds(), _BILLION)[0]
 
     def _moved(self, other: object, sign: int) -> Any:
         if (span := _span(other)) is None:
@@ -142,16 +183,27 @@ class _Time(java.Message):
         """From a whole number of milliseconds; for a `Timestamp`, since 1970 began in UTC."""
         return cls.from_millis(millis)
 
+    @classmethod
+    def fromSeconds(cls, seconds: int) -> Self:
+        """From a whole number of seconds; for a `Timestamp`, since 1970 began in UTC."""
+        return cls.from_seconds(seconds)
+
+    checkValid = check_valid
     isValid = is_valid
     toMicros = to_micros
     toMillis = to_millis
     toNanoseconds = to_nanoseconds
+    toSeconds = to_seconds
 
 
 class TimestampMethods(_Time):
     __slots__ = ()
 
     _seconds = range(-62_135_596_800, 253_402_300_800)  # the years 1 to 9999
+
+    MIN_VALUE = _Constant(_seconds.start * _BILLION)
+    MAX_VALUE = _Constant(_seconds.stop * _BILLION - 1)
+    EPOCH = _Constant(0)
 
     @classmethod
     def now(cls) -> Self:
@@ -196,6 +248,10 @@ class DurationMethods(_Time):
 
     _seconds = range(-315_576_000_000, 315_576_000_001)  # 10,000 years either way
 
+    MIN_VALUE = _Constant(1 - _seconds.stop * _BILLION)
+    MAX_VALUE = _Constant(_seconds.stop * _BILLION - 1)
+    ZERO = _Constant(0)
+
     @staticmethod
     def _divide(nanoseconds: int, unit: int) -> tuple[int, int]:
         """Both parts of a negative duration are negative."""
@@ -212,6 +268,37 @@ class DurationMethods(_Time):
     def to_timedelta(self) -> timedelta:
         """Rounded towards zero to a microsecond."""
         return self.to_micros() * _MICROSECOND
+
+    @classmethod
+    def from_minutes(cls, minutes: int) -> Self:
+        """From a whole number of minutes."""
+        return cls._from_units(minutes, _MINUTE)
+
+    @classmethod
+    def from_hours(cls, hours: int) -> Self:
+        """From a whole number of hours."""
+        return cls._from_units(hours, _HOUR)
+
+    @classmethod
+    def from_days(cls, days: int) -> Self:
+        """From a whole number of days."""
+        return cls._from_units(days, _DAY)
+
+    def to_minutes(self) -> int:
+        """Whole minutes, rounded towards zero."""
+        return self._divide(self.to_nanoseconds(), _MINUTE)[0]
+
+    def to_hours(self) -> int:
+        """Whole hours, rounded towards zero."""
+        return self._divide(self.to_nanoseconds(), _HOUR)[0]
+
+    def to_days(self) -> int:
+        """Whole days, rounded towards zero."""
+        return self._divide(self.to_nanoseconds(), _DAY)[0]
+
+    def total_seconds(self) -> float:
+        """The seconds with their fraction, as `time.sleep` and timeouts take them."""
+        return self.to_nanoseconds() / _BILLION
 
     def __sub__(self, other: Duration | timedelta) -> Self:
         result: Self = self._moved(other, -1)
@@ -232,7 +319,26 @@ class DurationMethods(_Time):
         """From a `timedelta`."""
         return cls.from_timedelta(delta)
 
+    @classmethod
+    def fromMinutes(cls, minutes: int) -> Self:
+        """From a whole number of minutes."""
+        return cls.from_minutes(minutes)
+
+    @classmethod
+    def fromHours(cls, hours: int) -> Self:
+        """From a whole number of hours."""
+        return cls.from_hours(hours)
+
+    @classmethod
+    def fromDays(cls, days: int) -> Self:
+        """From a whole number of days."""
+        return cls.from_days(days)
+
+    toDays = to_days
+    toHours = to_hours
+    toMinutes = to_minutes
     toTimedelta = to_timedelta
+    totalSeconds = total_seconds
 
     __native_type__ = timedelta
     __from_native__ = from_timedelta

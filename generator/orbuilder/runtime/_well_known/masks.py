@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -11,6 +12,7 @@ from .. import java
 from .._classes.message_base import Message
 from .._fields import checks, mask_paths
 from .._upb.nesting import READ_DEPTH
+from . import json_strings
 
 if TYPE_CHECKING:
     from ..wkt.field_mask_proto import FieldMaskOrBuilder
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 _Parts: TypeAlias = tuple[str, ...]
 _Paths: TypeAlias = dict[_Parts, str]
 """Each path as it was written, by its parts, of which all but a `*` start with a backtick."""
+
+_BETWEEN_COMMAS = re.compile(r"(?:`[^`]*+`|[^,])++")
 
 
 def _parse(paths: Iterable[str]) -> _Paths:
@@ -32,6 +36,17 @@ def _parse(paths: Iterable[str]) -> _Paths:
         # A bare key wins over the same in backticks, so that a merge still checks its twin.
         parsed[key] = min(parsed.get(key, path), path, key=len)
     return parsed
+
+
+def _check(paths: list[str], of: type[Message] | None, label: str) -> None:
+    """Refuse what is no path, and what the class lacks if there is one."""
+    if of is not None:
+        checks.message_class(of, label)
+    for path in paths:
+        if of is None:
+            mask_paths.split(path)
+        else:
+            mask_paths.steps_of(of._orb_descriptor, path)
 
 
 def _is_below(parts: _Parts, mask: _Paths) -> bool:
@@ -76,13 +91,55 @@ def _without(paths: _Paths, removed: _Paths, root: Descriptor | None) -> _Paths:
 class FieldMaskMethods(java.Message):
     __slots__ = ()
 
+    @classmethod
+    def _of(cls, paths: Iterable[str]) -> Self:
+        raw = cls._orb_raw_class()
+        raw.paths.extend(paths)
+        return cls._orb_wrap(raw)
+
+    @classmethod
+    def parse(cls, text: str, *, of: type[Message] | None = None) -> Self:
+        """From paths with commas between them, named as in the schema: `id,user.display_name`.
+
+        Raises `ValueError` for a stray backtick, and for a path that the class `of` lacks.
+        """
+        found = _BETWEEN_COMMAS.findall(checks.string(text, "FieldMask"))
+        paths = list(filter(None, map(str.strip, found)))
+        _check(paths, of, "parse")
+        return cls._of(paths)
+
+    def format(self) -> str:
+        """The text that `parse` reads. Raises `ValueError` if it would read other paths."""
+        paths = list(filter(None, self._orb_raw.paths))
+        text = ",".join(paths)
+        if list(self.parse(text)._orb_raw.paths) != paths:
+            raise ValueError("a key with a comma, or a space at its end, must be in backticks")
+        return text
+
+    @classmethod
+    def from_json_string(cls, text: str) -> Self:
+        """From the form that JSON and URLs have: `id,user.displayName`. Raises `ValueError`."""
+        return json_strings.read(cls, text)
+
+    def to_json_string(self) -> str:
+        """The form that JSON and URLs have. Raises `ValueError` if a path has none."""
+        return json_strings.write(self)
+
+    @classmethod
+    def from_field_numbers(cls, message_class: type[Message], *numbers: int) -> Self:
+        """A mask of the class's fields with those numbers. Raises `ValueError` if it lacks one."""
+        checks.message_class(message_class, "from_field_numbers")
+        descriptor = message_class._orb_descriptor
+        for number in numbers:
+            if checks.int32(number, "from_field_numbers") not in descriptor.fields_by_number:
+                raise ValueError(f"{descriptor.full_name} has no field with the number {number}")
+        return cls._of(descriptor.fields_by_number[number].name for number in numbers)
+
     def _paths_of(self, mask: Any) -> _Paths:
         return _parse(checks.raw_of(mask, "FieldMask", self._orb_message_class).paths)
 
     def _normalized(self, paths: _Paths) -> Self:
-        raw = self._orb_raw_class()
-        raw.paths.extend(paths[parts] for parts in sorted(paths) if not _is_below(parts, paths))
-        return self._orb_wrap(raw)
+        return self._of(paths[parts] for parts in sorted(paths) if not _is_below(parts, paths))
 
     def normalize(self) -> Self:
         """The same mask, sorted, and without the paths that others cover."""
@@ -107,10 +164,7 @@ class FieldMaskMethods(java.Message):
         """
         ours = self._paths_of(self.normalize())
         removed = {parts: path for other in others for parts, path in self._paths_of(other).items()}
-        if of is not None:
-            checks.message_class(of, "subtract")
-            for path in (*ours.values(), *removed.values()):
-                mask_paths.steps_of(of._orb_descriptor, path)
+        _check([*ours.values(), *removed.values()], of, "subtract")
         return self._normalized(_without(ours, removed, of._orb_descriptor if of else None))
 
     def is_valid_for(self, message_class: type[Message]) -> bool:
@@ -122,4 +176,15 @@ class FieldMaskMethods(java.Message):
             return False
         return True
 
+    @classmethod
+    def fromJsonString(cls, text: str) -> Self:
+        """From the form that JSON and URLs have: `id,user.displayName`. Raises `ValueError`."""
+        return cls.from_json_string(text)
+
+    @classmethod
+    def fromFieldNumbers(cls, message_class: type[Message], *numbers: int) -> Self:
+        """A mask of the class's fields with those numbers. Raises `ValueError` if it lacks one."""
+        return cls.from_field_numbers(message_class, *numbers)
+
     isValidFor = is_valid_for
+    toJsonString = to_json_string

@@ -1,7 +1,7 @@
 """`Struct`, `Value` and `ListValue`, to and from the Python values that JSON has."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from .. import java
 from .._fields import checks
@@ -30,6 +30,8 @@ def _fill_list(raw: Raw, data: Any, label: str, depth: int) -> None:
 def _fill_value(raw: Raw, value: Any, label: str, depth: int) -> None:
     if getattr(getattr(value, "dtype", None), "kind", None) in ("b", "i", "u", "f"):
         value = value.tolist()  # NumPy's bools and numbers, and arrays of them
+    elif isinstance(value, ValueMethods):
+        value = value.to_python()
     nests = isinstance(value, Mapping) or _is_list(value)
     if depth + nests > READ_DEPTH:  # a dict is three levels: a Struct, a map entry and a Value
         raise ValueError(f"{label}: nested more than {READ_DEPTH} messages deep")
@@ -73,8 +75,34 @@ def _read_value(raw: Raw) -> Any:
             return getattr(raw, scalar)
 
 
-class StructMethods(java.Message):
+class StructMethods(java.Message, Mapping[str, Any]):
+    """A read-only mapping of the values that `to_python` gives, in the order of its keys."""
+
     __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self._orb_raw.fields)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._orb_raw.fields))
+
+    def __contains__(self, key: object) -> bool:
+        try:
+            return isinstance(key, str) and key in self._orb_raw.fields
+        except ValueError:  # a lone surrogate, which no key can have
+            return False
+
+    def __getitem__(self, key: str) -> Any:
+        if key not in self:  # upb would add it
+            raise KeyError(key)
+        return _read_value(self._orb_raw.fields[key])
+
+    if not TYPE_CHECKING:
+
+        def __eq__(self, other: object) -> bool:
+            return self.to_python() == other if isinstance(other, dict) else super().__eq__(other)
+
+    __hash__ = java.Message.__hash__
 
     @classmethod
     def from_python(cls, data: Mapping[str, object]) -> Self:
@@ -98,8 +126,28 @@ class StructMethods(java.Message):
     __from_native__ = from_python
 
 
-class ListValueMethods(java.Message):
+class ListValueMethods(java.Message, Sequence[Any]):
+    """A read-only sequence of the values that `to_python` gives."""
+
     __slots__ = ()
+
+    def __len__(self) -> int:
+        return len(self._orb_raw.values)
+
+    @overload
+    def __getitem__(self, index: int) -> Any: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Any]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        found = self._orb_raw.values[index]
+        return list(map(_read_value, found)) if isinstance(index, slice) else _read_value(found)
+
+    if not TYPE_CHECKING:
+
+        def __eq__(self, other: object) -> bool:
+            return self.to_python() == other if isinstance(other, list) else super().__eq__(other)
+
+    __hash__ = java.Message.__hash__
 
     @classmethod
     def from_python(cls, data: Sequence[object]) -> Self:

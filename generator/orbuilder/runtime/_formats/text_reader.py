@@ -1,41 +1,53 @@
-"""Reading protobuf's text format. A message of `None` stands for one that is being skipped."""
+"""From protobuf's text format to the wire format.
+
+Every value that the text gives is written, zeros too, so merging the bytes merges the text.
+A descriptor of `None` stands for a field or message that is being skipped.
+"""
 
 import re
 from functools import cache
 from typing import Any, Final
 
-from google.protobuf import text_format
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
 
-from .._errors import require_initialized
-from .._fields import checks
-from .._registry import any_types
+from .._errors import FieldDecodeError, require_initialized
+from .._registry import any_types, secrets
 from .._upb import upb, wire
 from .._upb.nesting import READ_DEPTH
 from .._upb.upb import Raw
-from .errors import BAD_VALUE, TooDeepError, decode_error, fault_of, in_field, in_item
+from . import text_scalars
 from .schema import find_extension
-from .text_tokens import Tokens
+from .text_tokens import BadEscapeError, Tokens
 from .text_writer import text_name
 
 _CLOSERS: Final = {"{": "}", "<": ">"}
 _TYPE_URL: Final = re.compile(r"(?!/)(?:[\w.~!$&()*+,;=/-]|%[0-9a-fA-F]{2})+/[\w.]+", re.ASCII)
+_LONGEST_QUOTE: Final = 200
+_TOO_DEEP: Final = f"Messages are nested more than {READ_DEPTH} deep."
 
 
 def from_text(raw_class: Any, text: str, *, ignore_unknown_fields: bool = False) -> Raw:
     """A new message from text format."""
+    return upb.parse(raw_class, text_to_wire(raw_class.DESCRIPTOR, text, ignore_unknown_fields))
+
+
+def text_to_wire(
+    descriptor: Descriptor, text: str, ignore_unknown: bool, *, last_wins: bool = False
+) -> bytes:
+    """With `last_wins`, a singular field or a oneof may be given more than once.
+
+    Raises `FieldDecodeError`, with the line and column.
+    """
     if not isinstance(text, str):
         raise TypeError(f"text format must be str, not {type(text).__name__}")
-    raw, reader = raw_class(), _TextReader(text.removeprefix("\ufeff"), ignore_unknown_fields)
+    reader = _TextReader(descriptor, text.removeprefix("\ufeff"), ignore_unknown, last_wins)
     try:
-        reader.fields(raw, "", 0)
-    except BAD_VALUE as error:
-        fault = fault_of(error)
-        fault.reason = f"{reader.place()} : {fault.reason}"
-        raise decode_error(raw_class.DESCRIPTOR, "text", fault) from None
-    return raw
+        return reader.fields(descriptor, "", 0)
+    except ValueError as error:
+        raise reader.decode_error(str(error)) from None
 
 
 @cache
@@ -56,149 +68,204 @@ def _fields_by_name(descriptor: Descriptor) -> dict[str, FieldDescriptor | None]
     return {**dict.fromkeys(proto.reserved_name), **named, **descriptor.fields_by_name}
 
 
-def _word_value(field: FieldDescriptor, word: str) -> Any:
-    if field.enum_type:
-        return checks.int32(text_format.ParseEnum(field, word), "the number")
-    if field.type == FieldDescriptor.TYPE_BOOL:
-        return text_format.ParseBool(word)
-    if field.type in (FieldDescriptor.TYPE_FLOAT, FieldDescriptor.TYPE_DOUBLE):
-        return text_format.ParseFloat(word)
-    if field.cpp_type == FieldDescriptor.CPPTYPE_STRING:
-        raise ValueError(f"Expected a string, not {word}.")
-    number = text_format.ParseInteger(word, is_signed=word.startswith("-"), is_long=True)
-    return checks.scalar_check(field)(number, "the number")
+def _group(number: int, data: bytes) -> bytes:
+    return wire.tag(number, wire.START_GROUP) + data + wire.tag(number, wire.END_GROUP)
+
+
+def _message_field(field: FieldDescriptor, data: bytes) -> bytes:
+    parent: Any = field.containing_type
+    if field.is_extension and parent.GetOptions().message_set_wire_format:
+        type_id = wire.tag(2, wire.VARINT) + wire.varint(field.number)
+        return _group(1, type_id + wire.record(3, data))
+    is_group = field.type == FieldDescriptor.TYPE_GROUP
+    return _group(field.number, data) if is_group else wire.record(field.number, data)
+
+
+def _string_field(field: FieldDescriptor, data: bytes) -> bytes:
+    record = wire.record(field.number, data)
+    if field.type == FieldDescriptor.TYPE_STRING and not data.isascii():
+        parent: Any = field.containing_type
+        try:  # only the parser knows whether this field insists on UTF-8
+            upb.parse(GetMessageClass(parent), record)
+        except DecodeError:
+            raise ValueError("The string before this is not valid utf-8.") from None
+    return record
 
 
 class _TextReader:
-    def __init__(self, text: str, ignore_unknown: bool) -> None:
-        self._tokens = Tokens(text)
-        self._ignore_unknown = ignore_unknown
+    def __init__(self, root: Descriptor, text: str, ignore_unknown: bool, last_wins: bool) -> None:
+        self._root, self._tokens = root, Tokens(text)
+        self._ignore_unknown, self._last_wins = ignore_unknown, last_wins
         self._name_offset: int | None = None
         """While a name is looked up, where it began: an error points there."""
+        self._path: list[FieldDescriptor | int] = []
+        """The known fields, and indexes of messages, that lead to the place being read."""
 
-    def place(self) -> str:
+    def decode_error(self, problem: str) -> FieldDecodeError:
+        """The error for the place that was reached. Its path stops at a secret field."""
         offset = self._tokens.offset() if self._name_offset is None else self._name_offset
-        return self._tokens.line_and_column(offset)
+        reason = f"{self._tokens.line_and_column(offset)} : {problem}"
+        path: list[str | int] = []
+        for step in self._path:
+            path.append(step if isinstance(step, int) else text_name(step))
+            if not isinstance(step, int) and secrets.is_secret(step):
+                break
+        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+        text = f"Cannot parse {self._root.full_name} from text: {where[1:]}{': ' * bool(path)}"
+        return FieldDecodeError(text + reason, tuple(path), reason)
 
-    def fields(self, raw: Raw, closer: str, depth: int) -> None:
+    def _in_secret(self) -> bool:
+        return any(not isinstance(step, int) and secrets.is_secret(step) for step in self._path)
+
+    def _quoted(self, text: str, value_of: FieldDescriptor | None = None) -> str:
+        """Input as an error may show it. After a stray quotation mark, any word may be a secret."""
+        is_public = value_of is not None and value_of.full_name != f"{any_types.ANY}.value"
+        if self._in_secret() or (not is_public and secrets.may_hold_secrets(self._root)):
+            return secrets.REDACTED
+        return f'"{text[:_LONGEST_QUOTE]}{"..." * (len(text) > _LONGEST_QUOTE)}"'
+
+    def fields(self, parent: Descriptor | None, closer: str, depth: int) -> bytes:
+        """The fields up to the closing mark, which stays the current token."""
         if depth > READ_DEPTH:
-            raise TooDeepError
-        tokens = self._tokens
+            raise ValueError(_TOO_DEEP)
+        tokens, parts = self._tokens, []
+        given: dict[Any, FieldDescriptor] = {}  # by field, or by oneof
+        counts: dict[FieldDescriptor | None, int] = {}
         while tokens.text != closer:
             if tokens.kind == "end":
-                raise ValueError(f'Expected "{closer}".')
-            self._name_offset = tokens.offset()
+                raise tokens.expected(f'"{closer}"')
+            start = tokens.offset()
             name = self._name()
-            if (
-                name[0] == "["
-                and raw is not None
-                and type(raw).DESCRIPTOR.full_name == any_types.ANY
-            ):
-                self._any(raw, name[1:-1], depth)
+            self._name_offset = start
+            if name[0] == "[" and parent is not None and parent.full_name == any_types.ANY:
+                for field in parent.fields:
+                    self._note_given(field, given)
+                parts.append(self._any(parent, name[1:-1], depth))
             else:
-                field = None if raw is None else self._field(raw, name)
+                found = None if parent is None else self._field(parent, name)
+                outer_steps = len(self._path)
+                if found is not None:
+                    self._note_given(found, given)
+                    self._path.append(found)
                 self._name_offset = None
-                try:
-                    self._values(raw, field, depth)
-                except BAD_VALUE as error:
-                    raise in_field(error, name, field) from None
+                values = self._values(found, counts.get(found, 0), depth)
+                counts[found] = counts.get(found, 0) + len(values)
+                parts += values
+                del self._path[outer_steps:]
             if tokens.text in (",", ";"):
                 tokens.advance()
+        return b"".join(parts)
 
     def _name(self) -> str:
         tokens = self._tokens
-        if tokens.kind == "word":
+        if tokens.kind == "name" or (tokens.kind == "number" and tokens.text.isdigit()):
             return tokens.advance()
         if tokens.text != "[":
-            raise ValueError("Expected a field name.")
-        parts = []
-        while tokens.text != "]":
-            if tokens.kind in ("string", "end"):
-                raise ValueError('Expected "]".')
-            parts.append(tokens.advance())
-        return "".join(parts) + tokens.advance()
+            raise tokens.expected("a field name")
+        return tokens.bracketed_name()
 
-    def _field(self, raw: Raw, name: str) -> FieldDescriptor | None:
-        parent = upb.descriptor_of(raw)
+    def _field(self, parent: Descriptor, name: str) -> FieldDescriptor | None:
         names = _fields_by_name(parent)
         field = find_extension(parent, name[1:-1]) if name[0] == "[" else names.get(name)
-        if field is None:
-            if name in names or self._ignore_unknown:
-                return None
-            raise ValueError(f'Message type "{parent.full_name}" has no field named "{name}".')
-        oneof = field.containing_oneof
-        if oneof and (rival := upb.which(raw, oneof.name)) not in (None, field.name):
-            raise ValueError(f'"{rival}" and "{name}" are both in the oneof "{oneof.name}".')
-        if not field.is_repeated and upb.is_set(raw, field):
-            raise ValueError(f'"{parent.full_name}" should not have multiple "{name}" fields.')
+        if field is None and name not in names and not self._ignore_unknown:
+            shown = self._quoted(name)
+            raise ValueError(f'Message type "{parent.full_name}" has no field named {shown}.')
         return field
 
-    def _values(self, raw: Raw, field: FieldDescriptor | None, depth: int) -> None:
+    def _note_given(self, field: FieldDescriptor, given: dict[Any, FieldDescriptor]) -> None:
+        if field.is_repeated or self._last_wins:
+            return
+        oneof = field.containing_oneof
+        rival = given.get(oneof or field)
+        if rival is field:
+            raise ValueError(f'The message should not have multiple "{field.name}" fields.')
+        if rival and oneof:
+            names = f'"{rival.name}" and "{field.name}"'
+            raise ValueError(f'{names} are both in the oneof "{oneof.name}".')
+        given[oneof or field] = field
+
+    def _values(self, field: FieldDescriptor | None, index: int, depth: int) -> list[bytes]:
+        """What follows a name: one value or a list. `index` counts the field's earlier values."""
         tokens = self._tokens
         has_colon = tokens.take(":")
         if not has_colon and field is not None and field.message_type is None:
-            raise ValueError('Expected ":".')
+            raise tokens.expected('":"')
         if (field is not None and not field.is_repeated) or not tokens.take("["):
-            self._value(raw, field, has_colon, depth)
-        elif not tokens.take("]"):
-            self._value(raw, field, has_colon, depth)
-            while not tokens.take("]"):
+            return [self._value(field, has_colon, index, depth)]
+        values: list[bytes] = []
+        while not tokens.take("]"):
+            if values:
                 tokens.expect(",")
-                self._value(raw, field, has_colon, depth)
+            values.append(self._value(field, has_colon, index + len(values), depth))
+        return values
 
-    def _value(self, raw: Raw, field: FieldDescriptor | None, has_colon: bool, depth: int) -> None:
+    def _value(
+        self, field: FieldDescriptor | None, has_colon: bool, index: int, depth: int
+    ) -> bytes:
         if field is None and self._tokens.text in _CLOSERS:
-            self._block(None, depth)
-        elif field is None or field.message_type is None:
+            return self._block(None, depth)
+        if field is None or field.message_type is None:
             if not has_colon:
-                raise ValueError('Expected ":".')
-            self._scalar(raw, field)
-        elif entry_fields := upb.map_entry(field):
-            if entry_fields[1].message_type and depth + 2 > READ_DEPTH:
-                raise TooDeepError  # an entry has a value even where the text gives none
-            self._block(entry := wire.entry_class(field)(), depth)
-            upb.merge_bytes(raw, wire.record(field.number, upb.serialize(entry)))
-        elif field.is_repeated:
-            items = upb.value_of(raw, field)
-            try:
-                self._block(items.add(), depth)
-            except BAD_VALUE as error:
-                raise in_item(error, len(items) - 1) from None
-        else:
-            upb.mark_present(child := upb.value_of(raw, field))
-            self._block(child, depth)
+                raise self._tokens.expected('":"')
+            return self._string(field) if self._tokens.kind == "string" else self._word(field)
+        entry = upb.map_entry(field)
+        if entry and entry[1].message_type and depth + 2 > READ_DEPTH:
+            raise ValueError(_TOO_DEEP)  # an entry has a value even where the text gives none
+        outer_steps = len(self._path)
+        if field.is_repeated and not entry:
+            self._path.append(index)
+        data = self._block(field.message_type, depth)
+        del self._path[outer_steps:]
+        return _message_field(field, data)
 
-    def _block(self, raw: Raw, depth: int) -> None:
+    def _block(self, descriptor: Descriptor | None, depth: int) -> bytes:
         if self._tokens.text not in _CLOSERS:
-            raise ValueError('Expected "{".')
-        self.fields(raw, _CLOSERS[self._tokens.advance()], depth + 1)
+            raise self._tokens.expected('"{"')
+        data = self.fields(descriptor, _CLOSERS[self._tokens.advance()], depth + 1)
         self._tokens.advance()
+        return data
 
-    def _scalar(self, raw: Raw, field: FieldDescriptor | None) -> None:
-        tokens = self._tokens
-        if tokens.kind == "word":
-            if field is not None:
-                wire.store(raw, field, _word_value(field, tokens.text))
-            tokens.advance()
-        elif tokens.kind != "string":
-            is_open = tokens.text in ("'", '"')
-            raise ValueError("The string has no closing quote." if is_open else "Expected a value.")
-        elif field is None:
-            tokens.strings()
-        elif field.cpp_type != FieldDescriptor.CPPTYPE_STRING:
+    def _string(self, field: FieldDescriptor | None) -> bytes:
+        if field is not None and field.cpp_type != FieldDescriptor.CPPTYPE_STRING:
             raise ValueError("Expected a value that is not in quotes.")
-        else:
-            try:
-                wire.store(raw, field, tokens.strings())
-            except DecodeError:
-                raise ValueError("The string before this is not valid utf-8.") from None
+        try:
+            data = self._tokens.strings()
+        except BadEscapeError as error:
+            shown = self._quoted(error.escape, field)
+            raise ValueError(f"The string has the invalid escape {shown}.") from None
+        return b"" if field is None else _string_field(field, data)
 
-    def _any(self, raw: Raw, url: str, depth: int) -> None:
+    def _word(self, field: FieldDescriptor | None) -> bytes:
+        tokens, data = self._tokens, b""
+        word = ("-" if tokens.take("-") else "") + tokens.text
+        if tokens.kind not in ("name", "number"):
+            raise tokens.expected("a value")
+        try:
+            if field is None:
+                if tokens.kind == "number" and not text_scalars.is_number(word):
+                    raise ValueError("a value")
+            elif field.cpp_type == FieldDescriptor.CPPTYPE_STRING:
+                raise ValueError("a string")
+            else:
+                data = text_scalars.encoder_for(field)(word)
+        except ValueError as expected:
+            raise ValueError(f"Expected {expected}, not {self._quoted(word, field)}.") from None
+        tokens.advance()
+        return data
+
+    def _any(self, any_type: Descriptor, url: str, depth: int) -> bytes:
         if not _TYPE_URL.fullmatch(url):
-            raise ValueError(f'Expected a type URL, not "{url}".')
-        payload = any_types.payload_class(raw, url)()
+            raise ValueError(f"Expected a type URL, not {self._quoted(url)}.")
+        descriptor = any_types.find_payload(GetMessageClass(any_type)(), url)
+        if descriptor is None:
+            raise ValueError(f"The type {self._quoted(url)} is not loaded; import its module.")
         self._name_offset = None
         self._tokens.take(":")
-        self._block(payload, depth)
-        require_initialized(payload)
-        raw.type_url, raw.value = url, upb.serialize(payload, deterministic=True)
+        payload = upb.parse(GetMessageClass(descriptor), self._block(descriptor, depth))
+        try:
+            require_initialized(payload)
+        except DecodeError as error:
+            hidden = self._in_secret() or secrets.may_hold_secrets(descriptor)  # a path has keys
+            raise ValueError("The Any is missing required fields." if hidden else error) from None
+        value = upb.serialize(payload, deterministic=True)
+        return wire.record(1, url.encode()) + wire.record(2, value)

@@ -1,31 +1,49 @@
-"""The words, strings and marks of protobuf's text format."""
+"""The words, strings and marks of protobuf's text format. No error here quotes the input."""
 
 import re
 from typing import Final
 
+# Only some parsers end a comment at a bare CR, so a comment with text after one does not match.
+_SPACE: Final = r"(?:[ \t\n\v\f\r]++|\#[^\r\n]*+(?!\r[ \t\v\f\r]*+[^\n\#]))*+"
 _TOKEN: Final = re.compile(
-    r"""(?:\s++|\#[^\r\n]*+)*+
-    (?: (?P<word>   [0-9A-Za-z_.+-]++ )
+    _SPACE
+    + r"""
+    (?: (?P<name>   [A-Za-z_]\w*+ )
+      | (?P<number> [0-9.](?:[eE][+-]|[\w.])*+ )  # with any letters that touch it
       | (?P<string> "(?:[^"\\\n]++|\\.)*+" | '(?:[^'\\\n]++|\\.)*+' )
       | (?P<mark>   . )
       | (?P<end>    \Z ) )""",
-    re.VERBOSE,
+    re.VERBOSE | re.ASCII,
 )
+_URL_PART: Final = re.compile(_SPACE + r"([\w.~!$&()*+,;=/%-]*+)", re.ASCII)
 _ESCAPE: Final = re.compile(
-    rb"\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))"
+    rb"\\(?:([0-7]{1,3})|[xX]([0-9a-fA-F]{1,2})|u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|(.))"
 )
 _LETTERS: Final = dict(zip(b"abfnrtv\\'\"?", b"\a\b\f\n\r\t\v\\'\"?", strict=True))
+_BROKEN_TOKENS: Final = {
+    '"': "The string has no closing quote.",
+    "'": "The string has no closing quote.",
+    "#": "The comment has a bare CR (carriage return), after which other parsers see no fields."
+    " End its line with a line feed.",
+}
+"""A string or a comment that does not match leaves its first character as a mark."""
+
+
+class BadEscapeError(ValueError):
+    def __init__(self, escape: bytes) -> None:
+        self.escape = escape.decode(errors="replace")
 
 
 def _unescape(match: re.Match[bytes]) -> bytes:
     octal, hexadecimal, short, long, letter = match.groups()
-    if octal or hexadecimal:
-        return bytes([int(octal, 8) if octal else int(hexadecimal, 16)])
-    if short or long:
-        return chr(int(short or long, 16)).encode()
-    if letter[0] not in _LETTERS:
-        raise ValueError(f"The string has the unknown escape {match[0].decode(errors='replace')}.")
-    return bytes([_LETTERS[letter[0]]])
+    try:
+        if octal or hexadecimal:
+            return bytes([int(octal, 8) if octal else int(hexadecimal, 16)])
+        if short or long:
+            return chr(int(short or long, 16)).encode()
+        return bytes([_LETTERS[letter[0]]])
+    except (ValueError, OverflowError, KeyError):
+        raise BadEscapeError(match[0]) from None
 
 
 class Tokens:
@@ -51,13 +69,32 @@ class Tokens:
 
     def expect(self, text: str) -> None:
         if not self.take(text):
-            raise ValueError(f'Expected "{text}".')
+            raise self.expected(f'"{text}"')
+
+    def expected(self, what: str) -> ValueError:
+        return ValueError(_BROKEN_TOKENS.get(self.text, f"Expected {what}."))
+
+    def bracketed_name(self) -> str:
+        """From `[` to `]`, without the spaces and comments, which may stand anywhere in it."""
+        parts = []
+        while (match := _URL_PART.match(self._source, self._end)) and match[1]:
+            parts.append(match[1])
+            self._end = match.end()
+        self.advance()
+        self.expect("]")
+        return f"[{''.join(parts)}]"
 
     def strings(self) -> bytes:
         """One value, which may be several literals side by side."""
         parts = []
         while self.kind == "string":
-            parts.append(_ESCAPE.sub(_unescape, self.text[1:-1].encode()))
+            if "\0" in self.text:
+                raise ValueError(r"The string has a NUL character; write it as \000.")
+            try:
+                literal = self.text[1:-1].encode()
+            except UnicodeEncodeError:
+                raise ValueError("The string has an unpaired surrogate.") from None
+            parts.append(_ESCAPE.sub(_unescape, literal))
             self.advance()
         return b"".join(parts)
 

@@ -5,6 +5,7 @@ from google.protobuf import text_format
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.message import DecodeError
 
+from orbuilder.runtime._errors import require_initialized
 from orbuilder.runtime._formats import from_text, to_text
 from orbuilder.runtime._formats.text_tokens import Tokens
 from tests.runtime.formats.schemas import (
@@ -221,3 +222,10 @@ def test_damaged_text_never_shows_a_secret():
         damaged = text[:at] + rng.choice(["", *"\"'\\{}[]:#\n -x"]) + text[at + rng.randrange(3) :]
         shown = error_text(damaged, ignore_unknown_fields=rng.random() < 0.5)
         assert "hunter" not in shown and "1337" not in shown, damaged
+
+
+def test_a_missing_field_is_reported_without_the_keys_of_a_secret_map():
+    raw = from_text(Safe, 'forms { key: "hunter2" } inner { forms { key: "hunter2" } }')
+    with pytest.raises(DecodeError) as caught:
+        require_initialized(raw)
+    assert caught.value.missing_fields == ("inner.forms[REDACTED].id", "forms[REDACTED].id")

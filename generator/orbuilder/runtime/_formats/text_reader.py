@@ -265,7 +265,7 @@ class _TextReader:
         try:
             require_initialized(payload)
         except DecodeError as error:
-            hidden = self._in_secret() or secrets.may_hold_secrets(descriptor)  # a path has keys
-            raise ValueError("The Any is missing required fields." if hidden else error) from None
+            hidden = "The Any is missing required fields."  # their paths may have map keys
+            raise ValueError(hidden if self._in_secret() else error) from None
         value = upb.serialize(payload, deterministic=True)
         return wire.record(1, url.encode()) + wire.record(2, value)

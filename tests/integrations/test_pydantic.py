@@ -183,13 +183,15 @@ def test_schema_and_validator_agree_on_keys(extra, extras):
         {"total_cents": "5"},
         {"total_cents": "many"},
         {"total_cents": 5, "totalCents": 5},
-        {"card": {}, "voucherCode": "a"},
-        {"card": {}, "voucher_code": "a"},
-        {"card": {}, "voucher_code": None},
-        {"voucher_code": "a"},
+        {"card": {}, "voucher": "a"},
+        {"card": {}, "voucher": None},
+        {"voucher": "a"},
         {"status": "LOST"},
     ]
     assert_schema_agrees(TypeAdapter(Order, config=config), bodies)
+    keys = ["short_text", "shortText", "number", "anything"]
+    bodies = [{a: "1", b: value} for a in keys for b in keys for value in ("1", None)]
+    assert_schema_agrees(TypeAdapter(extras.Answer, config=config), bodies)
     members = [{}, {"full_name": "a"}, {"fullName": "a"}, {"fullName": None}]
     bodies = [{"[integrations.captain]": each} for each in members] + [{"[integrations.cook]": {}}]
     assert_schema_agrees(TypeAdapter(extras.Crew, config=config), bodies)

@@ -28,9 +28,9 @@ ORDER = Order(
         'id: "" total_cents: 0 status: STATUS_UNSPECIFIED',
         'customer { address { city: "" } }',
         'tags: "b" labels { key: "k" }',
-        'voucher_code: ""',
+        'voucher: ""',
         'id: "B" id: "C" customer { name: "" } customer { address {} }',
-        'voucher_code: "a" card {}',
+        'voucher: "a" card {}',
     ],
 )
 def test_it_gives_what_protobuf_gives(text):

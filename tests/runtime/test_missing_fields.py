@@ -61,7 +61,7 @@ def test_an_error_lists_the_first_paths_and_looks_no_further(monkeypatch):
         data = ID + record(6, data)
     visited, children = [], required_fields._children
     monkeypatch.setattr(
-        required_fields, "_children", lambda raw: visited.append(1) or children(raw)
+        required_fields, "_children", lambda *given: visited.append(1) or children(*given)
     )
     with pytest.raises(UninitializedMessageError) as caught:
         Parcel.parse_from(data)

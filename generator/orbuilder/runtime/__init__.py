@@ -12,6 +12,7 @@ from ._classes.functions import discard_unknown_fields, from_python, redacted, t
 from ._classes.message_base import Message
 from ._classes.options import options_of
 from ._classes.resource_updates import apply_update
+from ._classes.text_merging import merge_text
 from ._classes.view_base import MessageOrBuilder
 from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
 from ._fields.extensions import Extension, RepeatedExtension
@@ -43,6 +44,7 @@ __all__ = [
     "changed_fields",
     "discard_unknown_fields",
     "from_python",
+    "merge_text",
     "options_of",
     "redacted",
     "to_python",

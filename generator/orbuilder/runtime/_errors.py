@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from google.protobuf.message import DecodeError, EncodeError
 
+from ._registry.secrets import is_secret
 from ._upb import required_fields, upb
 
 # An error lists missing fields until it passes either of these.
@@ -60,7 +61,7 @@ def require_initialized(
 ) -> None:
     if upb.is_initialized(raw):
         return
-    paths, listed, size = required_fields.missing_paths(raw), [], 0
+    paths, listed, size = required_fields.missing_paths(raw, is_secret), [], 0
     for path in paths:
         listed.append(path)
         size += len(path)

@@ -17,9 +17,9 @@ INTEGER_FIELDS = ["i32", "i64", "u32", "u64", "s32", "s64", "f32", "f64", "sf32"
 LIMITS = [0, 2**31 - 1, 2**31, 2**31 + 1, 2**32 - 1, 2**32, 2**63 - 1, 2**63, 2**63 + 1]
 LIMITS += [2**64 - 1, 2**64]
 WORDS = """
-    0 1 2 10 -1 -0 +1 --1 - 00 01 017 -017 08 0x0 0x1 0X1f -0x1F 0x 0xg 0x1e 0b11 0o7 1_000 1L \u0661
+    0 1 2 10 -1 -0 +1 --1 - 00 01 017 -017 08 0x0 0x1 0X1f -0x1F 0x 0xg 0x1e 0b11 0o7 1_000 \u0661
     1. 1.0 -2.0 .5 . 0.5 00.5 01.5 1e3 1E+3 1e-3 1.e3 .5e1 1e 1e+ e3 1.2.3 10f 10F 1.0f 1e3f 0f 01f
-    1ff 1d 1e39 -1e39 1e999 1e-999 3.4028235e38 3.4028236e38 16777217 18446744073709551616 0x1p3
+    1L 1ff 1d 1e39 -1e39 1e999 1e-999 3.4028235e38 3.4028236e38 16777217 18446744073709551616 0x1p3
     inf -inf INF Infinity -infinity infinit inff nan NaN -nan nanf
     true True t TRUE T false False f F yes -true ONE one -ONE MINUS FIRST "1" [1] {}
 """.split()  # noqa: SIM905

@@ -17,39 +17,32 @@ import grpc
 from google.protobuf import descriptor, message
 
 import orbuilder.runtime
-from orbuilder.runtime import _typing, codegen, java, wkt
-from orbuilder.runtime._classes import builder_base, message_base
-from orbuilder.runtime._fields import extensions
-from orbuilder.runtime._well_known import packing, values
+from orbuilder.runtime import codegen, java, wkt
 
 grpc.Future.__class_getitem__ = classmethod(types.GenericAlias)  # generic in its stubs only
 
+# What the runtime's modules define or import, and what they import for type checkers alone.
+LATE = {
+    **{name: getattr(wkt, name) for name in wkt.__all__ if name not in vars(typing)},
+    **{
+        name: value
+        for module_name, module in sorted(sys.modules.items())
+        if module_name.startswith(("orbuilder.runtime._", codegen.__name__))
+        for name, value in vars(module).items()
+    },
+    **vars(orbuilder.runtime),
+}
 # The names that a signature shows without a link to a generated class.
 NAMES = {
+    **LATE,
     **vars(typing),
     **vars(collections.abc),
     **vars(datetime),
     **vars(descriptor),
     **vars(orbuilder.runtime),
-    **{name: getattr(_typing, name) for name in ("BytesLike", "ProtoPlus", "Reader", "Writer")},
-    "D": codegen.D,
-    "Duration": wkt.Duration,
-    "Extended_contra": extensions.Extended_contra,
-    "ExtensionBase": extensions.ExtensionBase,
-    "FieldMask": wkt.FieldMask,
-    "FieldMaskOrBuilder": wkt.FieldMaskOrBuilder,
-    "Json": values.Json,
-    "M": packing.M,
-    "M_co": builder_base.M_co,
-    "Pb2": message_base.Pb2,
-    "T": builder_base.T,
-    "Timestamp": wkt.Timestamp,
-    "V_contra": builder_base.V_contra,
     "grpc": grpc,
     "pb2": message,
 }
-# Those that the runtime imports for type checkers alone.
-LATE = {name: NAMES[name] for name in ("Duration", "FieldMask", "FieldMaskOrBuilder", "Timestamp")}
 
 
 def imported(line):
@@ -59,9 +52,9 @@ def imported(line):
 
 
 def spelled(hint):
-    """Every `T` counts as one, and a base class as the same in both namings."""
-    text = repr(hint).replace(java.__name__, "")
-    return re.sub(r"orbuilder\.runtime\._(view|message|builder)\b", "", text)
+    """Type variables of one name count as one, and a base class as the same in both namings."""
+    text = re.sub(r"[~+-](?=[A-Z])", "", repr(hint)).replace(java.__name__, "")
+    return re.sub(r"orbuilder\.runtime\._classes\.(view|message|builder)_base\b", "", text)
 
 
 def described(function, hints, skip):
@@ -71,7 +64,7 @@ def described(function, hints, skip):
             (
                 p.name,
                 p.kind,
-                ... if p.default is codegen.UNSET else p.default,
+                ... if repr(p.default).startswith("<") else p.default,
                 spelled(hints[p.name]),
             )
             for p in parameters
@@ -82,7 +75,7 @@ def described(function, hints, skip):
 
 def real(function, owner, fills_self):
     function = getattr(function, "__func__", function)
-    scope = {**LATE, "Message": message_base.Message, **function.__globals__}
+    scope = {**LATE, **function.__globals__}
     if fills_self:
         scope["Self"] = owner
         function = _with_text_annotations(function)
@@ -91,7 +84,7 @@ def real(function, owner, fills_self):
 
 def _with_text_annotations(function):
     source = "from __future__ import annotations\nif True:\n" + inspect.getsource(function)
-    names = {**function.__globals__, "overload": lambda form: form}
+    names = {**function.__globals__, "overload": lambda form: form, "property": lambda f: f}
     exec(source, names)
     copy = names[function.__name__]
     return getattr(copy, "__func__", copy)
@@ -108,9 +101,15 @@ def compare(owner, name, forms, tag, names):
     if forms[0].startswith(" = "):
         value = getattr(owner, name)
         return int(forms[0][3:]), getattr(value, "value", value)
+    fills_self = name not in vars(owner) and owner.__module__.startswith(
+        ("generated", wkt.__name__)
+    )
+    if tag == "constant":
+        shown_type = eval(forms[0][2:], names)
+        return isinstance(getattr(owner, name), typing.get_origin(shown_type) or shown_type), True
     if tag == "property":
-        getter = getattr(owner, name).fget
-        return [shown(f"() ->{forms[0][1:]}", names)], [real(getter, owner, False)]
+        getter = inspect.getattr_static(owner, name).fget
+        return [shown(f"() ->{forms[0][1:]}", names)], [real(getter, owner, fills_self)]
     if forms[0].startswith(": "):
         return typing.get_origin(eval(forms[0][2:], names)), type(getattr(owner, name))
     if "->" not in forms[0]:
@@ -120,9 +119,6 @@ def compare(owner, name, forms, tag, names):
     member = inspect.getattr_static(owner, name)
     is_async = inspect.iscoroutinefunction(member) or inspect.isasyncgenfunction(member)
     real_tag = "classmethod" if isinstance(member, classmethod) else "async" if is_async else ""
-    fills_self = name not in vars(owner) and owner.__module__.startswith(
-        ("generated", wkt.__name__)
-    )
     overloads = typing.get_overloads(member) or [member]
     return (
         (tag, [shown(form, names) for form in forms]),
@@ -145,7 +141,7 @@ def main():
         if said != found:
             differences.append(f"{owner_name}.{name}: shown as {said}, but is {found}")
     for path, owner_name, name in request["inherited"]:
-        if not callable(getattr(eval(owner_name, scopes[path]), name, None)):
+        if inspect.getattr_static(eval(owner_name, scopes[path]), name, None) is None:
             differences.append(f"{owner_name} does not inherit {name}")
     for owner, own in seen.items():
         if owner.__module__.startswith("generated."):

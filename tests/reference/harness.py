@@ -1,13 +1,18 @@
 """Build a site as its users do, and read it as a browser would."""
 
 import contextlib
+import functools
+import json
 import posixpath
+from collections.abc import Mapping
 from html.parser import HTMLParser
 from pathlib import Path
 
 from orbuilder.cli.main import main
 
-PHONE = {"width": 360, "height": 740}
+PHONE = {"width": 320, "height": 740}
+TABLET = {"width": 800, "height": 900}
+DESKTOP = {"width": 1280, "height": 720}
 
 _VOID = {"br", "hr", "img", "input", "link", "meta", "wbr"}
 
@@ -75,17 +80,38 @@ def run(folder, *words):
         assert main([str(word) for word in words]) == 0
 
 
+class _Pages(Mapping):
+    """A site's pages by path. Each is parsed when it is first asked for."""
+
+    def __init__(self, site):
+        self._paths = dict.fromkeys(sorted(path for path in site.files if path.endswith(".html")))
+        self._parsed = functools.lru_cache(maxsize=1000)(lambda path: parse(site.read(path)))
+
+    def __getitem__(self, path):
+        if path not in self._paths:
+            raise KeyError(path)
+        return self._parsed(path)
+
+    def __iter__(self):
+        return iter(self._paths)
+
+    def __len__(self):
+        return len(self._paths)
+
+
 class Site:
     def __init__(self, parent, *arguments):
         run(parent, "docs", *arguments, "--out", "site")
         self.folder = Path(parent, "site")
         found = (path for path in self.folder.rglob("*") if path.is_file())
         self.files = {path.relative_to(self.folder).as_posix() for path in found}
-        self.pages = {
-            path: parse((self.folder / path).read_text(encoding="utf-8"))
-            for path in sorted(self.files)
-            if path.endswith(".html")
-        }
+        self.pages = _Pages(self)
+
+    def read(self, path):
+        return (self.folder / path).read_text(encoding="utf-8")
+
+    def search_index(self):
+        return json.loads(self.read("site-assets/index.js").partition(" = ")[2].rstrip(";\n"))
 
     def url(self, path):
         return (self.folder / path).as_uri()

@@ -1,7 +1,5 @@
 """The site in each browser, opened from files."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -14,6 +12,7 @@ def _search(page, query):
     return page.get_by_role("option")
 
 
+@pytest.mark.slow
 def test_search_for_a_type_open_it_and_follow_a_use(page, tensorflow):
     page.goto(tensorflow.url("index.html"))
     _search(page, "autoshardp")
@@ -201,6 +200,50 @@ def test_search_marks_what_is_deprecated(page, examples):
         expect(first.get_by_text("deprecated"), query).to_have_count(marks)
 
 
+def _first(page, query):
+    page.get_by_role("combobox").fill(query)
+    return page.get_by_role("option").first
+
+
+def test_search_marks_the_members_of_a_deprecated_type_or_file(page, kilns):
+    page.goto(kilns.url("index.html"))
+    marked = ("depth", "set_depth", "CLAY", "Clamp", "ClampOrBuilder", "bricks")
+    for query in (*marked, "burners"):
+        first = _first(page, query)
+        expect(first.locator("b")).to_have_text(query)
+        expect(first.get_by_text("deprecated"), query).to_have_count(int(query in marked))
+
+
+def test_search_finds_futures_errors_and_the_users_own_names_first(page, kilns):
+    page.goto(kilns.url("index.html"))
+    for query, target in {
+        "get_kiln_future": "k/Kilns.html#get_kiln_future",
+        "KilnsClient.get_kiln_future": "k/Kilns.html#get_kiln_future",
+        "UNRECOGNIZED": "k/Fuel.html#UNRECOGNIZED",
+        "DecodeError": "orbuilder-runtime/index.html#DecodeError",
+        "EncodeError": "orbuilder-runtime/index.html#EncodeError",
+        "paths": "k/Kiln.html#all_paths",
+        "fieldmask": "k/Kiln.html#field_mask_name",
+        "FieldMask": "google.protobuf/FieldMask.html",
+        "FieldMask.paths": "google.protobuf/FieldMask.html#paths",
+    }.items():
+        expect(_first(page, query), query).to_have_attribute("href", f"{kilns.url('')}/{target}")
+
+
+def test_escape_returns_the_focus_to_where_it_was(page, kilns):
+    page.goto(kilns.url("k/Kiln.html"))
+    link = page.locator("#usage h3 a")
+    link.focus()
+    expect(_search(page, "fuel").first).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(link).to_be_focused()
+
+    link.blur()
+    _search(page, "fuel")
+    page.keyboard.press("Escape")
+    assert page.evaluate("document.activeElement === document.body")
+
+
 def test_a_method_is_found_once_and_only_on_a_class_that_has_it(page, examples):
     page.goto(examples.url("index.html"))
     results = _search(page, "shop.Card.new_builder")
@@ -231,10 +274,9 @@ def test_search_follows_java_naming_and_takes_a_click(page, java_examples):
 
 
 def test_every_search_result_leads_somewhere(examples):
-    script = (examples.folder / "site-assets/index.js").read_text(encoding="utf-8")
-    index = json.loads(script.partition(" = ")[2].rstrip(";\n"))
+    index = examples.search_index()
     assert len(index) > 50
-    for _kind, _name, _package, _module, path, _deprecated, _classes, members in index:
+    for _kind, _name, _package, _module, path, *_, members in index:
         wanted = {each for _, names, _, anchor, *_ in members for each in (anchor or names).split()}
         assert wanted <= {element.attributes.get("id") for element in examples.pages[path].walk()}
 
@@ -243,25 +285,6 @@ def test_a_comment_runs_no_script(page, escapes):
     page.goto(escapes.url("cases.comment_escapes/Quotes.html"))
     expect(page.locator("#html .comment")).to_contain_text('<script>document.title = "changed"')
     assert page.title() == "Quotes · cases.comment_escapes"
-
-
-def test_a_phone_never_scrolls_sideways(page, tensorflow):
-    page.set_viewport_size(PHONE)
-    for path in (
-        "index.html",
-        "all-packages/deprecated.html",
-        "tensorflow/index.html",
-        "tensorflow/ConfigProto.Experimental.html",
-        "tensorflow/DataType.html",
-        "tensorflow/Example.html",
-        "tensorflow/file-tensorflow.core.example.example_parser_configuration_proto.html",
-        "orbuilder-runtime/index.html",
-        "tensorflow/TensorProto-uses.html",
-        "orbuilder-runtime/Message.html",
-    ):
-        page.goto(tensorflow.url(path))
-        root = page.locator("html")
-        assert root.evaluate("root => root.scrollWidth - root.clientWidth") == 0, path
 
 
 @pytest.mark.parametrize("browser", ["chromium"], indirect=True)  # Firefox cannot emulate it

@@ -4,10 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.reference.harness import PHONE, site_of
-
-TABLET = {"width": 800, "height": 900}
-DESKTOP = {"width": 1280, "height": 720}
+from tests.reference.harness import DESKTOP, PHONE, TABLET, site_of
 
 
 def _is_below_the_header(page, selector):
@@ -16,16 +13,16 @@ def _is_below_the_header(page, selector):
 
 
 @pytest.mark.parametrize("size", [PHONE, TABLET], ids=["phone", "tablet"])
-def test_a_narrow_screen_jumps_to_a_section_from_anywhere(page, tensorflow, size):
+def test_a_narrow_screen_jumps_to_a_section_from_anywhere(page, examples, size):
     page.set_viewport_size(size)
-    page.goto(tensorflow.url("tensorflow/ConfigProto.html") + "#section-inherited")
+    page.goto(examples.url("examples.shop/Order.html") + "#section-inherited")
     contents = page.get_by_role("navigation", name="On this page")
     expect(contents).to_be_hidden()
     page.get_by_role("button", name="Contents").click()
-    contents.get_by_role("link", name="gpu_options").click()
+    contents.get_by_role("link", name="total_cents").click()
     expect(contents).to_be_hidden()
-    expect(page.locator("#gpu_options h3")).to_be_in_viewport()
-    assert _is_below_the_header(page, "#gpu_options")
+    expect(page.locator("#total_cents h3")).to_be_in_viewport()
+    assert _is_below_the_header(page, "#total_cents")
 
 
 def test_a_wide_screen_has_the_contents_beside_the_page(page, examples):
@@ -46,9 +43,9 @@ def test_the_first_tab_stop_skips_to_the_content(page, examples):
     expect(page.locator("main :focus")).to_have_text("examples.shop")
 
 
-def test_the_header_never_hides_the_focused_link(page, tensorflow):
+def test_the_header_never_hides_the_focused_link(page, examples):
     page.set_viewport_size({"width": 1280, "height": 400})
-    page.goto(tensorflow.url("tensorflow/index.html"))
+    page.goto(examples.url("examples.shop/Order.html"))
     page.locator("main a").nth(60).focus()
     for _ in range(25):
         page.keyboard.press("Shift+Tab")
@@ -88,16 +85,100 @@ def test_a_long_name_stays_whole_where_the_row_has_room(page, tmp_path):
             assert page.evaluate("document.body.scrollWidth <= document.body.clientWidth"), path
 
 
+# What reaches past the edge of the page, or past the card that would hide it.
+_OVERFLOWS = """[document.documentElement, ...document.querySelectorAll(".card")]
+    .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.id || box.tagName)"""
+# The left edge of each line that an element's text takes, from its first character that shows.
+_LINE_STARTS = """(element) => {
+    const starts = new Map(), range = document.createRange();
+    const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        for (const { index } of texts.currentNode.data.matchAll(/\\S/g)) {
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + 1);
+            const { top, left } = [...range.getClientRects()].at(-1);
+            if (!starts.has(top)) starts.set(top, Math.round(left));
+        }
+    }
+    return [...starts.values()];
+}"""
+
+
+@pytest.mark.parametrize("name", ["kilns", pytest.param("tensorflow", marks=pytest.mark.slow)])
+def test_no_page_scrolls_sideways_on_a_phone(page, browser, name, request):
+    site = request.getfixturevalue(name)
+    paths = [path for path in site.pages if name != "kilns" or path.startswith("k/")]
+    if browser.browser_type.name == "firefox":  # it takes several times as long over a page
+        paths = paths[:: 1 + len(paths) // 60]
+    page.set_viewport_size(PHONE)
+    found = {}
+    for path in paths:
+        page.goto(site.url(path))
+        if overflows := page.evaluate(_OVERFLOWS):
+            found[path] = overflows
+    assert len(paths) > 10
+    assert found == {}
+
+
+def test_wrapped_lines_and_parameters_stay_indented_on_a_phone(page, kilns):
+    page.set_viewport_size(PHONE)
+    page.goto(kilns.url("k/Kiln.html"))
+    margin = page.locator("#burners .comment p").bounding_box()["x"]
+    starts = page.locator("#burners .line").first.evaluate(_LINE_STARTS)
+    assert len(starts) > 1
+    assert len(set(starts)) == 1
+    assert starts[0] > margin
+
+    first, *rest = page.locator("#replace .line", has_text="masks_by").evaluate(_LINE_STARTS)
+    assert margin < first < min(rest)
+    first, *rest = page.locator("#put_masks_by_the_name_of_the_shelf").evaluate(_LINE_STARTS)
+    assert first < min(rest)
+
+
+def test_copying_a_comment_gives_its_lines_and_indentation(page, kilns):
+    page.goto(kilns.url("k/Kiln.html"))
+    comment = page.locator("#burners .comment p")
+    copy = "(p) => { getSelection().selectAllChildren(p); return getSelection().toString(); }"
+    assert comment.evaluate(copy).rstrip("\n") == comment.text_content()
+
+
+def test_an_enums_descriptions_get_the_width_of_the_page(page, kilns):
+    page.goto(kilns.url("k/Fuel.html"))
+    width = page.locator("main").bounding_box()["width"]
+    assert page.locator("#WOOD .comment").bounding_box()["width"] == pytest.approx(width, abs=1)
+
+
+@pytest.mark.parametrize("size", [DESKTOP, TABLET, PHONE], ids=["wide", "tablet", "phone"])
+def test_names_on_class_cards_break_only_between_words_and_only_if_they_must(page, kilns, size):
+    page.set_viewport_size(size)
+    page.goto(kilns.url("k/TemperatureCurveOfTheSecondFiringRequest.html"))
+    # Each word of a name is a text node of its own.
+    lines_of_words = """(names) => names.map((name) => [...name.childNodes]
+        .filter((node) => node.nodeType === Node.TEXT_NODE).map((word) => {
+            const range = document.createRange();
+            range.selectNodeContents(word);
+            return [...range.getClientRects()].filter((box) => box.width).map((box) => box.top);
+        }))"""
+    names = page.locator(".classes :is(h3, a)").evaluate_all(lines_of_words)
+    assert {len(lines) for words in names for lines in words} == {1}
+    assert max(len({lines[0] for lines in words}) for words in names) == (2 if size is PHONE else 1)
+
+
 @pytest.fixture(scope="module")
 def small_site(tmp_path_factory):
     """Every kind of page and of comment, and little enough for axe-core to be quick."""
     body = """package a;
+
+    // Stands alone.
+
     // A [note][a.Kind] with `code`, and https://example.com/more.
     //
     // 0. off
     // 2. slow
     //
-    //     an example that is far too long for a phone, and so has to be scrolled sideways
+    // ```
+    // an example that is far too long for a phone, and so has to be scrolled sideways
+    // ```
     //
     // | a | b |
     // |---|---|

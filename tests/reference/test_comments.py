@@ -1,24 +1,14 @@
 """Which comment describes a declaration, and that it reaches the page whole."""
 
-import functools
-import json
-import re
 import sys
-from collections import Counter
 
 import pytest
 
-from orbuilder.compiler.descriptors.comments import read_comments, read_directives
-from orbuilder.compiler.descriptors.walk import declarations
-from orbuilder.reference.links import link
-from orbuilder.reference.prose import Prose
+from orbuilder.compiler.descriptors.comments import read_comments
 from tests.cli.harness import run as run_process
-from tests.reference.harness import Element, Site, parse, run, site_of
-from tests.support.descriptors import PROTO3, compile_set, write_tree
+from tests.reference.harness import Site, run, site_of
+from tests.support.descriptors import PROTO2, PROTO3, compile_set, write_tree
 from tests.support.shared import shared_path
-
-# Every name counts as declared, so that every cross-reference becomes a link.
-PROSE = Prose(lambda full_name, label: link(label, f"#{full_name}"), {})
 
 
 def _comments(tmp_path, body):
@@ -163,20 +153,6 @@ assert Sample.budget.__doc__.startswith("The budget.")"""
     run_process(sys.executable, "-c", script, cwd=tmp_path)
 
 
-def test_tensorflows_descriptions(tensorflow):
-    def summaries(path):
-        rows = (row for row in tensorflow.pages[path].all("tr") if row.all("td"))
-        return {row.all("th")[0].text: row.all("td")[-1].text for row in reversed(list(rows))}
-
-    assert summaries("tensorflow/index.html")["Example"].startswith("An Example is a mostly")
-    assert summaries("tensorflow/index.html")["BytesList"].startswith("Containers to hold")
-    assert summaries("tensorflow.data/index.html")["AutotuneOptions"] == ""
-    budget = summaries("tensorflow.data/AutotuneOptions.html")["cpu_budget"]
-    assert budget.startswith("When autotuning is enabled")
-    (grammar, *_) = tensorflow.pages["tensorflow/NodeDef.html"].by_id("device").texts("pre")
-    assert '\n             | ("replica:" [1-9][0-9]*)\n' in grammar
-
-
 def test_comments_that_markdown_would_change(tmp_path):
     page = Site(tmp_path, shared_path("faults", "comments")).pages["faults/Sample.html"]
 
@@ -190,127 +166,143 @@ def test_comments_that_markdown_would_change(tmp_path):
         "size": "The size of the buffer.\n> 0 means that many bytes",
         "direction": "+ moves forward\n- moves backward",
         "link": "[Required]: https://example.com/required",
+        "devices": "For example:\n  device 0 -> 1 GB\n  device 1 -> 2 GB",
         "slashes": "Three slashes, and https://example.com/bare",
         "block": "A block whose first line has text,\nand whose second has a star.",
         "budget": "Describes the one field of this oneof.",
     }.items():
         assert shown(anchor).text == text
-    assert shown("devices").texts("pre") == ["device 0 -> 1 GB\ndevice 1 -> 2 GB"]
     assert shown("slashes").all("a")[0].attributes["href"] == "https://example.com/bare"
     assert page.by_id("set_old").texts("span", "deprecated") == ["deprecated"]
 
 
-def _squeezed(text):
-    return "".join(text.split())
-
-
-def _source_pattern(node):
-    """What a comment must have had, spaces aside, for a page to show this."""
-    if isinstance(node, str):
-        return re.escape(_squeezed(node))
-    inner = "".join(map(_source_pattern, node.children))
-    address = node.attributes.get("href", "")
-    if node.tag == "a" and address.startswith("#"):
-        return rf"\[{inner}\]\[(?:{re.escape(address[1:])})?\]"
-    if node.tag == "a" and address.startswith("../"):
-        return rf"\[{inner}\]\[[\w.]*\]"
-    if node.tag == "a":
-        spelled = rf"\[{inner}\]\({re.escape(address)}\)"
-        return f"(?:{inner}|{spelled})" if node.text == address else spelled
-    if node.tag == "pre":
-        return f"(?:{inner}|```{re.escape(node.attributes.get('data-language', ''))}{inner}```)"
-    if node.tag in ("em", "strong"):
-        assert re.fullmatch(r"[A-Za-z][A-Za-z ,.:-]*", node.text), "stars around more than words"
-    before, after = {
-        "code": ("``?", "``?"),
-        "em": (r"\*", r"\*"),
-        "strong": (r"\*\*", r"\*\*"),
-        "th": (r"\|?", r"\|?(?:[|:-]*--[|:-]*)?"),
-        "td": (r"\|?", r"\|?"),
-    }.get(node.tag, ("", ""))
-    return before + inner + after
-
-
-@pytest.fixture(scope="module", params=["tensorflow", "googleapis"])
-def corpus(request, tmp_path_factory):
-    return compile_set(shared_path("protos", request.param), tmp_path_factory.mktemp("set") / "set")
-
-
-def test_reading_a_real_comment_loses_no_character(corpus):
-    checked = 0
-    for file in corpus:
-        descriptions, directives = read_comments(file), read_directives(file)
-        declared = {declaration.path for declaration in declarations(file)}
-        for location in file.source_code_info.location:
-            path = tuple(location.path)
-            written = location.leading_comments + " " + location.trailing_comments
-            if path not in declared or not written.strip():  # `reserved` declares nothing
-                continue
-            kept = descriptions.get(path, "") + "\n" + directives.get(path, "")
-            if path in directives or location.leading_detached_comments:
-                # Directives move to the end, and a detached comment may be added.
-                assert Counter(written.split()) <= Counter(kept.split()), file.name
-            else:
-                assert kept.split() == written.split(), file.name
-            checked += 1
-    assert checked > 1200
-
-
-def test_showing_a_real_comment_loses_no_character_and_joins_no_example(corpus):
-    comments = {text for file in corpus for text in read_comments(file).values()}
-    assert len(comments) > 1200
-    for comment in comments:
-        shown = parse(PROSE.block(comment))
-        if _squeezed(shown.text) != _squeezed(comment):
-            assert re.fullmatch(_source_pattern(shown), _squeezed(comment)), comment
-        laid_out = {line.strip() for text in shown.texts("pre") for line in text.split("\n")}
-        markers = shown.texts("span")
-        for line in map(str.strip, comment.split("\n")):
-            if line.endswith("{") or line in ("}", "},"):
-                assert any(each and line.endswith(each) for each in laid_out), comment
-            elif item := re.match(r"([-*+]|[0-9]{1,9}\.) ", line):
-                assert line in laid_out or item[1] in markers, comment
-
-
-def _shows(element, comment):
-    """Whether the element has every character of the comment, in order, and no other."""
-    shown = Element("", {})
-    shown.children = [
-        child
-        for child in element.children
-        if isinstance(child, str) or child.attributes.get("class") != "directives"
+def _outline(page):
+    """The page's notes, and the anchors of the declarations among them, in order."""
+    return [
+        " ".join(each.texts("p"))
+        if each.attributes.get("class") == "note"
+        else each.attributes["id"]
+        for each in page.walk()
+        if each.attributes.get("class") == "note"
+        or (each.tag in ("section", "tr") and "id" in each.attributes)
     ]
-    written = _squeezed(comment)
-    return _squeezed(shown.text) == written or bool(re.fullmatch(_source_pattern(shown), written))
+
+
+def test_lines_and_stars_stay_as_written(kilns):
+    page = kilns.pages["k/Kiln.html"]
+    (burners,) = page.by_id("burners").all("div", "comment")[0].all("p")
+    assert burners.text.split("\n")[2] == "  a third is refused."
+    assert page.by_id("usage").texts("div", "comment")[0].endswith(")\nprint(kiln.burners)")
+    assert "*glaze*" in page.by_id("pattern").text
+    assert _outline(page)[2:5] == ["usage", "Give one of the next two.", "pattern"]
+    top = 'This file is about kilns, such as\n  shelf: "top"'
+    assert _outline(kilns.pages["k/file-kiln_proto.html"]) == [top]
+
+
+_EVERYWHERE = """// Copyright 2020 Someone.
+
+// Above syntax.
+syntax = "proto2";
+package a;
+// Imported.
+import "b.proto";
+// Chosen.
+option java_package = "//not.a.comment";
+
+// Above M.
+
+// Describes M.
+message M {
+
+  // Copyright 2021 is the usual value.
+
+  optional int32 one = 1 [
+    // In brackets.
+    deprecated = true
+  ];
+  reserved 2;  // Was two.
+
+  // Above the oneof.
+
+  oneof choice {
+    int32 three = 3;
+
+    // In the oneof.
+
+    int32 four = 4;
+  }
+
+  // Above N.
+
+  enum N {
+    ZERO = 0;
+
+    // Above ONE.
+
+    ONE = 1;
+
+    /* Ends
+     *   N. */
+  }  // After N.
+  optional int32 five = 5;
+  // For others.
+  extensions 10 to 20;
+
+  // Ends M.
+}
+
+// Extends M.
+extend M { optional int32 ten = 10; }
+
+service S {
+  // Above Go.
+
+  rpc Go(M) returns (M) {
+    // Is old.
+    option deprecated = true;
+  }
+
+  // Ends S.
+}
+
+// Ends the file, in Ελληνικά.
+"""
 
 
 @pytest.mark.parametrize(
-    ("name", "at_least"),
-    [("tensorflow", 1200), pytest.param("googleapis", 10_000, marks=pytest.mark.slow)],
+    "text", [_EVERYWHERE, "\ufeff" + _EVERYWHERE.replace("\n", "\r\n")], ids=["plain", "windows"]
 )
-def test_every_real_comment_is_whole_on_the_page_of_its_declaration(name, at_least, tmp_path):
-    source = shared_path("protos", name)
-    run(tmp_path, "docs", source, "--out", "site")
-    index = (tmp_path / "site/site-assets/index.js").read_text(encoding="utf-8")
-    paths = {
-        f"{package}.{title}".lstrip("."): path
-        for kind, title, package, _, path, *_ in json.loads(index.partition(" = ")[2].rstrip(";\n"))
-        if kind in ("message", "enum", "service")
-    }
+def test_a_comment_that_describes_no_declaration_is_shown_where_it_stands(tmp_path, text):
+    only_comments = PROTO2 + "package b;\n\n// All that b has.\n"
+    write_tree(tmp_path / "protos", {"a.proto": text, "b.proto": only_comments})
+    site = Site(tmp_path, "protos")
+    assert _outline(site.pages["a/file-a_proto.html"]) == [
+        "Above syntax.",
+        "On import: Imported.",
+        "On option: Chosen.",
+        "Above M.",
+        "On extend: Extends M.",
+        "Ends the file, in Ελληνικά.",
+    ]
+    assert _outline(site.pages["a/M.html"]) == [
+        "Above M.",
+        "Above N.",
+        *("Copyright 2021 is the usual value.", "In brackets.", "one"),
+        *("On reserved: Was two.", "Above the oneof.", "three"),
+        *("In the oneof.", "four"),
+        *("After N.", "five"),
+        *("On extensions: For others.", "Ends M.", "choice"),
+    ]
+    in_enum = ["Above N.", "ZERO", "Above ONE.", "ONE", "Ends\n  N."]
+    assert _outline(site.pages["a/M.N.html"]) == in_enum
+    assert _outline(site.pages["a/S.html"]) == ["Above Go.", "On option: Is old.", "go", "Ends S."]
+    assert _outline(site.pages["a/index.html"]) == ["On extend: Extends M.", "extension-ten"]
+    assert _outline(site.pages["b/file-b_proto.html"]) == ["All that b has."]
+    assert site.faults() == []
 
-    @functools.lru_cache(maxsize=8)
-    def comments_on(path):
-        return parse((tmp_path / "site" / path).read_text(encoding="utf-8")).all("div", "comment")
 
-    checked = 0
-    for file in compile_set(source, tmp_path / "set", ["--include_source_info"]):
-        descriptions = read_comments(file)
-        for path, full_name, _ in declarations(file):
-            if comment := descriptions.get(path):
-                scope = full_name.rpartition(".")[0]
-                page = paths.get(full_name) or paths.get(scope) or f"{scope}/index.html"
-                likely = sorted(comments_on(page), key=lambda e: abs(len(e.text) - len(comment)))
-                assert any(_shows(element, comment) for element in likely), full_name
-                checked += 1
-    print(f"{checked} comments")
-    assert checked > at_least
+def test_a_descriptor_set_has_the_comments_that_protoc_kept(tmp_path):
+    root = write_tree(tmp_path / "protos", {"a.proto": _EVERYWHERE, "b.proto": PROTO2})
+    compile_set(root, tmp_path / "all.binpb")
+    site = Site(tmp_path, "all.binpb")
+    assert _outline(site.pages["a/M.N.html"]) == ["Above N.", "ZERO", "Above ONE.", "ONE"]

@@ -1,19 +1,22 @@
 """What the pages say, and that their links lead somewhere."""
 
-import inspect
-
 import pytest
 
-from orbuilder import runtime
-from orbuilder.compiler.model.nodes import Ref
-from orbuilder.compiler.options import Naming
-from orbuilder.reference.introspection import conversions_of, runtime_classes
 from tests.reference.harness import Site, site_of
 from tests.support.descriptors import write_tree
 from tests.support.shared import shared_path
 
 
-@pytest.mark.parametrize("name", ["tensorflow", "examples", "java_examples", "escapes"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param("tensorflow", marks=pytest.mark.slow),
+        "examples",
+        "java_examples",
+        "escapes",
+        "kilns",
+    ],
+)
 def test_no_link_or_anchor_is_dead(name, request):
     site = request.getfixturevalue(name)
     assert len(site.pages) > 10
@@ -64,7 +67,7 @@ def test_a_message_page(examples):
         "optional int32 discount_percent = 7;",
         "DISCOUNT_PERCENT_FIELD_NUMBER",
     ]
-    assert field.texts("strong") == ["0%"]
+    assert "**0%**" in field.texts("div", "comment")[0]
     assert field.texts("dt") == [
         "discount_percent: int | None property",
         "has_discount_percent() -> bool",
@@ -84,7 +87,7 @@ def test_a_nested_message_names_its_enclosing_class(examples):
 
 def test_an_enum_page(examples):
     page = examples.pages["examples.shop/Status.html"]
-    assert page.by_id("SHIPPED").texts("td") == ["2", "Handed to the carrier."]
+    assert page.by_id("SHIPPED").texts("td") == ["2", "SHIPPED_VALUE", "Handed to the carrier."]
     assert page.by_id("UNRECOGNIZED").texts("a") == ["UNRECOGNIZED"]
     assert page.by_id("for_number").text == "for_number(number: int) -> Status | None classmethod"
 
@@ -122,6 +125,24 @@ def test_what_is_deprecated_is_marked(tmp_path):
     struck = set(site.pages["a/Old-uses.html"].texts("a", "old"))
     assert {"gone", "get_gone", "set_gone", "go"} <= struck
     assert "get_here" not in struck
+
+
+def test_a_deprecated_keyword_is_struck_through(kilns):
+    page = kilns.pages["k/Kiln.html"]
+    assert [
+        [*each.parent.parent.parent.texts("b"), each.text] for each in page.all("s", "old")
+    ] == [
+        ["Kiln", "cones"],
+        ["replace", "cones"],
+    ]
+
+
+def test_types_in_a_deprecated_file_or_message_are_marked(kilns):
+    for name in ("Clamp", "Pit", "Pit.Lining"):
+        assert kilns.pages[f"k/{name}.html"].texts("h1") == [f"{name} deprecated"]
+    assert kilns.pages["k/Kiln.html"].texts("h1") == ["Kiln"]
+    struck = kilns.pages["k/index.html"].texts("a", "old")
+    assert struck == ["Clamp", "Pit", "Pit.Lining", "retired.proto"]
 
 
 def _rows(table):
@@ -201,7 +222,7 @@ def test_a_package_shows_the_comments_on_its_package_statements(tmp_path):
     }
     page = site_of(tmp_path, schemas).pages["a/index.html"]
     assert [section.texts("p") for section in page.all("section", "about")] == [
-        ["Sells things <i>now</i>.", "From a.proto, b.proto"],
+        ["Sells **things** <i>now</i>.", "From a.proto, b.proto"],
         ["Bills.", "From c.proto"],
     ]
 
@@ -253,20 +274,6 @@ def test_empty_packages_are_left_out(tmp_path):
     assert not [path for path in site.files if path.startswith("b/")]
     nothing = site_of(tmp_path / "nothing", {"b.proto": "package b;"})
     assert "The schemas declare nothing." in nothing.pages["index.html"].texts("p")
-
-
-def test_all_that_the_runtime_exports_is_described(examples):
-    page = examples.pages["orbuilder-runtime/index.html"]
-    described = dict(_rows(page.all("table")[0]))
-    for name in set(runtime.__all__) - described.keys():
-        entry, value = page.by_id(name), getattr(runtime, name)
-        if inspect.isfunction(value):
-            assert all(parameter in entry.text for parameter in inspect.signature(value).parameters)
-        else:
-            assert entry.texts("td")[0], name
-    assert all([*described.values(), *page.texts("dd")])
-    assert page.by_id("to_python").text == "to_python(message: MessageOrBuilder) -> dict[str, Any]"
-    assert page.by_id("WrongTypeError").texts("code")[0] == "(DecodeError, ValueError)"
 
 
 def test_a_uses_page_has_summaries_and_declarations(tmp_path):
@@ -322,6 +329,7 @@ def _uses(page):
     return found
 
 
+@pytest.mark.slow
 def test_uses_of_an_enum(tensorflow):
     own = ("for_number", "value_of", "values", "internal_get_value_map")
     classes = ("DistributeOptionsOrBuilder", "DistributeOptions", "DistributeOptions.Builder")
@@ -421,18 +429,7 @@ def test_java_naming_shows_java_names_alone_with_their_twins_words(java_examples
     page = java_examples.pages["orbuilder-runtime/Message.html"]
     assert page.texts("pre", "import") == ["from orbuilder.runtime.java import Message"]
     assert {"toByteArray", "parseFrom", "hashCode"} <= set(page.texts("b"))
-    assert "Parse protobuf's text format." in page.texts("dd")
-
-
-@pytest.mark.parametrize("naming", Naming)
-def test_every_method_of_the_runtime_is_described(naming):
-    methods = [method for cls in runtime_classes(naming).values() for method in cls.methods]
-    for stem, name in (("any", "Any"), ("duration", "Duration"), ("struct", "Value")):
-        ref = Ref(f"google/protobuf/{stem}.proto", (name,), f"google.protobuf.{name}")
-        conversions = conversions_of(ref, naming)
-        assert conversions
-        methods += conversions
-    assert [method.name for method in methods if not method.doc] == []
+    assert any(text.startswith("Parse protobuf's text format") for text in page.texts("dd"))
 
 
 def test_names_that_a_disk_would_confuse_get_pages_of_their_own(tmp_path):

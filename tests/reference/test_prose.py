@@ -1,7 +1,5 @@
 """Comments stay the text that they are, apart from Markdown that can mean nothing else."""
 
-import textwrap
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,6 +10,10 @@ from tests.reference.harness import parse
 
 TARGETS = {"shop.Order": "../shop/Order.html", "shop.Order.id": "../shop/Order.html#id"}
 PROSE = Prose(lambda name, label: link(label, TARGETS[name]) if name in TARGETS else None, {})
+
+
+def _lines(text):
+    return list(filter(None, text.split("\n")))
 
 
 @pytest.mark.parametrize(
@@ -33,7 +35,7 @@ def test_hostile_comments_show_as_text(escapes, anchor, text):
         escapes.pages["cases.comment_escapes/Quotes.html"].by_id(anchor).all("div", "comment")
     )
     assert comment.text == text
-    assert [element.tag for element in comment.walk() if element.tag != "br"] == ["p"]
+    assert [element.tag for element in comment.walk()] == ["p"]
 
 
 def test_hostile_defaults_show_as_text(escapes):
@@ -86,8 +88,8 @@ def test_an_image_is_only_linked_to():
 @pytest.mark.parametrize(
     ("comment", "html"),
     [
-        ("*a*, **b** and (`c`)", "<em>a</em>, <strong>b</strong> and (<code>c</code>)"),
-        ("**Required.** Set it", "<strong>Required.</strong> Set it"),
+        ("*a*, **b** and (`c`)", "*a*, **b** and (<code>c</code>)"),
+        ("`a\nb`", "<code>a</code>\n<code>b</code>"),
         ("[a](https://example.com/?b&c)", '<a href="https://example.com/?b&amp;c">a</a>'),
         ("[the id][shop.Order.id]", '<a href="../shop/Order.html#id">the id</a>'),
         ("[`shop.Order`][]", '<a href="../shop/Order.html"><code>shop.Order</code></a>'),
@@ -99,37 +101,36 @@ def test_markdown(comment, html):
     assert PROSE.block(comment) == f"<p>{html}</p>"
 
 
-def test_lists_and_code_blocks():
-    shown = parse(PROSE.block("Either:\n\n* one\n* two\n\nAs in\n\n    a < b"))
-    assert shown.texts("li") == ["* one", "* two"]
-    assert shown.texts("pre") == ["a < b"]
-
-
 @pytest.mark.parametrize(
-    "items", [["0. off", "2. slow", "4. fast"], ["+ forward", "- backward"], ["1) a", "1) b"]]
-)
-def test_a_list_keeps_its_markers(items):
-    assert parse(PROSE.block("\n".join(["One of:", *items]))).texts("li") == items
-
-
-@pytest.mark.parametrize(
-    ("before", "example"),
+    "comment",
     [
-        ("For example:\n", "  device 0 -> 1 GB\n  device 1 -> 2 GB"),
-        ("For example\n", 'node {\nname: "a"\n}'),
-        ("", "A ::= B\n    | C"),
-        ("", "name     size\nlong     *1*"),
-        ("", "a | b\n--|--\n1 | 2 | 3"),
+        "Either:\n\n* one\n* two\n\nAs in\n\n    a < b",
+        "One of:\n0. off\n2. slow\n4. fast\n+ forward\n- backward\n1) a\n1) b",
+        "For example:\n  device 0 -> 1 GB\n  device 1 -> 2 GB",
+        'For example\nnode {\nname: "a"\n}',
+        "A ::= B\n    | C",
+        "name     size\nlong     *1*",
+        "a | b\n--|--\n1 | 2 | 3",
+        "As in:\n\n  a {\n    *b*\n\n  }\n\nOr:\n\n  * one\n\n    more",
+        "This line is long, so that its author had to go on with the sentence on the\nnext one.",
+        "```python\nnever closed\n```json",
+        "A form\ffeed, and a line\u2028  separator",
     ],
 )
-def test_lines_that_are_laid_out_keep_their_layout(before, example):
-    assert parse(PROSE.block(before + example)).texts("pre") == [textwrap.dedent(example)]
+def test_a_comment_keeps_its_lines_and_indentation(comment):
+    shown = parse(PROSE.block(comment))
+    assert "\n\n".join(shown.texts("p")) == comment
+    assert {element.tag for element in shown.walk()} <= {"p", "span"}
 
 
-def test_only_wrapped_prose_is_joined():
-    wrapped = "This line is long, so that its author had to go on with the sentence on the"
-    html = PROSE.block(f"{wrapped}\nnext one.\n> 0 means bytes\nA: one\nB: two")
-    assert html == f"<p>{wrapped} next one.<br>\n&gt; 0 means bytes<br>\nA: one<br>\nB: two</p>"
+def test_a_link_may_be_wrapped_onto_an_indented_line():
+    shown = parse(PROSE.block("- See [the\n  order][shop.Order]."))
+    assert (shown.text, shown.texts("a")) == ("- See the\n  order.", ["the", "order"])
+
+
+def test_columns_get_a_font_in_which_they_line_up():
+    shown = parse(PROSE.block("A sentence.  Another.\n\nname     size\nlong     1"))
+    assert shown.texts("p", "aligned") == ["name     size\nlong     1"]
 
 
 def test_fences_and_tables():
@@ -156,17 +157,11 @@ def test_a_list_may_be_nested_deeper_than_python_can_recurse():
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text("ab1 \n.-+>#_<&[]{}()\\:", max_size=60))
-def test_text_without_stars_backticks_or_bars_shows_whole(text):
+@given(st.text("ab1 \n.*-+>#_<&[]{}()\\:", max_size=60))
+def test_text_without_backticks_or_bars_shows_whole(text):
     comment = "\n".join(line.rstrip() for line in text.split("\n"))
-    assert "".join(parse(PROSE.block(comment)).text.split()) == "".join(comment.split())
-    assert set(parse(PROSE.first_sentence(comment)).text) <= {*comment, " "}
-
-
-def test_an_example_that_is_indented_by_two_keeps_its_lines():
-    shown = parse(PROSE.block("As in:\n\n  a {\n    *b*\n\n  }\n\nOr:\n\n  * one\n\n    more"))
-    assert shown.texts("pre") == ["a {\n  *b*\n\n}"]
-    assert [text.split() for text in shown.texts("li")] == [["*", "one", "more"]]
+    assert _lines(parse(PROSE.block(comment)).text) == _lines(comment)
+    assert set(parse(PROSE.first_sentence(comment)).text) <= {*comment, " ", "…"}
 
 
 @pytest.mark.parametrize(
@@ -179,6 +174,10 @@ def test_an_example_that_is_indented_by_two_keeps_its_lines():
         ("Output only. The name. More.", "Output only. The name."),
         ("Required.", "Required."),
         ("For example:\n  a -> b", "For example:"),
+        ("A sentence that\nwas wrapped.", "A sentence that was wrapped."),
+        ("a = 1\nprint(a)", "a = 1<br>\nprint(a)"),
+        ("a\nb\nc\nd", "a<br>\nb<br>\nc …"),
+        ("+ forward\n- backward", "+ forward"),
         ("", ""),
     ],
 )

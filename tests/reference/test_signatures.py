@@ -19,7 +19,7 @@ def _expression(site, path, piece):
         target, _ = site.follow(path, piece.attributes["href"])
         if not target.startswith("orbuilder-runtime/"):
             return f"linked({target!r}, {piece.text!r})"
-    return piece.text
+    return "".join(_expression(site, path, child) for child in piece.children)
 
 
 def _members(site, path):
@@ -67,6 +67,7 @@ def _compare(shown, folder):
     return json.loads(result.stdout)
 
 
+@pytest.mark.slow
 def test_tensorflow(tensorflow, tmp_path):
     run(tmp_path, "generate", shared_path("protos", "tensorflow"), "--out", "generated", "--grpc")
     result = _compare(_shown(tensorflow), tmp_path)
@@ -74,10 +75,16 @@ def test_tensorflow(tensorflow, tmp_path):
     assert result["compared"] > 10_000
 
 
-@pytest.mark.parametrize(("site", "naming"), [("examples", "python"), ("java_examples", "java")])
-def test_every_kind_of_member(site, naming, request, tmp_path):
-    run(tmp_path, "generate", ROOT / "protos", "--out", "generated", "--grpc", "--naming", naming)
-    result = _compare(_shown(request.getfixturevalue(site)), tmp_path)
+def test_every_kind_of_member(examples):
+    result = _compare(_shown(examples), ROOT)
+    assert result["differences"] == []
+    assert result["compared"] > 1000
+
+
+@pytest.mark.slow
+def test_every_kind_of_member_in_javas_naming(java_examples, tmp_path):
+    run(tmp_path, "generate", ROOT / "protos", "--out", "generated", "--grpc", "--naming", "java")
+    result = _compare(_shown(java_examples), tmp_path)
     assert result["differences"] == []
     assert result["compared"] > 1000
 
@@ -100,10 +107,9 @@ def test_names_that_the_generator_had_to_change(case, tmp_path):
     assert result["compared"] > 100
 
 
-def test_the_comparison_notices_a_wrong_type_and_a_missing_method(examples, tmp_path):
-    run(tmp_path, "generate", ROOT / "protos", "--out", "generated", "--grpc")
+def test_the_comparison_notices_a_wrong_type_and_a_missing_method(examples):
     shown, page = _shown(examples), "examples.shop/Card.html"
     shown["members"] = [(page, "CardOrBuilder", "get_last_four", ["() -> int"], "")]
-    differences = _compare(shown, tmp_path)["differences"]
+    differences = _compare(shown, ROOT)["differences"]
     assert differences[0].startswith("CardOrBuilder.get_last_four: shown as")
     assert "CardOrBuilder.get_last_four_bytes is not shown" in differences

@@ -22,6 +22,8 @@ class Topic(Generic[T]):
     name: str
     """In Python, from its module down: `Order.Item`."""
     file: File
+    deprecated: bool
+    """True also if its file is, or a message around it."""
     parent: Message | None = None
 
 
@@ -72,7 +74,7 @@ class _Selection:
 
 
 def collect_packages(schema: Schema, model: Model, options: Options) -> tuple[Package, ...]:
-    """The packages to document, sorted by name. One that declares nothing is left out."""
+    """The packages to document, sorted by name."""
     generated = {file.name for file in model.files}
     rest = build_files(schema, (n for n in schema.files if n not in generated), (options.naming,))
     selections = [_Selection(f, f.messages, f.enums, f.services, f.extensions) for f in model.files]
@@ -81,11 +83,10 @@ def collect_packages(schema: Schema, model: Model, options: Options) -> tuple[Pa
     by_package: defaultdict[str, list[_Selection]] = defaultdict(list)
     for selection in sorted(selections, key=lambda selection: selection.file.name):
         by_package[selection.file.package].append(selection)
-    packages = (
-        _package(name, parts, any(part.file.name in generated for part in parts))
+    return tuple(
+        _package(name, parts, schema, any(part.file.name in generated for part in parts))
         for name, parts in sorted(by_package.items())
     )
-    return tuple(package for package in packages if package.pages or package.extensions)
 
 
 def _referenced(start: Iterable[_Selection], files: Sequence[File]) -> Iterator[_Selection]:
@@ -119,26 +120,29 @@ def _mentions(
     yield from (ref for s in services for rpc in s.rpcs for ref in (rpc.request, rpc.response))
 
 
-def _package(name: str, parts: Sequence[_Selection], is_generated: bool) -> Package:
+def _package(name: str, parts: Sequence[_Selection], schema: Schema, is_generated: bool) -> Package:
     messages: list[Topic[Message]] = []
     enums: list[Topic[Enum]] = []
     services: list[Topic[Service]] = []
     extensions: list[Topic[Extension]] = []
 
-    def add(file: File, scope: _Selection | Message, parent: Message | None) -> None:
-        for e in scope.enums:
-            enums.append(Topic(e, e.ref.full_name, ".".join(e.ref.path), file, parent))
-        for x in scope.extensions:
-            path = (*(parent.ref.path if parent else ()), x.attribute)
-            extensions.append(Topic(x, x.full_name, ".".join(path), file, parent))
+    def add(file: File, scope: _Selection | Message, parent: Message | None, is_old: bool) -> None:
+        def topic(item: T, full_name: str, path: Iterable[str]) -> Topic[T]:
+            return Topic(item, full_name, ".".join(path), file, is_old or item.deprecated, parent)
+
+        around = parent.ref.path if parent else ()
+        enums.extend(topic(e, e.ref.full_name, e.ref.path) for e in scope.enums)
+        extensions.extend(topic(x, x.full_name, (*around, x.attribute)) for x in scope.extensions)
         for m in scope.messages:
-            messages.append(Topic(m, m.ref.full_name, ".".join(m.ref.path), file, parent))
-            add(file, m, m)
+            messages.append(topic(m, m.ref.full_name, m.ref.path))
+            add(file, m, m, is_old or m.deprecated)
+        if isinstance(scope, _Selection):
+            services.extend(
+                topic(s, s.full_name, s.full_name.split(".")[-1:]) for s in scope.services
+            )
 
     for part in parts:
-        add(part.file, part, None)
-        for s in part.services:
-            services.append(Topic(s, s.full_name, s.full_name.rpartition(".")[2], part.file))
+        add(part.file, part, None, schema.files[part.file.name].proto.options.deprecated)
     files = tuple(part.file for part in parts)
     return Package(
         name,

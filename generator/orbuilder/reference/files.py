@@ -1,16 +1,15 @@
 """What the reference says of each `.proto` file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ..compiler.descriptors.comments import read_comments, read_directives, read_file_comment
 from ..compiler.descriptors.load import Schema
-from ..compiler.descriptors.walk import declarations
 from ..compiler.model.module_names import grpc_module
 from .addresses import Addresses
 from .contents import Package, Topic
 from .import_lines import ImportLines
+from .notes import Note, Notes
 
 
 class SourceFile(NamedTuple):
@@ -19,10 +18,8 @@ class SourceFile(NamedTuple):
     name: str
     path: str
     """Of its page."""
-    comment: str
-    """The one at the top of the file."""
-    package_comment: str
-    """The one on its `package` statement."""
+    notes: Sequence[Note]
+    """The comments outside its types."""
     deprecated: bool
     modules: tuple[str, ...]
     """The Python modules that it becomes."""
@@ -31,7 +28,7 @@ class SourceFile(NamedTuple):
 
 
 def source_files(
-    package: Package, schema: Schema, imports: ImportLines, addresses: Addresses
+    package: Package, schema: Schema, notes: Notes, imports: ImportLines, addresses: Addresses
 ) -> list[SourceFile]:
     """The files of a package."""
     sections: defaultdict[str, dict[str, list[Topic[Any]]]] = defaultdict(dict)
@@ -51,8 +48,7 @@ def source_files(
             SourceFile(
                 name=file.name,
                 path=addresses.file(file),
-                comment=read_file_comment(proto),
-                package_comment=read_comments(proto).get((proto.PACKAGE_FIELD_NUMBER,), ""),
+                notes=notes.in_file[file.name],
                 deprecated=proto.options.deprecated,
                 modules=(module, grpc_module(module)) if has_services else (module,),
                 sections=list(sections[file.name].items()),
@@ -65,15 +61,7 @@ def package_comments(files: Iterable[SourceFile]) -> dict[str, list[SourceFile]]
     """Each distinct comment on a `package` statement, with the files that have it."""
     comments: dict[str, list[SourceFile]] = {}
     for file in files:
-        if file.package_comment:
-            comments.setdefault(file.package_comment, []).append(file)
+        for note in file.notes:
+            if note.statement == "package":
+                comments.setdefault(note.text, []).append(file)
     return comments
-
-
-def directives(schema: Schema) -> Iterator[tuple[str, str]]:
-    """The full name of each declaration whose comment has directives, and those directives."""
-    for file in schema.files.values():
-        if found := read_directives(file.proto):
-            yield from (
-                (d.full_name, found[d.path]) for d in declarations(file.proto) if d.path in found
-            )

@@ -1,26 +1,23 @@
-"""The runtime's public classes, functions and errors, read from the runtime itself."""
+"""The runtime's public classes, functions, constants and errors, read from the runtime itself."""
 
-import ast
 import functools
 import importlib
 import inspect
-import re
-import textwrap
-import typing
-from collections.abc import Callable, Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from google.protobuf.message import DecodeError, EncodeError
+
 from .. import runtime
 from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
-from ..compiler.model.annotations import RUNTIME, SELF
-from ..compiler.model.nodes import Parameter, Ref, Signature, Symbol, Type
+from ..compiler.model.annotations import RUNTIME
+from ..compiler.model.nodes import Ref, Signature, Symbol
 from ..compiler.options import Naming
 from ..runtime import _typing, _well_known, java
 from ..runtime.spelling import snake
-
-KEYWORDS_ONLY = Parameter("*", ())
-POSITIONS_ONLY = Parameter("/", ())
+from .python_source import function_of, signatures, unwrapped, variables
 
 # Aliases and type variables have no docstring, and the protocols are not exported.
 _MEANINGS = {
@@ -39,16 +36,25 @@ _MEANINGS = {
     "__version__": "The runtime's version.",
 }
 
-# Private modules, and the short names under which the runtime imports two public ones.
-_MODULE_PREFIX = re.compile(r"\b(?:_\w+|d|wkt)\.")
+# protobuf's own docstrings of these say nothing of when orbuilder raises them.
+_PROTOBUF_ERRORS = {
+    DecodeError: "Input cannot be read. Every parser raises it, or one of its subclasses.",
+    EncodeError: "A message cannot be written in the format that was asked for.",
+}
 
 _OPERATORS = {
     "__str__": "`str(x)` is the text format.",
     "__bytes__": "`bytes(x)` is the wire format.",
+    "__len__": "`len(self)`.",
+    "__iter__": "`for item in self`.",
+    "__getitem__": "`self[key]`.",
+    "__contains__": "Whether `item in self`.",
     "__add__": "`self + other`.",
     "__radd__": "`other + self`.",
     "__sub__": "`self - other`.",
     "__rsub__": "`other - self`.",
+    "__mul__": "`self * other`.",
+    "__rmul__": "`other * self`.",
     "__neg__": "`-self`.",
     "__abs__": "`abs(self)`.",
     "__lt__": "Whether `self < other`.",
@@ -57,31 +63,21 @@ _OPERATORS = {
     "__ge__": "Whether `self >= other`.",
 }
 
-# Each class that has a page, and the base whose page has the rest of its methods.
-_CLASSES = {
-    "MessageOrBuilder": None,
-    "Message": "MessageOrBuilder",
-    "MessageBuilder": "MessageOrBuilder",
-    "Enum": None,
-    "OneofCase": None,
-    "Extension": None,
-    "RepeatedExtension": None,
-}
-
 
 @dataclass(frozen=True)
 class RuntimeMethod:
-    """A method or function of the runtime, with a signature for each overload."""
+    """A function, method, property or constant, with a signature for each overload."""
 
     name: str
     signatures: tuple[Signature, ...]
     doc: str
-    is_classmethod: bool
+    tag: str
+    """Empty, `classmethod`, `staticmethod`, `async`, `property` or `constant`."""
 
 
 @dataclass(frozen=True)
 class RuntimeClass:
-    """A base class of generated code, with the methods that it adds to `base`."""
+    """A class of the runtime, with the methods that it adds to `base`."""
 
     name: str
     module: str
@@ -93,9 +89,11 @@ class RuntimeClass:
 
 @dataclass(frozen=True)
 class RuntimeException:
-    """An exception that the runtime exports."""
+    """An exception that the runtime raises."""
 
     name: str
+    module: str
+    """The module to import it from, if that is not the runtime."""
     bases: tuple[str, ...]
     """The public classes by which it can also be caught."""
     doc: str
@@ -116,63 +114,119 @@ class RuntimeExports:
         return [*(f.name for f in self.functions), *(e.name for e in self.errors), *self.others]
 
 
-def runtime_exports() -> RuntimeExports:
+@functools.cache
+def runtime_exports(naming: Naming) -> RuntimeExports:
     """Sort the names in the runtime's `__all__` by kind."""
-    functions, errors, others = [], [], dict(_MEANINGS)
-    for name in sorted(set(runtime.__all__) - _CLASSES.keys()):
-        value = getattr(runtime, name)
-        doc = inspect.getdoc(value) or ""
-        if inspect.isfunction(value):
-            functions.append(RuntimeMethod(name, _signatures(value, is_method=False), doc, False))
-        elif inspect.isclass(value) and issubclass(value, Exception):
+    errors = [
+        RuntimeException(error.__name__, error.__module__, ("Exception",), doc)
+        for error, doc in _PROTOBUF_ERRORS.items()
+    ]
+    functions, others = [], dict(_MEANINGS)
+    for name, value in _exported(naming).items():
+        if name in runtime_classes(naming) or name in (error.name for error in errors):
+            continue
+        if inspect.isclass(value) and issubclass(value, Exception):
             bases = tuple(base.__name__ for base in value.__bases__ if base.__name__[0] != "_")
-            errors.append(RuntimeException(name, bases, doc))
-        else:
-            others.setdefault(name, doc if inspect.isclass(value) else "")
+            errors.append(RuntimeException(name, "", bases, unwrapped(value.__doc__)))
+        elif inspect.isfunction(function := function_of(value)):
+            forms = signatures(function, has_self=False)
+            functions.append(RuntimeMethod(name, forms, unwrapped(function.__doc__), _tag(value)))
+        elif name not in others:
+            others[name] = _meaning(name, value)
     return RuntimeExports(tuple(functions), tuple(errors), dict(sorted(others.items())))
 
 
 @functools.cache
 def runtime_classes(naming: Naming) -> Mapping[str, RuntimeClass]:
-    """The runtime's classes that have a page each, by name."""
-
-    def find(name: str) -> type:
-        cls: type = getattr(java if naming is Naming.JAVA else runtime, name)
-        return cls
-
-    return {
-        name: RuntimeClass(
-            name=name,
-            module=".java" if find(name).__module__ == java.__name__ else "",
-            doc=inspect.getdoc(find(name)) or "",
-            base=base,
-            methods=_methods(find(name), find(base) if base else object, naming),
-        )
-        for name, base in _CLASSES.items()
+    """The classes that the runtime exports, errors aside, by name. Each has a page."""
+    classes = {
+        name: value
+        for name, value in _exported(naming).items()
+        if inspect.isclass(value) and not issubclass(value, Exception)
     }
+    names = {cls: name for name, cls in classes.items()}
+    found = {}
+    for name, cls in classes.items():
+        base = next((base for base in cls.__mro__[1:] if base in names), object)
+        found[name] = RuntimeClass(
+            name=name,
+            module=".java" if cls.__module__ == java.__name__ else "",
+            doc=unwrapped(inspect.getdoc(cls)),
+            base=names.get(base),
+            methods=_members(cls, [c for c in cls.__mro__ if c not in base.__mro__], naming),
+        )
+    return found
+
+
+@functools.cache
+def _conversions(name: str, naming: Naming) -> tuple[RuntimeMethod, ...]:
+    wkt = importlib.import_module(f"{runtime.__name__}.wkt")
+    cls = getattr(wkt, name, object)  # a newer protobuf may have more types
+    extras = [base for base in cls.__mro__ if base.__module__.startswith(_well_known.__name__)]
+    return _members(cls, extras, naming)
 
 
 def conversions_of(message: Ref, naming: Naming) -> tuple[RuntimeMethod, ...]:
-    """The methods that a well-known type has on top of those of any message."""
+    """The methods and constants that a well-known type has on top of those of any message."""
     if message.file not in WELL_KNOWN_FILES or message.path[1:]:
         return ()
-    wkt = importlib.import_module(f"{runtime.__name__}.wkt")
-    cls = getattr(wkt, message.path[0], object)  # a newer protobuf may have more types
-    extras = [base for base in cls.__mro__ if base.__module__.startswith(_well_known.__name__)]
-    return _methods(extras[0], java.Message, naming) if extras else ()
+    return _conversions(message.path[0], naming)
 
 
-def _methods(cls: type, base: type, naming: Naming) -> tuple[RuntimeMethod, ...]:
-    """The public methods that `cls` adds to `base`, in one naming."""
+def _exported(naming: Naming) -> dict[str, Any]:
+    """By name. With Java's naming, a class that has a twin in `runtime.java` is that twin."""
+    found = {name: getattr(runtime, name) for name in sorted(runtime.__all__)}
+    twins = vars(java) if naming is Naming.JAVA else {}
+    return {
+        n: twins.get(n, value) if inspect.isclass(value) else value for n, value in found.items()
+    }
+
+
+def _meaning(name: str, value: object) -> str:
+    """The docstring that follows a constant or an alias, in the module that defines it."""
+    docs = (
+        variable.doc
+        for module_name, module in sorted(sys.modules.items())
+        if module_name.startswith(runtime.__name__) and vars(module).get(name) is value
+        if (variable := variables(module).get(name))
+    )
+    return max(docs, key=len, default="")
+
+
+def _tag(member: object) -> str:
+    if isinstance(member, classmethod | staticmethod):
+        return type(member).__name__
+    if hasattr(member, "fget"):
+        return "property"
+    return "async" if inspect.iscoroutinefunction(member) else ""
+
+
+def _members(cls: type, owners: list[type], naming: Naming) -> tuple[RuntimeMethod, ...]:
+    """The public members that `cls` has from `owners`, in one naming."""
+    owners = [owner for owner in reversed(owners) if owner.__module__.startswith(runtime.__name__)]
+    members = {m.name: m for m in (*_constants(cls, owners), *_methods(owners, naming))}
+    return tuple(members[name] for name in sorted(members, key=lambda name: (name[0] == "_", name)))
+
+
+def _constants(cls: type, owners: list[type]) -> Iterator[RuntimeMethod]:
+    for owner in owners:
+        names = (*vars(owner), *inspect.get_annotations(owner))
+        constants = {name for name in names if name.isupper() and name[0] != "_"}
+        for name, (annotation, doc) in variables(owner).items() if constants else ():
+            if name in constants:
+                pieces = annotation or (Symbol(RUNTIME, type(getattr(cls, name)).__name__),)
+                yield RuntimeMethod(name, (Signature((), pieces),), doc, "constant")
+
+
+def _methods(owners: list[type], naming: Naming) -> Iterator[RuntimeMethod]:
     members = {
         name: member
-        for owner in reversed(cls.__mro__)
-        if owner not in base.__mro__ and owner.__module__.startswith(runtime.__name__)
+        for owner in owners
         for name, member in vars(owner).items()
         if not name.startswith("_") or name in _OPERATORS
-        if inspect.isfunction(_unwrapped(member))
+        if inspect.isfunction(function_of(member))
     }
-    functions = {name: _unwrapped(member) for name, member in members.items()}
+    functions = {name: function_of(member) for name, member in members.items()}
     # A Java name is either an alias of the Python method, or that method's name in camel case.
     python_names = {
         name: function.__name__ if function.__name__ != name else snake(name)
@@ -180,61 +234,8 @@ def _methods(cls: type, base: type, naming: Naming) -> tuple[RuntimeMethod, ...]
         if not name.islower()
     }
     hidden = python_names.keys() if naming is Naming.PYTHON else set(python_names.values())
-
-    def doc(name: str) -> str:
-        own = functions[name].__doc__ or _OPERATORS.get(name)
-        python_method = getattr(cls, python_names.get(name, name), functions[name])
-        return inspect.cleandoc(own or python_method.__doc__ or "")
-
-    return tuple(
-        RuntimeMethod(
-            name,
-            _signatures(functions[name], is_method=True),
-            doc(name),
-            isinstance(members[name], classmethod),
-        )
-        for name in sorted(members.keys() - hidden, key=lambda name: (name[0] == "_", name))
-    )
-
-
-def _unwrapped(member: Any) -> Any:
-    return getattr(member, "__func__", member)
-
-
-def _signatures(function: Callable[..., object], *, is_method: bool) -> tuple[Signature, ...]:
-    return tuple(_signature(f, is_method) for f in typing.get_overloads(function) or [function])
-
-
-def _signature(function: Callable[..., object], is_method: bool) -> Signature:
-    """Annotations come from the source, as evaluating them would lose aliases' names."""
-    function = _unwrapped(function)
-    definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    types = {
-        a.arg: _type(a.annotation) for a in ast.walk(definition.args) if isinstance(a, ast.arg)
-    }
-    given = list(inspect.signature(function).parameters.values())[1 if is_method else 0 :]
-    return Signature(tuple(_parameters(given, types)), _type(definition.returns))
-
-
-def _parameters(given: list[inspect.Parameter], types: Mapping[str, Type]) -> Iterator[Parameter]:
-    kinds = [parameter.kind for parameter in given]
-    for index, p in enumerate(given):
-        if p.kind is p.KEYWORD_ONLY and not {p.kind, p.VAR_POSITIONAL}.intersection(kinds[:index]):
-            yield KEYWORDS_ONLY
-        name = f"*{p.name}" if p.kind is p.VAR_POSITIONAL else p.name
-        yield Parameter(name, types[p.name], None if p.default is p.empty else repr(p.default))
-        if p.kind is p.POSITIONAL_ONLY and p.kind not in kinds[index + 1 :]:
-            yield POSITIONS_ONLY
-
-
-def _type(annotation: ast.expr | None) -> Type:
-    if annotation is None:
-        return ()
-    text = _MODULE_PREFIX.sub("", ast.unparse(annotation))
-    pieces = re.split(r"([\w.]+)", text)
-    return tuple(
-        piece if i % 2 == 0 else SELF if piece == SELF.name else Symbol(RUNTIME, piece)
-        for i, piece in enumerate(pieces)
-        if piece
-    )
+    for name in members.keys() - hidden:
+        function, tag = functions[name], _tag(members[name])
+        twin = functions.get(python_names.get(name, name), function)
+        doc = unwrapped(function.__doc__ or _OPERATORS.get(name) or twin.__doc__)
+        yield RuntimeMethod(name, signatures(function, has_self=tag != "staticmethod"), doc, tag)

@@ -1,5 +1,6 @@
 """Types and signatures as HTML, in which each name that has a page is a link to it."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 from markupsafe import Markup, escape
@@ -9,6 +10,7 @@ from ..compiler.model.nodes import Parameter, Ref, Rpc, Signature, Symbol, Type
 from .addresses import Addresses, runtime_page
 from .contents import Package
 from .deprecations import deprecated_declarations
+from .prose import indented
 
 VIEW_ANCHOR = "class-view"
 BUILDER_ANCHOR = "class-builder"
@@ -17,7 +19,7 @@ CONSTRUCTOR_ANCHOR = "section-constructor"
 # The generated classes that the runtime's own signatures name.
 _WELL_KNOWN_IN_RUNTIME = ("Duration", "FieldMask", "FieldMaskOrBuilder", "Timestamp")
 _MOST_PARAMETERS_ON_A_LINE = 4
-_ARROW = "<span>-&gt;</span>"  # an element, so that no line breaks inside it
+_ARROW = '<span class="arrow">-&gt;</span>'  # an element, so that no line breaks inside it
 
 
 def href(path: str, anchor: str = "") -> str:
@@ -34,6 +36,11 @@ def link(text: str, target: str, deprecated: bool = False) -> Markup:
 def comma_separated(items: Iterable[str]) -> Markup:
     """The items, joined by commas."""
     return Markup(", ").join(items)
+
+
+def breakable(name: str) -> Markup:
+    """A class's name, which breaks between its words where a line cannot hold it."""
+    return Markup("<wbr>").join(re.split(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[._])(?=[^._])", name))
 
 
 def extension_anchor(full_name: str) -> str:
@@ -64,15 +71,18 @@ class Linker:
         """`runtime_classes` have a page each, and `runtime_names` share the runtime's overview."""
         self.declarations: dict[str, str] = {}
         """Where each declaration is described, by its full name in the schema."""
-        self._deprecated: set[str] = set()
+        self.deprecated: set[str] = set()
+        """The full names of the declarations that are marked as deprecated."""
         self._classes: dict[Ref, str] = {}
         self._runtime = {name: href(runtime_page(name)) for name in runtime_classes}
         self._runtime |= {name: href(runtime_page(), name) for name in runtime_names}
         self._types: dict[Type, str] = {}
-        self._signatures: dict[Signature, Markup] = {}
+        self._signatures: dict[tuple[Signature, frozenset[str]], Markup] = {}
         for package in packages:
             self._add(package, addresses)
-            self._deprecated.update(d.full_name for d in deprecated_declarations(package))
+            self.deprecated.update(d.full_name for d in deprecated_declarations(package))
+            topics = (*package.pages, *package.extensions)
+            self.deprecated.update(topic.full_name for topic in topics if topic.deprecated)
         for name in _WELL_KNOWN_IN_RUNTIME:
             if target := self.declarations.get(f"google.protobuf.{name.removesuffix('OrBuilder')}"):
                 self._runtime[name] = target
@@ -102,7 +112,7 @@ class Linker:
     def declaration(self, full_name: str, label: str) -> Markup | None:
         """A link to a declaration, marked if that is deprecated. None if the site lacks it."""
         target = self.declarations.get(full_name)
-        return link(label, target, full_name in self._deprecated) if target else None
+        return link(label, target, full_name in self.deprecated) if target else None
 
     def runtime(self, name: str) -> Markup:
         """A link to a name of the runtime."""
@@ -121,7 +131,7 @@ class Linker:
     def _piece(self, piece: str | Symbol | Ref) -> Markup:
         if isinstance(piece, Ref):
             return link(
-                ".".join(piece.path), self._classes[piece], piece.full_name in self._deprecated
+                ".".join(piece.path), self._classes[piece], piece.full_name in self.deprecated
             )
         if not isinstance(piece, Symbol):
             return escape(piece)
@@ -137,20 +147,24 @@ class Linker:
         """An RPC's response type, after `stream` if it streams."""
         return Markup("stream " * rpc.server_streams) + self.ref(rpc.response)
 
-    def signature(self, signature: Signature) -> Markup:
-        """`(value: int) -> Self`. A constructor's has no return type."""
-        if signature not in self._signatures:
-            parts = list(map(self._parameter, signature.parameters))
+    def signature(self, signature: Signature, deprecated: frozenset[str] = frozenset()) -> Markup:
+        """`(value: int) -> Self`, with the parameters in `deprecated` struck through."""
+        if (signature, deprecated) not in self._signatures:
+            parts = [self._parameter(p, p.name in deprecated) for p in signature.parameters]
             text = ", ".join(parts)
             if len(parts) > _MOST_PARAMETERS_ON_A_LINE:
-                text = "\n" + "".join(f"    {part},\n" for part in parts)
+                text = "\n" + "".join(indented(f"    {part},\n") for part in parts)
             returns = f" {_ARROW} {self.type(signature.returns)}" if signature.returns else ""
-            self._signatures[signature] = Markup(f"({text}){returns}")
-        return self._signatures[signature]
+            self._signatures[signature, deprecated] = Markup(f"({text}){returns}")
+        return self._signatures[signature, deprecated]
 
-    def _parameter(self, parameter: Parameter) -> str:
+    def _parameter(self, parameter: Parameter, is_deprecated: bool) -> str:
         name, pieces, default = parameter
-        text = f"{escape(name)}: {self.type(pieces)}" if pieces else f"{escape(name)}"
+        text = f"{escape(name)}"
+        if is_deprecated:
+            text = f'<s class="old" title="deprecated">{text}</s>'
+        if pieces:
+            text += f": {self.type(pieces)}"
         if default is None:
             return text
         return f"{text} = {'...' if default == 'UNSET' else escape(default)}"

@@ -22,14 +22,13 @@ from ..compiler.model.nodes import (
 )
 from ..compiler.options import Naming
 from .introspection import (
-    KEYWORDS_ONLY,
-    POSITIONS_ONLY,
     RuntimeMethod,
     conversions_of,
     runtime_classes,
 )
 from .links import Linker, substituted
 from .prose import Prose
+from .python_source import KEYWORDS_ONLY, POSITIONS_ONLY
 
 
 class Member(NamedTuple):
@@ -40,7 +39,7 @@ class Member(NamedTuple):
     """What follows the name, once for each overload: `(index: int) -> str`, or `: str`."""
     summary: str = ""
     tag: str = ""
-    """`property`, `classmethod` or `async`."""
+    """`property`, `constant`, `classmethod`, `staticmethod` or `async`."""
     anchor: str = ""
 
 
@@ -96,12 +95,13 @@ class Members:
         name, keywords = _name(message.ref), tuple(field.keyword for field in message.fields)
         signature = Signature((KEYWORDS_ONLY, *keywords) if keywords else (), ())
         summary = "Makes an immutable message in one step."
+        old = frozenset(field.attribute for field in message.fields if field.deprecated)
         factories = (
-            self._accessor(method, "classmethod" if method.accessor.role == "new_builder" else "")
-            for method in makers_of(message)
+            self._accessor(m, "classmethod" if m.accessor.role == "new_builder" else "", old)
+            for m in makers_of(message)
         )
         return Group(
-            name, [Member(name, (self._linker.signature(signature),), summary), *factories]
+            name, [Member(name, (self._linker.signature(signature, old),), summary), *factories]
         )
 
     def conversions(self, message: Message) -> Group:
@@ -118,12 +118,18 @@ class Members:
         self, owner: str, methods: Iterable[RuntimeMethod], types: Mapping[Symbol, Ref]
     ) -> Group:
         """Methods or functions of the runtime, with `types` put in place of its symbols."""
+
+        def form(signature: Signature, tag: str) -> Markup:
+            if tag in ("property", "constant"):
+                return ": " + self._linker.type(signature.returns)
+            return self._linker.signature(signature)
+
         members = [
             Member(
                 method.name,
-                tuple(self._linker.signature(substituted(s, types)) for s in method.signatures),
-                self._prose.line(method.doc),
-                "classmethod" if method.is_classmethod else "",
+                tuple(form(substituted(s, types), method.tag) for s in method.signatures),
+                self._prose.block(method.doc),
+                method.tag,
                 method.name,
             )
             for method in methods
@@ -141,7 +147,9 @@ class Members:
         if rpc.future_method:
             form = self._linker.signature(call(rpc.future))
             summary = "Starts the call, and does not wait for its response."
-            blocking.members.append(Member(rpc.future_method, (form,), summary))
+            blocking.members.append(
+                Member(rpc.future_method, (form,), summary, "", rpc.future_method)
+            )
         return [
             blocking,
             self._group_of_one(service.async_client, rpc.method, call(rpc.async_client)),
@@ -177,6 +185,10 @@ class Members:
     ) -> Group:
         return Group(owner, [Member(name, (self._linker.signature(signature),), summary, tag)])
 
-    def _accessor(self, method: Method, tag: str = "") -> Member:
-        forms = tuple(map(self._linker.signature, signatures_of(method)))
-        return Member(method.name, forms, method.accessor.summary, tag, method.name)
+    def _accessor(
+        self, method: Method, tag: str = "", deprecated: frozenset[str] = frozenset()
+    ) -> Member:
+        forms = tuple(self._linker.signature(s, deprecated) for s in signatures_of(method))
+        return Member(
+            method.name, forms, self._prose.block(method.accessor.summary), tag, method.name
+        )

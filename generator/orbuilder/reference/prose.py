@@ -1,19 +1,18 @@
 """A schema's comments as HTML, which can neither run nor load anything.
 
-Every character shows as written, except for Markdown that can mean nothing else: a code span, a
-link, stars around whole words, a fence and a table.
+A comment keeps its own lines and indentation. Most were not written for Markdown, so only what can
+mean nothing else becomes markup: a code span, a link, a fence and a table.
 """
 
-import itertools
 import re
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from markupsafe import Markup, escape
 
-from .comment_blocks import Block, Item, Paragraph, Table, Verbatim, split_blocks
-
-_ADDRESS = r"https?://(?:[^\s<>\"`()\[\]{}|\\]|\([^\s<>\"`()]{0,200}\))+(?<![.,;:!?'*])"
-_BARE_ADDRESS = re.compile(rf"\b{_ADDRESS}")
+_ADDRESS = (
+    r"\b(?P<address>https?://(?:[^\s<>\"`()\[\]{}|\\]|\([^\s<>\"`()]{0,200}\))+(?<![.,;:!?'*]))"
+)
 # The limits on length keep the time linear in a comment that is full of unpaired marks.
 _INLINE = re.compile(
     rf"""
@@ -22,18 +21,27 @@ _INLINE = re.compile(
     | \[ (?P<label>[^\[\]]{{1,500}}) \]
         (?: \( (?P<target>(?:https?://|mailto:)(?:[^\s()]|\([^\s()]*\)){{1,2000}}) \)
           | \[ (?P<name>[\w.]*) \] )
-    | \b(?P<address>{_ADDRESS})
-    | (?<![^\s(]) (?P<stars>\*\*?)
-        (?P<stressed>[^\W_] (?:[\w\s,.:;!?'%-]{{0,200}}[\w.:!?%])? ) (?P=stars)
-        (?=[.,;:!?)]*(?:\s|$))
+    | {_ADDRESS}
     """,
     re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"(?<=[\w)\]`]{2}[.!?])\s+(?=[A-Z])")
+_FENCE = re.compile(
+    r"^[ ]*```(?P<language>[\w+-]*)\n(?P<body>(?:(?![ ]*```).*\n)*+)[ ]*```$", re.MULTILINE
+)
+_TABLE = re.compile(
+    r"^(?P<head>(?=.*\|).*)\n(?P<rule>(?=.*\|)(?=.*--)[ :|-]+)(?P<rows>(?:\n(?=.*\|).*)+)",
+    re.MULTILINE,
+)
+# Columns and drawings line up only in a font of fixed width.
+_ALIGNED = re.compile(r"\S {3,}\S|[-=+|]{4}|[─-╿]")
+_SENTENCE_END = re.compile(
+    r"(?<=[\w)\]`]{2}[.!?])\s+(?=[A-Z]) | (?<=:)\n | \n(?=[ ]*[-*+][ ]) | (?<=[.!?])\Z", re.VERBOSE
+)
 # Google's APIs start a field's comment with these, which alone would make a poor summary.
 _BEHAVIOURS = re.compile(
     r"(?:(?:Required|Optional|Output only|Input only|Immutable|Identifier)\.\s+)*"
 )
+_MOST_LINES_IN_A_SUMMARY = 3
 
 
 class Prose:
@@ -54,22 +62,25 @@ class Prose:
     def block(self, comment: str, full_name: str = "") -> Markup:
         """A whole comment, followed by the directives of the declaration `full_name`."""
         if comment not in self._blocks:
-            self._blocks[comment] = Markup(self._render(split_blocks(comment)))
+            html = _replaced(_FENCE, comment, _fence, self._tables_and_paragraphs)
+            self._blocks[comment] = Markup(html.rstrip("\n"))
         if directives := self._directives.get(full_name):
-            return self._blocks[comment] + Markup('<p class="directives">{}</p>').format(directives)
+            lines = Markup('\n<p class="directives">{}</p>').format(directives)
+            return self._blocks[comment] + lines
         return self._blocks[comment]
 
-    def line(self, text: str) -> Markup:
-        """Text as one run of prose."""
-        return Markup(self._inline(text, "\n"))
-
     def first_sentence(self, comment: str) -> Markup:
-        """A comment's summary."""
+        """A comment's first sentence on one line, or its first lines if it has no sentence."""
         if comment not in self._summaries:
-            text = _first_text(split_blocks(comment.partition("\n\n")[0]))
+            text = comment.partition("\n\n")[0].partition("```")[0].strip()
             behaviours = _BEHAVIOURS.match(text)
-            end = _SENTENCE_END.search(text, behaviours.end() if behaviours else 0)
-            self._summaries[comment] = Markup(self._inline(text[: end.start()] if end else text))
+            if end := _SENTENCE_END.search(text, behaviours.end() if behaviours else 0):
+                html = self._inline(" ".join(text[: end.start()].split()))
+            else:
+                lines = self._inline(text).split("\n")
+                html = "<br>\n".join(lines[:_MOST_LINES_IN_A_SUMMARY])
+                html += " …" if lines[_MOST_LINES_IN_A_SUMMARY:] else ""
+            self._summaries[comment] = Markup(html)
         return self._summaries[comment]
 
     def deprecation(self, comment: str) -> Markup:
@@ -78,79 +89,101 @@ class Prose:
         note = next(notes, None)
         return self.first_sentence(comment) if note is None else self.block(note)
 
-    def _render(self, blocks: Iterable[Block]) -> str:
-        parts = []
-        for is_list, run in itertools.groupby(blocks, lambda block: isinstance(block, Item)):
-            html = "\n".join(map(self._block, run))
-            parts.append(f"<ul>{html}</ul>" if is_list else html)
-        return "\n".join(parts)
+    def _tables_and_paragraphs(self, text: str) -> str:
+        return _replaced(_TABLE, text, self._table, self._paragraphs)
 
-    def _block(self, block: Block) -> str:
-        match block:
-            case Paragraph(text):
-                return f"<p>{self._inline(text)}</p>"
-            case Verbatim(text, language):
-                label = f' data-language="{escape(language)}"' if language else ""
-                html = "".join(_with_addresses_linked(text))
-                return f'<pre tabindex="0"{label}>{html}</pre>'  # so that the keys can scroll it
-            case Item(marker, blocks):
-                return f"<li><span>{escape(marker)}</span> <div>{self._render(blocks)}</div></li>"
-            case Table(rows):
-                head, *body = rows
-                html = self._row("th", head) + "".join(self._row("td", row) for row in body)
-                return f'<table tabindex="0">{html}</table>'
+    def _table(self, match: re.Match[str]) -> str | None:
+        def row(tag: str, cells: Iterable[str]) -> str:
+            return f"<tr>{' '.join(f'<{tag}>{self._inline(c)}</{tag}>' for c in cells)}</tr>\n"
 
-    def _row(self, tag: str, cells: Iterable[str]) -> str:
-        return f"<tr>{' '.join(f'<{tag}>{self._inline(c)}</{tag}>' for c in cells)}</tr>\n"
+        head, rule, *body = map(_cells, match[0].split("\n"))
+        if any(len(cells) != len(rule) for cells in (head, *body)):
+            return None
+        html = row("th", head) + "".join(row("td", cells) for cells in body)
+        return f'<table tabindex="0">{html}</table>\n'  # so that the keys can scroll it
 
-    def _inline(self, text: str, line_break: str = "<br>\n") -> str:
-        def plain(piece: str) -> str:
-            return str(escape(piece)).replace("\n", line_break)
+    def _paragraphs(self, text: str) -> str:
+        html = []
+        for paragraph in filter(None, re.split(r"\n{2,}", text.strip("\n"))):
+            style = ' class="aligned"' if _ALIGNED.search(paragraph) else ""
+            lines = re.split(r"(?<=\n)", self._inline(paragraph))
+            html.append(f"<p{style}>{''.join(map(indented, lines))}</p>\n")
+        return "".join(html)
 
-        parts: list[str] = []
-        at = 0
-        for match in _INLINE.finditer(text):
-            parts += plain(text[at : match.start()]), self._span(match) or plain(match[0])
-            at = match.end()
-        return "".join((*parts, plain(text[at:])))
+    def _inline(self, text: str) -> str:
+        """No element in the result reaches over a line break."""
+        return _replaced(_INLINE, text, self._span, escape)
 
     def _span(self, match: re.Match[str]) -> str | None:
-        if match["code"]:
-            return f"<code>{escape(match['code'])}</code>" if match["code"].strip() else None
-        if match["stressed"]:
-            tag = "em" if match["stars"] == "*" else "strong"
-            return f"<{tag}>{escape(match['stressed'])}</{tag}>"
         if match["address"]:
             return _outside_link(match["address"], match["address"])
+        if match["code"]:
+            return _by_line(match["code"], _code) if match["code"].strip() else None
         label = match["label"]
         name = label.strip("`")
-        if label == f"`{name}`" and "`" not in name:
-            label = Markup("<code>{}</code>").format(name)
+        text, style = (name, _code) if label == f"`{name}`" and "`" not in name else (label, escape)
         if match["target"]:
-            return _outside_link(match["target"], label)
+            return _by_line(text, lambda line: _outside_link(match["target"], style(line)))
         # `[text][full.name]` or `[full.name][]`, as Google's APIs write them.
-        return self._link_to(match["name"] or name, label)
+        full_name = match["name"] or name
+        if self._link_to(full_name, text) is None:
+            return None
+        return _by_line(text, lambda line: self._link_to(full_name, style(line)) or "")
+
+
+def indented(line: str) -> str:
+    """A line of HTML, made to keep its indentation where it wraps."""
+    text = line.lstrip(" ")
+    width = len(line) - len(text)
+    if not width:
+        return line
+    parts = f"<span>{line[:width]}</span><span>{text}</span>"
+    return f'<span class="line" style="--indent:{width}">{parts}</span>'
+
+
+def _replaced(
+    pattern: re.Pattern[str],
+    text: str,
+    markup: Callable[[re.Match[str]], str | None],
+    other: Callable[[str], str],
+) -> str:
+    """Each match as `markup` renders it. `other` renders the rest, and what `markup` declines."""
+
+    def pieces() -> Iterator[str]:
+        at = 0
+        for match in pattern.finditer(text):
+            if (html := markup(match)) is not None:
+                yield other(text[at : match.start()])
+                yield html
+                at = match.end()
+        yield other(text[at:])
+
+    return "".join(pieces())
+
+
+def _by_line(text: str, markup: Callable[[str], str]) -> str:
+    """The text with `markup` around each of its lines, after the line's indentation."""
+    return re.sub(r"(?m)(?:\A[ ]*)?\S.*", lambda line: markup(line[0]), text)
+
+
+def _fence(match: re.Match[str]) -> str:
+    html = _replaced(
+        re.compile(_ADDRESS),
+        textwrap.dedent(match["body"]).removesuffix("\n"),
+        lambda address: _outside_link(address[0], address[0]),
+        escape,
+    )
+    label = f' data-language="{escape(match["language"])}"' if match["language"] else ""
+    return f'<pre tabindex="0"{label}>{html}</pre>\n'
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.strip().removeprefix("|").removesuffix("|").split("|")]
+
+
+def _code(text: str) -> Markup:
+    return Markup("<code>{}</code>").format(text)
 
 
 def _outside_link(address: str, label: str) -> str:
     return f'<a href="{escape(address)}">{escape(label)}</a>'
-
-
-def _with_addresses_linked(text: str) -> Iterator[str]:
-    at = 0
-    for match in _BARE_ADDRESS.finditer(text):
-        yield str(escape(text[at : match.start()]))
-        yield _outside_link(match[0], match[0])
-        at = match.end()
-    yield str(escape(text[at:]))
-
-
-def _first_text(blocks: Iterable[Block]) -> str:
-    match next(iter(blocks), None):
-        case Paragraph(text):
-            return text
-        case Verbatim(text):
-            return text.partition("\n")[0].strip()
-        case Item(marker, inner):
-            return f"{marker} {_first_text(inner)}"
-    return ""

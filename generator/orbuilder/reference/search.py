@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
 from ..compiler.model.nodes import Enum, Extension, Field, Message, Oneof, Service
 from ..compiler.options import Naming
 from .addresses import Addresses, runtime_page
@@ -23,6 +24,7 @@ _ITSELF = (0,)
 _BUILDER = (1,)
 _MESSAGE_CLASSES = (0, 1, 2)
 _SERVICE_AND_CLASSES = (0, 1, 2, 3, 4)
+_BLOCKING_CLIENT = (1,)
 _SERVICERS = (3, 4)
 
 
@@ -48,6 +50,8 @@ class PageEntry(NamedTuple):
     """The Python module that has its classes."""
     path: str
     deprecated: bool
+    """If so, all its members count as deprecated too."""
+    is_well_known: bool
     classes: Sequence[tuple[str, ...]]
     """Each one's name, followed by the runtime's classes that it inherits from."""
     members: list[MemberEntry]
@@ -65,26 +69,36 @@ def runtime_entries(
     """The entries of the runtime, which programs import as `runtime`."""
     members = [MemberEntry("function", function.name) for function in exports.functions]
     members += (MemberEntry("error", error.name) for error in exports.errors)
-    members += (MemberEntry("type", name) for name in exports.others if name[0] != "_")
-    yield PageEntry("package", runtime, "", "", runtime_page(), False, [(runtime,)], members)
+    members += (MemberEntry("name", name) for name in exports.others if name[0] != "_")
+    yield PageEntry("package", runtime, "", "", runtime_page(), False, False, [(runtime,)], members)
     for name, cls in classes.items():
         own = [(name, cls.base) if cls.base else (name,)]
         members = list(_methods(method.name for method in cls.methods))
         module = runtime + cls.module
-        yield PageEntry("class", name, runtime, module, runtime_page(name), False, own, members)
+        yield PageEntry(
+            "class", name, runtime, module, runtime_page(name), False, False, own, members
+        )
 
 
 def package_entries(
     package: Package, files: Sequence[SourceFile], addresses: Addresses
 ) -> Iterator[PageEntry]:
     """The entries of a package, its files and its types."""
-    members = list(_extensions(x.item for x in package.extensions if x.parent is None))
+    members = [
+        member._replace(deprecated=x.deprecated)
+        for x in package.extensions
+        if x.parent is None
+        for member in _extensions([x.item])
+    ]
     path = addresses.package(package.name)
-    yield PageEntry("package", package.title, "", "", path, False, [(package.title,)], members)
+    is_well_known = all(file.name in WELL_KNOWN_FILES for file in files)
+    title = package.title
+    yield PageEntry("package", title, "", "", path, False, is_well_known, [(title,)], members)
     for file in files:
         members = [MemberEntry("module", m, anchor="section-modules") for m in file.modules]
+        marks = file.deprecated, file.name in WELL_KNOWN_FILES
         yield PageEntry(
-            "file", file.name, package.name, "", file.path, file.deprecated, [(file.name,)], members
+            "file", file.name, package.name, "", file.path, *marks, [(file.name,)], members
         )
 
     modules = {file.name: file.modules for file in files}
@@ -105,12 +119,13 @@ def package_entries(
             kind, members, module = "service", list(_of_service(item)), modules[topic.file.name][1]
             classes = [(each,) for each in (name, *classes_of(item))]
         path = addresses.page(topic.full_name)
-        yield PageEntry(kind, name, package.name, module, path, item.deprecated, classes, members)
+        marks = topic.deprecated, topic.file.name in WELL_KNOWN_FILES
+        yield PageEntry(kind, name, package.name, module, path, *marks, classes, members)
 
 
 def _of_message(message: Message, naming: Naming) -> Iterator[MemberEntry]:
-    yield MemberEntry("class", message.view.path[-1], _ITSELF, VIEW_ANCHOR, message.deprecated)
-    yield MemberEntry("class", "Builder", _ITSELF, BUILDER_ANCHOR, message.deprecated)
+    yield MemberEntry("class", message.view.path[-1], _ITSELF, VIEW_ANCHOR)
+    yield MemberEntry("class", "Builder", _ITSELF, BUILDER_ANCHOR)
     for field in message.fields:
         yield MemberEntry("field", field.attribute, _MESSAGE_CLASSES, "", field.deprecated)
         yield MemberEntry("constant", field.constant, _ITSELF, field.attribute, field.deprecated)
@@ -137,13 +152,17 @@ def _of_enum(enum: Enum) -> Iterator[MemberEntry]:
     for value in enum.values:
         yield MemberEntry("value", value.member, deprecated=value.deprecated)
         yield MemberEntry("constant", value.constant, _ITSELF, value.member, value.deprecated)
+    if enum.is_open:
+        yield MemberEntry("value", "UNRECOGNIZED")
 
 
 def _of_service(service: Service) -> Iterator[MemberEntry]:
     for name in classes_of(service):
-        yield MemberEntry("class", name, _ITSELF, "section-classes", service.deprecated)
+        yield MemberEntry("class", name, _ITSELF, "section-classes")
     for rpc in service.rpcs:
         yield MemberEntry("rpc", rpc.method, _SERVICE_AND_CLASSES, "", rpc.deprecated)
+        if rpc.future_method:
+            yield MemberEntry("method", rpc.future_method, _BLOCKING_CLIENT, "", rpc.deprecated)
     yield MemberEntry("method", service.add_to_server, _SERVICERS, "section-classes")
 
 

@@ -15,11 +15,12 @@ from . import addresses, links
 from .addresses import ASSETS, DEPRECATED, INDEX, Addresses, runtime_page
 from .contents import Package, Topic, collect_packages
 from .deprecations import deprecated_declarations
-from .files import directives, package_comments, source_files
+from .files import package_comments, source_files
 from .import_lines import ImportLines
 from .introspection import RuntimeClass, runtime_classes, runtime_exports
 from .links import Linker, comma_separated, href, link
 from .members import Members
+from .notes import Notes
 from .prose import Prose
 from .reexports import classes_of, find_reexports
 from .search import as_json, package_entries, runtime_entries
@@ -43,18 +44,23 @@ class Site:
         self, schema: Schema, model: Model, options: Options, package: str, code: Path | None = None
     ) -> None:
         """Programs import the generated code as `package`. `code` is its folder, if known."""
-        self.packages = collect_packages(schema, model, options)
+        packages = collect_packages(schema, model, options)
+        notes = Notes(schema.files[file.name] for package in packages for file in package.files)
+        self.packages = [
+            p for p in packages if p.counts or any(notes.in_file[file.name] for file in p.files)
+        ]
         self._runtime = runtime_classes(options.naming)
-        self._exports = runtime_exports()
+        self._exports = runtime_exports(options.naming)
         self._addresses = Addresses(self.packages)
         self._linker = Linker(self.packages, self._addresses, self._runtime, self._exports.names)
         self._imports = ImportLines(package, options, find_reexports(model.files, code))
         self._files = {
-            p.name: source_files(p, schema, self._imports, self._addresses) for p in self.packages
+            p.name: source_files(p, schema, notes, self._imports, self._addresses)
+            for p in self.packages
         }
         self._uses = Uses(self.packages, self._linker, options.naming)
         self._inherited = functools.cache(self._inherited_by)
-        prose = Prose(self._linker.declaration, dict(directives(schema)))
+        prose = Prose(self._linker.declaration, notes.directives)
         self._shared = {
             "notice": NOTICE,
             "site": package,
@@ -65,6 +71,7 @@ class Site:
             "linker": self._linker,
             "imports": self._imports,
             "prose": prose,
+            "notes": notes,
             "members": Members(self._linker, prose, options.naming),
         }
 

@@ -23,9 +23,10 @@ from ..compiler.model.nodes import (
 from ..compiler.options import Naming
 from .addresses import runtime_page
 from .contents import Package, Topic
-from .introspection import KEYWORDS_ONLY, conversions_of, runtime_classes
+from .introspection import conversions_of, runtime_classes
 from .links import CONSTRUCTOR_ANCHOR, Linker, comma_separated, href, link, substituted
 from .members import makers_of, signatures_of
+from .python_source import KEYWORDS_ONLY
 
 
 class UseKind(enum.Enum):
@@ -162,7 +163,7 @@ class Uses:
 
     def _add_rpcs(self, package: str, service: Topic[Service]) -> None:
         linker, page = self._linker, self._linker.declarations[service.full_name]
-        owners = Owners((link(service.name, page, service.item.deprecated),), service.item.comment)
+        owners = Owners((link(service.name, page, service.deprecated),), service.item.comment)
         for rpc in service.item.rpcs:
             code = Markup("{}(<wbr>{}) returns ({})").format(
                 link(rpc.method, f"{page}#{rpc.method}", rpc.deprecated),

@@ -33,7 +33,10 @@ _DIRECTIVE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_LICENCE = re.compile(r"\bcopyright\b|\blicensed under\b|SPDX-License", re.IGNORECASE)
+_LICENCE = re.compile(
+    r"^\W*copyright\b|\bcopyright:? (?:\(c\)|©|[0-9]{4})|\blicensed under\b|SPDX-License",
+    re.IGNORECASE | re.MULTILINE,
+)
 _SECTION_RULE = re.compile(r"\A[-=*#~]{4}")
 _NOT_ABOUT_A_TYPE = re.compile(
     r"\A(?:This file|TODO|FIXME)\b"
@@ -48,7 +51,7 @@ class _Comment(NamedTuple):
     directives: tuple[str, ...]
 
 
-def _text(value: str | bytes) -> str:
+def decoded(value: str | bytes) -> str:
     """A string of a descriptor. protobuf gives bytes where the schema was not in UTF-8."""
     return value if isinstance(value, str) else value.decode(errors="replace")
 
@@ -71,10 +74,21 @@ def _without_markers(comment: str) -> list[str]:
     return lines
 
 
+def as_written(comment: str | bytes) -> str:
+    """A comment without its markers, and without the margin that all its lines share."""
+    source = decoded(comment).replace("\r\n", "\n").replace("\r", "\n").expandtabs(4)
+    body = "\n".join(line.rstrip() for line in _without_markers(source))
+    return textwrap.dedent(body).strip("\n")
+
+
+def is_licence(comment: str) -> bool:
+    """Whether a comment is a notice of copyright or of a licence."""
+    return bool(_LICENCE.search(comment))
+
+
 @functools.lru_cache(maxsize=4096)  # large schemas say the same thing many times
 def _parse(comment: str | bytes) -> _Comment:
-    source = _text(comment).replace("\r\n", "\n").replace("\r", "\n").expandtabs(4)
-    body = "\n".join(line.rstrip() for line in _without_markers(source))
+    body = as_written(comment)
     directives = tuple(match[0].strip() for match in _DIRECTIVE.finditer(body))
     return _Comment(textwrap.dedent(_DIRECTIVE.sub("", body)).strip("\n"), directives)
 
@@ -95,12 +109,22 @@ def _takes_detached_comment(path: Path) -> bool:
     )
 
 
-def _detached_description(location: SourceCodeInfo.Location) -> str:
-    """The comments that a blank line separates from a type, if they can be about that type."""
-    blocks = [_parse(comment).description for comment in location.leading_detached_comments]
-    if any(map(_SECTION_RULE.match, blocks)):
-        return ""
-    return _paragraphs(b for b in blocks if not (_LICENCE.search(b) or _NOT_ABOUT_A_TYPE.match(b)))
+def _describing_detached_comments(location: SourceCodeInfo.Location) -> list[str]:
+    """The comments above a blank line that describe a type which has none directly before it."""
+    if not location.leading_detached_comments or _parse(location.leading_comments).description:
+        return []
+    blocks = {text: _parse(text).description for text in location.leading_detached_comments}
+    is_section = any(map(_SECTION_RULE.match, blocks.values()))
+    if is_section or not _takes_detached_comment(tuple(location.path)):
+        return []
+    return [text for text, b in blocks.items() if not (is_licence(b) or _NOT_ABOUT_A_TYPE.match(b))]
+
+
+def unused_detached_comments(location: SourceCodeInfo.Location) -> Iterator[str]:
+    """What stands between blank lines above a location, and is not part of its description."""
+    used = set(_describing_detached_comments(location))
+    for text in location.leading_detached_comments:
+        yield "\n".join(_parse(text).directives) if text in used else as_written(text)
 
 
 def _lone_oneof_fields(messages: Iterable[DescriptorProto], path: Path) -> Iterator[list[Path]]:
@@ -131,11 +155,9 @@ def read_comments(file: FileDescriptorProto) -> Mapping[Path, str]:
         leading, trailing = location.leading_comments, location.trailing_comments
         if not (leading or trailing or location.leading_detached_comments):
             continue
-        path, before = tuple(location.path), _parse(leading).description
-        if not before and _takes_detached_comment(path):
-            before = _detached_description(location)
-        if description := _paragraphs((before, _parse(trailing).description)):
-            comments[path] = description
+        own = (*_describing_detached_comments(location), leading, trailing)
+        if description := _paragraphs(_parse(comment).description for comment in own):
+            comments[tuple(location.path)] = description
     for oneof, field in _lone_oneof_fields(file.message_type, (file.MESSAGE_TYPE_FIELD_NUMBER,)):
         if oneof in comments:
             comments.setdefault(field, comments[oneof])
@@ -152,17 +174,6 @@ def read_directives(file: FileDescriptorProto) -> Mapping[Path, str]:
         ):
             found[tuple(location.path)] = "\n".join(lines)
     return found
-
-
-def read_file_comment(file: FileDescriptorProto) -> str:
-    """The comments above a file's `syntax` or `edition` statement, without its licence."""
-    blocks = (
-        _parse(comment).description
-        for location in file.source_code_info.location
-        if location.path in ([file.SYNTAX_FIELD_NUMBER], [file.EDITION_FIELD_NUMBER])
-        for comment in (*location.leading_detached_comments, location.leading_comments)
-    )
-    return _paragraphs(block for block in blocks if not _LICENCE.search(block))
 
 
 def _short(type_name: str, file: FileDescriptorProto) -> str:
@@ -188,7 +199,7 @@ def _label(field: FieldDescriptorProto, file: FileDescriptorProto) -> str:
 def _options(field: FieldDescriptorProto) -> str:
     options = []
     if field.HasField("default_value"):
-        default = _text(field.default_value)
+        default = decoded(field.default_value)
         if field.type == FieldDescriptorProto.TYPE_STRING:
             default = json.dumps(default, ensure_ascii=False)
         elif field.type == FieldDescriptorProto.TYPE_BYTES:  # protoc has escaped it

@@ -255,6 +255,7 @@ message M {
 extend M { optional int32 ten = 10; }
 
 service S {
+
   // Above Go.
 
   rpc Go(M) returns (M) {

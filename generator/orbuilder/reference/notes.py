@@ -110,7 +110,8 @@ class _Outline:
         self._members: defaultdict[comments.Path, list[_Placed]] = defaultdict(list)
         for placed in self._all:
             path, _, node = placed.declaration
-            if not (isinstance(node, _TYPES) or getattr(node, "extendee", "")):
+            is_extension = isinstance(node, pb.FieldDescriptorProto) and node.extendee
+            if not (isinstance(node, _TYPES) or is_extension):
                 self._members[path[:-2]].append(placed)
 
     def is_header(self, position: Position) -> bool:

@@ -23,7 +23,6 @@ POSITIONS_ONLY = Parameter("/", ())
 _MODULE_PREFIX = re.compile(r"(?<![\w.])(?!pb2\.|grpc\.)(?:[a-z_]\w*\.)+")
 _QUALIFIER = re.compile(r"(?:ClassVar|Final)(?:\[(.*)\])?")
 _LAID_OUT = re.compile(r"^(?:\s|>>>|[-*|] |```)", re.MULTILINE)
-_STARS = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
 
 
 class Variable(NamedTuple):
@@ -91,7 +90,7 @@ def _parameters(given: list[inspect.Parameter], types: Mapping[str, Type]) -> It
     for index, p in enumerate(given):
         if p.kind is p.KEYWORD_ONLY and not {p.kind, p.VAR_POSITIONAL}.intersection(kinds[:index]):
             yield KEYWORDS_ONLY
-        name = _STARS.get(p.kind, "") + p.name
+        name = "*" * (p.kind is p.VAR_POSITIONAL) + "**" * (p.kind is p.VAR_KEYWORD) + p.name
         yield Parameter(name, types[p.name], None if p.default is p.empty else _default(p.default))
         if p.kind is p.POSITIONAL_ONLY and p.kind not in kinds[index + 1 :]:
             yield POSITIONS_ONLY

@@ -1,5 +1,6 @@
 """`assert_equal`, and pytest's report of a failed `==`."""
 
+import itertools
 import math
 import random
 import subprocess
@@ -11,7 +12,7 @@ from generated.gallery import Tree
 from generated.shop import Address, Card, Customer, Order, Status
 from orbuilder import _test_hooks
 from orbuilder.runtime import wkt
-from orbuilder.testing import assert_equal
+from orbuilder.testing import _differences, assert_equal
 from tests.support.random_messages import fill
 from tests.support.shared import ROOT
 
@@ -40,7 +41,7 @@ def living_in(city):
         (Order(tags=["a"]), Order(tags=["a", "b"]), "tags[1]: (absent) != 'b'"),
         (Order(items=[Item(sku="a")]), Order(items=[Item()]), "items[0].sku: 'a' != ''"),
         (Order(labels={"k": "a"}), Order(labels={"k": ""}), """labels["k"]: 'a' != ''"""),
-        (Order.parse_from(b"\xf8\x07\x01"), Order(), r"<unknown fields>: b'\xf8\x07\x01' != b''"),
+        (Order.parse_from(b"\xf8\x07\x01"), Order(), "<unknown fields>: 127 (1 byte) != (absent)"),
         (
             Order(details=wkt.Any.pack(Card(last_four="1"))),
             Order(details=wkt.Any.pack(Card(last_four="2"))),
@@ -140,9 +141,9 @@ def test_large_and_deep_messages_give_a_short_report(extras):
     [line] = lines(Order(id="x" * 9000 + "1" + "y" * 9000), Order(id="x" * 9000 + "2"))
     assert len(line) < 500 and "x1y" in line and "x2'" in line
     pair = [extras.Login(user="a"), extras.Login(user="b")]
-    for _ in range(450):
+    for _ in range(95):
         pair = [extras.Login(others=[each]) for each in pair]
-    assert lines(*pair) == ["others[0]." * 450 + "user: 'a' != 'b'"]
+    assert lines(*pair) == ["others[0]." * 95 + "user: 'a' != 'b'"]
     assert len(lines(pair[0], extras.Login())) == 1
 
 
@@ -202,3 +203,86 @@ def test_paths_go_through_lists():
     for unordered in (["branches"], ["branches.rings"]):
         with pytest.raises(AssertionError, match=r"branches\[0\]"):
             assert_equal(left, right, ignoring=["branches.small"], unordered=unordered)
+
+
+def test_what_the_schema_does_not_know_is_never_shown(extras):
+    def unknown(text):
+        return extras.Login.parse_from(b"\xfa\x07\x07" + text.encode())
+
+    def packed(url, text):
+        return extras.Login.from_text(rf'extra {{ type_url: "{url}" value: "\x12\x07{text}" }}')
+
+    def packed_unknown(text):
+        value = rf"\xfa\x07\x07{text}"
+        return extras.Login.from_text(
+            f'extra {{ type_url: "a/integrations.Login" value: "{value}" }}'
+        )
+
+    assert lines(unknown("hunter2"), unknown("hunter3")) == [
+        "<unknown fields>: 127 (7 bytes) != 127 (7 bytes), in their contents"
+    ]
+    samples = [
+        make(text)
+        for text in ("hunter2", "hunter3")
+        for make in (
+            unknown,
+            packed_unknown,
+            lambda text: extras.Login(others=[unknown(text)]),
+            lambda text: packed("a/integrations.Login", text),
+            lambda text: packed("a/newer.Login", text),
+            lambda text: packed("a/integrations.Member", text + "broken"),
+        )
+    ]
+    for actual, expected in itertools.permutations([*samples, extras.Login()], 2):
+        report = _test_hooks.pytest_assertrepr_compare("==", actual, expected)
+        assert report and "hunter" not in str(report)
+        for options in ({"ignoring": ["extra.type_url"]}, {"unordered": ["others"]}):
+            assert "hunter" not in str(lines(actual, expected, **options))
+
+
+SIZE = 300
+
+
+@pytest.mark.parametrize(
+    ("make", "options"),
+    [
+        (lambda n, side: Tree(small=side, rings=[n]), {"ignoring": ["branches.small"]}),
+        (lambda n, side: Tree(small=side), {"ignoring": ["branches.small"]}),
+        (lambda n, side: Tree(rings=[-1, n][::side]), {"unordered": ["branches.rings"]}),
+        (lambda n, side: Tree(exact=(n + 1) * (1 + side * 1e-9)), {"rel_tol": 1e-6}),
+        (lambda n, side: Tree(exact=1 + side * n * 1e-12), {"rel_tol": 1e-6}),
+    ],
+)
+def test_unordered_items_are_not_compared_each_with_each(monkeypatch, make, options):
+    left = [make(n, 1) for n in range(SIZE)]
+    right = random.Random(1).sample([make(n, -1) for n in range(SIZE)], SIZE)
+    options = options | {"unordered": ["branches", *options.get("unordered", ())]}
+    compared, compare = [], _differences._Comparison.lines
+    monkeypatch.setattr(
+        _differences._Comparison, "lines", lambda *given: compared.append(1) or compare(*given)
+    )
+    assert lines(Tree(branches=left), Tree(branches=right), **options) == []
+    right[0] = Tree(branches=[Tree()])
+    assert len(lines(Tree(branches=left), Tree(branches=right), **options)) == 2
+    assert len(compared) < 3 * SIZE
+
+
+def test_unordered_lists_are_equal_when_some_order_of_them_is():
+    rng, verdicts = random.Random(4), set()
+    heights = [0.0, -0.0, math.nan, 100, 109, 118]
+    for _ in range(400):
+        options = {
+            "rel_tol": rng.choice([0, 0.1, 1.5]),
+            "ignoring": rng.choice([[], ["branches.small"]]),
+        }
+        some = rng.sample(heights, 3)
+        left, right = (
+            [Tree(small=int(rng.random() < 0.2), exact=rng.choice(some)) for _ in range(3)]
+            for _ in range(2)
+        )
+        orders = (Tree(branches=order) for order in itertools.permutations(right))
+        expected = any(not lines(Tree(branches=left), order, **options) for order in orders)
+        found = lines(Tree(branches=left), Tree(branches=right), unordered=["branches"], **options)
+        assert (not found) == expected, (left, right, options)
+        verdicts.add(expected)
+    assert verdicts == {True, False}

@@ -1,15 +1,13 @@
 """Where two messages differ, in words. It goes further than a mask can: into lists and `Any`s."""
 
 import math
-import struct
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 from typing import Any, Final, NamedTuple
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.empty_pb2 import Empty
-from google.protobuf.message import DecodeError, EncodeError
+from google.protobuf.message import EncodeError
 
 from ..runtime import _formats, _unknown
 from ..runtime._fields import checks, mask_paths
@@ -19,11 +17,10 @@ from ..runtime._registry import any_types, extension_pools, secrets
 from ..runtime._upb import upb, wire
 from ..runtime._upb.required_fields import key_step
 from ..runtime._upb.upb import Raw
+from ._pairing import THIS_LIST, identity, partners
 
 _MOST_LINES: Final = 50
 _LONGEST_VALUE: Final = 200
-_THIS_LIST: Final = object()
-"""Marks an unordered list in a tree, which may also name lists inside its items."""
 
 
 class _Pair(NamedTuple):
@@ -46,9 +43,11 @@ def differences(
 ) -> list[str]:
     """A line for each of the first differences between two messages or builders."""
     raws = checks.any_raw(left, "actual"), checks.any_raw(right, "expected")
-    descriptor = left._orb_descriptor
-    if right._orb_descriptor is not descriptor:
+    if right._orb_descriptor is not left._orb_descriptor:
         return [f"the type: {checks.wrong_class('actual', right._orb_message_class, left)}"]
+    # A well-known type that was read from a message has a raw message of that message's pool.
+    old, new = (extension_pools.reparsed(upb.as_class(raw, left._orb_raw_class)) for raw in raws)
+    descriptor = upb.descriptor_of(old)
     any_order: dict[Any, Any] = {}
     for path in unordered:
         for steps in mask_paths.resolve(descriptor, path, through_lists=True):
@@ -57,10 +56,8 @@ def differences(
             node = any_order
             for step in steps:
                 node = node.setdefault(step, {})
-            node[_THIS_LIST] = None
+            node[THIS_LIST] = None
     ignored = mask_paths.tree_of(descriptor, ignoring, through_lists=True)
-    # A well-known type that was read from an isolated package has a raw message of that pool.
-    old, new = (extension_pools.reparsed(upb.as_class(raw, left._orb_raw_class)) for raw in raws)
     root = _Pair("", None, old, new, ignored, any_order)
     return list(islice(_Comparison(rel_tol).lines(root), _MOST_LINES + 1))
 
@@ -88,7 +85,7 @@ class _Comparison:
                 yield _line(pair)
             elif pair.field is None or pair.field.message_type:
                 pending.append(self._in_message(pair))
-            elif _identity(pair.left) != _identity(pair.right) and not self._is_close(pair):
+            elif identity(pair.left) != identity(pair.right) and not self._is_close(pair):
                 yield _line(pair)
 
     def _is_close(self, pair: _Pair) -> bool:
@@ -101,24 +98,28 @@ class _Comparison:
         path, _, left, right, ignored, unordered = pair
         if left == right:
             return
-        if upb.descriptor_of(left).full_name == any_types.ANY and not ignored:
-            payloads = _payloads(left, right)
-            yield _Pair(path, None, *payloads, {}, {}) if payloads else _line(pair)
-            return
         prefix = f"{path}." if path else ""
         fields = {field for raw in (left, right) for field, _ in upb.list_fields(raw)}
+        if upb.descriptor_of(left).full_name == any_types.ANY and not ignored:
+            if payloads := _payloads(left, right):
+                yield _Pair(path, None, *payloads, {}, {})
+                fields = set()
+            elif left.type_url != right.type_url:
+                yield _line(pair)
+                return
         for field in sorted(fields, key=lambda each: each.number):
             name = prefix + (f"[{field.full_name}]" if field.is_extension else field.name)
             if (below := ignored.get(field, {})) is not None:
                 whole = _Pair(name, field, left, right, below, unordered.get(field) or {})
                 parts = self._in_field(whole, field)
-                if not secrets.is_secret(field):
+                if field.full_name == f"{any_types.ANY}.value":  # they may hold secrets
+                    if left.value != right.value:
+                        yield f"{name}: <{len(left.value)} bytes> != <{len(right.value)} bytes>"
+                elif not secrets.is_secret(field):
                     yield from parts
                 elif any(next(self.lines(part), None) for part in parts):
                     yield f"{name}: {secrets.REDACTED} != {secrets.REDACTED}"
-        unknown = [bytes(_unknown.unknown_of(raw)) for raw in (left, right)]
-        if upb.parse(Empty, unknown[0]) != upb.parse(Empty, unknown[1]):
-            yield _line(_Pair(f"{prefix}<unknown fields>", None, unknown[0], unknown[1], {}, {}))
+        yield from _in_unknown_fields(prefix, left, right)
 
     def _in_field(self, of: _Pair, field: FieldDescriptor) -> Iterator[_Pair]:
         """`of` has the field's path and masks, and the two messages that hold the field."""
@@ -132,7 +133,7 @@ class _Comparison:
         left, right = _value(of.left, field), _value(of.right, field)
         if not field.is_repeated:
             yield of._replace(left=left, right=right)
-        elif _THIS_LIST in of.unordered:
+        elif THIS_LIST in of.unordered:
             yield from self._unmatched(of, left, right)
         else:
             for index, (a, b) in enumerate(zip_longest(left, right)):
@@ -140,29 +141,14 @@ class _Comparison:
 
     def _unmatched(self, of: _Pair, left: list[Any], right: list[Any]) -> Iterator[_Pair]:
         """The items that are left over when as many as possible have a partner."""
-        places = defaultdict(list)
-        for j in reversed(range(len(right))):
-            places[_identity(right[j])].append(j)
-        partners = {same.pop(): i for i, a in enumerate(left) if (same := places[_identity(a)])}
 
-        def find_partner(start: int) -> bool:
-            """Closeness is not transitive, so other items may have to change partners."""
-            chains, seen = [(start, dict[int, int]())], set()
-            for i, moves in chains:
-                for j in (j for j in range(len(right)) if j not in seen):
-                    if next(self.lines(of._replace(left=left[i], right=right[j])), None) is None:
-                        if j not in partners:
-                            partners.update(moves | {j: i})
-                            return True
-                        seen.add(j)
-                        chains.append((partners[j], moves | {j: i}))
-            return False
+        def are_equal(a: Any, b: Any) -> bool:
+            return next(self.lines(of._replace(left=a, right=b)), None) is None
 
-        is_lenient = self._rel_tol or of.ignored or len(of.unordered) > 1
-        for i in sorted(set(range(len(left))).difference(partners.values())):
-            if not (is_lenient and find_partner(i)):
-                yield of._replace(path=f"{of.path}[{i}]", left=left[i], right=None)
-        for j in sorted(set(range(len(right))).difference(partners)):
+        paired = partners(left, right, are_equal, of.ignored, of.unordered, self._rel_tol)
+        for i in sorted(set(range(len(left))).difference(paired.values())):
+            yield of._replace(path=f"{of.path}[{i}]", left=left[i], right=None)
+        for j in sorted(set(range(len(right))).difference(paired)):
             yield of._replace(path=f"{of.path}[{j}]", left=None, right=right[j])
 
 
@@ -172,22 +158,19 @@ def _value(raw: Raw, field: FieldDescriptor) -> Any:
     return upb.value_of(raw, field) if not field.has_presence or upb.is_set(raw, field) else None
 
 
-def _identity(value: Any) -> object:
-    """Floats count by their bits, as in a message's `==`."""
-    if isinstance(value, float):
-        return struct.pack("d", value)
-    is_scalar = isinstance(value, int | str | bytes)
-    return value if is_scalar else upb.serialize(value, deterministic=True)
-
-
 def _payloads(left: Raw, right: Raw) -> tuple[Raw, Raw] | None:
     """What two `Any`s hold, if that is of one type and can be read."""
-    try:
-        cls = any_types.payload_class(left, left.type_url)
-        payloads = upb.parse(cls, left.value), upb.parse(cls, right.value)
-    except (ValueError, DecodeError):
-        return None
-    return payloads if left.type_url == right.type_url else None
+    old, new = secrets.read_payload(left), secrets.read_payload(right)
+    return None if left.type_url != right.type_url or old is None or new is None else (old, new)
+
+
+def _in_unknown_fields(prefix: str, left: Raw, right: Raw) -> Iterator[str]:
+    """Only their numbers and sizes are shown, since a newer schema may mark them as secret."""
+    old, new = _unknown.unknown_of(left), _unknown.unknown_of(right)
+    if upb.parse(Empty, bytes(old)) != upb.parse(Empty, bytes(new)):
+        shown = [_unknown.numbers_and_sizes(each) or "(absent)" for each in (old, new)]
+        note = ", in their contents" if shown[0] == shown[1] else ""
+        yield f"{prefix}<unknown fields>: {shown[0]} != {shown[1]}{note}"
 
 
 def _shown(value: Any, field: FieldDescriptor | None) -> str:

@@ -67,7 +67,7 @@ def test_a_message_page(examples):
         "optional int32 discount_percent = 7;",
         "DISCOUNT_PERCENT_FIELD_NUMBER",
     ]
-    assert "**0%**" in field.texts("div", "comment")[0]
+    assert field.texts("div", "comment")[0].startswith("Unset when no offer applied")
     assert field.texts("dt") == [
         "discount_percent: int | None property",
         "has_discount_percent() -> bool",
@@ -392,6 +392,7 @@ def test_conversions_of_a_well_known_type(examples, java_examples):
     assert page.by_id("from_datetime").text.startswith(
         "from_datetime(moment: datetime) -> Timestamp"
     )
+    assert page.by_id("EPOCH").text == "EPOCH: Timestamp constant"
     assert "fromDatetime" not in page.text
     java = java_examples.pages["google.protobuf/Timestamp.html"]
     assert {"fromDatetime", "toDatetime", "now", "getSeconds"} <= set(java.texts("b"))

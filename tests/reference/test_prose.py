@@ -129,8 +129,9 @@ def test_a_link_may_be_wrapped_onto_an_indented_line():
 
 
 def test_columns_get_a_font_in_which_they_line_up():
-    shown = parse(PROSE.block("A sentence.  Another.\n\nname     size\nlong     1"))
+    shown = parse(PROSE.block("name     size\nlong     1"))
     assert shown.texts("p", "aligned") == ["name     size\nlong     1"]
+    assert parse(PROSE.block("A sentence.  Another.\n    Indented.")).all("p", "aligned") == []
 
 
 def test_fences_and_tables():

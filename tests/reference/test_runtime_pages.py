@@ -101,7 +101,7 @@ def test_a_new_function_class_or_constant_appears_by_itself(tmp_path):
     assert [each.texts("p") for each in page.all("dd") if "Weigh an" in each.text] == [
         ["Weigh an item on the Scale.", "Raises:\n    ValueError: if it is too heavy."]
     ]
-    assert page.by_id("GRAM").texts("th") == ["GRAM"]
+    assert page.by_id("GRAM").texts("td") == ["0.001"]
     scale = site.pages["orbuilder-runtime/Scale.html"]
     assert dict(zip(scale.texts("dt"), scale.texts("dd"), strict=True)) == {
         "LIMIT: int constant": "The heaviest load.",

@@ -17,7 +17,7 @@ from ..compiler.model.nodes import Ref, Signature, Symbol
 from ..compiler.options import Naming
 from ..runtime import _typing, _well_known, java
 from ..runtime.spelling import snake
-from .python_source import function_of, signatures, unwrapped, variables
+from .python_source import function_of, python_of, signatures, unwrapped, variables
 
 # Aliases and type variables have no docstring, and the protocols are not exported.
 _MEANINGS = {
@@ -190,7 +190,12 @@ def _meaning(name: str, value: object) -> str:
         if module_name.startswith(runtime.__name__) and vars(module).get(name) is value
         if (variable := variables(module).get(name))
     )
-    return max(docs, key=len, default="")
+    return max(docs, key=len, default="") or _shown(value)
+
+
+def _shown(value: object) -> str:
+    """What is said of a constant that has no docstring."""
+    return f"`{python_of(value)}`"
 
 
 def _tag(member: object) -> str:
@@ -214,8 +219,9 @@ def _constants(cls: type, owners: list[type]) -> Iterator[RuntimeMethod]:
         constants = {name for name in names if name.isupper() and name[0] != "_"}
         for name, (annotation, doc) in variables(owner).items() if constants else ():
             if name in constants:
-                pieces = annotation or (Symbol(RUNTIME, type(getattr(cls, name)).__name__),)
-                yield RuntimeMethod(name, (Signature((), pieces),), doc, "constant")
+                value = getattr(cls, name, None)
+                signature = Signature((), annotation or (Symbol(RUNTIME, type(value).__name__),))
+                yield RuntimeMethod(name, (signature,), doc or _shown(value), "constant")
 
 
 def _methods(owners: list[type], naming: Naming) -> Iterator[RuntimeMethod]:

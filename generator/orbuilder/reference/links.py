@@ -39,8 +39,8 @@ def comma_separated(items: Iterable[str]) -> Markup:
 
 
 def breakable(name: str) -> Markup:
-    """A class's name, which breaks between its words where a line cannot hold it."""
-    return Markup("<wbr>").join(re.split(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[._])(?=[^._])", name))
+    """A name, which breaks between its words where a line cannot hold it."""
+    return Markup("<wbr>").join(re.split(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[._/])(?=[^._/])", name))
 
 
 def extension_anchor(full_name: str) -> str:
@@ -154,6 +154,7 @@ class Linker:
             text = ", ".join(parts)
             if len(parts) > _MOST_PARAMETERS_ON_A_LINE:
                 text = "\n" + "".join(indented(f"    {part},\n") for part in parts)
+                text = text.replace("[", "[<wbr>")
             returns = f" {_ARROW} {self.type(signature.returns)}" if signature.returns else ""
             self._signatures[signature, deprecated] = Markup(f"({text}){returns}")
         return self._signatures[signature, deprecated]

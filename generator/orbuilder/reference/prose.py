@@ -103,9 +103,8 @@ class Prose:
         return f'<table tabindex="0">{html}</table>\n'  # so that the keys can scroll it
 
     def _paragraphs(self, text: str) -> str:
-        html = []
+        style, html = ' class="aligned"' if _ALIGNED.search(text) else "", []
         for paragraph in filter(None, re.split(r"\n{2,}", text.strip("\n"))):
-            style = ' class="aligned"' if _ALIGNED.search(paragraph) else ""
             lines = re.split(r"(?<=\n)", self._inline(paragraph))
             html.append(f"<p{style}>{''.join(map(indented, lines))}</p>\n")
         return "".join(html)

@@ -91,13 +91,13 @@ def _parameters(given: list[inspect.Parameter], types: Mapping[str, Type]) -> It
         if p.kind is p.KEYWORD_ONLY and not {p.kind, p.VAR_POSITIONAL}.intersection(kinds[:index]):
             yield KEYWORDS_ONLY
         name = "*" * (p.kind is p.VAR_POSITIONAL) + "**" * (p.kind is p.VAR_KEYWORD) + p.name
-        yield Parameter(name, types[p.name], None if p.default is p.empty else _default(p.default))
+        yield Parameter(name, types[p.name], None if p.default is p.empty else python_of(p.default))
         if p.kind is p.POSITIONAL_ONLY and p.kind not in kinds[index + 1 :]:
             yield POSITIONS_ONLY
 
 
-def _default(value: object) -> str:
-    """A marker such as `<unset>` is not Python, and may hold an address in memory."""
+def python_of(value: object) -> str:
+    """A value's `repr`, or `...` for one like `<unset>`, which may hold an address in memory."""
     return "..." if repr(value).startswith("<") else repr(value)
 
 

@@ -34,7 +34,7 @@ _DIRECTIVE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _LICENCE = re.compile(
-    r"^\W*copyright\b|\bcopyright:? (?:\(c\)|©|[0-9]{4})|\blicensed under\b|SPDX-License",
+    r"^[^\w\n]*copyright\b|\bcopyright:? (?:\(c\)|©|[0-9]{4})|\blicensed under\b|SPDX-License",
     re.IGNORECASE | re.MULTILINE,
 )
 _SECTION_RULE = re.compile(r"\A[-=*#~]{4}")

@@ -148,10 +148,13 @@ def test_large_and_deep_messages_give_a_short_report(extras):
 
 
 FAILING = """
-from generated.shop import Address, Customer
+from generated.shop import Address, Customer, Order
 
 def test_city():
     assert Customer(address=Address(city="Oslo")) == Customer(address=Address(city="Bergen"))
+
+def test_bad_text():
+    Order.from_text('id: "a"' + "hunter2"[::-1] + '"')
 """
 
 
@@ -162,7 +165,9 @@ def run_pytest(folder, source):
 
 
 def test_pytest_lists_the_paths_with_no_set_up(tmp_path):
-    assert "address.city: 'Oslo' != 'Bergen'" in run_pytest(tmp_path, FAILING).stdout
+    report = run_pytest(tmp_path, FAILING).stdout
+    assert "address.city: 'Oslo' != 'Bergen'" in report
+    assert "FieldDecodeError" in report and "2retnuh" not in report
 
 
 def test_plugins_load_nothing_until_they_meet_a_message(tmp_path):

@@ -328,6 +328,14 @@ def test_an_enum_reads_a_name_or_a_number_and_writes_the_name():
         adapter.dump_json(Status.UNRECOGNIZED)
 
 
+def test_a_model_that_asks_for_enum_values_holds_numbers():
+    class Row(BaseModel, use_enum_values=True):
+        status: Status
+
+    row = Row(status="OPEN")
+    assert type(row.status) is int and row.model_dump() == {"status": "OPEN"}
+
+
 def test_an_enum_is_a_parameter_of_a_query():
     app = FastAPI()
 

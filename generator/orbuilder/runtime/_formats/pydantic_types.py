@@ -1,5 +1,6 @@
 """Messages and enums as types for pydantic 2. Only pydantic's own call of a hook loads this."""
 
+import enum
 import json
 import re
 from collections.abc import Callable
@@ -22,6 +23,10 @@ _NoFields = import_module("typing_extensions").TypedDict("_NoFields", {})
 # A step of a missing field's path: an extension, a list's index or map's key, or a field.
 _STEP: Final = re.compile(r'\(([\w.]+)\)|\[("(?:[^"\\]|\\.)*"|[\w-]+)\]|(\w+)')
 _ENUM_NUMBER: Final = re.compile(r"-?[0-9]{1,10}")
+
+
+class _PlainEnum(enum.Enum):
+    MEMBER = 0
 
 
 def core_schema(cls: Any, handler: Any) -> Any:
@@ -153,8 +158,10 @@ def _describe(cls: Any, ignore_unknown: bool, schema: Any, handler: Any) -> Any:
     return handler(_schemas.definitions_schema(reference_to(cls._orb_descriptor), definitions))
 
 
-def enum_core_schema(cls: Any) -> Any:
+def enum_core_schema(cls: Any, handler: Any) -> Any:
     """How pydantic reads, writes and describes the members of an enum."""
+    # With `use_enum_values`, pydantic wraps an enum's schema, and a model holds plain numbers.
+    as_numbers = handler.resolve_ref_schema(handler.generate_schema(_PlainEnum))["type"] != "enum"
     values, custom = cls._orb_descriptor.values, custom_names(cls._orb_descriptor)
     names = {value.number: custom.get(value.name, value.name) for value in reversed(values)}
     numbers = {name: v.number for v in values for name in (custom.get(v.name, v.name), v.name)}
@@ -170,9 +177,11 @@ def enum_core_schema(cls: Any) -> Any:
             number = value.__index__()
         if number not in names:
             raise _core.PydanticKnownError("enum", {"expected": expected})
-        return cls.for_number(number)
+        return number if as_numbers else cls.for_number(number)
 
     def write(member: Any) -> str:
+        if as_numbers and type(member) is int:
+            member = cls.for_number(member)
         _require_instance(cls, member)
         return str(names[member.get_number()])
 

@@ -43,11 +43,7 @@ def text_to_wire(
     """
     if not isinstance(text, str):
         raise TypeError(f"text format must be str, not {type(text).__name__}")
-    reader = _TextReader(descriptor, text.removeprefix("\ufeff"), ignore_unknown, last_wins)
-    try:
-        return reader.fields(descriptor, "", 0)
-    except ValueError as error:
-        raise reader.decode_error(str(error)) from None
+    return _TextReader(descriptor, text.removeprefix("\ufeff"), ignore_unknown, last_wins).read()
 
 
 @cache
@@ -101,7 +97,14 @@ class _TextReader:
         self._path: list[FieldDescriptor | int] = []
         """The known fields, and indexes of messages, that lead to the place being read."""
 
-    def decode_error(self, problem: str) -> FieldDecodeError:
+    def read(self) -> bytes:
+        # pytest prints the arguments of the function that raises, so the text is not one of them.
+        try:
+            return self._fields(self._root, "", 0)
+        except ValueError as error:
+            raise self._decode_error(str(error)) from None
+
+    def _decode_error(self, problem: str) -> FieldDecodeError:
         """The error for the place that was reached. Its path stops at a secret field."""
         offset = self._tokens.offset() if self._name_offset is None else self._name_offset
         reason = f"{self._tokens.line_and_column(offset)} : {problem}"
@@ -124,7 +127,7 @@ class _TextReader:
             return secrets.REDACTED
         return f'"{text[:_LONGEST_QUOTE]}{"..." * (len(text) > _LONGEST_QUOTE)}"'
 
-    def fields(self, parent: Descriptor | None, closer: str, depth: int) -> bytes:
+    def _fields(self, parent: Descriptor | None, closer: str, depth: int) -> bytes:
         """The fields up to the closing mark, which stays the current token."""
         if depth > READ_DEPTH:
             raise ValueError(_TOO_DEEP)
@@ -221,7 +224,7 @@ class _TextReader:
     def _block(self, descriptor: Descriptor | None, depth: int) -> bytes:
         if self._tokens.text not in _CLOSERS:
             raise self._tokens.expected('"{"')
-        data = self.fields(descriptor, _CLOSERS[self._tokens.advance()], depth + 1)
+        data = self._fields(descriptor, _CLOSERS[self._tokens.advance()], depth + 1)
         self._tokens.advance()
         return data
 

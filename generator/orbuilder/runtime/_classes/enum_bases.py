@@ -140,7 +140,7 @@ class Enum(_Numbered):
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
         from .._formats import pydantic_types
 
-        return pydantic_types.enum_core_schema(cls)
+        return pydantic_types.enum_core_schema(cls, handler)
 
     def get_descriptor_for_type(self) -> EnumDescriptor:
         """The descriptor of this member's enum."""

@@ -30,8 +30,8 @@ def run_module(*words, cwd=None):
     return result.stdout
 
 
-def generate(source, out, naming="python"):
-    run_module("orbuilder", "generate", source, "--out", out, "--grpc", "--naming", naming)
+def generate(source, out, naming="python", *flags):
+    run_module("orbuilder", "generate", source, "--out", out, "--grpc", "--naming", naming, *flags)
 
 
 @contextlib.contextmanager
@@ -127,6 +127,47 @@ class Family:
         return type(
             "Implementation", (self.async_servicer if is_async else self.servicer,), members
         )()
+
+
+RPCS = (*KINDS.values(), "FindOrder")
+_OURS = {
+    "python": ("generated", "add_to_server", "get_order watch_order import_ lookup find_order"),
+    "java": ("rpc_java", "addToServer", "getOrder watchOrder import_ lookup findOrder"),
+}
+
+
+def load_family(name):
+    """`python`, or with `families_folder` on the path, `java` or `stock`."""
+    if name == "stock":
+        order, service, stubs = (
+            importlib.import_module(f"shop.{name}")
+            for name in ("order_pb2", "order_service_pb2", "order_service_pb2_grpc")
+        )
+        return Family(
+            order.Order,
+            service.OrderQuery,
+            service.Summary,
+            stubs.OrdersStub,
+            stubs.OrdersStub,
+            stubs.OrdersServicer,
+            stubs.OrdersServicer,
+            stubs.add_OrdersServicer_to_server,
+            {rpc: rpc for rpc in RPCS},
+            is_stock=True,
+        )
+    package, add_to_server, methods = _OURS[name]
+    shop = importlib.import_module(f"{package}.shop")
+    return Family(
+        shop.Order,
+        shop.OrderQuery,
+        shop.Summary,
+        shop.OrdersClient,
+        shop.OrdersAsyncClient,
+        shop.OrdersServicer,
+        shop.OrdersAsyncServicer,
+        lambda servicer, server: getattr(servicer, add_to_server)(server),
+        dict(zip(RPCS, methods.split(), strict=True)),
+    )
 
 
 def _echo(context):

@@ -19,6 +19,7 @@ from generated.shop import (
 )
 from orbuilder.runtime import ResponseStream
 from tests.rpc.peers import (
+    DIRECT,
     KINDS,
     PATIENCE,
     Caller,
@@ -176,21 +177,49 @@ def test_wrong_message_in_a_blocking_stream_fails_the_call(client):
     assert raised.value.code() is grpc.StatusCode.INTERNAL
 
 
-def test_wrong_message_in_an_async_stream_cancels_the_call(with_async_client, caplog):
+def failing_orders():
+    yield ORDER
+    raise OSError("the disk is gone")
+
+
+@pytest.mark.parametrize(
+    ("method", "requests", "error", "complaint"),
+    [
+        ("import_", lambda: [ORDER, QUERY], TypeError, "expected Order, got OrderQuery"),
+        ("lookup", lambda: [QUERY, ORDER], TypeError, "expected OrderQuery, got Order"),
+        ("import_", failing_orders, OSError, "the disk is gone"),
+    ],
+)
+def test_failure_in_an_async_stream_cancels_the_call_and_is_raised(
+    with_async_client, method, requests, error, complaint
+):
     async def send(client):
-        call = client.import_([ORDER, QUERY])
-        with pytest.raises(asyncio.CancelledError):
-            await call
+        call = getattr(client, method)(requests())
+        with pytest.raises(error, match=complaint):
+            await call if method == "import_" else [each async for each in call]
         return await call.code()
 
     assert with_async_client(send) is grpc.StatusCode.CANCELLED
-    assert "expected Order, got OrderQuery" in caplog.text
+
+
+def test_wrong_message_from_an_interceptor_is_not_sent_as_an_empty_one(loop, address, caplog):
+    class Swap(grpc.aio.UnaryUnaryClientInterceptor):
+        async def intercept_unary_unary(self, continuation, details, request):
+            return await continuation(details, ORDER)
+
+    async def send():
+        async with grpc.aio.insecure_channel(address, DIRECT, interceptors=[Swap()]) as opened:
+            with pytest.raises(TypeError, match="UnserializableRequest"):
+                await OrdersAsyncClient(opened).get_order(QUERY)
+
+    loop.run(send())
+    assert "expected OrderQuery, got Order" in caplog.text
 
 
 def test_wrong_message_is_not_written_as_an_empty_one(with_async_client):
     async def send(client):
         call = client.import_()
-        with pytest.raises(TypeError, match="UnsendableRequest"):
+        with pytest.raises(TypeError, match="expected Order, got OrderQuery"):
             await call.write(QUERY)
         await call.write(ORDER)
         await call.done_writing()
@@ -279,6 +308,35 @@ def test_asyncio_calls_pass_for_grpcios_own(with_async_client):
         return slow.cancelled()
 
     assert with_async_client(use)
+
+
+def test_equal_messages_are_sent_as_equal_bytes(loop):
+    labels = {f"key {number}": "" for number in range(30)}
+    orders = [Order(labels=labels), Order(labels=dict(reversed(labels.items())))]
+    expected, received = orders[0].to_bytes(deterministic=True), []
+
+    def record(requests, context):
+        received.extend(requests)
+        return b""
+
+    def recording(server):
+        handlers = {"Import": grpc.stream_unary_rpc_method_handler(record)}
+        server.add_registered_method_handlers(OrdersClient.SERVICE_NAME, handlers)
+
+    class Repeating(OrdersServicer):
+        def watch_order(self, request, context):
+            yield from orders
+
+    async def send(address):
+        async with async_channel(address) as opened:
+            await OrdersAsyncClient(opened).import_(orders)
+
+    with threaded_server(recording) as address, channel(address) as opened:
+        OrdersClient(opened).import_(orders)
+        loop.run(send(address))
+    with threaded_server(Repeating().add_to_server) as address, channel(address) as opened:
+        received += opened.unary_stream("/examples.shop.Orders/WatchOrder")(b"")
+    assert received == [expected] * 6
 
 
 def test_messages_load_without_grpc():

@@ -44,6 +44,7 @@ HOSTILE = {
     "options": ("options", "options"),
     "_Awaitable": ("_awaitable", "Awaitable"),
     "SERVICE_NAME": ("service_name", "sERVICENAME"),
+    "_METHODS": ("_methods", "METHODS"),
     "CallFuture": ("call_future", "callFuture"),
 }
 # Each service has every one of those methods, all of one kind.
@@ -170,6 +171,8 @@ def test_newer_members_give_way_to_rpcs(hostile, naming, name):
     assert "rpc CallFuture(" in getattr(package.requestClient, name).__doc__
     assert "the call of `call`" in getattr(package.requestClient, name + "_").__doc__
     assert package.requestServicer.SERVICE_NAME == "rpc_names.request"
+    table = package.requestClient.METHODS_ if naming == "java" else package.requestClient.METHODS
+    assert table["CallFuture"].python_name == name
 
 
 def test_services_that_want_the_same_class_name(hostile):

@@ -122,10 +122,10 @@ def _write_message(cls: Any, by_alias: bool, message: Any, info: Any) -> Any:
     return pydantic_filters.select(cls._orb_descriptor, data, selection, by_json_name)
 
 
-def _reference(descriptor: Any, ignore_unknown: bool = False) -> str:
+def _reference(descriptor: Any, variant: str = "") -> str:
     """In the form of pydantic's own, from which it takes the shortest name that is unique."""
-    is_lenient = ignore_unknown and hasattr(descriptor, "fields")
-    return f"{descriptor.full_name}:{id(descriptor)}{'-lenient' if is_lenient else ''}"
+    is_message = hasattr(descriptor, "fields")  # an enum has no variants
+    return f"{descriptor.full_name}:{id(descriptor)}{variant if is_message else ''}"
 
 
 def _defined(reference: str, define: Callable[[Any], Any]) -> Any:
@@ -134,28 +134,42 @@ def _defined(reference: str, define: Callable[[Any], Any]) -> Any:
     return _schemas.any_schema(ref=reference, metadata={"pydantic_js_functions": functions})
 
 
+def define_types(
+    handler: Any, root: Any, variant: str, define: Callable[[Any, json_schemas.Refer], Any]
+) -> json_schemas.Refer:
+    """Have pydantic define each type that `root` can reach, and return what refers to them.
+
+    `variant` keeps these definitions apart from others of the same messages.
+    """
+
+    def refer(handler: Any, descriptor: Any) -> Any:
+        return handler(_schemas.definition_reference_schema(_reference(descriptor, variant)))
+
+    def define_one(descriptor: Any, handler: Any) -> Any:
+        return define(descriptor, partial(refer, handler))
+
+    definitions = [
+        _defined(_reference(each, variant), partial(define_one, each))
+        for each in json_schemas.named_types(root)
+    ]
+    handler(_schemas.definitions_schema(_schemas.any_schema(), definitions))
+    return partial(refer, handler)
+
+
 def _describe(cls: Any, ignore_unknown: bool, schema: Any, handler: Any) -> Any:
-    """Have pydantic define each type that the class can reach, and refer to the class's own."""
-
-    def reference_to(descriptor: Any) -> Any:
-        return _schemas.definition_reference_schema(_reference(descriptor, ignore_unknown))
-
-    def define(descriptor: Any, handler: Any) -> Any:
+    def define(descriptor: Any, refer: json_schemas.Refer) -> Any:
         return json_schemas.definition(
             descriptor,
             cls._orb_file,
-            lambda other: handler(reference_to(other)),
+            refer,
             ignore_unknown=ignore_unknown,
             by_json_name=handler.generate_json_schema.by_alias,
         )
 
-    definitions = [
-        _defined(_reference(each, ignore_unknown), partial(define, each))
-        for each in json_schemas.named_types(cls._orb_descriptor)
-    ]
-    if not definitions:
-        return define(cls._orb_descriptor, handler)
-    return handler(_schemas.definitions_schema(reference_to(cls._orb_descriptor), definitions))
+    root = cls._orb_descriptor
+    if (form := json_schemas.own_form(root)) is not None:
+        return form
+    return define_types(handler, root, "-lenient" if ignore_unknown else "", define)(root)
 
 
 def enum_core_schema(cls: Any, handler: Any) -> Any:

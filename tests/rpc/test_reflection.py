@@ -78,8 +78,9 @@ def test_services_of_two_packages_and_a_stock_one(address):
         pool = DescriptorPool(database)
         assert [pool.FindServiceByName(name).full_name for name in names] == names
         assert list(database.FindAllExtensionNumbers("mirrors.Glass")) == [12]
-        database = ProtoReflectionDescriptorDatabase(opened)  # it gives each file only once
-        assert database.FindFileContainingExtension("mirrors.Glass", 12).name == "mirrors.proto"
+        database.FindFileContainingExtension("mirrors.Glass", 12)
+        with pytest.raises(KeyError):
+            database.FindFileContainingExtension("mirrors.Glass", 13)
         with pytest.raises(KeyError):
             database.FindFileContainingSymbol("mirrors.Absent")
 

@@ -31,7 +31,41 @@ def valid_message(raw_class, rng):
         name = rng.choice(["fuzzed.Old", "google.protobuf.Duration", "google.protobuf.Struct"])
         payload = fill(GetMessageClass(pool.FindMessageTypeByName(name))(), rng, 1, 0.2)
         raw.extra.Pack(payload, deterministic=True)
+    if raw_class.DESCRIPTOR.name == "New":
+        _vary_well_known(raw, rng)
+    if raw_class.DESCRIPTOR.name == "Scalars":
+        _lengthen(raw, rng)
     return raw
+
+
+def _json_value(rng, depth=2):
+    kind = rng.randrange(6 if depth else 4)
+    if kind == 4:
+        return [_json_value(rng, depth - 1) for _ in range(rng.randrange(3))]
+    if kind == 5:
+        return {key: _json_value(rng, depth - 1) for key in rng.sample(["a", "a b", '"', ""], 2)}
+    return [None, rng.random() < 0.5, "é\n", rng.choice([0.0, 0.1, 2.0**70, -1e300])][kind]
+
+
+def _vary_well_known(raw, rng):
+    unit = rng.choice([1, 10**3, 10**6, 10**9])
+    if rng.random() < 0.5:
+        raw.at.FromNanoseconds(rng.randrange(-62 * 10**18, 253 * 10**18) // unit * unit)
+        raw.span.FromNanoseconds(rng.randrange(-(10**20), 10**20) // 10 ** rng.choice([0, 11]))
+    if rng.random() < 0.5:
+        json_format.ParseDict(_json_value(rng), raw.value)
+        raw.data.update({"key": _json_value(rng)})
+    raw.weights.extend(rng.uniform(-10, 10) * 10.0 ** rng.randint(-9, 9) for _ in range(3))
+
+
+def _lengthen(raw, rng):
+    """Long lists and maps take another path than short ones."""
+    repeated = [field.name for field in raw.DESCRIPTOR.fields if field.is_repeated]
+    names = rng.sample(repeated, 3)
+    for _ in range(rng.choice([0, 16, 120])):
+        fill(raw, rng, only=names)
+    offsets = raw.DESCRIPTOR.file.pool.FindExtensionByName("fuzzed.offsets")
+    raw.Extensions[offsets].extend(range(-5, rng.choice([-4, 0, 40])))
 
 
 def damaged(data, rng):

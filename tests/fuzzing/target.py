@@ -18,13 +18,13 @@ if sys.argv[1:2] == ["atheris"]:
     import atheris
 
 with atheris.instrument_imports(["orbuilder"]) if "atheris" in sys.modules else nullcontext():
-    from fuzzed import Edition, New, Old
+    from fuzzed import Edition, New, Old, Scalars
 
     import orbuilder.runtime._formats.python_codec  # noqa: F401
     from orbuilder import runtime
     from tests.fuzzing.inputs import FORMS, inputs
 
-CLASSES = (Old, Edition, New)
+CLASSES = (Old, Edition, New, Scalars)
 
 
 def parse(cls, form, data):
@@ -82,7 +82,7 @@ def use(message):
 def try_input(kind, form, data):
     """Whether the input was accepted."""
     try:
-        message = parse(CLASSES[kind % 3], FORMS[form % 3], data)
+        message = parse(CLASSES[kind % len(CLASSES)], FORMS[form % 3], data)
     except DecodeError:
         return False
     use(message)

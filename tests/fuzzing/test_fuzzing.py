@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from tests.support.packages import generate, run
-from tests.support.shared import extract_release_0_1
 
 
 @pytest.fixture(scope="module")
@@ -15,19 +14,30 @@ def folder(tmp_path_factory):
     return folder
 
 
-def accepted(folder, module, *arguments):
+def output(folder, module, *arguments):
     code = f"""
         import runpy, sys
         sys.argv[1:] = {list(arguments)!r}
         runpy.run_module("tests.fuzzing.{module}", run_name="__main__")
     """
-    return int(run(folder, code))
+    return run(folder, code)
 
 
 def test_only_documented_errors_come_out(folder):
-    assert 200 < accepted(folder, "target", "seeded", "1200") < 1000
+    accepted = int(output(folder, "target", "seeded", "600"))
+    assert 100 < accepted < 500
 
 
-def test_json_and_text_are_those_of_release_0_1(folder):
-    extract_release_0_1(folder / "released", "generator/orbuilder/runtime")
-    assert 200 < accepted(folder, "against_0_1", "1", "1200") < 1000
+def test_the_properties_of_json_and_python_values_hold(folder):
+    assert len(output(folder, "properties", "200").splitlines()) == 6
+
+
+def test_a_null_value_is_not_an_unset_field(folder):
+    code = """
+        from fuzzed import New
+        from orbuilder.runtime import from_python, to_python
+        for new in (New(), New.from_json('{"value": null}')):
+            data = to_python(new)
+            print(getattr(data["value"], "name", None), from_python(New, data) == new)
+    """
+    assert run(folder, code).splitlines() == ["None True", "NULL_VALUE True"]

@@ -9,7 +9,7 @@ import pytest
 from generated.gallery import Grade, Leaf, Parcel, Season, Tree
 from generated.shop import Order
 from orbuilder.runtime import UninitializedMessageError, from_python, to_python
-from orbuilder.runtime.wkt import Timestamp
+from orbuilder.runtime.wkt import Duration, Struct, Timestamp, Value
 from tests.support.random_messages import fill
 from tests.support.samples import full_parcel, full_tree, record
 
@@ -96,3 +96,41 @@ def test_a_missing_required_field_is_both_kinds_of_error():
     with pytest.raises(ValueError, match=r"stamp\.office") as caught:
         from_python(Parcel, {"id": "p", "stamp": {}})
     assert isinstance(caught.value, UninitializedMessageError)
+
+
+def test_nanoseconds_are_kept_and_other_times_are_plain():
+    order = Order(created_at=Timestamp(seconds=-1, nanos=123_456_789))
+    tree = Tree(lifetime=Duration(seconds=-1, nanos=-5))
+    assert from_python(Order, to_python(order)) == order
+    assert from_python(Tree, to_python(tree)) == tree
+    whole = Order(created_at=Timestamp(nanos=1000))
+    assert type(to_python(whole)["created_at"]) is datetime
+
+
+def test_a_value_of_no_kind_is_not_null():
+    tree = Tree(notes=Struct(fields={"none": Value(), "null": Value.from_python(None)}))
+    assert to_python(tree)["notes"] == {"none": Value(), "null": None}
+    assert from_python(Tree, to_python(tree)) == tree
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_a_string_that_is_not_utf8_is_bytes(count):
+    keys = [b"\xff%d" % index for index in range(count)]
+    entries = b"".join(record(8, record(1, key) + record(2, b"\xfe")) for key in keys)
+    parcel = Parcel.parse_from(record(1, b"\xff") + record(7, b"\xfd") * count + entries)
+    data = to_python(parcel)
+    assert (data["id"], data["remarks"]) == (b"\xff", [b"\xfd"] * count)
+    assert data["forms"] == dict.fromkeys(keys, b"\xfe")
+    assert to_python(from_python(Parcel, data)) == data
+    for cls, given in ((Parcel, {"id": b"valid"}), (Tree, {"name": b"\xff"})):
+        with pytest.raises(TypeError, match="expected str, got bytes"):
+            from_python(cls, given)
+
+
+def test_a_struct_takes_numpy_and_no_integer_that_it_would_round():
+    given = {"n": numpy.int64(1), "x": numpy.float32(0.5), "b": numpy.True_, "a": numpy.arange(2)}
+    tree = from_python(Tree, {"notes": given})
+    assert tree == Tree(notes={"n": 1, "x": 0.5, "b": True, "a": [0, 1]})
+    for number in (2**53 + 1, numpy.int64(2**53 + 1)):
+        with pytest.raises(ValueError, match=r'notes\["id"\]: a double cannot hold'):
+            from_python(Tree, {"notes": {"id": number}})

@@ -9,6 +9,7 @@ from ._classes.builder_base import MessageBuilder
 from ._classes.changes import changed_fields
 from ._classes.enum_bases import Enum, OneofCase
 from ._classes.functions import discard_unknown_fields, from_python, redacted, to_python, trim
+from ._classes.json_merging import merge_dict, merge_json
 from ._classes.message_base import Message
 from ._classes.options import options_of
 from ._classes.resource_updates import apply_update
@@ -44,6 +45,8 @@ __all__ = [
     "changed_fields",
     "discard_unknown_fields",
     "from_python",
+    "merge_dict",
+    "merge_json",
     "merge_text",
     "options_of",
     "redacted",

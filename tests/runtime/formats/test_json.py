@@ -1,12 +1,15 @@
 import copy
 import json
 import pickle
+import random
+import struct
 from types import MappingProxyType
 
 import pytest
 from google.protobuf import json_format
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.duration_pb2 import Duration
+from google.protobuf.field_mask_pb2 import FieldMask
 from google.protobuf.message import DecodeError, EncodeError
 from google.protobuf.struct_pb2 import ListValue, Struct, Value
 from google.protobuf.timestamp_pb2 import Timestamp
@@ -259,3 +262,82 @@ def test_maps_are_written_in_the_order_of_their_keys():
     tree = Tree(harvests=dict.fromkeys(numbers, Season.FALL), counts=dict.fromkeys("qwerty", 1))
     assert list(tree.to_dict()["harvests"]) == [str(number) for number in sorted(numbers)]
     assert list(tree.to_dict()["counts"]) == sorted("qwerty")
+
+
+@pytest.mark.parametrize(
+    "digits", ["1234567890123456789", "-9007199254740993", "9007199254740993.0"]
+)
+def test_an_integer_that_a_struct_would_round_is_refused(digits):
+    with pytest.raises(FieldDecodeError, match="cannot hold") as caught:
+        from_json(Node, f'{{"value": {{"id": [{digits}]}}}}')
+    assert caught.value.path == ("value", "id", 0)
+    with pytest.raises(FieldDecodeError, match="cannot hold"):
+        from_dict(Struct, {"id": int(digits.removesuffix(".0"))})
+
+
+@pytest.mark.parametrize(
+    "digits",
+    [
+        "1234567890123456768",
+        "1234567890123456800",
+        "1e23",
+        "9.9999999999999992e22",
+        "0.1" + "0" * 30,
+    ],
+)
+def test_the_digits_of_a_double_are_read_into_a_struct(digits):
+    assert from_json(Value, digits).number_value == float(digits)
+
+
+@pytest.mark.parametrize("key", ["big", "itemCount", "precise", "ratio", "color", "boxed"])
+@pytest.mark.parametrize("number", ["1e" + "9" * 20, f'"-1e{"9" * 20}"', "1e999", "9" * 5000])
+def test_a_huge_number_is_out_of_range_at_its_path(key, number):
+    with pytest.raises(FieldDecodeError, match="out of range") as caught:
+        from_json(Plain, f'{{"{key}": {number}}}')
+    assert caught.value.path == (key,)
+
+
+def test_a_tiny_number_is_zero_but_no_integer():
+    tiny = "1e-" + "9" * 20
+    assert from_json(Plain, f'{{"precise": {tiny}, "big": 0e{"9" * 20}}}') == Plain()
+    with pytest.raises(FieldDecodeError, match="big: expected an integer"):
+        from_json(Plain, f'{{"big": {tiny}}}')
+
+
+@pytest.mark.parametrize(
+    ("paths", "text"),
+    [
+        (["user.display_name", "photo"], "user.displayName,photo"),
+        (
+            ["my_labels.`myKey`", "my_labels.`my_key`.sub_field"],
+            "myLabels.`myKey`,myLabels.`my_key`.subField",
+        ),
+        (["labels.`a,B`", "labels.`x``_Y`", "labels.``"], "labels.`a,B`,labels.`x``_Y`,labels.``"),
+        ([], ""),
+    ],
+)
+def test_backticks_keep_a_key_of_a_mask_as_it_is(paths, text):
+    assert to_dict(FieldMask(paths=paths)) == text
+    assert from_dict(FieldMask, text).paths == paths
+
+
+@pytest.mark.parametrize("path", ["labels.myKey", "a,b", "a_1", "a_", "labels.`open"])
+def test_a_path_that_would_be_read_back_as_another_is_not_written(path):
+    with pytest.raises(EncodeError, match="backtick"):
+        to_json(FieldMask(paths=[path]))
+
+
+@pytest.mark.parametrize("text", ["my_field", "labels.`open"])
+def test_a_malformed_mask_is_not_read(text):
+    with pytest.raises(DecodeError):
+        from_dict(FieldMask, text)
+
+
+def test_a_float_is_written_with_json_formats_digits():
+    rng = random.Random(0)
+    bits = [rng.randrange(0x3A00_0000, 0x4A00_0000) for _ in range(5000)]
+    bits += [(exponent << 23) + step for exponent in range(1, 255) for step in (-1, 0, 1)]
+    numbers = struct.unpack(f"{len(bits)}f", struct.pack(f"{len(bits)}I", *bits))
+    for number in (*numbers, *(n / 1000 for n in range(-2000, 2000)), 999_999.5, 1e5, 1e-3):
+        raw = Plain(ratio=number)
+        assert to_dict(raw) == json_format.MessageToDict(raw)

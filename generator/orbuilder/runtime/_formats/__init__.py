@@ -1,7 +1,9 @@
 """JSON, dicts, Python values and text format for raw protobuf messages.
 
-`writing` and `reading` plan each message type once, as a table of functions by field. A codec
-fills in the rest: how one scalar is converted, and which well-known types have a form of their own.
+JSON, dicts and Python values never ask upb for a field. `from_wire` walks the bytes that upb
+serializes, and `to_wire` writes bytes for upb to parse. Their subclasses say how one scalar is
+converted, and which well-known types have a form of their own. A wheel has those modules compiled
+by mypyc, which checks their annotations at run time: `generator/compile_formats.py` lists them.
 """
 
 from .json_codec import from_dict, from_json, to_dict, to_json

@@ -54,6 +54,30 @@ def in_item(error: Exception, key: Any) -> Fault:
     return fault
 
 
+def unknown_field(parent: Descriptor, key: str) -> Fault:
+    """Beside secret fields the key is not quoted: in damaged input, it can be part of a secret."""
+    if not _declares_secrets(parent):
+        return in_field(ValueError(f'{parent.full_name} has no field named "{key}"'), key)
+    import difflib  # slow to import, and needed only here
+
+    close = difflib.get_close_matches(key[:100], list(parent.fields_by_name), 1, 0.75)
+    hint = f'; did you mean "{close[0]}"?' if close else ""
+    return in_field(ValueError(f"{parent.full_name} has no field named {REDACTED}{hint}"), REDACTED)
+
+
+def _declares_secrets(descriptor: Descriptor) -> bool:
+    """Whether a secret field or a loaded secret extension can be reached from the type."""
+    found, seen = [descriptor], {descriptor}
+    for message in found:
+        for field in (*message.fields, *message.file.pool.FindAllExtensions(message)):
+            if is_secret(field):
+                return True
+            if field.message_type and field.message_type not in seen:
+                seen.add(field.message_type)
+                found.append(field.message_type)
+    return False
+
+
 def decode_error(descriptor: Descriptor, form: str, error: Exception) -> FieldDecodeError:
     fault = fault_of(error)
     text = f"Cannot parse {descriptor.full_name} from {form}: {fault}"

@@ -1,141 +1,193 @@
 """Messages as dicts of native Python values: integers, bytes, enum members and datetimes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from numbers import Integral
+from typing import Any, Final
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
 
 from .. import wkt
 from .._errors import MissingFieldsError, require_initialized
-from .._fields import checks, reading
-from .._upb import upb
-from .._upb.nesting import READ_DEPTH
-from .._upb.upb import Raw
+from .._fields import checks, times
+from .._upb import upb, wire
+from . import from_wire, to_wire
 from .errors import BAD_VALUE, TooDeepError, fault_of
-from .reading import Fill, Reader, ScalarReader
-from .schema import well_known_name
-from .writing import ScalarWriter, Write, Writer
+from .from_wire import PLAIN, Convert, Writer
+from .json_scalars import NULL_VALUE
+from .json_strings import BILLION, check_duration, check_timestamp
+from .to_wire import Check, Reader, time_bytes
 
-if TYPE_CHECKING:
-    from .._linking.files import File
-
-# For each well-known type: what it becomes, and the name of that in its `to_` and `from_` methods.
-_NATIVE: dict[str, tuple[type, str]] = {
-    "Duration": (timedelta, "timedelta"),
-    "ListValue": (object, "python"),
-    "Struct": (object, "python"),
-    "Timestamp": (datetime, "datetime"),
-    "Value": (object, "python"),
-}
+_SOLE_FIELDS: Final = {"wrapper": "value", "Struct": "fields", "ListValue": "values"}
 
 
 class _PythonWriter(Writer):
     """One for each generated module, since that decides which classes its enums have."""
 
-    def __init__(self, file: "File") -> None:
+    def __init__(self, file: Any) -> None:
         super().__init__()
-        self._orb_file = file
+        self._file = file
+        self._blanks: dict[from_wire.Plan, dict[str, Any]] = {}
 
-    def key(self, field: FieldDescriptor) -> str:
-        return str(field.name)
-
-    def scalar(self, field: FieldDescriptor) -> ScalarWriter:
+    def converter(self, field: FieldDescriptor) -> Convert:
         if field.enum_type is None:
-            return reading.text if field.type == FieldDescriptor.TYPE_STRING else None
-        members = self._orb_file.of_field(field).resolve(field.enum_type)._orb_by_number
+            return super().converter(field)
+        if field.full_name == "google.protobuf.Value.null_value":
+            return lambda number: None
+        members = self._file.of_field(field).resolve(field.enum_type)._orb_by_number
         return lambda number: members.get(number, number)
 
-    def map_key(self, field: FieldDescriptor) -> Callable[[Any], Any]:
-        return self.scalar(field) or (lambda key: key)
+    def message(
+        self, plan: from_wire.Plan, data: bytes, start: int, end: int, depth: int, level: int
+    ) -> Any:
+        form = plan.form
+        if form in _SOLE_FIELDS:
+            return self.sole_value(plan, data, start, end, depth, level)
+        if form in ("Timestamp", "Duration"):
+            parts = PLAIN.members(PLAIN.plan(plan.descriptor), data, start, end, depth, level)
+            return _time(form, parts.get("seconds", 0), parts.get("nanos", 0))
+        members = self.members(plan, data, start, end, depth, level)
+        if form == "Value":
+            for value in members.values():
+                return value
+            return wkt.Value()  # one of no kind is not null
+        return self._with_every_field(plan, members)
 
-    def plan_message(self, descriptor: Descriptor) -> Write:
-        name = well_known_name(descriptor)
-        if name == "wrapper":
-            return lambda raw, depth: raw.value
-        if name in _NATIVE:
-            cls = getattr(wkt, name)
-            convert = getattr(cls, f"to_{_NATIVE[name][1]}")
-            return lambda raw, depth: convert(cls._orb_wrap(raw))
-        set_fields = self.set_fields()
-        blanks = {field.name: self._blank(field) for field in descriptor.fields}
-        fresh = {f.name: type(blanks[f.name]) for f in descriptor.fields if f.is_repeated}
+    def _with_every_field(self, plan: from_wire.Plan, members: dict[str, Any]) -> dict[str, Any]:
+        if plan not in self._blanks:
+            self._blanks[plan] = {field.name: None for field in plan.descriptor.fields} | {
+                field.key: self.default(field) for field in self.implicit_fields(plan)
+            }
+        result = self._blanks[plan].copy()
+        for field in self.implicit_fields(plan):
+            if field.is_repeated:
+                result[field.key] = {} if field.is_map else []
+        for key, value in members.items():
+            # `None` is an unset field, so a field that holds a null `Value` needs another form.
+            result[key] = wkt.NullValue.NULL_VALUE if value is None else value
+        return result
 
-        def write(raw: Raw, depth: int) -> dict[str, Any]:
-            return {**blanks, **{k: new() for k, new in fresh.items()}, **set_fields(raw, depth)}
 
-        return write
-
-    def _blank(self, field: FieldDescriptor) -> object:
-        if field.is_repeated:
-            return {} if upb.map_entry(field) else []
-        scalar = None if field.has_presence else self.map_key(field)
-        return scalar(field.default_value) if scalar else None
+def _time(form: str, seconds: int, nanos: int) -> Any:
+    if form == "Timestamp":
+        check_timestamp(seconds, nanos)
+        return times.exact_datetime(seconds * BILLION + nanos)
+    check_duration(seconds, nanos)
+    return times.exact_timedelta(seconds * BILLION + nanos)
 
 
 class _PythonReader(Reader):
-    def keys(self, descriptor: Descriptor) -> dict[str, FieldDescriptor]:
-        return dict(descriptor.fields_by_name)
-
-    def takes_none(self, field: FieldDescriptor) -> bool:
-        return False
-
     def as_mapping(self, data: Any) -> Mapping[Any, Any]:
-        checks.entries(data, "")
-        mapping: Mapping[Any, Any] = data
-        return mapping
+        if isinstance(data, Mapping):
+            return data
+        raise checks.wrong_type("", "a mapping", data)
 
     def as_items(self, data: Any) -> Iterable[Any]:
         if isinstance(data, Mapping):
             raise checks.wrong_type("", "a list", data)
-        return checks.items(data, "", is_text=True)
+        items: Iterable[Any] = checks.items(data, "", is_text=True)
+        return items
 
-    def map_key(self, field: FieldDescriptor) -> ScalarReader:
-        return self.scalar(field)
+    def checker(self, field: FieldDescriptor) -> Check:
+        if field.full_name == "google.protobuf.Value.null_value":
+            return lambda value: 0
+        if field.full_name == "google.protobuf.Value.number_value":
+            return _struct_number
+        if field.enum_type is not None:
+            return lambda value: _enum_number(field.enum_type, value)
+        check = checks.scalar_check(field)
+        if field.type == FieldDescriptor.TYPE_STRING:
+            return lambda v: v if type(v) is bytes and _is_unvalidated(field, v) else check(v, "")
+        return lambda value: check(value, "")
 
-    def scalar(self, field: FieldDescriptor) -> ScalarReader:
-        if (enum := field.enum_type) is None:
-            check = checks.scalar_check(field)
-            return lambda value: check(value, "")
+    def special(self, plan: to_wire.Plan, data: Any, depth: int) -> bytes:
+        form = plan.form
+        if hasattr(type(data), "_orb_message_class"):
+            if data._orb_descriptor.full_name == plan.descriptor.full_name:
+                given: bytes = upb.serialize(data._orb_raw)
+                return given
+            if form != "Value":
+                raise checks.wrong_type("", plan.descriptor.name, data)
+        if form == "Value":
+            return self.one_field(plan, _kind_of_value(data), data, depth)
+        if form == "ListValue" and not _is_list(data):
+            raise checks.wrong_type("", "a list or a tuple", data)
+        if form in _SOLE_FIELDS:
+            return self.one_field(plan, _SOLE_FIELDS[form], data, depth)
+        if form == "Timestamp" and not isinstance(data, Mapping):
+            if not isinstance(data, datetime):
+                raise checks.wrong_type("", "datetime", data)
+            return time_bytes(form, times.nanoseconds_of_datetime(data))
+        if form == "Duration" and not isinstance(data, Mapping):
+            if not isinstance(data, timedelta):
+                raise checks.wrong_type("", "timedelta", data)
+            return time_bytes(form, times.nanoseconds_of_timedelta(data))
+        return self.fields(plan, dict(self.as_mapping(data)), depth)
 
-        def number(value: Any) -> int:
-            if (own := getattr(type(value), "_orb_descriptor", None)) is not None:
-                if own.full_name != enum.full_name:
-                    raise checks.wrong_type("", enum.name, value)
-                return checks.enum_number(value, "", type(value))
-            if isinstance(value, str):
-                if value in enum.values_by_name:
-                    return int(enum.values_by_name[value].number)
-            elif (found := checks.int32(value, "")) in enum.values_by_number or not enum.is_closed:
-                return found
-            raise ValueError(f"the enum {enum.full_name} has no value {value!r}")
 
+def _enum_number(enum: Any, value: Any) -> Any:
+    if (own := getattr(type(value), "_orb_descriptor", None)) is not None:
+        if own.full_name != enum.full_name:
+            raise checks.wrong_type("", enum.name, value)
+        return checks.enum_number(value, "", type(value))
+    if isinstance(value, str):
+        if value in enum.values_by_name:
+            return enum.values_by_name[value].number
+    elif (number := checks.int32(value, "")) in enum.values_by_number or not enum.is_closed:
         return number
-
-    def plan_message(self, descriptor: Descriptor) -> Fill:
-        name, fields = well_known_name(descriptor), self.fields(descriptor)
-        kind, method = _NATIVE.get(name, (None, ""))
-
-        def fill(raw: Raw, data: Any, depth: int) -> None:
-            if depth > READ_DEPTH:
-                raise TooDeepError
-            if hasattr(type(data), "_orb_message_class"):
-                if data._orb_descriptor.full_name != descriptor.full_name:
-                    raise checks.wrong_type("", descriptor.name, data)
-            elif kind is not None and isinstance(data, kind):
-                data = getattr(getattr(wkt, name), f"from_{method}")(data)
-            elif kind is not None and not isinstance(data, Mapping):
-                raise checks.wrong_type("", kind.__name__, data)
-            else:
-                return fields(raw, {"value": data} if name == "wrapper" else data, depth)
-            upb.merge_bytes(raw, upb.serialize(data._orb_raw))
-
-        return fill
+    raise ValueError(f"the enum {enum.full_name} has no value {value!r}")
 
 
-_writer = cache(_PythonWriter)
-_READER = _PythonReader()
+def _is_unvalidated(field: FieldDescriptor, data: bytes) -> bool:
+    """Whether the bytes are not UTF-8, and the string field holds them all the same."""
+    parent: Any = field.containing_type
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        try:
+            upb.parse(GetMessageClass(parent), wire.record(field.number, data))
+        except DecodeError:
+            return False
+        return True
+    return False
+
+
+def _is_list(data: object) -> bool:
+    if isinstance(data, Sequence):
+        return not isinstance(data, (str, bytes, bytearray))
+    return bool(getattr(data, "ndim", 0))  # NumPy's arrays
+
+
+def _kind_of_value(data: Any) -> str:
+    type_name = getattr(getattr(type(data), "_orb_descriptor", None), "full_name", "")
+    numpy_kind = getattr(getattr(data, "dtype", None), "kind", None)
+    if data is None or type_name == NULL_VALUE:
+        return "null_value"
+    if isinstance(data, str):
+        return "string_value"
+    if isinstance(data, Mapping) or type_name == "google.protobuf.Struct":
+        return "struct_value"
+    if _is_list(data) or type_name == "google.protobuf.ListValue":
+        return "list_value"
+    if isinstance(data, bool) or numpy_kind == "b":
+        return "bool_value"
+    if isinstance(data, (int, float)) or numpy_kind in ("i", "u", "f"):
+        return "number_value"
+    raise checks.wrong_type("", "None, bool, int, float, str, a mapping or a list", data)
+
+
+def _struct_number(value: Any) -> Any:
+    number: Any = checks.real(value, "")
+    if isinstance(value, Integral) and number != int(value):
+        raise ValueError(f"a double cannot hold {value} exactly; pass it as a string")
+    return number
+
+
+_writer: Final = cache(_PythonWriter)
+_READER: Final = _PythonReader(False)
 
 
 def _python_error(descriptor: Descriptor, error: Exception) -> Exception:
@@ -147,18 +199,21 @@ def _python_error(descriptor: Descriptor, error: Exception) -> Exception:
     return result
 
 
-def to_python(raw: Raw, file: "File") -> Any:
+def to_python(raw: Any, file: Any) -> Any:
+    """`file` is the `File` that finds the classes of the enums."""
     try:
-        return _writer(file).messages[upb.descriptor_of(raw)](raw, 0)
+        return _writer(file).write(raw)
     except BAD_VALUE as error:
         raise _python_error(upb.descriptor_of(raw), error) from None
 
 
-def from_python(raw_class: Any, data: object) -> Raw:
-    raw = raw_class()
+def from_python(raw_class: Any, data: object) -> Any:
+    descriptor = raw_class.DESCRIPTOR
     try:
-        _READER.messages[raw_class.DESCRIPTOR](raw, data, 0)
+        raw = upb.parse(raw_class, _READER.message(_READER.plan(descriptor), data, 0))
+    except DecodeError:  # only a message that was given whole can cause it
+        raise _python_error(descriptor, TooDeepError()) from None
     except BAD_VALUE as error:
-        raise _python_error(raw_class.DESCRIPTOR, error) from None
+        raise _python_error(descriptor, error) from None
     require_initialized(raw, MissingFieldsError)
     return raw

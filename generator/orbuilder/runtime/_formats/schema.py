@@ -1,18 +1,21 @@
 """What several codecs need to know of descriptors and of values."""
 
-import math
-import struct
 from collections.abc import Callable
-from typing import Final, TypeVar
+from functools import cache
+from typing import Any, Final, TypeVar
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from .._registry.any_types import FULL_NAME
+from .._upb import upb
+from .floats import shortest_float32 as shortest_float32
 
 K = TypeVar("K")
 V = TypeVar("V")
 
-_FLOAT32: Final = struct.Struct("<f")
+_OWN_FORMS: Final = frozenset(
+    {"Any", "Duration", "FieldMask", "ListValue", "Struct", "Timestamp", "Value", "wrapper"}
+)
 
 
 class Plans(dict[K, V]):
@@ -34,6 +37,22 @@ def well_known_name(descriptor: Descriptor) -> str:
     return name if package == "google.protobuf" else ""
 
 
+def own_form(descriptor: Descriptor) -> str:
+    """The well-known name of a type that JSON does not write field by field, or else nothing."""
+    name = well_known_name(descriptor)
+    return name if name in _OWN_FORMS else ""
+
+
+def is_message_set(descriptor: Any) -> bool:
+    return bool(descriptor.extension_ranges and descriptor.GetOptions().message_set_wire_format)
+
+
+@cache
+def is_extendable(descriptor: Descriptor) -> bool:
+    """Whether the type, or one inside it, has an extension range."""
+    return any(each.extension_ranges for each in upb.reachable_types(descriptor))
+
+
 def find_extension(extended: Descriptor, name: str) -> FieldDescriptor | None:
     if not FULL_NAME.fullmatch(name):
         return None
@@ -42,18 +61,3 @@ def find_extension(extended: Descriptor, name: str) -> FieldDescriptor | None:
     except KeyError:
         return None
     return extension if extension.containing_type is extended else None
-
-
-def as_float32(number: float) -> float:
-    """Raises OverflowError for a finite number that is too large."""
-    rounded: float = _FLOAT32.unpack(_FLOAT32.pack(number))[0]
-    return rounded
-
-
-def shortest_float32(number: float) -> float:
-    """The double with the fewest digits that rounds to this float."""
-    if math.isfinite(number):
-        for form in ("%.6g", "%.7g", "%.8g", "%.9g"):
-            if as_float32(short := float(form % number)) == number:
-                return short
-    return number

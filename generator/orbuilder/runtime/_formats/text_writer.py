@@ -10,14 +10,14 @@ from google.protobuf.empty_pb2 import Empty
 from google.protobuf.text_encoding import CEscape
 
 from .. import _unknown
-from .._errors import require_initialized
 from .._registry import any_types, secrets
 from .._upb import upb
 from .._upb.nesting import READ_DEPTH
 from .._upb.upb import Raw
 from .._upb.wire import map_items
 from .errors import BAD_VALUE, TooDeepError, encode_error
-from .schema import Plans, shortest_float32
+from .floats import shortest_float32
+from .schema import Plans, is_message_set
 
 Spell: TypeAlias = Callable[[Any], str]
 
@@ -29,8 +29,11 @@ _INDENTS: Final = ["  " * depth for depth in range(READ_DEPTH + 1)]
 def to_text(
     raw: Raw, *, print_unknown_fields: bool = False, single_line: bool = False, redact: bool = False
 ) -> str:
-    """The message in text format, with non-ASCII text left as it is."""
-    writer = _TextWriter(print_unknown_fields, redact)
+    """The message in text format, with non-ASCII text left as it is.
+
+    With `redact` it shows no secret, and of what cannot be read only the numbers and sizes.
+    """
+    writer = _TextWriter(print_unknown_fields, redact, single_line)
     try:
         writer.message(raw, 0)
     except BAD_VALUE as error:
@@ -45,7 +48,7 @@ def text_name(field: FieldDescriptor) -> str:
     kind: Any = field.message_type
     parent: Any = field.containing_type
     if field.is_extension:
-        is_item = parent.GetOptions().message_set_wire_format and kind and not field.is_repeated
+        is_item = is_message_set(parent) and kind and not field.is_repeated
         return f"[{kind.full_name if is_item else field.full_name}]"
     is_group = field.type == FieldDescriptor.TYPE_GROUP and kind.containing_type is parent
     return str(kind.name if is_group and kind.name.lower() == field.name else field.name)
@@ -78,10 +81,11 @@ _IS_ANY: Final[Plans[Any, bool]] = Plans(lambda cls: cls.DESCRIPTOR.full_name ==
 
 
 class _TextWriter:
-    def __init__(self, print_unknown: bool, redact: bool) -> None:
+    def __init__(self, print_unknown: bool, redact: bool, single_line: bool) -> None:
         self.lines: list[str] = []
         self._print_unknown = print_unknown
         self._redact = redact
+        self._single_line = single_line
 
     def message(self, raw: Raw, depth: int) -> None:
         if depth > READ_DEPTH:
@@ -89,10 +93,18 @@ class _TextWriter:
         if _IS_ANY[type(raw)] and self._any(raw, depth):
             return
         self._fields(raw, upb.list_fields(raw), depth)
-        if self._print_unknown and _unknown.has_unknown(raw):
+        if self._redact:
+            self._count_unknown(raw, depth)
+        elif self._print_unknown and _unknown.has_unknown(raw):
             unknown = upb.parse(Empty, bytes(_unknown.unknown_of(raw)))
             text = text_format.MessageToString(unknown, indent=2 * depth, print_unknown_fields=True)
             self.lines += text.splitlines()
+
+    def _count_unknown(self, raw: Raw, depth: int) -> None:
+        """As a comment, which a parser skips, unless that would hide the rest of the line."""
+        if unknown := upb.unknown_fields(raw):
+            note = f"unknown fields: {_unknown.numbers_and_sizes(unknown)}"
+            self.lines.append(f"<{note}>" if self._single_line else f"{_INDENTS[depth]}# {note}")
 
     def _fields(self, raw: Raw, fields: list[tuple[FieldDescriptor, Any]], depth: int) -> None:
         add, indent = self.lines.append, _INDENTS[depth]
@@ -121,18 +133,19 @@ class _TextWriter:
     def _any(self, raw: Raw, depth: int) -> bool:
         """Expand an Any if it could be read back so. False leaves its two fields to be written."""
         url, start, indent = raw.type_url, len(self.lines), _INDENTS[depth]
-        if _PLAIN_URL.fullmatch(url):
+        payload = secrets.read_payload(raw) if self._redact or _PLAIN_URL.fullmatch(url) else None
+        if payload is not None and (self._redact or upb.is_initialized(payload)):
             try:
-                payload = upb.parse(any_types.payload_class(raw, url), raw.value)
-                require_initialized(payload)
-                self.lines.append(f"{indent}[{url}] {{")
+                self.lines.append(f"{indent}[{CEscape(url, True)}] {{")
                 self.message(payload, depth + 1)
                 self.lines.append(indent + "}")
+                if self._redact:
+                    self._count_unknown(raw, depth)
                 return True
-            except BAD_VALUE:
+            except TooDeepError:
                 del self.lines[start:]
-        if self._redact and secrets.payload_may_be_secret(raw):
-            self._fields(raw, upb.list_fields(raw)[:1], depth)
-            self.lines.append(f"{indent}value: {secrets.REDACTED}")
-            return True
-        return False
+        if not self._redact or not raw.value:
+            return False
+        self._fields(raw, upb.list_fields(raw)[:-1], depth)
+        self.lines.append(f"{indent}value: <{len(raw.value)} bytes>")
+        return True

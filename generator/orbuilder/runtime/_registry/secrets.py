@@ -67,13 +67,6 @@ def read_payload(any_raw: Raw) -> Raw | None:
         return None
 
 
-def payload_may_be_secret(any_raw: Raw) -> bool:
-    """Whether the bytes of an `Any` hold a secret, or anything that cannot be read."""
-    copy = upb.deep_copy(any_raw, None)
-    clear_secrets(copy)
-    return len(copy.value) != len(any_raw.value)
-
-
 def clear_secrets(root: Raw, anys_left: int = READ_DEPTH) -> None:
     """Drop secret fields and unknown fields, at any depth and inside each `Any`."""
     upb.discard_unknown(root)

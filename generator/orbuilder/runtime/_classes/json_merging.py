@@ -1,0 +1,36 @@
+"""Merging JSON into a builder. These are functions, since a new method could clash with a field."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from .._fields import checks
+from .builder_base import MessageBuilder
+
+B = TypeVar("B", bound=MessageBuilder[Any, Any])
+
+
+def merge_json(builder: B, text: str | bytes, ignore_unknown_fields: bool = False) -> B:
+    """Merge protobuf's JSON format into a builder, and return the builder.
+
+    It is `merge_from`, except that a given `false` or `0` wins too. Required fields may be
+    missing. Raises `FieldDecodeError` for bad input, and then changes nothing.
+    """
+    from .._formats import json_codec
+
+    _require_builder(builder, "merge_json")
+    data = json_codec.json_to_wire(builder._orb_descriptor, text, ignore_unknown_fields)
+    return builder.merge_from(data)
+
+
+def merge_dict(builder: B, data: Mapping[str, object], ignore_unknown_fields: bool = False) -> B:
+    """As `merge_json`, from what `json.loads`, `tomllib` or a YAML parser gives."""
+    from .._formats import json_codec
+
+    _require_builder(builder, "merge_dict")
+    merged = json_codec.dict_to_wire(builder._orb_descriptor, data, ignore_unknown_fields)
+    return builder.merge_from(merged)
+
+
+def _require_builder(value: Any, label: str) -> None:
+    if not hasattr(type(value), "_orb_message_class") or value._orb_frozen:
+        raise checks.wrong_type(label, "a builder, such as to_builder() gives", value)

@@ -47,7 +47,9 @@ def agrees_with_json_format(rng):
     indent = rng.choice([None, 0, 2, 3])
     text = message.to_json(indent=indent, sort_keys=sort, **options)
     assert text == json.dumps(data, indent=indent, sort_keys=sort, ensure_ascii=False)
-    assert json_format.Parse(text, type(plain)(), descriptor_pool=pool) == plain
+    assert (
+        type(message).from_json(json_format.MessageToJson(plain, descriptor_pool=pool)) == message
+    )
     return text
 
 

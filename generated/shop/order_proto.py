@@ -574,7 +574,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     @property
     def discount_percent(self) -> int | None:
-        """Unset when no offer applied, which is not the same as an offer of **0%**.
+        """Unset when no offer applied, which is not the same as an offer of 0%.
 
         The value, or None if the field is not set. `optional int32 discount_percent = 7;`
         """
@@ -585,7 +585,7 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return _rt.has(self._orb_raw, "discount_percent")
 
     def get_discount_percent(self) -> int:
-        """Unset when no offer applied, which is not the same as an offer of **0%**.
+        """Unset when no offer applied, which is not the same as an offer of 0%.
 
         Returns the value or its default. `optional int32 discount_percent = 7;`
         """

@@ -12,6 +12,8 @@ from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
+from grpc_reflection.v1alpha.reflection_pb2 import ServerReflectionRequest
+from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 
 from generated import shop
 from orbuilder.rpc import add_reflection
@@ -78,9 +80,10 @@ def test_services_of_two_packages_and_a_stock_one(address):
         pool = DescriptorPool(database)
         assert [pool.FindServiceByName(name).full_name for name in names] == names
         assert list(database.FindAllExtensionNumbers("mirrors.Glass")) == [12]
-        database.FindFileContainingExtension("mirrors.Glass", 12)
-        with pytest.raises(KeyError):
-            database.FindFileContainingExtension("mirrors.Glass", 13)
+        extension = {"containing_type": "mirrors.Glass", "extension_number": 12}
+        request = ServerReflectionRequest(file_containing_extension=extension)
+        [answer] = ServerReflectionStub(opened).ServerReflectionInfo(iter([request]))
+        assert b"tint" in answer.file_descriptor_response.file_descriptor_proto[0]
         with pytest.raises(KeyError):
             database.FindFileContainingSymbol("mirrors.Absent")
 

@@ -1,4 +1,4 @@
-"""Which schema files Google's common packages own, and which module holds a file's descriptor."""
+"""Which schema files common packages own, and which module holds a file's descriptor."""
 
 # Files are listed one by one. Other packages, or none, own the rest of these folders.
 _STEMS = {
@@ -27,6 +27,7 @@ _STEMS = {
         "google/iam/v1/logging": "audit_data",
     },
     "protobuf": {"google/protobuf": "json_enumvalue_options json_options"},
+    "protovalidate": {"buf/validate": "validate"},
 }
 
 _DISTRIBUTIONS = {
@@ -40,6 +41,8 @@ _IRREGULAR_MODULES = {
     # `operations_pb2` only re-exports this module, and imports grpc if it can.
     "google/longrunning/operations.proto": "google.longrunning.operations_proto_pb2",
     "gapic/metadata/gapic_metadata.proto": "google.gapic.metadata.gapic_metadata_pb2",
+    # It ships neither the source nor a `_pb2` module, so `module_reader` asks the package itself.
+    "buf/validate/validate.proto": "protovalidate",
 }
 
 
@@ -49,7 +52,7 @@ def is_google_file(name: str) -> bool:
 
 
 def distribution_of(name: str) -> str | None:
-    """What to `pip install` to get one of Google's files, or None for any other file."""
+    """What to `pip install` to get one of those files, or None for any other file."""
     return _DISTRIBUTIONS.get(name)
 
 

@@ -17,6 +17,7 @@ from typing import Any
 
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pool import DescriptorPool
 
 from ...descriptors.well_known import WELL_KNOWN_FILES
 
@@ -52,6 +53,8 @@ def _files_of(module: ModuleType) -> list[FileDescriptor]:
     """A module's own file, or those of the classes that it exports and of its submodules."""
     if file := _pb2_file(module):
         return [file]
+    if module.__name__ == "protovalidate":
+        return [_rules_file(module)]
     files = _exported_files(module)
     for name in _schema_modules(module):
         files += _files_of(importlib.import_module(name))
@@ -59,6 +62,15 @@ def _files_of(module: ModuleType) -> list[FileDescriptor]:
     if not files and isinstance(types := vars(module).get("types"), ModuleType):
         files = _exported_files(types)
     return files
+
+
+def _rules_file(protovalidate: ModuleType) -> FileDescriptor:
+    """buf/validate/validate.proto, which protovalidate 2 has as a descriptor of protobuf-py."""
+    pool, file = DescriptorPool(), protovalidate.ViolationPb.desc().file
+    for imported in file.dependencies:  # well-known files, which import nothing
+        pool.AddSerializedFile(imported.proto.to_binary())
+    rules: FileDescriptor = pool.AddSerializedFile(file.proto.to_binary())
+    return rules
 
 
 def _schema_modules(package: ModuleType) -> Iterator[str]:

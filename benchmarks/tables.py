@@ -1,12 +1,15 @@
 """Messages to an Arrow table, against the usual road through dicts."""
 
+import importlib
 import random
 import statistics
+import sys
 import time
 import timeit
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 from google.protobuf import json_format
@@ -14,11 +17,13 @@ from google.protobuf import json_format
 from generated.shop import Address, Card, Customer, Order, Status
 from orbuilder.arrow import to_table
 
-from . import report
+from . import corpus, report
 
 ROUNDS = 5
 ROWS = 50_000
 LIMIT = 0.15
+FEED = corpus.PROTOS.parent / "data" / "gtfs" / "a_division.binpb"
+FEED_LIMIT = 0.2
 
 
 def _order(rng: random.Random, labels: int) -> Order:
@@ -38,22 +43,39 @@ def _order(rng: random.Random, labels: int) -> Order:
     )
 
 
-def _through_dicts(orders: Sequence[Order]) -> float:
-    raws = [order.to_pb2() for order in orders]
+def _feed_package() -> Any:
+    """The classes of a real feed of New York's subway, with its extensions."""
+    feed = corpus.Corpus("gtfs", FEED.parent, ["gtfs-realtime.proto", "nyct-subway.proto"])
+    feed.generate("orbuilder")
+    sys.path.append(str(corpus.WORK))
+    return importlib.import_module(feed.package("orbuilder"))
+
+
+def _through_dicts(messages: Sequence[Any]) -> float:
+    raws = [message.to_pb2() for message in messages]
     start = time.process_time()
     pa.Table.from_pylist([json_format.MessageToDict(raw) for raw in raws])
     return time.process_time() - start
 
 
+def _compare(title: str, make: Callable[[], Sequence[Any]], limit: float) -> None:
+    rounds = []
+    for _ in range(ROUNDS):
+        messages = make()
+        convert = partial(to_table, messages, type(messages[0]))
+        ours = timeit.Timer(convert, timer=time.process_time).timeit(1)
+        rounds.append((_through_dicts(messages), ours))
+    base = statistics.median(theirs for theirs, _ in rounds)
+    ratio = statistics.median(ours / theirs for theirs, ours in rounds)
+    report.row((title, f"{base:.2f} s", report.limited(f"to_table: {title}", ratio, limit)))
+
+
 def measure(libraries: Sequence[str]) -> None:
-    report.heading(f"{ROWS:,} orders to a table", "Through dicts", "`to_table`")
+    report.heading("To a table", "Through dicts", "`to_table`")
     rng = random.Random(0)
-    for title, labels in (("With nested messages and lists", 0), ("With a map too", 3)):
-        rounds = []
-        for _ in range(ROUNDS):
-            orders = [_order(rng, labels) for _ in range(ROWS)]
-            timer = timeit.Timer(partial(to_table, orders, Order), timer=time.process_time)
-            rounds.append((_through_dicts(orders), timer.timeit(1)))
-        base = statistics.median(theirs for theirs, _ in rounds)
-        ratio = statistics.median(ours / theirs for theirs, ours in rounds)
-        report.row((title, f"{base:.2f} s", report.limited(f"to_table: {title}", ratio, LIMIT)))
+    title = f"{ROWS:,} orders, with nested messages and lists"
+    _compare(title, lambda: [_order(rng, 0) for _ in range(ROWS)], LIMIT)
+    _compare("With a map too", lambda: [_order(rng, 3) for _ in range(ROWS)], LIMIT)
+    feed = _feed_package().FeedMessage.parse_from(FEED.read_bytes())
+    _compare("A subway feed with extensions, as one row", lambda: [feed], FEED_LIMIT)
+    _compare("The same, with a row for each entity", lambda: list(feed.entity), FEED_LIMIT)

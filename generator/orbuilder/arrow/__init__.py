@@ -1,146 +1,133 @@
 """Messages to Arrow tables and back, by way of ptars."""
 
+import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
+from typing import Any, Final, Protocol, TypeVar, get_args
 
-from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import DecodeError
 
 from .._extras import needs_extra
+from ..runtime import discard_unknown_fields
+from ..runtime._errors import MissingFieldsError, UninitializedMessageError
 from ..runtime._fields import checks
-from ..runtime._upb import upb
-from ..testing._differences import differences
-from ._layout import columns_of, mirror
 
 with needs_extra("arrow"):
-    import ptars
     import pyarrow as pa
-    import pyarrow.compute as pc
+
+    from . import _pandas
+    from ._errors import first_failure
+    from ._mirror import BATCH_ROWS, TimeUnit
+    from ._reading import Reader
+    from ._writing import Enums, Unknown, Writer
 
 __all__ = ["from_table", "to_table"]
 
 M = TypeVar("M")
-_TimeUnit: TypeAlias = Literal["s", "ms", "us", "ns"]
 
-_BATCH_ROWS: Final = 8192
-_BATCH_BYTES: Final = 64 * 2**20  # one Arrow array holds at most 2 GiB of text
+_PANDAS_INDEX: Final = re.compile(r"__index_level_\d+__")  # the row labels of a filtered frame
 
 
 class _Tabular(Protocol):
-    """A table or record batch of pyarrow, a Polars data frame, and the like."""
+    """A table or record batch of pyarrow, a data frame, a result of DuckDB, and the like."""
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-@cache
-def _handler(descriptor: Descriptor, time_unit: _TimeUnit, is_nullable: bool) -> Any:
-    """Tables are read as nullable: columns may be missing, and -0.0 is then not left out."""
-    if not columns_of(descriptor):
-        raise ValueError(f"{descriptor.full_name} has no field that can be a column")
-    config = ptars.PtarsConfig(
-        timestamp_unit=time_unit,
-        duration_unit=time_unit,
-        list_nullable=is_nullable,
-        map_nullable=is_nullable,
-    )
-    stand_in = mirror(descriptor, is_nullable=is_nullable)
-    return ptars.HandlerPool([stand_in.file], config).get_for_message(stand_in)
-
-
-def _payloads_of(batch: Any, handler: Any) -> list[bytes]:
-    payloads: list[bytes] = handler.record_batch_to_array(batch).to_pylist()
-    return payloads
-
-
-def _in_batches(messages: Iterable[object], cls: Any) -> Iterator[list[bytes]]:
-    payloads, size = [], 0
-    for message in checks.items(messages, "to_table"):
-        payloads.append(data := upb.serialize(checks.frozen_raw(message, "to_table", cls)))
-        size += len(data)
-        if len(payloads) == _BATCH_ROWS or size > _BATCH_BYTES:
-            yield payloads
-            payloads, size = [], 0
-    if payloads:
-        yield payloads
-
-
 def to_table(
-    messages: Iterable[M], message_class: type[M], *, time_unit: _TimeUnit = "ns"
+    messages: Iterable[M],
+    message_class: type[M],
+    *,
+    time_unit: TimeUnit = "ns",
+    enums: Enums = "number",
+    unknown: Unknown = "auto",
+    depth: int = 0,
 ) -> pa.Table:
-    """A table with a row for each message and a column for each field.
+    """A table with a row for each message, and a column for each field and extension.
 
-    Each row is read back, and a `ValueError` names whatever would have been lost.
+    `time_unit` is that of timestamps and durations, and `enums="name"` writes names for numbers.
+    Unknown fields go in columns named `<unknown>`: with `"auto"` if any message has some, with
+    `"keep"` always, and with `"drop"` never. A recursive field is a struct for `depth` levels, and
+    then bytes.
+
+    Each row is read back. Raises `ValueError` for a message that would come back changed or a
+    type that needs too many columns, and `TypeError` for a message of another class.
     """
     cls: Any = message_class
     checks.message_class(cls, "to_table")
-    writer, reader = (_handler(cls._orb_descriptor, time_unit, each) for each in (False, True))
-    batches, rows = [], 0
-    for payloads in _in_batches(messages, cls):
-        try:
-            batch = writer.list_to_record_batch(payloads)
-        except ValueError as error:  # a proto2 string that is not UTF-8
-            where = f"one of messages {rows} to {rows + len(payloads) - 1}"
-            raise ValueError(f"a table cannot hold {where}: {error}") from None
-        if (quick := _payloads_of(batch, writer)) != payloads:
-            exact = _payloads_of(batch, reader)
-            for row, data in enumerate(payloads):
-                if data != quick[row]:
-                    _require_kept(cls, data, exact[row], rows + row)
-        batches.append(batch)
-        rows += len(payloads)
-    return pa.Table.from_batches(batches, writer.schema())
+    _require_choice("time_unit", time_unit, TimeUnit)
+    _require_choice("enums", enums, Enums)
+    _require_choice("unknown", unknown, Unknown)
+    if checks.int32(depth, "depth") < 0:
+        raise ValueError(f"depth: expected 0 or more, got {depth}")
+    raws = (checks.frozen_raw(each, "to_table", cls) for each in checks.items(messages, "to_table"))
+    if unknown == "drop":
+        raws = (discard_unknown_fields(cls._orb_wrap(raw))._orb_raw for raw in raws)
+    return Writer(cls, _widest_class(cls), time_unit, enums, unknown, depth).table(raws)
 
 
-def _require_kept(cls: Any, given: bytes, kept: bytes, row: int) -> None:
-    before, after = upb.parse(cls._orb_raw_class, given), upb.parse(cls._orb_raw_class, kept)
-    if before != after:
-        raise ValueError(
-            f"a table cannot hold message {row}, which would come back changed: "
-            f"{'; '.join(differences(cls._orb_wrap(before), cls._orb_wrap(after))[:3])}. It has "
-            "no place for unknown fields, extensions, groups, or times that do not fit time_unit."
-        )
+def from_table(
+    table: _Tabular,
+    message_class: type[M],
+    *,
+    time_unit: TimeUnit | None = None,
+    ignore_unknown_fields: bool = False,
+) -> list[M]:
+    """A message for each row of an Arrow table, a data frame or a query's result.
 
+    Columns may be missing, or of another type that holds the same values. Arrow's times have a
+    unit of their own, and `time_unit` says what a column of plain integers counts.
+    `ignore_unknown_fields` skips the columns that are no fields.
 
-def from_table(table: _Tabular, message_class: type[M], *, time_unit: _TimeUnit = "ns") -> list[M]:
-    """The reverse of `to_table`. Columns may be missing, or of any type that casts safely."""
+    Raises `ValueError`, which names the row and the column, for a cell that its field cannot hold
+    or a required field that is missing.
+    """
     cls: Any = message_class
     checks.message_class(cls, "from_table")
-    if not hasattr(table, "__arrow_c_stream__"):
-        raise checks.wrong_type("from_table", "an Arrow table or a data frame", table)
-    reader = _handler(cls._orb_descriptor, time_unit, True)
-    row_type = pa.struct(reader.schema())
+    if time_unit is not None:
+        _require_choice("time_unit", time_unit, TimeUnit)
+    reader = Reader(_widest_class(cls).DESCRIPTOR, time_unit, ignore_unknown_fields)
     messages: list[M] = []
-    for batch in pa.table(table).to_batches(_BATCH_ROWS):
-        rows: Any = batch.to_struct_array()
-        _check_column(rows, cls._orb_descriptor, cls._orb_descriptor.name)
-        try:
-            conformed = pa.RecordBatch.from_struct_array(rows.cast(row_type))
-        except pa.ArrowException as error:
-            raise ValueError(f"the table does not fit {cls.__qualname__}: {error}") from None
-        messages += map(cls.parse_from, _payloads_of(conformed, reader))
+    for batch in _batches(table, reader):
+        for data in _payloads(batch, reader, len(messages)):
+            messages.append(_message(cls, data, len(messages)))
     return messages
 
 
-def _check_column(column: Any, descriptor: Descriptor | None, path: str) -> None:
-    """Refuse what the cast or ptars would drop."""
-    if pa.types.is_map(column.type):
-        column = column.cast(pa.list_(pa.struct([column.type.key_field, column.type.item_field])))
-    if hasattr(column.type, "value_field"):
-        column = column.flatten()
-        is_map = descriptor and descriptor.GetOptions().map_entry
-        if any(part.null_count for part in (column.flatten() if is_map else [column])):
-            raise ValueError(f"the column {path} has a null in a list or map")
-    if descriptor is None or not pa.types.is_struct(column.type):
-        return
-    fields = {field.name: field for field in columns_of(descriptor)}
-    children = dict(zip(column.type.names, column.flatten(), strict=True))
-    for name, child in children.items():
-        if name not in fields:
-            raise ValueError(f"the column {path}.{name} is no field of {descriptor.full_name}")
-        _check_column(child, fields[name].message_type, f"{path}.{name}")
-    for oneof in descriptor.oneofs:
-        seen = pa.repeat(False, len(column))
-        for child in (children[field.name] for field in oneof.fields if field.name in children):
-            if pc.and_(seen, child.is_valid()).true_count:
-                raise ValueError(f"a row sets two fields of the oneof {path}.{oneof.name}")
-            seen = pc.or_(seen, child.is_valid())
+def _widest_class(cls: Any) -> Any:
+    return cls._orb_raw_class
+
+
+def _require_choice(name: str, value: object, choices: Any) -> None:
+    if value not in get_args(choices):
+        listed = ", ".join(map(repr, get_args(choices)))
+        raise ValueError(f"{name}: expected one of {listed}, got {value!r}")
+
+
+def _batches(table: Any, reader: Reader) -> Iterator[pa.RecordBatch]:
+    if _pandas.is_frame(table):
+        table = _pandas.table_of(table, reader.descriptor)
+    if not hasattr(table, "__arrow_c_stream__"):
+        raise checks.wrong_type("from_table", "an Arrow table or a data frame", table)
+    stream = pa.RecordBatchReader.from_stream(table)
+    wanted = [i for i, name in enumerate(stream.schema.names) if not _PANDAS_INDEX.fullmatch(name)]
+    for batch in stream:
+        for start in range(0, len(batch), BATCH_ROWS):
+            yield batch.select(wanted).slice(start, BATCH_ROWS)
+
+
+def _payloads(batch: pa.RecordBatch, reader: Reader, start: int) -> list[bytes]:
+    try:
+        return reader.payloads(batch)
+    except ValueError:
+        index, error = first_failure(len(batch), lambda n: reader.payloads(batch.slice(0, n)))
+        raise ValueError(f"row {start + index}: {error}") from None
+
+
+def _message(cls: Any, data: bytes, row: int) -> Any:
+    try:
+        return cls.parse_from(data)
+    except UninitializedMessageError as error:
+        name = f"row {row}: {error.type_name}"
+        raise MissingFieldsError(name, error.missing_fields, error.has_more) from None
+    except DecodeError as error:  # its columns of bytes are nested too deep for where they stand
+        raise ValueError(f"row {row}: {error}") from None

@@ -1,83 +1,128 @@
-"""The schema that ptars is shown in place of the real one.
+"""Which columns a message type has."""
 
-ptars cannot load editions, and it cuts recursive types short without a word. So it is given a
-proto3 schema with the same wire format, in which what no column can express is `bytes`.
-"""
-
-from functools import cache
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import count
 from typing import Any, Final
 
-from google.protobuf import duration_pb2, timestamp_pb2, wrappers_pb2
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
-from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
-from google.protobuf.descriptor_pb2 import FieldDescriptorProto as Field
-from google.protobuf.descriptor_pool import DescriptorPool
 
 from ..runtime._upb import upb
 
-# Arrow has types of its own for the messages of these files.
-_NATIVE: Final = {
-    module.DESCRIPTOR.name: module.DESCRIPTOR.serialized_pb
-    for module in (duration_pb2, timestamp_pb2, wrappers_pb2)
-}
+UNKNOWN: Final = "<unknown>"
+"""The name of the column that holds a message's unknown fields."""
+
+TIMESTAMP: Final = "google.protobuf.Timestamp"
+DURATION: Final = "google.protobuf.Duration"
+
+MAX_COLUMNS: Final = 100_000
+MAX_LEVELS: Final = 60  # Arrow's C interface, through which ptars answers, stops at 64
+_HIGHEST_NUMBER: Final = 2**29 - 1
 
 
-def columns_of(descriptor: Descriptor) -> list[FieldDescriptor]:
-    """Every field but the groups, whose wire format ptars does not read."""
-    return [field for field in descriptor.fields if field.type != FieldDescriptor.TYPE_GROUP]
+@dataclass(frozen=True)
+class Column:
+    """A column of a table, or of a struct in it."""
+
+    name: str
+    number: int
+    field: Any
+    """The field's descriptor, or `None` for the column of unknown fields."""
+    children: tuple["Column", ...] = ()
+    """The columns of a struct, or a map's key and value. A message without any is bytes."""
+    is_native: bool = False
+    """Whether it is a time or a wrapper in Arrow's own type."""
+
+    @cached_property
+    def by_number(self) -> Mapping[int, "Column"]:
+        return {child.number: child for child in self.children}
+
+    @cached_property
+    def is_group(self) -> bool:
+        return self.field is not None and self.field.type == FieldDescriptor.TYPE_GROUP
+
+    @cached_property
+    def has_groups(self) -> bool:
+        return self.is_group or any(child.has_groups for child in self.children)
+
+    @cached_property
+    def has_unknown(self) -> bool:
+        return self.name == UNKNOWN or any(child.has_unknown for child in self.children)
+
+
+def row_of(children: Iterable[Column]) -> Column:
+    """A table's row, as a struct of its columns."""
+    return Column("", 0, None, tuple(children))
+
+
+def unknown_column(descriptor: Descriptor) -> Column:
+    """The column for the type's unknown fields, under a number that no field has."""
+    taken = {field.number for field in fields_of(descriptor).values()}
+    return Column(UNKNOWN, next(n for n in count(_HIGHEST_NUMBER, -1) if n not in taken), None)
+
+
+def fields_of(descriptor: Descriptor) -> dict[str, FieldDescriptor]:
+    """The type's fields and then its extensions, by the names of their columns."""
+    fields = {field.name: field for field in descriptor.fields}
+    # A message set's extensions have a wire format of their own, so the set stays bytes.
+    if descriptor.extension_ranges and not descriptor.GetOptions().message_set_wire_format:
+        extensions = descriptor.file.pool.FindAllExtensions(descriptor)
+        for extension in sorted(extensions, key=lambda each: each.number):
+            fields[f"[{extension.full_name}]"] = extension
+    return fields
+
+
+def is_wrapper(descriptor: Descriptor) -> bool:
+    return bool(descriptor.file.name == "google/protobuf/wrappers.proto")
 
 
 @cache
 def _reachable(descriptor: Descriptor) -> frozenset[Descriptor]:
-    return frozenset(upb.reachable_types(descriptor))
+    """The type, and those of its fields and extensions at any depth."""
+    found, pending = {descriptor}, [descriptor]
+    for message in pending:
+        for field in fields_of(message).values():
+            if field.message_type and field.message_type not in found:
+                found.add(field.message_type)
+                pending.append(field.message_type)
+    return frozenset(found)
 
 
-def _is_opaque(field: Any) -> bool:
-    """A field that leads back to its own message. Parquet also refuses a struct of no fields."""
-    child = field.message_type
-    return field.containing_type in _reachable(child) or not columns_of(child)
+@cache
+def layout_of(root: Descriptor, depth: int, with_unknown: bool) -> Column:
+    """The row that `to_table` writes. Raises `ValueError` if no table can have it."""
+    made = count(1)
 
+    def too_large(problem: str) -> ValueError:
+        advice = " Pass a lower depth." if depth else ""
+        return ValueError(f"a table of {root.full_name} would {problem}.{advice}")
 
-def mirror(root: Descriptor, *, is_nullable: bool) -> Descriptor:
-    """The stand-in for a type, in a pool of its own. With `is_nullable`, all has presence."""
-    file = FileDescriptorProto(name="mirror.proto", syntax="proto3", dependency=_NATIVE)
-    types, names = [root], {root: "M0"}
+    def columns(descriptor: Descriptor, depth_left: int, level: int) -> tuple[Column, ...]:
+        found = [column(*each, depth_left, level) for each in fields_of(descriptor).items()]
+        if found and with_unknown and not descriptor.GetOptions().map_entry:
+            found.append(unknown_column(descriptor))
+        return tuple(found)
 
-    def name_of(child: Descriptor) -> str:
-        if child.file.name in _NATIVE:
-            return str(child.full_name)
-        if child not in names:
-            types.append(child)
-            names[child] = f"M{len(names)}"
-        return names[child]
+    def column(name: str, field: Any, depth_left: int, level: int) -> Column:
+        level += 1 + field.is_repeated
+        if level > MAX_LEVELS:
+            raise too_large(f"nest structs and lists more than {MAX_LEVELS} deep")
+        if next(made) > MAX_COLUMNS:
+            raise too_large(f"have more than {MAX_COLUMNS:,} columns")
+        child = field.message_type
+        if child is None:
+            return Column(name, field.number, field)
+        if child.full_name in (TIMESTAMP, DURATION) or is_wrapper(child):
+            return Column(name, field.number, field, is_native=True)
+        if field.containing_type not in _reachable(child):
+            depth_left = depth
+        elif not upb.map_entry(field):  # in a map, the value is the recursive field
+            if not depth_left:
+                return Column(name, field.number, field)
+            depth_left -= 1
+        return Column(name, field.number, field, columns(child, depth_left, level))
 
-    def add_field(message: DescriptorProto, field: Any) -> Field:
-        copy = message.field.add(name=field.name, number=field.number, type=field.type)
-        copy.label = Field.LABEL_REPEATED if field.is_repeated else Field.LABEL_OPTIONAL
-        copy.json_name = f"f{field.number}"  # proto2 lets them clash
-        if entry := upb.map_entry(field):
-            nested = message.nested_type.add(name=f"Map{field.number}Entry")
-            nested.options.map_entry = True
-            for part in entry:
-                add_field(nested, part)
-            copy.type_name = f".{message.name}.{nested.name}"
-        elif field.enum_type:
-            copy.type = Field.TYPE_INT32
-        elif field.message_type and _is_opaque(field):
-            copy.type = Field.TYPE_BYTES
-        elif field.message_type:
-            copy.type_name = f".{name_of(field.message_type)}"
-        return copy
-
-    for descriptor in types:
-        message = file.message_type.add(name=names[descriptor])
-        for field in columns_of(descriptor):
-            copy = add_field(message, field)
-            if not field.is_repeated and (is_nullable or field.has_presence):
-                copy.proto3_optional, copy.oneof_index = True, len(message.oneof_decl)
-                message.oneof_decl.add(name=f"_has_field_{field.number}")
-    pool = DescriptorPool()
-    for data in (*_NATIVE.values(), file.SerializeToString()):
-        pool.AddSerializedFile(data)
-    found: Descriptor = pool.FindMessageTypeByName(names[root])
-    return found
+    if not fields_of(root):  # Parquet refuses a struct of no fields, and cannot count such rows
+        raise ValueError(f"{root.full_name} has no field that can be a column")
+    return row_of(columns(root, depth, 0))

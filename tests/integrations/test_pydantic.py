@@ -105,6 +105,8 @@ def test_missing_fields_are_spelled_as_in_the_input(extras):
         {"password": "hunter2", "tries": "x"},
         {"others": {"password": "hunter2"}},
         {"guests": {"hunter2": {}}},
+        {"others": [{"hunter2": 1}]},
+        '{"password": "hunter2"}',
     ],
 )
 def test_errors_keep_secrets(extras, body):

@@ -8,12 +8,11 @@ from . import _requirements as _requirements  # first: it refuses a protobuf tha
 from ._classes.builder_base import MessageBuilder
 from ._classes.changes import changed_fields
 from ._classes.enum_bases import Enum, OneofCase
+from ._classes.format_merging import merge_dict, merge_json, merge_text
 from ._classes.functions import discard_unknown_fields, from_python, redacted, to_python, trim
-from ._classes.json_merging import merge_dict, merge_json
 from ._classes.message_base import Message
 from ._classes.options import options_of
 from ._classes.resource_updates import apply_update
-from ._classes.text_merging import merge_text
 from ._classes.view_base import MessageOrBuilder
 from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
 from ._fields.extensions import Extension, RepeatedExtension

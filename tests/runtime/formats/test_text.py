@@ -211,6 +211,11 @@ def test_an_error_quotes_the_value_of_a_field_that_is_not_secret():
     assert '"many"' in error_text("child { tries: many }")
 
 
+def test_a_name_that_cannot_be_quoted_gets_its_place_and_a_hint():
+    shown = error_text("tries: 1\npasword: 'a'")
+    assert '2:1 : Message type "t.Safe" has no field named [REDACTED]; did you mean "pa' in shown
+
+
 def test_damaged_text_never_shows_a_secret():
     secrets = 'password: "a hunter2 b" pin: 31337 inner { tries: 31337 } forms { key: "hunter2" }'
     text, rng = (

@@ -58,11 +58,16 @@ def unknown_field(parent: Descriptor, key: str) -> Fault:
     """Beside secret fields the key is not quoted: in damaged input, it can be part of a secret."""
     if not _declares_secrets(parent):
         return in_field(ValueError(f'{parent.full_name} has no field named "{key}"'), key)
+    hint = similar_name(parent, key)
+    return in_field(ValueError(f"{parent.full_name} has no field named {REDACTED}{hint}"), REDACTED)
+
+
+def similar_name(parent: Descriptor, key: str) -> str:
+    """The end of an error that suggests a field, or nothing if no name is close to the key."""
     import difflib  # slow to import, and needed only here
 
     close = difflib.get_close_matches(key[:100], list(parent.fields_by_name), 1, 0.75)
-    hint = f'; did you mean "{close[0]}"?' if close else ""
-    return in_field(ValueError(f"{parent.full_name} has no field named {REDACTED}{hint}"), REDACTED)
+    return f'; did you mean "{close[0]}"?' if close else ""
 
 
 def _declares_secrets(descriptor: Descriptor) -> bool:

@@ -12,8 +12,8 @@ from google.protobuf.message_factory import GetMessageClass
 
 from .._registry import any_types
 from .._upb import upb
-from .json_schemas import fields_of, key_of, own_form, value_field
-from .schema import well_known_name
+from .json_schemas import fields_of, key_of, value_field
+from .schema import own_form
 
 Rule: TypeAlias = Mapping[Any, Any]
 """From a name, key or index to `True` for all of that part, or to a rule for its own parts."""
@@ -83,12 +83,12 @@ def select(descriptor: Descriptor, data: Any, selection: Selection, by_json_name
     """
     if selection.keeps_all():
         return data
-    kind = well_known_name(descriptor)
+    kind = own_form(descriptor)
     if kind in ("Struct", "ListValue", "Value"):
         return _select_json(data, selection)
     if kind == "Any":
         return _select_payload(descriptor, data, selection, by_json_name)
-    if own_form(descriptor) is not None:
+    if kind:
         _refuse_fields(descriptor, selection)
         return data
     fields = {key_of(field, by_json_name): field for field in fields_of(descriptor)}
@@ -143,7 +143,7 @@ def _select_json(data: Any, selection: Selection) -> Any:
 def _select_payload(any_type: Descriptor, data: Any, selection: Selection, by_json: bool) -> Any:
     """An `Any` is written as its payload's fields, or as a `value`, beside its `@type`."""
     payload = any_types.find_payload(GetMessageClass(any_type)(), data.get("@type", ""))
-    if payload is None or own_form(payload) is not None:
+    if payload is None or own_form(payload):
         return _select_json(data, selection)
     _refuse_fields(any_type, selection, but=payload.fields_by_name)
     return select(payload, data, selection, by_json)

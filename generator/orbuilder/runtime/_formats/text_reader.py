@@ -19,14 +19,13 @@ from .._upb import upb, wire
 from .._upb.nesting import READ_DEPTH
 from .._upb.upb import Raw
 from . import text_scalars
-from .schema import find_extension
+from .errors import Fault, TooDeepError, decode_error, in_field, in_item, similar_name
+from .schema import find_extension, is_message_set
 from .text_tokens import BadEscapeError, Tokens
 from .text_writer import text_name
 
 _CLOSERS: Final = {"{": "}", "<": ">"}
 _TYPE_URL: Final = re.compile(r"(?!/)(?:[\w.~!$&()*+,;=/-]|%[0-9a-fA-F]{2})+/[\w.]+", re.ASCII)
-_LONGEST_QUOTE: Final = 200
-_TOO_DEEP: Final = f"Messages are nested more than {READ_DEPTH} deep."
 
 
 def from_text(raw_class: Any, text: str, *, ignore_unknown_fields: bool = False) -> Raw:
@@ -69,8 +68,7 @@ def _group(number: int, data: bytes) -> bytes:
 
 
 def _message_field(field: FieldDescriptor, data: bytes) -> bytes:
-    parent: Any = field.containing_type
-    if field.is_extension and parent.GetOptions().message_set_wire_format:
+    if field.is_extension and is_message_set(field.containing_type):
         type_id = wire.tag(2, wire.VARINT) + wire.varint(field.number)
         return _group(1, type_id + wire.record(3, data))
     is_group = field.type == FieldDescriptor.TYPE_GROUP
@@ -102,20 +100,18 @@ class _TextReader:
         try:
             return self._fields(self._root, "", 0)
         except ValueError as error:
-            raise self._decode_error(str(error)) from None
+            raise self._decode_error(error) from None
 
-    def _decode_error(self, problem: str) -> FieldDecodeError:
-        """The error for the place that was reached. Its path stops at a secret field."""
+    def _decode_error(self, error: ValueError) -> FieldDecodeError:
+        fault = Fault(error)
+        for step in reversed(self._path):
+            if isinstance(step, int):
+                fault = in_item(fault, step)
+            else:
+                fault = in_field(fault, text_name(step), step)
         offset = self._tokens.offset() if self._name_offset is None else self._name_offset
-        reason = f"{self._tokens.line_and_column(offset)} : {problem}"
-        path: list[str | int] = []
-        for step in self._path:
-            path.append(step if isinstance(step, int) else text_name(step))
-            if not isinstance(step, int) and secrets.is_secret(step):
-                break
-        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
-        text = f"Cannot parse {self._root.full_name} from text: {where[1:]}{': ' * bool(path)}"
-        return FieldDecodeError(text + reason, tuple(path), reason)
+        fault.reason = f"{self._tokens.line_and_column(offset)} : {error}"  # it quotes no secret
+        return decode_error(self._root, "text", fault)
 
     def _in_secret(self) -> bool:
         return any(not isinstance(step, int) and secrets.is_secret(step) for step in self._path)
@@ -125,12 +121,12 @@ class _TextReader:
         is_public = value_of is not None and value_of.full_name != f"{any_types.ANY}.value"
         if self._in_secret() or (not is_public and secrets.may_hold_secrets(self._root)):
             return secrets.REDACTED
-        return f'"{text[:_LONGEST_QUOTE]}{"..." * (len(text) > _LONGEST_QUOTE)}"'
+        return f'"{text}"'
 
     def _fields(self, parent: Descriptor | None, closer: str, depth: int) -> bytes:
         """The fields up to the closing mark, which stays the current token."""
         if depth > READ_DEPTH:
-            raise ValueError(_TOO_DEEP)
+            raise TooDeepError
         tokens, parts = self._tokens, []
         given: dict[Any, FieldDescriptor] = {}  # by field, or by oneof
         counts: dict[FieldDescriptor | None, int] = {}
@@ -171,8 +167,8 @@ class _TextReader:
         names = _fields_by_name(parent)
         field = find_extension(parent, name[1:-1]) if name[0] == "[" else names.get(name)
         if field is None and name not in names and not self._ignore_unknown:
-            shown = self._quoted(name)
-            raise ValueError(f'Message type "{parent.full_name}" has no field named {shown}.')
+            shown = self._quoted(name) + (similar_name(parent, name) or ".")
+            raise ValueError(f'Message type "{parent.full_name}" has no field named {shown}')
         return field
 
     def _note_given(self, field: FieldDescriptor, given: dict[Any, FieldDescriptor]) -> None:
@@ -213,7 +209,7 @@ class _TextReader:
             return self._string(field) if self._tokens.kind == "string" else self._word(field)
         entry = upb.map_entry(field)
         if entry and entry[1].message_type and depth + 2 > READ_DEPTH:
-            raise ValueError(_TOO_DEEP)  # an entry has a value even where the text gives none
+            raise TooDeepError  # an entry has a value even where the text gives none
         outer_steps = len(self._path)
         if field.is_repeated and not entry:
             self._path.append(index)

@@ -2,19 +2,21 @@
 
 import math
 import re
-import struct
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Final, TypeAlias
+from typing import Any, Final
 
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 
 from .._fields import checks
-from .._upb import wire
+from .records import FIXED, WireField, integer_bytes, varint
 
-Encode: TypeAlias = Callable[[str], bytes]
-"""Takes a word with its sign. Its `ValueError` says what was expected, and quotes no input."""
-
+_RANGES: Final = {
+    FieldDescriptor.CPPTYPE_INT32: "int32",
+    FieldDescriptor.CPPTYPE_INT64: "int64",
+    FieldDescriptor.CPPTYPE_UINT32: "uint32",
+    FieldDescriptor.CPPTYPE_UINT64: "uint64",
+}
 _INTEGER: Final = re.compile(r"-?(?:(?P<hex>0[xX][0-9a-fA-F]++)|(?P<octal>0[0-7]*+)|[1-9][0-9]*+)")
 _DECIMAL: Final = re.compile(
     r"-?(?:(?:0|[1-9][0-9]*+)(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][+-]?[0-9]++)?[fF]?"
@@ -37,69 +39,54 @@ def _integer(word: str, lowest: int, highest: int, expected: str) -> int:
     raise ValueError(expected)
 
 
-def _varint(number: int) -> bytes:
-    return wire.varint(number % 2**64)
-
-
-def _zigzag(number: int) -> bytes:
-    return wire.varint(number << 1 ^ number >> 63)
-
-
-def _integers(kind: str, pack: Callable[[int], bytes]) -> Encode:
-    lowest, highest = checks.RANGES[kind]
-    expected = f"an integer in the range of {kind} ({lowest} to {highest})"
-    return lambda word: pack(_integer(word, lowest, highest, expected))
-
-
-def _real(layout: str, word: str) -> bytes:
-    """A number that is too large is infinite, as the format's specification says."""
+def _real(word: str) -> float:
     if _DECIMAL.fullmatch(word):
-        number = float(word.rstrip("fF"))
-    elif _NOT_FINITE.fullmatch(word):
-        number = float(word)
-    else:
-        raise ValueError("a decimal number")
-    try:
-        return struct.pack(layout, number)
-    except OverflowError:
-        return struct.pack(layout, math.copysign(math.inf, number))
+        return float(word.rstrip("fF"))
+    if _NOT_FINITE.fullmatch(word):
+        return float(word)
+    raise ValueError("a decimal number")
 
 
-def _bool(word: str) -> bytes:
-    return _varint(_BOOLS[word] if word in _BOOLS else _integer(word, 0, 1, "true or false"))
+def _bool(word: str) -> int:
+    return _BOOLS[word] if word in _BOOLS else _integer(word, 0, 1, "true or false")
 
 
-def _enum(enum: EnumDescriptor, word: str) -> bytes:
+def _enum(enum: EnumDescriptor, word: str) -> int:
     if word in enum.values_by_name:
-        return _varint(enum.values_by_name[word].number)
+        return int(enum.values_by_name[word].number)
     expected = f"a value of the enum {enum.full_name}"
     number = _integer(word, *checks.RANGES["int32"], f"{expected}, or a number in its range")
     if enum.is_closed and number not in enum.values_by_number:
         raise ValueError(expected)
-    return _varint(number)
+    return number
 
 
-_KINDS: Final[dict[int, tuple[int, Encode]]] = {
-    FieldDescriptor.TYPE_BOOL: (wire.VARINT, _bool),
-    FieldDescriptor.TYPE_DOUBLE: (wire.FIXED64, partial(_real, "<d")),
-    FieldDescriptor.TYPE_FIXED32: (wire.FIXED32, _integers("uint32", struct.Struct("<I").pack)),
-    FieldDescriptor.TYPE_FIXED64: (wire.FIXED64, _integers("uint64", struct.Struct("<Q").pack)),
-    FieldDescriptor.TYPE_FLOAT: (wire.FIXED32, partial(_real, "<f")),
-    FieldDescriptor.TYPE_INT32: (wire.VARINT, _integers("int32", _varint)),
-    FieldDescriptor.TYPE_INT64: (wire.VARINT, _integers("int64", _varint)),
-    FieldDescriptor.TYPE_SFIXED32: (wire.FIXED32, _integers("int32", struct.Struct("<i").pack)),
-    FieldDescriptor.TYPE_SFIXED64: (wire.FIXED64, _integers("int64", struct.Struct("<q").pack)),
-    FieldDescriptor.TYPE_SINT32: (wire.VARINT, _integers("int32", _zigzag)),
-    FieldDescriptor.TYPE_SINT64: (wire.VARINT, _integers("int64", _zigzag)),
-    FieldDescriptor.TYPE_UINT32: (wire.VARINT, _integers("uint32", _varint)),
-    FieldDescriptor.TYPE_UINT64: (wire.VARINT, _integers("uint64", _varint)),
-}
+def _reader_for(field: FieldDescriptor) -> Callable[[str], Any]:
+    if field.enum_type:
+        return partial(_enum, field.enum_type)
+    if kind := _RANGES.get(field.cpp_type):
+        lowest, highest = checks.RANGES[kind]
+        expected = f"an integer in the range of {kind} ({lowest} to {highest})"
+        return lambda word: _integer(word, lowest, highest, expected)
+    return _bool if field.type == FieldDescriptor.TYPE_BOOL else _real
 
 
 @cache
-def encoder_for(field: FieldDescriptor) -> Encode:
-    """Gives one value of the field with its tag, even if the value is zero."""
-    enum = field.enum_type
-    wire_type, encode = (wire.VARINT, partial(_enum, enum)) if enum else _KINDS[field.type]
-    tag = wire.tag(field.number, wire_type)
-    return lambda word: tag + encode(word)
+def encoder_for(field: FieldDescriptor) -> Callable[[str], bytes]:
+    """Takes a word with its sign, and gives the field's tag and value, even if that is zero.
+
+    Its `ValueError` says what was expected, and quotes no input.
+    """
+    read, encoding = _reader_for(field), WireField(field)
+    tag = varint(encoding.tag)
+
+    def encode(word: str) -> bytes:
+        value = read(word)
+        if encoding.kind != FIXED:
+            return tag + integer_bytes(encoding.kind, value)
+        try:
+            return tag + encoding.write_fixed([value])
+        except OverflowError:  # too large for a float, which the specification makes infinite
+            return tag + encoding.write_fixed([math.copysign(math.inf, value)])
+
+    return encode

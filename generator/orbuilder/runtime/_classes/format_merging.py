@@ -1,4 +1,4 @@
-"""Merging JSON into a builder. These are functions, since a new method could clash with a field."""
+"""Merging JSON or text into a builder, by functions, since a method could clash with a field."""
 
 from collections.abc import Mapping
 from typing import Any, TypeVar
@@ -29,6 +29,15 @@ def merge_dict(builder: B, data: Mapping[str, object], ignore_unknown_fields: bo
     _require_builder(builder, "merge_dict")
     merged = json_codec.dict_to_wire(builder._orb_descriptor, data, ignore_unknown_fields)
     return builder.merge_from(merged)
+
+
+def merge_text(builder: B, text: str, ignore_unknown_fields: bool = False) -> B:
+    """As `merge_json`, from protobuf's text format. Of a field given twice, the last value wins."""
+    from .._formats.text_reader import text_to_wire
+
+    _require_builder(builder, "merge_text")
+    data = text_to_wire(builder._orb_descriptor, text, ignore_unknown_fields, last_wins=True)
+    return builder.merge_from(data)
 
 
 def _require_builder(value: Any, label: str) -> None:

@@ -1,7 +1,7 @@
 """Turn the declared settings into the flags of a command."""
 
 import argparse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from .settings import Declaration, declarations_for
@@ -17,13 +17,16 @@ def add_command(
     *,
     summary: str,
     epilog: str,
+    usage: str = "%(prog)s SOURCE... --out DIR [-I DIR]... [options]",
+    parents: Sequence[argparse.ArgumentParser] = (),
 ) -> argparse.ArgumentParser:
-    """Add a command, with a flag for each setting that is declared for it."""
+    """Add a command, with the arguments of `parents` and then a flag for each of its settings."""
     parser = commands.add_parser(
         name,
         help=summary,
         description=f"{summary[0].upper()}{summary[1:]}.",
-        usage="%(prog)s SOURCE... --out DIR [-I DIR]... [options]",
+        usage=usage,
+        parents=parents,
         epilog=epilog,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

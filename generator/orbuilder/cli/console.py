@@ -1,7 +1,8 @@
 """What the user sees. Standard output says what a run did; the rest goes to standard error."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
 from ..compiler.errors import OrbuilderError, SchemaError
@@ -29,6 +30,16 @@ def _write(stream: TextIO, text: str) -> None:
 def say(line: str) -> None:
     """Print a line on standard output."""
     _write(sys.stdout, f"{line}\n")
+
+
+def write_bytes(data: bytes, *, flush: bool) -> None:
+    """Write to standard output as it is, whatever the locale."""
+    try:
+        sys.stdout.buffer.write(data)
+        if flush:
+            sys.stdout.buffer.flush()
+    except OSError as error:
+        raise OutputError(sys.stdout, error.strerror) from error
 
 
 def flush() -> None:
@@ -71,3 +82,16 @@ def progress(items: Sequence[_T], label: str, unit: str = "file") -> Iterable[_T
     from tqdm import tqdm
 
     return tqdm(items, label, unit=unit, leave=False, delay=_PROGRESS_DELAY_SECONDS)
+
+
+@contextmanager
+def byte_progress(label: str, total: int | None) -> Iterator[Callable[[int], object]]:
+    """A function to call with the bytes read so far. Its bar never mixes with standard output."""
+    if not sys.stderr.isatty() or sys.stdout.isatty():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    delay = _PROGRESS_DELAY_SECONDS
+    with tqdm(desc=label, total=total, unit="B", unit_scale=True, leave=False, delay=delay) as bar:
+        yield lambda done: bar.update(done - bar.n)

@@ -29,6 +29,9 @@ _T = TypeVar("_T")
 
 _MOST_CAUSES = 20
 
+_NAMES_CODE = ("generate", "docs")
+_READS_SCHEMAS = ("generate", "docs", "convert")
+
 
 @dataclass(frozen=True)
 class Declaration:
@@ -44,10 +47,13 @@ class Declaration:
 
 
 def _setting(
-    kind: values.Kind[_T], *flags: str, metavar: str | None = None, help: str, docs: bool = False
+    kind: values.Kind[_T],
+    *flags: str,
+    metavar: str | None = None,
+    help: str,
+    commands: tuple[str, ...] = ("generate",),
 ) -> _T:
-    """Declare a field of `Settings`. With `docs`, `orbuilder docs` has the flag too."""
-    commands = ("generate", "docs") if docs else ("generate",)
+    """Declare a field of `Settings`, and the commands that have its flag."""
     return dataclasses.field(
         default_factory=lambda: copy.copy(kind.default),
         metadata={"declaration": Declaration(kind, flags, metavar, help, commands)},
@@ -62,7 +68,7 @@ class Settings:
         values.PATHS,
         metavar="SOURCE",
         help="a .proto file, a folder of them, or a binary FileDescriptorSet",
-        docs=True,
+        commands=_READS_SCHEMAS,
     )
     out: Path | None = _setting(
         values.PATH, "-o", "--out", metavar="DIR", help="the package to write"
@@ -74,27 +80,27 @@ class Settings:
         metavar="[PREFIX=]DIR",
         help="a folder that imports start from, whose files are named PREFIX/... "
         "(default: inferred from SOURCE)",
-        docs=True,
+        commands=_READS_SCHEMAS,
     )
     exclude: tuple[str, ...] = _setting(
         values.PATTERNS,
         "--exclude",
         metavar="GLOB",
         help="leave out the files and folders that match, from SOURCE down",
-        docs=True,
+        commands=_READS_SCHEMAS,
     )
     modules: tuple[str, ...] = _setting(
         values.DOTTED_NAMES,
         "--module",
         metavar="NAME",
         help="take schemas from an installed _pb2 or proto-plus module, or a package of them",
-        docs=True,
+        commands=_READS_SCHEMAS,
     )
     naming: Naming = _setting(
         values.NAMING,
         "--naming",
         help="the spelling of methods: get_user_id or getUserId (default: python)",
-        docs=True,
+        commands=_NAMES_CODE,
     )
     grpc: bool = _setting(values.SWITCH, "--grpc", help="also generate gRPC clients and servicers")
     standalone: bool = _setting(
@@ -107,14 +113,14 @@ class Settings:
         "--extern",
         metavar="PREFIX=PACKAGE",
         help="the files under PREFIX are imported from PACKAGE, which has them already",
-        docs=True,
+        commands=_NAMES_CODE,
     )
     pb2: tuple[str, ...] = _setting(
         values.PREFIXES,
         "--pb2",
         metavar="PREFIX",
         help="the files under PREFIX belong to installed _pb2 modules",
-        docs=True,
+        commands=_READS_SCHEMAS,
     )
     isolated: bool = _setting(
         values.SWITCH,
@@ -137,7 +143,7 @@ class Settings:
         values.SWITCH,
         "--verbose",
         help=f"report every cause of errors in the schemas, not only the first {_MOST_CAUSES}",
-        docs=True,
+        commands=_READS_SCHEMAS,
     )
     project_folders: tuple[Path, ...] = dataclasses.field(default=(), compare=False)
     """Not a setting: the project's source folders, when the command names sources inside them."""
@@ -187,7 +193,7 @@ def declarations_for(command: str) -> dict[str, Declaration]:
     return {key: each for key, each in DECLARATIONS.items() if command in each.commands}
 
 
-def load_settings(arguments: argparse.Namespace) -> Settings:
+def read_settings(arguments: argparse.Namespace) -> Settings:
     """The project's settings, with those replaced that the command line gives."""
     flags = {
         key: each.kind.read(value, Path(), each.flags[-1] if each.flags else "SOURCE")
@@ -199,6 +205,12 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
     if "sources" in flags and not settings.include:
         folders = _folders_holding(settings.sources, project)
         settings = dataclasses.replace(settings, project_folders=folders)
+    return settings
+
+
+def load_settings(arguments: argparse.Namespace) -> Settings:
+    """`read_settings`, but raises `UsageError` if they name no schemas."""
+    settings = read_settings(arguments)
     if not settings.sources and not settings.modules:
         raise UsageError(
             "no sources. Name a .proto file, a folder or a descriptor set, as in "

@@ -1,10 +1,13 @@
 """A mask changes exactly what its author meant: whole values, protected fields, and map keys."""
 
+import random
+
 import pytest
 
 from generated.gallery import Leaf, Parcel, Tree, insured_cents
 from orbuilder.runtime import UninitializedMessageError, changed_fields, trim
 from orbuilder.runtime.wkt import Any, BoolValue, Duration, FieldMask, ListValue, Timestamp, Value
+from tests.support.random_messages import fill
 from tests.support.samples import full_tree, record
 
 
@@ -115,6 +118,25 @@ def test_our_masks_put_keys_in_backticks_where_json_would_change_them():
         "counts.env",
     ]
     assert Tree.mask_of("counts.myKey", "counts.a_1").paths == ["counts.`myKey`", "counts.`a_1`"]
+
+
+KEYS = ["a", "myKey", "my_key", "MyKey", "_my_key", "a_1", "a.b", "a`b", "", " ", "*", "é", "a,b"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_changed_fields_work_after_a_trip_through_json(bank, seed):
+    rng = random.Random(seed)
+    cls, keyed = rng.choice([(Tree, "named"), (bank.Settings, "by_name")])
+
+    def random_message(depth):
+        message = cls.from_pb2(fill(cls().to_pb2(), rng, depth=1))
+        keys = rng.sample(KEYS, 7) if depth else ()
+        return message.replace(**{keyed: {key: random_message(depth - 1) for key in keys}})
+
+    before, after = random_message(1), random_message(1)
+    sent = changed_fields(before, after)
+    for received in (FieldMask.from_json(sent.to_json()), FieldMask.parse(sent.format(), of=cls)):
+        assert merged(before, after, *received.paths, replace=True) == after
 
 
 def test_text_forms():

@@ -9,7 +9,8 @@ from google.longrunning import operations_proto_pb2
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from orbuilder.compiler.descriptors import libraries
-from tests.cli.harness import ORBUILDER, PROTOC, contents, run, schema, write
+from orbuilder.compiler.python.templating import MARKER
+from tests.cli.harness import ORBUILDER, PROTOC, contents, python, run, schema, write
 from tests.cli.test_layouts import error, load, names
 from tests.support.descriptors import compile_set
 
@@ -104,6 +105,35 @@ def test_proto_plus_gives_the_same_output_under_any_hash_seed(site):
     assert Path("gen1/cloud/v1/types/job_proto.py").exists()
 
 
+def test_proto_plus_fields_get_the_names_that_the_service_knows(site, orbuilder):
+    fields = "    from_ = proto.MapField(proto.STRING, proto.STRING, number=7)\n"
+    write({"cloud/v1/types/job.py": PROTO_PLUS["cloud/v1/types/job.py"] + fields}, site)
+    body = 'import "cloud/v1/types/job.proto"; message Run { cloud.v1.Job job = 1; }'
+    write({"p/run.proto": schema("app", body)})
+    orbuilder("generate", "p", "--module", "cloud", "--out", "gen")
+    code = """
+import cloud
+from gen.cloud.v1.types import Job
+from orbuilder.runtime import changed_fields
+theirs = cloud.Job(type_="a", from_={"k": "v"})
+job = Job.from_pb2(theirs)
+print(*changed_fields(Job(), job).get_paths_list(), job.to_pb2(cloud.Job) == theirs)
+"""
+    assert sorted(python(code).split()) == ["True", "from.k", "type"]
+
+
+@pytest.mark.parametrize("line", ["from .gen.acme.v1 import Team", "from . import gen"])
+def test_a_package_may_import_the_output(site, orbuilder, line):
+    write({"acme/__init__.py": line}, site)
+    words = ("generate", "--module", "acme", "--out", site / "acme/gen")
+    assert "Compiled 3 .proto files" in orbuilder(*words).stdout
+    fresh = contents(site / "acme/gen")
+    write({"acme/gen/__init__.py": f"{MARKER}\nimport orbuilder.runtime.door"}, site)
+    orbuilder(*words)
+    assert contents(site / "acme/gen") == fresh
+    assert python("import acme; print(acme.gen.acme.v1.Team.__name__)") == "Team"
+
+
 def test_googles_files_need_no_flag():
     body = (
         'import "google/longrunning/operations.proto"; import "google/api/field_behavior.proto";'
@@ -144,6 +174,8 @@ def test_a_missing_package_is_named(site, orbuilder, monkeypatch):
     first, second = error(orbuilder, "p --pb2 acme").splitlines()
     assert first.endswith("pip install --upgrade absent-protos")
     assert "the module acme.gone_pb2" in second
+    monkeypatch.setenv("PRE_COMMIT", "1")
+    assert "add absent-protos to `additional_dependencies`" in error(orbuilder, "p --pb2 acme")
 
 
 @pytest.mark.parametrize(

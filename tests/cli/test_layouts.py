@@ -8,6 +8,7 @@ import pytest
 
 from orbuilder.cli.settings import Settings
 from orbuilder.compiler.errors import SchemaError
+from orbuilder.compiler.sources.disk.roots import Root
 from tests.cli.harness import run, write
 from tests.cli.test_settings import settings
 from tests.cli.test_watch import watching
@@ -191,15 +192,22 @@ def test_buf_settings_below_the_source_however_they_were_saved():
     assert names(".") == "deep/zoo/id.proto"
 
 
-def test_sources_that_compile_as_they_are_keep_their_names():
+def test_buf_settings_win_over_the_sources_own_folder_but_not_over_a_flag(orbuilder):
     write({"buf.yaml": "version: v2\nmodules: [{path: p, excludes: [p/old]}]"})
     write({"p/lib/id.proto": ID, "p/old/x.proto": proto("", "X")})
-    assert names(".") == "p/lib/id.proto p/old/x.proto"
-    [flags] = hints(load(".").notices[0])
-    assert names(f". {flags}") == "lib/id.proto"
-    write({"buf.yaml": "modules: ["})
-    assert names(".") == "p/lib/id.proto p/old/x.proto"
-    assert load(".").notices[0].startswith("warning: buf.yaml: not valid YAML")
+    assert names(".") == names("p") == "lib/id.proto"
+    assert load(".").notices == ("Took the include roots from buf.yaml: p",)
+    assert names(". -I .") == "p/lib/id.proto p/old/x.proto"
+    write({"buf.yaml": "version: v2\nmodules: [{path: p, excludes: [p/old, p/lib]}]"})
+    assert "buf.yaml leaves out every file" in error(orbuilder, ".", status=2)
+
+
+def test_a_file_that_buf_excludes_is_never_imported(orbuilder):
+    write({"buf.yaml": "version: v2\nmodules: [{path: a, excludes: [a/lib]}, {path: b}]"})
+    write({"a/zoo/cat.proto": CAT, "a/lib/id.proto": ID, "b/lib/id.proto": ID + "message New {}"})
+    assert "New" in load(".").schema.files["lib/id.proto"].descriptor.message_types_by_name
+    Path("b/lib/id.proto").unlink()
+    assert error(orbuilder, ".").startswith('a/zoo/cat.proto:3:1: Import "lib/id.proto" was not')
 
 
 @pytest.mark.parametrize(
@@ -295,12 +303,23 @@ HINTS = {
         {
             "v1/zoo/cat.proto": CAT,
             "v1/lib/id.proto": ID,
-            "v2/zoo/lion.proto": CAT,
+            "v2/zoo/cat.proto": CAT + "message Lion {}",
             "v2/lib/id.proto": ID + "message New {}",
         },
         ".",
         "",
-        ["lib/id.proto zoo/cat.proto", "lib/id.proto zoo/lion.proto"],
+        ["lib/id.proto zoo/cat.proto"] * 2,
+    ),
+    "two roots to infer, outside the -I of a dependency": (
+        {
+            "p/app/zoo/cat.proto": CAT,
+            "p/app/zoo/dog.proto": proto("zoo", "Dog", "zoo/cat.proto", "dep/d.proto"),
+            "p/core/lib/id.proto": ID,
+            ".deps/dep/d.proto": "",
+        },
+        "p",
+        "-I .deps",
+        ["dep/d.proto lib/id.proto zoo/cat.proto zoo/dog.proto"],
     ),
     "two names for a file": (
         {"svc/cat.proto": CAT, "lib/id.proto": ID},
@@ -351,13 +370,62 @@ def test_a_hint_repeats_the_settings_that_its_flags_replace(orbuilder):
     assert names(flags) == "a.proto"
 
 
-def test_a_misspelled_import_is_not_taken_for_a_root(orbuilder):
+@pytest.mark.parametrize("spelling", ["id.proto", "lib/idd.proto"])
+def test_a_misspelt_import_is_not_taken_for_a_root(orbuilder, spelling):
     files = {"p/zoo/cat.proto": CAT, "p/lib/id.proto": ID}
-    write(files | {"p/zoo/dog.proto": proto("zoo", "Dog", "id.proto lib.Id")})
-    [statement] = re.findall('write: (import ".*";)', error(orbuilder, "p"))
-    dog = Path("p/zoo/dog.proto")
-    dog.write_text(dog.read_text().replace('import "id.proto";', statement))
-    assert names("p") == "lib/id.proto zoo/cat.proto zoo/dog.proto"
+    write(files | {"p/zoo/dog.proto": proto("zoo", "Dog", f"{spelling} lib.Id")})
+    assert f'"{spelling}" was not found under p. Check its spelling' in error(orbuilder, "p")
+
+
+def test_an_import_from_afar_gives_the_flags_to_add_its_root_to(orbuilder):
+    files, source, dependency, [expected] = HINTS[
+        "two roots to infer, outside the -I of a dependency"
+    ]
+    write(files)
+    flags = error(orbuilder, source).partition("to these flags: ")[2]
+    assert names(f"{source} {flags} {dependency}") == expected
+
+
+def test_readings_that_would_not_compile_get_no_flags(orbuilder):
+    write({"v1/zoo/cat.proto": CAT, "v2/zoo/lion.proto": CAT})
+    write({"v1/lib/id.proto": ID, "v2/lib/id.proto": ID + "message New {}"})
+    text = error(orbuilder, ".")
+    assert "v1/lib/id.proto or v2/lib/id.proto" in text
+    assert hints(text) == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "kept"), [("hints/too-wide", 5), ("layouts/alternatives", 1)], ids=str
+)
+def test_the_hint_on_duplicates_leaves_out_one_file(orbuilder, monkeypatch, folder, kept):
+    monkeypatch.chdir(shared_path("faults", folder))
+    [flags] = hints(error(orbuilder, "."))
+    assert len([name for name in names(f". {flags}").split() if "google" not in name]) == kept
+
+
+def test_a_missing_import_is_not_matched_with_an_unrelated_file(orbuilder, monkeypatch):
+    monkeypatch.chdir(shared_path("faults", "hints", "unrelated"))
+    [line] = error(orbuilder, "api").splitlines()
+    assert 'meta/v1/generated.proto" was not found under corp.example/api=api. Check' in line
+    assert "core" not in line
+
+
+@pytest.mark.parametrize("spelling", ["top/d{}/gen.proto", "site{0}.org/d{0}/gen.proto"])
+def test_inferring_roots_takes_linear_work(monkeypatch, spelling):
+    calls = []
+    for name in ("find", "contains", "path_of"):
+        method = getattr(Root, name)
+        monkeypatch.setattr(Root, name, lambda *a, method=method: calls.append(1) or method(*a))
+
+    def work(size):
+        for n in range(size):
+            text = proto(f"d{n}", "M", f"{spelling.format(n - 1)} d{n - 1}.M" if n else "")
+            write({f"{size}/r{n}/top/d{n}/gen.proto": text.replace('import "";', "")})
+        calls.clear()
+        assert len(load(str(size)).schema.files) == size
+        return len(calls)
+
+    assert work(80) < 4.5 * work(20)
 
 
 def test_an_unrelated_file_is_not_taken_for_a_missing_one(orbuilder):
@@ -464,13 +532,3 @@ def test_an_import_that_renames_a_file_gets_a_warning_and_whole_flags(spelling, 
     assert warning.endswith('If that import is misspelt, write "common/money.proto".')
     flags = inferred.partition(" with ")[2].removesuffix(")")
     assert names(f"protos {flags}") == names("protos")
-
-
-def test_a_misspelt_file_name_gets_a_suggestion(orbuilder):
-    write(
-        {
-            "protos/common/money.proto": proto("common", "M"),
-            "protos/shop/o.proto": proto("shop", "O", "common/mony.proto common.M"),
-        },
-    )
-    assert 'Did you mean "common/money.proto"?' in error(orbuilder, "protos")

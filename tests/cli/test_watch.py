@@ -14,12 +14,13 @@ PATIENCE_SECONDS = 120
 
 
 @contextlib.contextmanager
-def watching(*words):
+def watching(*words, out="gen"):
     """Start a watcher, and give a function that waits for a run which prints some text."""
+    words = (*words, "--out", out) if out else words
     # A test runner in the background passes on an ignored SIGINT.
     heed_interrupts = "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL)"
     with subprocess.Popen(
-        after_running(heed_interrupts, *ORBUILDER, "generate", *words, "--out", "gen", "--watch"),
+        after_running(heed_interrupts, *ORBUILDER, "generate", *words, "--watch"),
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

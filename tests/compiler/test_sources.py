@@ -50,7 +50,7 @@ def test_a_folder_is_its_own_root(here):
     write_tree(here, SHOP | dict.fromkeys([*skipped, "protos/._a.proto"], "?"))
     loaded = load("protos", "protos/shop", "protos/misc/alone.proto")
     assert (list(loaded.schema.files), loaded.notices) == (SHOP_NAMES, ())
-    assert here / "protos" in loaded.watched
+    assert loaded.read == tuple(here / "protos" / name for name in SHOP_NAMES)
 
 
 def test_files_share_an_inferred_root_in_any_order(here):
@@ -128,7 +128,6 @@ def test_wrong_descriptor_sets(here):
 @pytest.mark.parametrize(
     ("sources", "includes", "expected"),
     [
-        ([], [], "No sources"),
         (["protso"], [], "protso: no such file or folder. Did you mean protos?"),
         (["shop/item.proto"], ["protos"], "Did you mean protos/shop/item.proto?"),
         (["empty"], [], "empty: no .proto files"),

@@ -4,7 +4,7 @@ import argparse
 
 from ..compiler.errors import UsageError
 from .arguments import Commands, add_command
-from .settings import load_settings
+from .settings import read_all_settings, with_sources
 
 _EPILOG = """\
 examples:
@@ -19,6 +19,7 @@ examples:
 [tool.orbuilder] in pyproject.toml takes the same settings, and flags win over it:
   sources = ["protos"]
   out = "generated"
+For several outputs, write one [[tool.orbuilder]] for each. --out or SOURCE chooses among them.
 
 exit status: 0 for success, 1 for a failure, 2 for a wrong call
 """
@@ -36,21 +37,21 @@ def register(commands: Commands) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    settings = load_settings(arguments)
-    if settings.out is None:
-        raise UsageError(
-            "no output folder. Pass --out DIR, or set `out` under [tool.orbuilder] in "
-            "pyproject.toml."
-        )
+    outputs = [with_sources(each, "generate") for each in read_all_settings(arguments)]
     if arguments.check and arguments.watch:
         raise UsageError("--check runs once and --watch never ends. Pass one of them.")
 
     from .regenerate import Job
 
-    job = Job(settings, settings.out, check=settings.check and not arguments.watch)
-    if job.check or not settings.watch:
-        return job.run(job.load())
+    jobs = [Job.of(each, check=each.check and not arguments.watch) for each in outputs]
+    watched = [job for job in jobs if job.settings.watch and not job.check]
+    once = [job for job in jobs if job not in watched]
+    # All are read first, so that a bad schema leaves every output as it was.
+    loaded = [job.load() for job in once]
+    status = max(map(Job.run, once, loaded), default=0)
+    if not watched:
+        return status
 
     from .watch import watch
 
-    return watch(job)
+    return max(status, watch(watched))

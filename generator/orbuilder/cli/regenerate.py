@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ..compiler import pipeline
+from ..compiler.errors import UsageError
 from ..compiler.output.record import RECORD
 from ..compiler.output.writer import Changes, apply_changes, locked
 from ..compiler.sources.load import Loaded
@@ -20,10 +21,15 @@ class Job:
     out: Path
     check: bool
 
-    @property
-    def inputs(self) -> list[Path]:
-        """The files and folders that the user named."""
-        return self.settings.inputs
+    @classmethod
+    def of(cls, settings: Settings, *, check: bool) -> "Job":
+        """The job for some settings. Raises `UsageError` if they have no output folder."""
+        if settings.out is None:
+            raise UsageError(
+                "no output folder. Pass --out DIR, or set `out` under [tool.orbuilder] in "
+                "pyproject.toml."
+            )
+        return cls(settings, settings.out, check)
 
     def load(self) -> Loaded:
         """Read the schemas."""
@@ -53,7 +59,7 @@ class Job:
         if settings.mypy:
             from .typecheck import type_check
 
-            passed = type_check(out, package.files, package.kept, settings.extern.values())
+            passed = type_check(out, package.files, package.kept, settings)
             summary += f" mypy --strict {'passed' if passed else 'failed'}."
             failed = failed or not passed
         console.say(summary)

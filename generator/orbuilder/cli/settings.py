@@ -10,13 +10,14 @@ import dataclasses
 import difflib
 import os
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..compiler.errors import SchemaError, UsageError
 from ..compiler.options import Naming, Options
+from ..compiler.output.neighbours import is_package
 from ..compiler.sources.disk.files import resolved
 from ..compiler.sources.disk.roots import Root
 from ..compiler.sources.layout.buf import config_files_above
@@ -147,6 +148,8 @@ class Settings:
     )
     project_folders: tuple[Path, ...] = dataclasses.field(default=(), compare=False)
     """Not a setting: the project's source folders, when the command names sources inside them."""
+    other_outputs: tuple[Path, ...] = dataclasses.field(default=(), compare=False)
+    """Not a setting: the `out` of each of the project's tables, which `extern` may name."""
 
     @property
     def options(self) -> Options:
@@ -154,11 +157,16 @@ class Settings:
         return Options(**{key: getattr(self, key) for key in OPTION_KEYS})
 
     @property
+    def named_paths(self) -> list[Path]:
+        """The sources and the folders of -I."""
+        folders = [each.folder if isinstance(each, Root) else each for each in self.include]
+        return [*self.sources, *folders]
+
+    @property
     def inputs(self) -> list[Path]:
         """The files and folders that the user named, and buf's settings for them."""
-        folders = [each.folder if isinstance(each, Root) else each for each in self.include]
         buf_files = (file for source in self.sources for file in config_files_above(source))
-        return [*self.sources, *folders, *self.project_folders, *filter(os.path.isfile, buf_files)]
+        return [*self.named_paths, *self.project_folders, *filter(os.path.isfile, buf_files)]
 
     def load_sources(self) -> "Loaded":
         """Read the schemas. This imports protobuf, which `--help` must not wait for."""
@@ -172,6 +180,7 @@ class Settings:
                 modules=self.modules,
                 pb2=self.pb2,
                 project_folders=self.project_folders,
+                out=self.out,
             )
         except SchemaError as error:
             most = None if self.verbose else _MOST_CAUSES
@@ -194,38 +203,87 @@ def declarations_for(command: str) -> dict[str, Declaration]:
 
 
 def read_settings(arguments: argparse.Namespace) -> Settings:
-    """The project's settings, with those replaced that the command line gives."""
-    flags = {
-        key: each.kind.read(value, Path(), each.flags[-1] if each.flags else "SOURCE")
-        for key, each in declarations_for(arguments.command).items()
-        if (value := getattr(arguments, key)) not in (None, [])
-    }
-    project = _project_settings()
-    settings = dataclasses.replace(project, **flags)
-    if "sources" in flags and not settings.include:
-        folders = _folders_holding(settings.sources, project)
-        settings = dataclasses.replace(settings, project_folders=folders)
+    """The project's settings, with those replaced that the command line gives.
+
+    Raises `UsageError` if the project has several outputs, and the command line chooses none.
+    """
+    settings, *others = read_all_settings(arguments)
+    if others:
+        raise UsageError(
+            f"pyproject.toml has {len(others) + 1} tables [[tool.orbuilder]], and this command "
+            "takes one. Choose it by naming its sources."
+        )
     return settings
 
 
 def load_settings(arguments: argparse.Namespace) -> Settings:
     """`read_settings`, but raises `UsageError` if they name no schemas."""
-    settings = read_settings(arguments)
+    return with_sources(read_settings(arguments), arguments.command)
+
+
+def with_sources(settings: Settings, command: str) -> Settings:
+    """The same settings. Raises `UsageError` if they name no schemas."""
     if not settings.sources and not settings.modules:
         raise UsageError(
             "no sources. Name a .proto file, a folder or a descriptor set, as in "
-            f"`orbuilder {arguments.command} protos --out DIR`, or set `sources` under "
+            f"`orbuilder {command} protos --out DIR`, or set `sources` under "
             "[tool.orbuilder] in pyproject.toml."
         )
     return settings
 
 
+def read_all_settings(arguments: argparse.Namespace) -> list[Settings]:
+    """The settings of each output that the command line means, with its flags laid over them."""
+    flags = {
+        key: each.kind.read(value, Path(), each.flags[-1] if each.flags else "SOURCE")
+        for key, each in declarations_for(arguments.command).items()
+        if (value := getattr(arguments, key)) not in (None, [])
+    }
+    found = []
+    for project in _chosen(project_settings(Path()) or [Settings()], flags):
+        settings = dataclasses.replace(project, **flags)
+        if "sources" in flags and not settings.include:
+            folders = _folders_holding(settings.sources, project)
+            settings = dataclasses.replace(settings, project_folders=folders)
+        found.append(settings)
+    return found
+
+
+def _chosen(tables: Sequence[Settings], flags: Mapping[str, Any]) -> Sequence[Settings]:
+    """Of several tables: the one with the given `out`, or else those with the given sources."""
+    if len(tables) == 1 or flags.keys().isdisjoint(("out", "sources", "modules")):
+        return tables
+    outs = {resolved(table.out): table for table in tables if table.out}
+    if "out" in flags and resolved(flags["out"]) in outs:
+        return [outs[resolved(flags["out"])]]
+    if flags.keys().isdisjoint(("sources", "modules")):
+        raise UsageError(
+            f"no [[tool.orbuilder]] has `out` {flags['out']}. Name the sources too, or choose "
+            f"from: {', '.join(str(table.out) for table in tables)}."
+        )
+    holding = [
+        table
+        for table in tables
+        if _lie_in(flags.get("sources", ()), table.sources)
+        and set(flags.get("modules", ())) <= set(table.modules)
+    ]
+    if holding[1:] and "out" in flags:
+        raise UsageError(
+            "several [[tool.orbuilder]] have these sources. Choose one by its --out: "
+            f"{', '.join(str(table.out) for table in holding)}."
+        )
+    return holding or [Settings()]
+
+
+def _lie_in(paths: Collection[Path], tops: Collection[Path]) -> bool:
+    above = [resolved(top) for top in tops]
+    return all(any(map(resolved(path).is_relative_to, above)) for path in paths)
+
+
 def _folders_holding(sources: Collection[Path], project: Settings) -> tuple[Path, ...]:
     """The project's source folders, if they hold all these: a file keeps its name in any run."""
     roots = tuple(folder for folder in project.sources if folder.is_dir())
-    above = [resolved(root) for root in roots]
-    inside = all(any(map(resolved(source).is_relative_to, above)) for source in sources)
-    return roots if inside else ()
+    return roots if _lie_in(sources, roots) else ()
 
 
 def suggestion(word: str, known: Collection[str]) -> str:
@@ -235,19 +293,37 @@ def suggestion(word: str, known: Collection[str]) -> str:
     return f"Choose from: {', '.join(sorted(known))}."
 
 
-def _project_settings() -> Settings:
-    """From the nearest pyproject.toml that has the table, looking upwards from here."""
-    for steps in range(len(Path.cwd().parts)):
-        file = Path(*[".."] * steps, "pyproject.toml")
-        if file.is_file() and (settings := settings_in(file)) is not None:
-            return settings
-    return Settings()
+def project_settings(start: Path, **defaults: object) -> list[Settings]:
+    """The tables of the nearest pyproject.toml that has any, from a folder upwards.
+
+    A table comes after those whose `out` it names in `extern`. Raises `UsageError` for a wrong one.
+    """
+    for steps in range(len(resolved(start).parts)):
+        file = start.joinpath(*[".."] * steps, "pyproject.toml")
+        found = _read_table(file) if file.is_file() else None
+        if isinstance(found, list) and found:
+            return _in_order([_from_table(table, file, defaults) for table in found], file)
+        if found is not None:
+            return [_from_table(found, file, defaults)]
+    return []
 
 
-def settings_in(file: Path) -> Settings | None:
-    """The settings of a pyproject.toml, or `None` if it has no `[tool.orbuilder]`."""
-    table = _read_table(file)
-    return None if table is None else _from_table(table, file)
+def _in_order(tables: Sequence[Settings], file: Path) -> list[Settings]:
+    outs = [resolved(table.out) for table in tables if table.out]
+    if tables[1:] and len(set(outs)) < len(tables):
+        raise UsageError(f"{file}: each [[tool.orbuilder]] needs an `out` of its own.")
+    ordered: dict[int, None] = {}
+
+    def place(index: int, waiting: set[int]) -> None:
+        for package in tables[index].extern.values():
+            for other, out in enumerate(outs):
+                if other not in waiting and other not in ordered and is_package(out, package):
+                    place(other, waiting | {other})
+        ordered[index] = None
+
+    for index in range(len(tables)):
+        place(index, {index})
+    return [dataclasses.replace(tables[index], other_outputs=tuple(outs)) for index in ordered]
 
 
 def _read_table(file: Path) -> object:
@@ -262,10 +338,10 @@ def _read_table(file: Path) -> object:
     return tools.get("orbuilder") if isinstance(tools, dict) else None
 
 
-def _from_table(table: object, file: Path) -> Settings:
+def _from_table(table: object, file: Path, defaults: Mapping[str, object]) -> Settings:
     if not isinstance(table, dict):
         raise values.wrong_value(f"{file}: tool.orbuilder", "a table", table)
-    found = {}
+    found: dict[str, Any] = dict(defaults)
     errors = []
     for key, value in table.items():
         name = f"{file}: `{key}` in [tool.orbuilder]"

@@ -13,21 +13,25 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..compiler.errors import OrbuilderError
+from ..compiler.output.neighbours import find_package
 from ..compiler.output.writer import apply_changes, generated_files, plan_changes, reporting
 from . import console
+from .settings import Settings
 
 _PACKAGE = "orbuilder_output"
 _OWNER = "output-path"
 
 
 def type_check(
-    out: Path, files: Mapping[str, str], on_disk: Iterable[str], extern: Iterable[str]
+    out: Path, files: Mapping[str, str], on_disk: Iterable[str], settings: Settings
 ) -> bool:
     """Check the package made of `files` and of the files `on_disk` in `out`. Prints any errors."""
     package = _read(out, on_disk) | dict(files)
     copies = {f"{_PACKAGE}/{path}": text for path, text in package.items()}
-    for name in extern:
-        copies |= _nearby_package(name, out)
+    for name in settings.extern.values():
+        if folder := find_package(name, out, settings.other_outputs):
+            texts = _read(folder, generated_files(folder, (".py",)))
+            copies |= {f"{name.replace('.', '/')}/{path}": text for path, text in texts.items()}
 
     try:
         workspace = _workspace(out)
@@ -59,15 +63,6 @@ def type_check(
 def _read(folder: Path, paths: Iterable[str]) -> dict[str, str]:
     with reporting("read", folder):
         return {path: (folder / path).read_text("utf-8-sig", "replace") for path in paths}
-
-
-def _nearby_package(name: str, out: Path) -> dict[str, str]:
-    """The generated files of a package in the user's project. mypy finds an installed one."""
-    relative = name.replace(".", "/")
-    for root in (*out.resolve().parents, Path.cwd()):
-        if paths := generated_files(root / relative, (".py",)):
-            return {f"{relative}/{p}": text for p, text in _read(root / relative, paths).items()}
-    return {}
 
 
 def _workspace(out: Path) -> Path:

@@ -1,5 +1,7 @@
 """Which schema files common packages own, and which module holds a file's descriptor."""
 
+import os
+
 # Files are listed one by one. Other packages, or none, own the rest of these folders.
 _STEMS = {
     "googleapis-common-protos": {
@@ -54,6 +56,13 @@ def is_google_file(name: str) -> bool:
 def distribution_of(name: str) -> str | None:
     """What to `pip install` to get one of those files, or None for any other file."""
     return _DISTRIBUTIONS.get(name)
+
+
+def how_to_install(distribution: str) -> str:
+    """Advice on a package. pip cannot help a pre-commit hook, which has its own environment."""
+    if os.environ.get("PRE_COMMIT"):
+        return f"add {distribution} to `additional_dependencies` in .pre-commit-config.yaml"
+    return f"pip install --upgrade {distribution}"
 
 
 def pb2_module(name: str) -> str:

@@ -1,48 +1,34 @@
-"""Say what to do about an import that was not found."""
+"""Say what to do about an import that was not found, or about files that define the same names."""
 
-import difflib
 import functools
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..disk.files import shown
-from ..disk.outline import outline
-from ..disk.roots import Layout, is_importable, locate
-from ..layout.inference import AmbiguousRootsError
+from ..disk.roots import follow_imports, is_importable
 from ..layout.planning import Plan, Planner
 
 
-class ImportHints:
-    """The advice on each missing import of one run."""
+@dataclass(frozen=True)
+class Hints:
+    """The advice for one run that failed."""
 
-    def __init__(self, planner: Planner, plan: Plan, from_libraries: Mapping[str, str]) -> None:
-        self._planner = planner
-        self._plan = plan
-        self._from_libraries = from_libraries
-
-    @functools.cached_property
-    def _mended(self) -> tuple[Layout, str] | AmbiguousRootsError:
-        try:
-            return self._planner.mend(self._plan)
-        except AmbiguousRootsError as error:
-            return error
+    planner: Planner
+    plan: Plan
+    from_libraries: Mapping[str, str]
+    """The advice on each file that a library should have had."""
+    failing: Callable[[Sequence[str]], Collection[Path]]
+    """Compiles the named files in order, and gives those that protoc refuses."""
 
     @functools.cached_property
-    def _names_by_file_name(self) -> dict[str, list[tuple[Path, str]]]:
-        found: dict[str, list[tuple[Path, str]]] = {}
-        for file, name in sorted(self._plan.layout.names.items()):
-            found.setdefault(name.rpartition("/")[2], []).append((file, name))
-        return found
+    def _mended(self) -> tuple[Plan, str]:
+        mended, roots = self.planner.mended(self.plan), self.plan.layout.roots
+        replaces = self.plan.is_explicit and mended.layout.roots[: len(roots)] != roots
+        return mended, f"{'In place of your -I, pass' if replaces else 'Pass'} {mended.flags}"
 
-    @functools.cached_property
-    def _names_by_folder(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for name in self._plan.layout.names.values():
-            found.setdefault(name.rpartition("/")[0], []).append(name)
-        return found
-
-    def explain(self, name: str, importer: Path) -> tuple[str, str]:
+    def on_import(self, name: str, importer: Path) -> tuple[str, str]:
         """The message and the cause of a missing import. Those with one remedy share a cause."""
         if not is_importable(name):
             message = (
@@ -52,41 +38,50 @@ class ImportHints:
             return message, message
         if advice := self._remedy(name, importer):
             return f'Import "{name}" was not found. {advice}', advice
-        if close := self._close_name(name):
-            message = f'Import "{name}" was not found. Did you mean "{close}"?'
-            return message, message
-        roots = self._plan.layout.roots
+        roots = self.plan.layout.roots
         searched = ", ".join(map(str, roots[:3])) + (", ..." if roots[3:] else "")
         message = (
-            f'Import "{name}" was not found under {searched}. Check its spelling, or name the '
-            "folder that it starts from with -I"
-            + ("." if self._plan.is_explicit else ", as well as the sources' own root.")
+            f'Import "{name}" was not found under {searched}. Check its spelling, or add an -I '
+            f"for the folder that it starts from to these flags: {self._mended[0].flags}"
         )
         return message, message
 
     def _remedy(self, name: str, importer: Path) -> str | None:
-        if isinstance(self._mended, AmbiguousRootsError):
-            [problem] = self._mended.problems
-            if problem.message.startswith(f'Import "{name}"'):
-                return problem.message.replace(f'Import "{name}"', "It", 1)
-        elif locate(name, self._mended[0].roots):
-            return self._mended[1]
-        if name in self._from_libraries:
-            return self._from_libraries[name]
-        for file, known_as in self._names_by_file_name.get(name.rpartition("/")[2], ()):
-            if outline(importer).uses(outline(file)):
-                return f'If it means {shown(file)}, write: import "{known_as}";'
-        workspace = self._plan.workspaces.get(importer)
-        if workspace and workspace.deps:
+        workspace = self.plan.workspaces.get(importer)
+        if workspace and workspace.has_deps and name not in self.from_libraries:
             folder = shlex.quote(shown(workspace.file.parent))
             return (
                 f"{shown(workspace.file)} has deps, which only buf can fetch. Run "
                 f"`buf build {folder} -o image.binpb`, and pass image.binpb as the source."
             )
-        return None
+        mended, advice = self._mended
+        return advice if mended.layout.search.find(name) else self.from_libraries.get(name)
 
-    def _close_name(self, name: str) -> str | None:
-        """The source in the same folder whose name is nearly this one."""
-        folder = name.rpartition("/")[0]
-        close = difflib.get_close_matches(name, self._names_by_folder.get(folder, ()), 1, 0.9)
-        return close[0] if close else None
+    def on_duplicates(self, *, nothing_else_fails: bool) -> str:
+        """What to do about all the files that define the same names, or "" if nothing is sure."""
+        layout = self.plan.layout
+        found = follow_imports(layout.root_of, layout.search, lambda _: False).found
+        imported: dict[Path, str] = {}
+        for name, (_, file) in sorted(found.items()):
+            if imported.setdefault(file, name) != name:
+                return (
+                    f'{shown(file)} is imported both as "{imported[file]}" and as "{name}". Spell '
+                    "every import of it in one way."
+                )
+        if not nothing_else_fails:
+            return ""
+
+        def refused(size_order: int) -> set[Path]:
+            """protoc keeps the first file that defines a name, so those it accepts go together."""
+            files = sorted(
+                layout.root_of,
+                key=lambda f: (f not in imported, size_order * f.stat().st_size, len(f.parts), f),
+            )
+            return layout.root_of.keys() & self.failing([layout.names[file] for file in files])
+
+        dropped = min(refused(-1), refused(1), key=len)
+        if len(dropped) in (0, len(layout.root_of)):
+            return ""
+        flags = " ".join(self.plan.selection.without(dropped).exclude_flags())
+        what = "one file" if len(dropped) == 1 else f"{len(dropped):,} files"
+        return f"A package has each name only once. Rename them, or leave {what} out with {flags}"

@@ -9,10 +9,8 @@ from pathlib import Path
 
 from ...errors import Problem
 from ..disk.files import shown
-from ..disk.roots import is_importable, locate
-from ..layout.planning import Plan
-from .duplicates import advice_on_duplicates
-from .hints import ImportHints
+from ..disk.roots import is_importable
+from .hints import Hints
 
 _FAILED_IMPORT = re.compile(r'Import "(.*)" was not found or had errors\.')
 _UNDEFINED = re.compile(r'" is not defined\.|^Option ".*" unknown|" seems to be defined in "')
@@ -20,22 +18,20 @@ _DUPLICATE = re.compile(r'".*" is already defined in file "(.*)"\.')
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
-def diagnose(errors: Sequence[Problem], plan: Plan, hints: ImportHints) -> list[Problem]:
+def diagnose(errors: Sequence[Problem], hints: Hints) -> list[Problem]:
     """Explain protoc's errors, and leave out those that only follow from another error."""
-    problems = sorted(set(_Diagnosis(errors, plan, hints).problems() or errors))
-    if not any(_DUPLICATE.fullmatch(each.message) for each in problems):
+    problems = sorted(set(list(_explained(errors, hints)) or errors))
+    duplicates = {each: match for each in problems if (match := _DUPLICATE.fullmatch(each.message))}
+    if not duplicates:
         return problems
-    advice = advice_on_duplicates(plan.selection, plan.layout)
-    return [_with_advice(each, advice) for each in problems]
-
-
-def _with_advice(problem: Problem, advice: str) -> Problem:
-    """Make one cause of all the names that two files both define."""
-    match = _DUPLICATE.fullmatch(problem.message)
-    if match is None:
-        return problem
-    cause = advice or f"{problem.file} repeats {match[1]}"
-    return replace(problem, advice=advice, cause=cause)
+    advice = hints.on_duplicates(nothing_else_fails=len(duplicates) == len(problems))
+    # All the names that two files both define are one cause.
+    return [
+        replace(each, advice=advice, cause=advice or f"{each.file} repeats {duplicates[each][1]}")
+        if each in duplicates
+        else each
+        for each in problems
+    ]
 
 
 def encoding_problem(path: Path) -> Problem | None:
@@ -55,53 +51,32 @@ def encoding_problem(path: Path) -> Problem | None:
     return None
 
 
-class _Diagnosis:
-    def __init__(self, errors: Sequence[Problem], plan: Plan, hints: ImportHints) -> None:
-        self._roots = plan.layout.roots
-        self._hints = hints
-        self._errors: dict[str, list[Problem]] = defaultdict(list)
-        for error in errors:
-            self._errors[error.file].append(error)
+def _explained(errors: Sequence[Problem], hints: Hints) -> Iterator[Problem]:
+    by_file: dict[str, list[Problem]] = defaultdict(list)
+    for error in errors:
+        by_file[error.file].append(error)
+    # An import fails either for want of its file, or for errors in that file.
+    failed = {match[1] for error in errors if (match := _FAILED_IMPORT.fullmatch(error.message))}
+    unfound = {error.file for error in errors if error.message == "File not found."}
+    absent = {name for name in failed if name in unfound or not is_importable(name)}
+    for file, own in by_file.items():
+        if (path := Path(file)).is_absolute() and path.is_file():
+            yield from (replace(e, file=shown(path)) for e in _in_file(path, own, absent, hints))
+        elif file not in absent:
+            yield from own
 
-    def problems(self) -> list[Problem]:
-        imported = {
-            match[1]
-            for errors in self._errors.values()
-            for error in errors
-            if (match := _FAILED_IMPORT.fullmatch(error.message))
-        }
-        problems = []
-        for file, errors in self._errors.items():
-            path = Path(file)
-            if path.is_absolute() and path.is_file():
-                explained = self._problems_in(path, errors)
-                problems += [replace(each, file=shown(path)) for each in explained]
-            elif file not in imported or not self._is_missing(file):
-                problems += errors
-        return problems
 
-    def _is_missing(self, name: str) -> bool:
-        """Whether an import failed for want of its file, and not for errors in that file."""
-        errors = self._errors.get(name, [])
-        return locate(name, self._roots) is None and any(
-            error.message == "File not found." or not is_importable(name) for error in errors
-        )
-
-    def _problems_in(self, path: Path, errors: Sequence[Problem]) -> Iterator[Problem]:
-        if problem := encoding_problem(path):
-            yield problem
-            return
-        # Once a file's names are taken, protoc misreads each use of them.
-        if duplicates := [error for error in errors if _DUPLICATE.fullmatch(error.message)]:
-            errors = [*duplicates, *(e for e in errors if _FAILED_IMPORT.fullmatch(e.message))]
-        failed = {error: _FAILED_IMPORT.fullmatch(error.message) for error in errors}
-        lacks_imports = any(failed.values())
-        for error, match in failed.items():
-            if match is not None:
-                if self._is_missing(match[1]):
-                    message, cause = self._hints.explain(match[1], path)
-                    yield replace(error, message=message, cause=cause)
-            elif not _UNDEFINED.search(error.message):
-                yield error
-            elif not lacks_imports:
-                yield replace(error, cause=error.message)
+def _in_file(file: Path, own: list[Problem], absent: set[str], hints: Hints) -> Iterator[Problem]:
+    if problem := encoding_problem(file):
+        yield problem
+        return
+    failed = {e: match[1] for e in own if (match := _FAILED_IMPORT.fullmatch(e.message))}
+    for error, name in failed.items():
+        if name in absent:
+            message, cause = hints.on_import(name, file)
+            yield replace(error, message=message, cause=cause)
+    # Once a file's names are taken, protoc misreads each use of them.
+    for error in [e for e in own if _DUPLICATE.fullmatch(e.message)] or own:
+        is_undefined = _UNDEFINED.search(error.message)
+        if error not in failed and not (is_undefined and failed):
+            yield replace(error, cause=error.message) if is_undefined else error

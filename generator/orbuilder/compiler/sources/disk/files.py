@@ -13,16 +13,9 @@ _NEARBY_FOLDERS = 3000
 
 def absolute(path: Path) -> Path:
     """The absolute path. Links are not followed, as a file's name comes from where it was found."""
-    return resolved(path) if ".." in path.parts and not _is_lexical(path) else _normal(path)
-
-
-def _normal(path: Path) -> Path:
-    return Path(os.path.abspath(path))
-
-
-def _is_lexical(path: Path) -> bool:
-    """Whether dropping each `..` with the folder before it leads to the same place."""
-    return resolved(_normal(path)) == resolved(path)
+    normal = Path(os.path.abspath(path))
+    # Dropping a `..` with the folder before it leads elsewhere if that folder is a link.
+    return resolved(path) if ".." in path.parts and resolved(normal) != resolved(path) else normal
 
 
 def resolved(path: Path) -> Path:
@@ -41,15 +34,15 @@ def is_source(file_name: str) -> bool:
     return file_name.lower().endswith(".proto")
 
 
-def protos_in(folder: Path) -> Iterator[Path]:
-    """The .proto files below a folder, but not hidden ones or those of a virtual environment.
+def protos_in(folder: Path, *, hidden: bool = False) -> Iterator[Path]:
+    """The .proto files below a folder, but none in a virtual environment, nor unasked hidden ones.
 
     A link to a folder is followed, unless it leads into, or above, one that is searched already.
     """
     searched = [resolved(folder)]
 
     def enters(child: Path) -> bool:
-        if not is_searched(child):
+        if not is_searched(child, hidden=hidden):
             return False
         if os.path.islink(child):
             target = resolved(child)
@@ -61,7 +54,7 @@ def protos_in(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder, onerror=_raise_unless_gone, followlinks=True):
         folders[:] = [name for name in sorted(folders) if enters(Path(parent, name))]
         for name in sorted(files):
-            if is_source(name) and not name.startswith("."):
+            if is_source(name) and (hidden or not name.startswith(".")):
                 yield Path(parent, name)
 
 
@@ -71,24 +64,29 @@ def require_regular_file(path: Path) -> None:
         raise OrbuilderError(f"{shown(path)}: not a regular file. Move it, or rename it.")
 
 
-def folders_near(starts: Iterable[Path]) -> Iterator[tuple[Path, list[str]]]:
-    """Some thousands of folders at most, from these downwards, each with the names in it."""
+def differ(files: Iterable[Path]) -> bool:
+    """Whether the files differ in more than their line endings."""
+    return len({tuple(file.read_bytes().splitlines()) for file in files}) > 1
+
+
+def folders_near(starts: Iterable[Path]) -> Iterator[Path]:
+    """Some thousands of folders at most, from these downwards."""
     queue = deque(starts)
     seen: set[Path] = set()
     while queue and len(seen) < _NEARBY_FOLDERS:
         folder = queue.popleft()
         if folder not in seen:
             seen.add(folder)
-            _, names, files = next(os.walk(folder), ("", [], []))
-            yield folder, [*names, *files]
+            yield folder
+            _, names, _ = next(os.walk(folder), ("", [], []))
             children = (folder / name for name in sorted(names))
             queue.extend(each for each in children if is_searched(each) and not each.is_symlink())
 
 
-def is_searched(folder: Path) -> bool:
-    """Whether a folder is neither hidden nor a virtual environment."""
+def is_searched(folder: Path, *, hidden: bool = False) -> bool:
+    """Whether a folder is neither a virtual environment nor, unless `hidden`, a hidden one."""
     return not (
-        folder.name.startswith(".")
+        (folder.name.startswith(".") and not hidden)
         or any(os.path.exists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
     )
 

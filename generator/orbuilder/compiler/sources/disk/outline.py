@@ -1,6 +1,6 @@
 """A quick reading of a .proto file's text, before protoc can be run on it.
 
-It only guides the choice of roots and hints. What is generated comes from protoc.
+It only guides the choice of roots. What is generated comes from protoc.
 """
 
 import functools
@@ -19,10 +19,7 @@ _IMPORT = re.compile(
 _NOT_CODE = re.compile(rb"%s|%s" % (_COMMENT, _STRING), re.DOTALL)
 _PACKAGE = re.compile(r"\bpackage\s++([\w.]++)\s*+;")
 _DOTTED_NAME = re.compile(r"\b[A-Za-z_][\w.]*+")
-_STRUCTURE = re.compile(
-    r"\b(?P<kind>message|enum|service|extend)\s++(?P<type>[\w.]++)\s*+\{"
-    r"|\b(?P<member>\w++)\s*+=\s*+-?\d|[{}]"
-)
+_TYPE = re.compile(r"\b(?:message|enum)\s++(\w++)")
 
 
 class Outline:
@@ -53,20 +50,9 @@ class Outline:
         return tuple(match[1].split(".")) if match else ()
 
     @functools.cached_property
-    def defined(self) -> frozenset[str]:
-        """The full names that the file adds to its package."""
-        names = []
-        blocks: list[str | None] = []
-        for match in _STRUCTURE.finditer(self._code):
-            if match[0] == "}":
-                del blocks[-1:]
-            elif not match["member"]:
-                if not blocks and match["kind"] in ("message", "enum", "service"):
-                    names.append(match["type"])
-                blocks.append(match["kind"])
-            elif blocks in (["enum"], ["extend"]):
-                names.append(match["member"])
-        return frozenset(".".join((*self.package, name)) for name in names)
+    def _types(self) -> frozenset[str]:
+        """The names of its messages and enums, as if none were nested."""
+        return frozenset(".".join((*self.package, name)) for name in _TYPE.findall(self._code))
 
     @functools.cached_property
     def _mentioned(self) -> frozenset[str]:
@@ -77,8 +63,8 @@ class Outline:
         return frozenset(".".join(scope + start) for scope in scopes for start in starts)
 
     def uses(self, other: "Outline") -> bool:
-        """Whether this file mentions something that only the other defines."""
-        return not self._mentioned.isdisjoint(other.defined - self.defined)
+        """Whether this file mentions a type that only the other defines."""
+        return not self._mentioned.isdisjoint(other._types - self._types)
 
 
 def outline(file: Path) -> Outline:

@@ -21,8 +21,8 @@ class Selection:
 
     listed: Mapping[Path, Sequence[Path]]
     """Each folder or .proto file that was named, with all its files, excluded or not."""
-    files: frozenset[Path]
-    """The .proto files that are not left out."""
+    left_out: frozenset[Path] = frozenset()
+    """Files that are left out for another reason than `--exclude`."""
     sets: tuple[Path, ...] = ()
     patterns: tuple[str, ...] = ()
     """The values of `--exclude`."""
@@ -37,9 +37,30 @@ class Selection:
         """The .proto files, with those that are left out."""
         return frozenset().union(*self.listed.values())
 
+    @functools.cached_property
+    def files(self) -> frozenset[Path]:
+        """The .proto files that are not left out."""
+        return self.all_files.difference(self.left_out, *map(self.matching, self.patterns))
+
+    @functools.cached_property
+    def alone(self) -> frozenset[Path]:
+        """Those of `files` that were named, and lie in none of the folders."""
+        return self.files.difference(*(self.listed[folder] for folder in self.folders))
+
     def without(self, files: Iterable[Path]) -> "Selection":
         """The same sources, with more files left out."""
-        return replace(self, files=self.files.difference(files))
+        return replace(self, left_out=self.left_out.union(files))
+
+    def checked(self) -> "Selection":
+        """This selection. Raises `OrbuilderError` for an empty folder or a file that is none."""
+        if empty := [source for source, files in self.listed.items() if not files]:
+            raise UsageError(
+                f"{shown(empty[0])}: no .proto files in this folder or below it. Hidden folders "
+                "and virtual environments are searched only if they are named."
+            )
+        for path in sorted(self.files):
+            require_regular_file(path)
+        return self
 
     def matching(self, pattern: str) -> set[Path]:
         """The files that a pattern matches from their source, or else from the working folder."""
@@ -55,17 +76,18 @@ class Selection:
         patterns = list(self.patterns)
         pending = set(self.all_files - self.files).difference(*map(self.matching, patterns))
         needed = {folder for file in self.files for folder in file.parents}
+        done: set[Path] = set()
         for source, files in self.listed.items():
             for file in files:
-                if file in pending:
+                if file in pending and done.isdisjoint(file.parents):
                     inside = (each for each in reversed(file.parents) if source in each.parents)
                     top = next((each for each in inside if each not in needed), file)
                     pattern = glob.escape(_from_source(top, source))
                     if len(self.listed) > 1 and self.matching(pattern) & self.files:
                         pattern = glob.escape(Path(shown(top)).as_posix())
                     patterns.append(pattern)
-                    pending -= {each for each in pending if Root(top).contains(each)}
-        return [flag("--exclude", pattern) for pattern in patterns]
+                    done.add(top)
+        return [flag("--exclude", pattern) for pattern in dict.fromkeys(patterns)]
 
 
 def matches(pattern: str, path: str) -> bool:
@@ -97,11 +119,6 @@ def select(sources: Sequence[Path], includes: Sequence[Root], exclude: Sequence[
     for path in dict.fromkeys(map(absolute, sources)):
         if path.is_dir():
             listed[path] = list(protos_in(path))
-            if not listed[path]:
-                mistakes.append(
-                    f"{shown(path)}: no .proto files in this folder or below it. Hidden folders "
-                    "and virtual environments are searched only if they are named."
-                )
         elif not os.path.lexists(path):
             mistakes.append(_no_such_path(path, includes))
         elif is_source(path.name):
@@ -111,13 +128,7 @@ def select(sources: Sequence[Path], includes: Sequence[Root], exclude: Sequence[
     mistakes += _wrong_includes(includes)
     if mistakes:
         raise UsageError("\n".join(mistakes))
-
-    everything = frozenset[Path]().union(*listed.values())
-    selection = Selection(listed, everything, tuple(sorted(sets)), tuple(exclude))
-    selection = selection.without(file for each in exclude for file in selection.matching(each))
-    for path in sorted(selection.files):
-        require_regular_file(path)
-    return selection
+    return Selection(listed, sets=tuple(sorted(sets)), patterns=tuple(exclude))
 
 
 def _wrong_includes(includes: Iterable[Root]) -> Iterator[str]:

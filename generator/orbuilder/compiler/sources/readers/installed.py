@@ -11,9 +11,10 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from ...descriptors.libraries import distribution_of, pb2_module
+from ...descriptors.libraries import distribution_of, how_to_install, pb2_module
 from ...descriptors.load import GivenFile
 from ...errors import OrbuilderError, UsageError
+from ..disk.files import resolved
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,9 @@ class Installed:
     """The error from each module that failed to import, which is empty if it is not installed."""
 
 
-def read_modules(modules: Collection[str]) -> Installed:
-    """The files of the modules that `--module` names."""
-    installed = _read(modules)
+def read_modules(modules: Collection[str], out: Path | None) -> Installed:
+    """The files of the modules that `--module` names, which may import the package in `out`."""
+    installed = _read(modules, str(resolved(out)) if out else None)
     mistakes = []
     for module in modules:
         if module not in installed.failures:
@@ -65,16 +66,16 @@ def _advice(name: str, installed: Installed) -> str:
     if held := installed.held.get(module):
         return f'The installed {module} calls its file "{min(held)}". Import it by that name.'
     if distribution:
-        return f"It comes with a package: pip install --upgrade {distribution}"
+        return f"It comes with a package: {how_to_install(distribution)}"
     return f"It is under a --pb2 prefix, so install the package that has the module {module}."
 
 
-def _read(modules: Collection[str]) -> Installed:
+def _read(modules: Collection[str], out: str | None = None) -> Installed:
     if not modules:
         return Installed()
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as temporary:
         request, answer = Path(temporary, "request"), Path(temporary, "answer")
-        asked = {"modules": sorted(modules), "path": list(map(str, sys.path))}
+        asked = {"modules": sorted(modules), "path": list(map(str, sys.path)), "out": out}
         request.write_text(json.dumps(asked), encoding="ascii")
         run = subprocess.run(
             [sys.executable, "-P", "-m", f"{__package__}.module_reader", request, answer],

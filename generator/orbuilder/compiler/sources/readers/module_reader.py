@@ -5,11 +5,12 @@ print to its output or end it. Its arguments are the JSON files of a request and
 """
 
 import base64
-import importlib
+import importlib.util
 import json
 import os
 import re
 import sys
+import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -19,18 +20,19 @@ from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.descriptor_pool import DescriptorPool
 
+from ...descriptors import proto_plus
 from ...descriptors.well_known import WELL_KNOWN_FILES
 
 _PROTO_PLUS_SOURCE = re.compile(rb"^class \w+\(\s*proto\.(?:Message|Enum)\b", re.MULTILINE)
 
 
-def read(names: Iterable[str]) -> dict[str, Any]:
+def read(names: Iterable[str], out: str | None) -> dict[str, Any]:
     """The files that each module holds or why it failed, and those files with their imports."""
     held: dict[str, list[FileDescriptor]] = {}
     failures = {}
     for name in names:
         try:
-            held[name] = _files_of(importlib.import_module(name))
+            held[name] = _files_of(_import(name, out), out)
         except (Exception, SystemExit) as error:
             absent = error.name if isinstance(error, ModuleNotFoundError) else None
             is_absent = f"{name}.".startswith(f"{absent}.")
@@ -38,10 +40,12 @@ def read(names: Iterable[str]) -> dict[str, Any]:
 
     owners = _owners()
     files = {}
+    from_protoc = set(map(_pb2_file, list(sys.modules.values())))
     pending = [(file, name) for name, found in held.items() for file in found]
     for file, asked in pending:
         if file.name not in files and file.name not in WELL_KNOWN_FILES:
-            proto, imported = _stored(file)
+            proto = FileDescriptorProto.FromString(file.serialized_pb)
+            imported = file.dependencies if file in from_protoc else proto_plus.repair(proto, file)
             data = base64.b64encode(proto.SerializePartialToString()).decode()
             files[file.name] = {"module": owners.get(file.name, asked), "data": data}
             pending += ((each, asked) for each in imported)
@@ -49,7 +53,23 @@ def read(names: Iterable[str]) -> dict[str, Any]:
     return {"held": names_held, "failures": failures, "files": files}
 
 
-def _files_of(module: ModuleType) -> list[FileDescriptor]:
+def _import(name: str, out: str | None) -> ModuleType:
+    """Import a module. A package that fails for want of the output is left empty, and searched."""
+    if parent := name.rpartition(".")[0]:
+        _import(parent, out)
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        spec = importlib.util.find_spec(name)
+        paths = (Path(frame.filename) for frame in traceback.extract_tb(error.__traceback__))
+        is_named = out and Path(out).name in re.split(r"[^\w/]", str(error))
+        is_cycle = is_named or (out and any(path.resolve().is_relative_to(out) for path in paths))
+        if not (is_cycle and spec and spec.submodule_search_locations):
+            raise
+        return sys.modules.setdefault(name, importlib.util.module_from_spec(spec))
+
+
+def _files_of(module: ModuleType, out: str | None) -> list[FileDescriptor]:
     """A module's own file, or those of the classes that it exports and of its submodules."""
     if file := _pb2_file(module):
         return [file]
@@ -57,7 +77,7 @@ def _files_of(module: ModuleType) -> list[FileDescriptor]:
         return [_rules_file(module)]
     files = _exported_files(module)
     for name in _schema_modules(module):
-        files += _files_of(importlib.import_module(name))
+        files += _files_of(_import(name, out), out)
     # google.cloud.pubsub_v1 has only clients, and exports the messages from its `types`.
     if not files and isinstance(types := vars(module).get("types"), ModuleType):
         files = _exported_files(types)
@@ -107,8 +127,8 @@ def _file_of(cls: type) -> FileDescriptor | None:
 def _owners() -> dict[str, str]:
     """For each loaded file, the module that defines it."""
     owners: dict[str, str] = {}
-    if proto_plus := sys.modules.get("proto"):
-        bases = (getattr(proto_plus, name, None) for name in ("Message", "Enum"))
+    if library := sys.modules.get("proto"):
+        bases = (getattr(library, name, None) for name in ("Message", "Enum"))
         classes = [base for base in bases if isinstance(base, type)]
         for cls in classes:
             classes += type.__subclasses__(cls)
@@ -121,29 +141,11 @@ def _owners() -> dict[str, str]:
     return owners
 
 
-def _stored(file: FileDescriptor) -> tuple[FileDescriptorProto, list[FileDescriptor]]:
-    """A file's descriptor, and the files that it needs."""
-    proto = FileDescriptorProto.FromString(file.serialized_pb)
-    imported = {each.name: each for each in file.dependencies}
-    if not any(_pb2_file(module) is file for module in list(sys.modules.values())):
-        # proto-plus lists imports in the order of a set, and can miss some or name the file itself.
-        messages = list(file.message_types_by_name.values())
-        for message in messages:
-            messages += message.nested_types
-            for field in message.fields:
-                if kind := field.message_type or field.enum_type:
-                    imported[kind.file.name] = kind.file
-        imported.pop(file.name, None)
-        if not proto.public_dependency and not proto.weak_dependency:
-            proto.dependency[:] = sorted(imported)
-    return proto, list(imported.values())
-
-
 def main(request: str, answer: str) -> None:
     """Read the modules that one file names, from the search path that it gives."""
     asked = json.loads(Path(request).read_bytes())
     sys.path[:] = asked["path"]
-    Path(answer).write_text(json.dumps(read(asked["modules"])), encoding="ascii")
+    Path(answer).write_text(json.dumps(read(asked["modules"], asked["out"])), encoding="ascii")
     os._exit(0)  # A library may have started threads that never end.
 
 

@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,12 +47,12 @@ def bundled_root() -> Root:
 def run_protoc(
     names: Iterable[str], roots: Sequence[Root], compiled: Iterable[FileDescriptorProto] = ()
 ) -> Compiled:
-    """Compile the named files. An import that no root holds may be one of `compiled`."""
+    """Compile the named files in order. An import that no root holds may be one of `compiled`."""
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as temporary:
         work = Path(temporary)
         (work / "index").mkdir()
         (work / "index" / _INDEX).write_text(_index(names), encoding="ascii")
-        spelled = {root: _spell(root.folder, work / f"link-{n}") for n, root in enumerate(roots)}
+        spelled = {root: _spell(root, work / f"root-{n}") for n, root in enumerate(roots)}
         folders = {spelling: root.folder for root, spelling in spelled.items()}
         # The second `=` ends the prefix, even an empty one, so that a path may hold more of them.
         arguments = ["--proto_path==index"]
@@ -87,18 +88,29 @@ def run_protoc(
 def _index(names: Iterable[str]) -> str:
     # Only a lite file may import lite files.
     lines = ['syntax = "proto2";', "option optimize_for = LITE_RUNTIME;"]
-    for name in sorted(set(names)):
+    for name in dict.fromkeys(names):
         escaped = "".join(f"\\{byte:03o}" for byte in name.encode())
         lines.append(f'import "{escaped}";')
     return "\n".join(lines)
 
 
-def _spell(root: Path, link: Path) -> str:
-    """A root as protoc can take it: through a link, if its path has one of protoc's separators."""
-    if not {os.pathsep, "\n", "\r"}.intersection(str(root)):
-        return root.as_posix()
-    link.symlink_to(root, target_is_directory=True)
-    return link.name
+def _spell(root: Root, stand_in: Path) -> str:
+    """A root as protoc can take it.
+
+    That is a copy, if protoc must see only some of its files, or a link, if its path has one of
+    protoc's separators.
+    """
+    if root.only is not None:
+        stand_in.mkdir()
+        for file in root.only:
+            copy = stand_in / file.relative_to(root.folder)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
+    elif {os.pathsep, "\n", "\r"}.intersection(str(root.folder)):
+        stand_in.symlink_to(root.folder, target_is_directory=True)
+    else:
+        return root.folder.as_posix()
+    return stand_in.name
 
 
 def _errors(output: str, folders: Mapping[str, Path]) -> Iterator[Problem]:

@@ -19,6 +19,8 @@ class Options:
     naming: Naming = Naming.PYTHON
     grpc: bool = False
     standalone: bool = False
+    integrations: tuple[str, ...] = ()
+    """The modules, such as `arrow`, that a standalone package's runtime also has."""
     extern: Mapping[str, str] = field(default_factory=dict)
     """From a prefix of file names to the package that already holds those files."""
     pb2: tuple[str, ...] = ()

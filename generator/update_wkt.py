@@ -59,7 +59,7 @@ def render_well_known() -> dict[str, str]:
     modules = [module for file in files for module in _WellKnownRenderer(file, Options()).modules()]
     exports = {m: names for file in files for m, names in exports_of(file, grpc=False).items()}
     homes = {m.ref.full_name: file.module for file in files for m in file.all_messages()}
-    package = package_files(exports, homes, standalone=False)
+    package = package_files(exports, homes, (), standalone=False)
     init = package[INIT].replace(codegen_import(0, False), "from .. import codegen as _rt")
     return {INIT: init, ANY_TYPES: package[ANY_TYPES]} | {m.path: m.render() for m in modules}
 

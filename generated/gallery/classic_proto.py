@@ -4,12 +4,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Self, TypeAlias, overload
 
 from orbuilder.runtime import codegen as _rt
-from orbuilder.runtime.wkt import descriptor_proto as _descriptor_proto
+from orbuilder.runtime.codegen import UNSET, Extension, Items, RepeatedExtension, T
+from orbuilder.runtime.wkt.descriptor_proto import FieldOptionsOrBuilder
 
-_rt.require("0.2")
+from .classic_proto_descriptor import _FILE
+
+_rt.require_version(3)
 
 __all__ = [
     "CUSTOMS_FIELD_NUMBER",
@@ -38,12 +42,6 @@ if TYPE_CHECKING:
 
     _Parcel_RouteOrBuilder: TypeAlias = _this_module.Parcel.RouteOrBuilder
 
-_FILE = _rt.File(
-    __name__,
-    "gallery/classic.proto",
-    [_descriptor_proto],
-    b'\n\x15gallery/classic.proto\x12\x10examples.gallery\x1a google/protobuf/descriptor.proto"\x17\n\x05Stamp\x12\x0e\n\x06office\x18\x01 \x02(\t"\xad\x03\n\x06Parcel\x12\n\n\x02id\x18\x01 \x02(\t\x12\x1a\n\x06weight\x18\x02 \x01(\x05:\x03500B\x05\x8a\xb2\x19\x01g\x12\x15\n\x04note\x18\x03 \x01(\t:\x07fragile\x12&\n\x05grade\x18\x04 \x01(\x0e2\x17.examples.gallery.Grade\x12&\n\x05stamp\x18\x05 \x01(\x0b2\x17.examples.gallery.Stamp\x12*\n\x08contents\x18\x06 \x03(\x0b2\x18.examples.gallery.Parcel\x12\x0f\n\x07remarks\x18\x07 \x03(\t\x122\n\x05forms\x18\x08 \x03(\x0b2#.examples.gallery.Parcel.FormsEntry\x12\'\n\x06checks\x18\t \x03(\x0e2\x17.examples.gallery.Grade\x12-\n\x05route\x18\n \x01(\n2\x1e.examples.gallery.Parcel.Route\x1a,\n\nFormsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x028\x01\x1a\x16\n\x05Route\x12\r\n\x05stops\x18\x01 \x01(\x05*\x05\x08d\x10\xc8\x01*\x1b\n\x05Grade\x12\x08\n\x04GOOD\x10\x02\x12\x08\n\x04POOR\x10\x01:4\n\rinsured_cents\x12\x18.examples.gallery.Parcel\x18d \x01(\x03:\x03100:*\n\x08handlers\x12\x18.examples.gallery.Parcel\x18e \x03(\t:B\n\x07customs\x12\x18.examples.gallery.Parcel\x18f \x01(\x0b2\x17.examples.gallery.Stamp:B\n\x07transit\x12\x18.examples.gallery.Parcel\x18g \x03(\x0b2\x17.examples.gallery.Stamp:C\n\x08wrapping\x12\x18.examples.gallery.Parcel\x18h \x01(\x0e2\x17.examples.gallery.Grade:-\n\x04unit\x12\x1d.google.protobuf.FieldOptions\x18\xa1\x96\x03 \x01(\t',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -54,37 +52,32 @@ class Grade(_rt.Enum):
     GOOD = 2
     POOR = 1
 
-    GOOD_VALUE = _rt.nonmember(2)
-    POOR_VALUE = _rt.nonmember(1)
+    GOOD_VALUE = nonmember(2)
+    POOR_VALUE = nonmember(1)
 
 
 class StampOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Stamp` and of its builder."""
 
     __slots__ = ()
-
-    if TYPE_CHECKING:
-        class _Raw:
-            office: str | bytes
-
-        _orb_raw: _Raw
+    _orb_field_office: ClassVar[_rt.Scalar[str]] = _rt.handler("office")
 
     @property
     def office(self) -> str:
         """`required string office = 1;`"""
-        return _rt.text(self._orb_raw.office)
+        return self._orb_field_office.get(self)
 
     def has_office(self) -> bool:
         """Returns whether the field is set. `required string office = 1;`"""
-        return _rt.has(self._orb_raw, "office")
+        return self._orb_field_office.has(self)
 
     def get_office(self) -> str:
         """Returns the value or its default. `required string office = 1;`"""
-        return _rt.text(self._orb_raw.office)
+        return self._orb_field_office.get(self)
 
     def get_office_bytes(self) -> bytes:
         """Returns the text as UTF-8. `required string office = 1;`"""
-        return _rt.utf8(self._orb_raw.office)
+        return self._orb_field_office.utf8.get(self)
 
 
 @_FILE.message("examples.gallery.Stamp", required=True)
@@ -99,33 +92,31 @@ class Stamp(StampOrBuilder, _rt.Message):
         *,
         office: str,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        self._orb_raw.office = _rt.string(office, "Stamp.office")
-        _rt.require_initialized(self._orb_raw)
-        return self
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        self._orb_field_office.set(self, office)
+        return self._orb_checked()
 
     def replace(
         self,
         *,
-        office: str = _rt.UNSET,
+        office: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Stamp | None = None) -> Stamp.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Stamp.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Stamp.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(StampOrBuilder, _rt.MessageBuilder["Stamp", "StampOrBuilder"]):
         """Builds `Stamp`."""
@@ -134,62 +125,62 @@ class Stamp(StampOrBuilder, _rt.Message):
 
         def set_office(self, value: str) -> Self:
             """Sets the field. Returns the builder. `required string office = 1;`"""
-            self._orb_raw.office = _rt.string(value, "Stamp.office")
-            return self
+            return self._orb_field_office.set(self, value)
 
         def set_office_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `required string office = 1;`"""
-            self._orb_raw.office = _rt.decoded(value, "Stamp.office")
-            return self
+            return self._orb_field_office.utf8.set(self, value)
 
         def clear_office(self) -> Self:
             """Unsets the field. Returns the builder. `required string office = 1;`"""
-            return _rt.cleared(self, "office")
+            return self._orb_field_office.clear(self)
 
 
 class ParcelOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Parcel` and of its builder."""
 
     __slots__ = ()
+    _orb_field_id: ClassVar[_rt.Scalar[str]] = _rt.handler("id")
+    _orb_field_weight: ClassVar[_rt.Scalar[int]] = _rt.handler("weight")
+    _orb_field_note: ClassVar[_rt.Scalar[str]] = _rt.handler("note")
+    _orb_field_grade: ClassVar[_rt.Scalar[Grade]] = _rt.handler("grade")
+    _orb_field_stamp: ClassVar[_rt.SubMessage[Stamp, StampOrBuilder, Stamp.Builder]] = _rt.handler("stamp")
+    _orb_field_contents: ClassVar[_rt.MessageList[Parcel, ParcelOrBuilder, Parcel.Builder]] = _rt.handler("contents")
+    _orb_field_remarks: ClassVar[_rt.ScalarList[str]] = _rt.handler("remarks")
+    _orb_field_forms: ClassVar[_rt.ScalarMap[str, str]] = _rt.handler("forms")
+    _orb_field_checks: ClassVar[_rt.ScalarList[Grade]] = _rt.handler("checks")
+    _orb_field_route: ClassVar[_rt.SubMessage[Parcel.Route, Parcel.RouteOrBuilder, Parcel.Route.Builder]] = _rt.handler("route")
 
     if TYPE_CHECKING:
-        class _Raw:
-            id: str | bytes
+        class _orb_Raw:
             weight: int
-            note: str | bytes
-            grade: int
-            contents: _rt.RawList[_rt.Raw]
-            remarks: _rt.RawList[str | bytes]
-            forms: _rt.RawMap[str, str | bytes]
-            checks: _rt.RawList[int]
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def id(self) -> str:
         """`required string id = 1;`"""
-        return _rt.text(self._orb_raw.id)
+        return self._orb_field_id.get(self)
 
     def has_id(self) -> bool:
         """Returns whether the field is set. `required string id = 1;`"""
-        return _rt.has(self._orb_raw, "id")
+        return self._orb_field_id.has(self)
 
     def get_id(self) -> str:
         """Returns the value or its default. `required string id = 1;`"""
-        return _rt.text(self._orb_raw.id)
+        return self._orb_field_id.get(self)
 
     def get_id_bytes(self) -> bytes:
         """Returns the text as UTF-8. `required string id = 1;`"""
-        return _rt.utf8(self._orb_raw.id)
+        return self._orb_field_id.utf8.get(self)
 
     @property
     def weight(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 weight = 2 [default = 500];`"""
-        return self._orb_raw.weight if _rt.has(self._orb_raw, "weight") else None
+        return self._orb_field_weight.find(self)
 
     def has_weight(self) -> bool:
         """Returns whether the field is set. `optional int32 weight = 2 [default = 500];`"""
-        return _rt.has(self._orb_raw, "weight")
+        return self._orb_field_weight.has(self)
 
     def get_weight(self) -> int:
         """Returns the value or its default. `optional int32 weight = 2 [default = 500];`"""
@@ -198,157 +189,157 @@ class ParcelOrBuilder(_rt.MessageOrBuilder):
     @property
     def note(self) -> str | None:
         """The value, or None if the field is not set. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.text(self._orb_raw.note) if _rt.has(self._orb_raw, "note") else None
+        return self._orb_field_note.find(self)
 
     def has_note(self) -> bool:
         """Returns whether the field is set. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.has(self._orb_raw, "note")
+        return self._orb_field_note.has(self)
 
     def get_note(self) -> str:
         """Returns the value or its default. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.text(self._orb_raw.note)
+        return self._orb_field_note.get(self)
 
     def get_note_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string note = 3 [default = "fragile"];`"""
-        return _rt.utf8(self._orb_raw.note)
+        return self._orb_field_note.utf8.get(self)
 
     @property
     def grade(self) -> Grade | None:
         """The value, or None if the field is not set. `optional Grade grade = 4;`"""
-        return _Grade_members[self._orb_raw.grade] if _rt.has(self._orb_raw, "grade") else None
+        return self._orb_field_grade.find(self)
 
     def has_grade(self) -> bool:
         """Returns whether the field is set. `optional Grade grade = 4;`"""
-        return _rt.has(self._orb_raw, "grade")
+        return self._orb_field_grade.has(self)
 
     def get_grade(self) -> Grade:
         """Returns the value or its default. `optional Grade grade = 4;`"""
-        return _Grade_members[self._orb_raw.grade]
+        return self._orb_field_grade.get(self)
 
     @property
     def stamp(self) -> Stamp | None:
         """The value, or None if the field is not set. `optional Stamp stamp = 5;`"""
-        return _rt.find_message(self, "stamp", Stamp)
+        return self._orb_field_stamp.find(self)
 
     def has_stamp(self) -> bool:
         """Returns whether the field is set. `optional Stamp stamp = 5;`"""
-        return _rt.has(self._orb_raw, "stamp")
+        return self._orb_field_stamp.has(self)
 
     def get_stamp(self) -> Stamp:
         """Returns the value or its default. `optional Stamp stamp = 5;`"""
-        return _rt.get_message(self, "stamp", Stamp)
+        return self._orb_field_stamp.get(self)
 
     def get_stamp_or_builder(self) -> StampOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `optional Stamp stamp = 5;`"""
-        return _rt.get_message(self, "stamp", Stamp)
+        """Returns a read-only view of the field, which follows a builder's edits. `optional Stamp stamp = 5;`"""
+        return self._orb_field_stamp.view(self)
 
     @property
     def contents(self) -> Sequence[Parcel]:
         """`repeated Parcel contents = 6;`"""
-        return _rt.message_list(self, "contents", self._orb_raw.contents, Parcel)
+        return self._orb_field_contents.get(self)
 
     def get_contents(self, index: int) -> Parcel:
-        """Returns the item at the index. `repeated Parcel contents = 6;`"""
-        return _rt.view(self, self._orb_raw.contents[_rt.index(index)], Parcel)
+        """Returns an item, or raises IndexError. `repeated Parcel contents = 6;`"""
+        return self._orb_field_contents.item(self, index)
 
     def get_contents_count(self) -> int:
         """Returns the number of items. `repeated Parcel contents = 6;`"""
-        return len(self._orb_raw.contents)
+        return self._orb_field_contents.count(self)
 
     def get_contents_list(self) -> Sequence[Parcel]:
         """Returns the items as a read-only sequence. `repeated Parcel contents = 6;`"""
-        return _rt.message_list(self, "contents", self._orb_raw.contents, Parcel)
+        return self._orb_field_contents.get(self)
 
     def get_contents_or_builder(self, index: int) -> ParcelOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Parcel contents = 6;`"""
-        return _rt.view(self, self._orb_raw.contents[_rt.index(index)], Parcel)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Parcel contents = 6;`"""
+        return self._orb_field_contents.view(self, index)
 
     def get_contents_or_builder_list(self) -> Sequence[ParcelOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Parcel contents = 6;`"""
-        return _rt.message_list(self, "contents", self._orb_raw.contents, Parcel)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Parcel contents = 6;`"""
+        return self._orb_field_contents.views(self)
 
     @property
     def remarks(self) -> Sequence[str]:
         """`repeated string remarks = 7;`"""
-        return _rt.converted_list(self, "remarks", self._orb_raw.remarks, _rt.text)
+        return self._orb_field_remarks.get(self)
 
     def get_remarks(self, index: int) -> str:
-        """Returns the item at the index. `repeated string remarks = 7;`"""
-        return _rt.text(self._orb_raw.remarks[_rt.index(index)])
+        """Returns an item, or raises IndexError. `repeated string remarks = 7;`"""
+        return self._orb_field_remarks.item(self, index)
 
     def get_remarks_count(self) -> int:
         """Returns the number of items. `repeated string remarks = 7;`"""
-        return len(self._orb_raw.remarks)
+        return self._orb_field_remarks.count(self)
 
     def get_remarks_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string remarks = 7;`"""
-        return _rt.converted_list(self, "remarks", self._orb_raw.remarks, _rt.text)
+        return self._orb_field_remarks.get(self)
 
     def get_remarks_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string remarks = 7;`"""
-        return _rt.utf8(self._orb_raw.remarks[_rt.index(index)])
+        return self._orb_field_remarks.utf8.item(self, index)
 
     @property
     def forms(self) -> Mapping[str, str]:
         """`map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text)
+        return self._orb_field_forms.get(self)
 
     def get_forms_count(self) -> int:
         """Returns the number of entries. `map<string, string> forms = 8;`"""
-        return len(self._orb_raw.forms)
+        return self._orb_field_forms.count(self)
 
     def contains_forms(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, string> forms = 8;`"""
-        return key in _rt.scalar_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms))
+        return self._orb_field_forms.contains(self, key)
 
     def get_forms_map(self) -> Mapping[str, str]:
         """Returns the keys and values as a read-only mapping. `map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text)
+        return self._orb_field_forms.get(self)
 
-    def get_forms_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
+    def get_forms_or_default(self, key: str, default: T) -> str | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text).get(key, default)
+        return self._orb_field_forms.get(self).get(key, default)
 
     def get_forms_or_throw(self, key: str) -> str:
         """Returns the key's value, or raises KeyError. `map<string, string> forms = 8;`"""
-        return _rt.converted_map(self, "forms", _rt.text_keys(self, "forms", self._orb_raw.forms), _rt.text)[key]
+        return self._orb_field_forms.get(self)[key]
 
     @property
     def checks(self) -> Sequence[Grade]:
         """`repeated Grade checks = 9;`"""
-        return _rt.converted_list(self, "checks", self._orb_raw.checks, _Grade_members.__getitem__)
+        return self._orb_field_checks.get(self)
 
     def get_checks(self, index: int) -> Grade:
-        """Returns the item at the index. `repeated Grade checks = 9;`"""
-        return _Grade_members[self._orb_raw.checks[_rt.index(index)]]
+        """Returns an item, or raises IndexError. `repeated Grade checks = 9;`"""
+        return self._orb_field_checks.item(self, index)
 
     def get_checks_count(self) -> int:
         """Returns the number of items. `repeated Grade checks = 9;`"""
-        return len(self._orb_raw.checks)
+        return self._orb_field_checks.count(self)
 
     def get_checks_list(self) -> Sequence[Grade]:
         """Returns the items as a read-only sequence. `repeated Grade checks = 9;`"""
-        return _rt.converted_list(self, "checks", self._orb_raw.checks, _Grade_members.__getitem__)
+        return self._orb_field_checks.get(self)
 
     @property
     def route(self) -> Parcel.Route | None:
         """The value, or None if the field is not set. `optional group Route = 10;`"""
-        return _rt.find_message(self, "route", Parcel.Route)
+        return self._orb_field_route.find(self)
 
     def has_route(self) -> bool:
         """Returns whether the field is set. `optional group Route = 10;`"""
-        return _rt.has(self._orb_raw, "route")
+        return self._orb_field_route.has(self)
 
     def get_route(self) -> Parcel.Route:
         """Returns the value or its default. `optional group Route = 10;`"""
-        return _rt.get_message(self, "route", Parcel.Route)
+        return self._orb_field_route.get(self)
 
     def get_route_or_builder(self) -> Parcel.RouteOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `optional group Route = 10;`"""
-        return _rt.get_message(self, "route", Parcel.Route)
+        """Returns a read-only view of the field, which follows a builder's edits. `optional group Route = 10;`"""
+        return self._orb_field_route.view(self)
 
 
-@_FILE.message("examples.gallery.Parcel", required=True, recursive=True)
+@_FILE.message("examples.gallery.Parcel", required=True)
 class Parcel(ParcelOrBuilder, _rt.Message):
     """The message `examples.gallery.Parcel`."""
 
@@ -368,21 +359,21 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         """The read-only view of `Route` and of its builder."""
 
         __slots__ = ()
+        _orb_field_stops: ClassVar[_rt.Scalar[int]] = _rt.handler("stops")
 
         if TYPE_CHECKING:
-            class _Raw:
+            class _orb_Raw:
                 stops: int
-
-            _orb_raw: _Raw
+            _orb_raw: _orb_Raw
 
         @property
         def stops(self) -> int | None:
             """The value, or None if the field is not set. `optional int32 stops = 1;`"""
-            return self._orb_raw.stops if _rt.has(self._orb_raw, "stops") else None
+            return self._orb_field_stops.find(self)
 
         def has_stops(self) -> bool:
             """Returns whether the field is set. `optional int32 stops = 1;`"""
-            return _rt.has(self._orb_raw, "stops")
+            return self._orb_field_stops.has(self)
 
         def get_stops(self) -> int:
             """Returns the value or its default. `optional int32 stops = 1;`"""
@@ -403,33 +394,32 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             *,
             stops: int | None = None,
         ) -> Self:
-            """Makes an immutable message in one step."""
-            self = _rt.new(cls)
-            self._orb_raw = cls._orb_raw_class()
+            """Makes an immutable message. A bad value raises TypeError or ValueError."""
+            self = cls._orb_blank()
             if stops is not None:
-                self._orb_raw.stops = _rt.int32(stops, "Parcel.Route.stops")
+                self._orb_field_stops.set(self, stops)
             return self
 
         def replace(
             self,
             *,
-            stops: int | None = _rt.UNSET,
+            stops: int | None = UNSET,
         ) -> Self:
             """Returns a copy with these fields changed. None unsets a field."""
-            return _rt.replace(self, locals())
+            return self._orb_replace(locals())
 
         @classmethod
         def new_builder(cls, prototype: Parcel.Route | None = None) -> Parcel.Route.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def to_builder(self) -> Parcel.Route.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def new_builder_for_type(self) -> Parcel.Route.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         class Builder(_Parcel_RouteOrBuilder, _rt.MessageBuilder["Parcel.Route", "Parcel.RouteOrBuilder"]):
             """Builds `Route`."""
@@ -438,12 +428,11 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
             def set_stops(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `optional int32 stops = 1;`"""
-                self._orb_raw.stops = _rt.int32(value, "Parcel.Route.stops")
-                return self
+                return self._orb_field_stops.set(self, value)
 
             def clear_stops(self) -> Self:
                 """Unsets the field. Returns the builder. `optional int32 stops = 1;`"""
-                return _rt.cleared(self, "stops")
+                return self._orb_field_stops.clear(self)
 
     def __new__(
         cls,
@@ -453,66 +442,64 @@ class Parcel(ParcelOrBuilder, _rt.Message):
         note: str | None = None,
         grade: Grade | None = None,
         stamp: Stamp | None = None,
-        contents: Iterable[Parcel] = _rt.UNSET,
-        remarks: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        forms: Mapping[str, str] = _rt.UNSET,
-        checks: Iterable[Grade] = _rt.UNSET,
+        contents: Iterable[Parcel] = UNSET,
+        remarks: Items[str] | Iterator[str] = UNSET,
+        forms: Mapping[str, str] = UNSET,
+        checks: Iterable[Grade] = UNSET,
         route: Parcel.Route | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        self._orb_raw.id = _rt.string(id, "Parcel.id")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        self._orb_field_id.set(self, id)
         if weight is not None:
-            self._orb_raw.weight = _rt.int32(weight, "Parcel.weight")
+            self._orb_field_weight.set(self, weight)
         if note is not None:
-            self._orb_raw.note = _rt.string(note, "Parcel.note")
+            self._orb_field_note.set(self, note)
         if grade is not None:
-            self._orb_raw.grade = _rt.enum_number(grade, "Parcel.grade", Grade)
+            self._orb_field_grade.set(self, grade)
         if stamp is not None:
-            _rt.init_message(self._orb_raw, "stamp", stamp, "Parcel.stamp", Stamp)
-        if contents is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.contents, contents, "Parcel.contents", _rt.Recursive(Parcel))
-        if remarks is not _rt.UNSET:
-            _rt.extend_strings(self._orb_raw.remarks, remarks, "Parcel.remarks", _rt.string)
-        if forms is not _rt.UNSET:
-            _rt.update(self._orb_raw.forms, forms, "Parcel.forms", _rt.string, _rt.string)
-        if checks is not _rt.UNSET:
-            _rt.extend_enums(self._orb_raw.checks, checks, "Parcel.checks", Grade)
+            self._orb_field_stamp.set(self, stamp)
+        if contents is not UNSET:
+            self._orb_field_contents.set(self, contents)
+        if remarks is not UNSET:
+            self._orb_field_remarks.set(self, remarks)
+        if forms is not UNSET:
+            self._orb_field_forms.set(self, forms)
+        if checks is not UNSET:
+            self._orb_field_checks.set(self, checks)
         if route is not None:
-            _rt.init_message(self._orb_raw, "route", route, "Parcel.route", Parcel.Route)
-        _rt.require_initialized(self._orb_raw)
-        return self
+            self._orb_field_route.set(self, route)
+        return self._orb_checked()
 
     def replace(
         self,
         *,
-        id: str = _rt.UNSET,
-        weight: int | None = _rt.UNSET,
-        note: str | None = _rt.UNSET,
-        grade: Grade | None = _rt.UNSET,
-        stamp: Stamp | None = _rt.UNSET,
-        contents: Iterable[Parcel] = _rt.UNSET,
-        remarks: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        forms: Mapping[str, str] = _rt.UNSET,
-        checks: Iterable[Grade] = _rt.UNSET,
-        route: Parcel.Route | None = _rt.UNSET,
+        id: str = UNSET,
+        weight: int | None = UNSET,
+        note: str | None = UNSET,
+        grade: Grade | None = UNSET,
+        stamp: Stamp | None = UNSET,
+        contents: Iterable[Parcel] = UNSET,
+        remarks: Items[str] | Iterator[str] = UNSET,
+        forms: Mapping[str, str] = UNSET,
+        checks: Iterable[Grade] = UNSET,
+        route: Parcel.Route | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Parcel | None = None) -> Parcel.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Parcel.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Parcel.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(ParcelOrBuilder, _rt.MessageBuilder["Parcel", "ParcelOrBuilder"]):
         """Builds `Parcel`."""
@@ -521,76 +508,67 @@ class Parcel(ParcelOrBuilder, _rt.Message):
 
         def set_id(self, value: str) -> Self:
             """Sets the field. Returns the builder. `required string id = 1;`"""
-            self._orb_raw.id = _rt.string(value, "Parcel.id")
-            return self
+            return self._orb_field_id.set(self, value)
 
         def set_id_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `required string id = 1;`"""
-            self._orb_raw.id = _rt.decoded(value, "Parcel.id")
-            return self
+            return self._orb_field_id.utf8.set(self, value)
 
         def clear_id(self) -> Self:
             """Unsets the field. Returns the builder. `required string id = 1;`"""
-            return _rt.cleared(self, "id")
+            return self._orb_field_id.clear(self)
 
         def set_weight(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 weight = 2 [default = 500];`"""
-            self._orb_raw.weight = _rt.int32(value, "Parcel.weight")
-            return self
+            return self._orb_field_weight.set(self, value)
 
         def clear_weight(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 weight = 2 [default = 500];`"""
-            return _rt.cleared(self, "weight")
+            return self._orb_field_weight.clear(self)
 
         def set_note(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
-            self._orb_raw.note = _rt.string(value, "Parcel.note")
-            return self
+            return self._orb_field_note.set(self, value)
 
         def set_note_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
-            self._orb_raw.note = _rt.decoded(value, "Parcel.note")
-            return self
+            return self._orb_field_note.utf8.set(self, value)
 
         def clear_note(self) -> Self:
             """Unsets the field. Returns the builder. `optional string note = 3 [default = "fragile"];`"""
-            return _rt.cleared(self, "note")
+            return self._orb_field_note.clear(self)
 
         def set_grade(self, value: Grade) -> Self:
             """Sets the field. Returns the builder. `optional Grade grade = 4;`"""
-            self._orb_raw.grade = _rt.enum_number(value, "Parcel.grade", Grade)
-            return self
+            return self._orb_field_grade.set(self, value)
 
         def clear_grade(self) -> Self:
             """Unsets the field. Returns the builder. `optional Grade grade = 4;`"""
-            return _rt.cleared(self, "grade")
+            return self._orb_field_grade.clear(self)
 
         def set_stamp(self, value: StampOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional Stamp stamp = 5;`"""
-            _rt.set_message(self._orb_raw, "stamp", value, "Parcel.stamp", Stamp)
-            return self
+            return self._orb_field_stamp.set(self, value)
 
         def merge_stamp(self, value: StampOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional Stamp stamp = 5;`"""
-            _rt.merge_message(self._orb_raw, "stamp", value, "Parcel.stamp", Stamp)
-            return self
+            return self._orb_field_stamp.merge(self, value)
 
         def get_stamp_builder(self) -> Stamp.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `optional Stamp stamp = 5;`"""
-            return _rt.field_builder(self, "stamp", Stamp.Builder)
+            return self._orb_field_stamp.builder(self)
 
         def edit_stamp(self, function: Callable[[Stamp.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `optional Stamp stamp = 5;`"""
-            return _rt.edit(self, function, "stamp")
+            return self._orb_field_stamp.edit(self, function)
 
         def clear_stamp(self) -> Self:
             """Unsets the field. Returns the builder. `optional Stamp stamp = 5;`"""
-            return _rt.cleared(self, "stamp")
+            return self._orb_field_stamp.clear(self)
 
         def set_contents(self, index: int, value: ParcelOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
-            _rt.replace_message(self._orb_raw.contents, index, value, "Parcel.contents", _rt.Recursive(Parcel))
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Parcel contents = 6;`"""
+            return self._orb_field_contents.set_item(self, index, value)
 
         @overload
         def add_contents(self, value: ParcelOrBuilder, /) -> Self:
@@ -600,165 +578,147 @@ class Parcel(ParcelOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
         def add_contents(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Parcel contents = 6;`"""
-            _rt.add_message(self._orb_raw.contents, arguments, "Parcel.contents", _rt.Recursive(Parcel))
-            return self
+            return self._orb_field_contents.add(self, *arguments)
 
         def add_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Parcel contents = 6;`"""
-            _rt.extend_messages(self._orb_raw.contents, values, "Parcel.contents", _rt.Recursive(Parcel))
-            return self
+            return self._orb_field_contents.add_all(self, values)
 
         def set_all_contents(self, values: Iterable[ParcelOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Parcel contents = 6;`"""
-            return _rt.set_all(self, "contents", values)
+            return self._orb_field_contents.set(self, values)
 
         def remove_contents(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Parcel contents = 6;`"""
-            del self._orb_raw.contents[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Parcel contents = 6;`"""
+            return self._orb_field_contents.remove(self, index)
 
         def get_contents_builder(self, index: int) -> Parcel.Builder:
-            """Returns a builder that edits an item in place. `repeated Parcel contents = 6;`"""
-            return _rt.sub_builder(self, self._orb_raw.contents[_rt.index(index)], Parcel.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Parcel contents = 6;`"""
+            return self._orb_field_contents.builder(self, index)
 
         def edit_contents(self, index: int, function: Callable[[Parcel.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Parcel contents = 6;`"""
-            return _rt.edit(self, function, "contents", index)
+            return self._orb_field_contents.edit(self, function, index)
 
         def add_contents_builder(self, index: int | None = None) -> Parcel.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Parcel contents = 6;`"""
-            return _rt.add_builder(self, self._orb_raw.contents, index, Parcel.Builder)
+            return self._orb_field_contents.add_builder(self, index)
 
         def get_contents_builder_list(self) -> Sequence[Parcel.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Parcel contents = 6;`"""
-            return _rt.builder_list(self, "contents", Parcel.Builder)
+            return self._orb_field_contents.builders(self)
 
         def clear_contents(self) -> Self:
             """Removes every item. Returns the builder. `repeated Parcel contents = 6;`"""
-            return _rt.cleared(self, "contents")
+            return self._orb_field_contents.clear(self)
 
         def set_remarks(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string remarks = 7;`"""
-            self._orb_raw.remarks[_rt.index(index)] = _rt.string(value, "Parcel.remarks")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string remarks = 7;`"""
+            return self._orb_field_remarks.set_item(self, index, value)
 
         def add_remarks(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string remarks = 7;`"""
-            self._orb_raw.remarks.append(_rt.string(value, "Parcel.remarks"))
-            return self
+            return self._orb_field_remarks.add(self, value)
 
-        def add_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def add_all_remarks(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string remarks = 7;`"""
-            _rt.extend_strings(self._orb_raw.remarks, values, "Parcel.remarks", _rt.string)
-            return self
+            return self._orb_field_remarks.add_all(self, values)
 
-        def set_all_remarks(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def set_all_remarks(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string remarks = 7;`"""
-            return _rt.set_all(self, "remarks", values)
+            return self._orb_field_remarks.set(self, values)
 
         def add_remarks_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string remarks = 7;`"""
-            self._orb_raw.remarks.append(_rt.decoded(value, "Parcel.remarks"))
-            return self
+            return self._orb_field_remarks.utf8.add(self, value)
 
         def clear_remarks(self) -> Self:
             """Removes every item. Returns the builder. `repeated string remarks = 7;`"""
-            return _rt.cleared(self, "remarks")
+            return self._orb_field_remarks.clear(self)
 
         def put_forms(self, key: str, value: str) -> Self:
             """Sets the key's value. Returns the builder. `map<string, string> forms = 8;`"""
-            self._orb_raw.forms[_rt.string(key, "Parcel.forms")] = _rt.string(value, "Parcel.forms")
-            return self
+            return self._orb_field_forms.put(self, key, value)
 
         def put_all_forms(self, values: Mapping[str, str]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, string> forms = 8;`"""
-            _rt.update(self._orb_raw.forms, values, "Parcel.forms", _rt.string, _rt.string)
-            return self
+            return self._orb_field_forms.put_all(self, values)
 
         def remove_forms(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, string> forms = 8;`"""
-            _rt.remove(self._orb_raw.forms, _rt.string(key, "Parcel.forms"))
-            return self
+            return self._orb_field_forms.remove(self, key)
 
         def clear_forms(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, string> forms = 8;`"""
-            return _rt.cleared(self, "forms")
+            return self._orb_field_forms.clear(self)
 
         def set_checks(self, index: int, value: Grade) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Grade checks = 9;`"""
-            self._orb_raw.checks[_rt.index(index)] = _rt.enum_number(value, "Parcel.checks", Grade)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Grade checks = 9;`"""
+            return self._orb_field_checks.set_item(self, index, value)
 
         def add_checks(self, value: Grade) -> Self:
             """Appends an item. Returns the builder. `repeated Grade checks = 9;`"""
-            self._orb_raw.checks.append(_rt.enum_number(value, "Parcel.checks", Grade))
-            return self
+            return self._orb_field_checks.add(self, value)
 
         def add_all_checks(self, values: Iterable[Grade]) -> Self:
             """Appends the items. Returns the builder. `repeated Grade checks = 9;`"""
-            _rt.extend_enums(self._orb_raw.checks, values, "Parcel.checks", Grade)
-            return self
+            return self._orb_field_checks.add_all(self, values)
 
         def set_all_checks(self, values: Iterable[Grade]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Grade checks = 9;`"""
-            return _rt.set_all(self, "checks", values)
+            return self._orb_field_checks.set(self, values)
 
         def clear_checks(self) -> Self:
             """Removes every item. Returns the builder. `repeated Grade checks = 9;`"""
-            return _rt.cleared(self, "checks")
+            return self._orb_field_checks.clear(self)
 
         def set_route(self, value: Parcel.RouteOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional group Route = 10;`"""
-            _rt.set_message(self._orb_raw, "route", value, "Parcel.route", Parcel.Route)
-            return self
+            return self._orb_field_route.set(self, value)
 
         def merge_route(self, value: Parcel.RouteOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional group Route = 10;`"""
-            _rt.merge_message(self._orb_raw, "route", value, "Parcel.route", Parcel.Route)
-            return self
+            return self._orb_field_route.merge(self, value)
 
         def get_route_builder(self) -> Parcel.Route.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `optional group Route = 10;`"""
-            return _rt.field_builder(self, "route", Parcel.Route.Builder)
+            return self._orb_field_route.builder(self)
 
         def edit_route(self, function: Callable[[Parcel.Route.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `optional group Route = 10;`"""
-            return _rt.edit(self, function, "route")
+            return self._orb_field_route.edit(self, function)
 
         def clear_route(self) -> Self:
             """Unsets the field. Returns the builder. `optional group Route = 10;`"""
-            return _rt.cleared(self, "route")
+            return self._orb_field_route.clear(self)
 
 
-insured_cents: Final[_rt.Extension[ParcelOrBuilder, int]] = _rt.Extension(_FILE, "examples.gallery.insured_cents")
+insured_cents: Final[Extension[ParcelOrBuilder, int]] = Extension(_FILE, "examples.gallery.insured_cents")
 """What the parcel is insured for.
 
 `optional int64 insured_cents = 100 [default = 100];` in `examples.gallery.Parcel`
 """
 INSURED_CENTS_FIELD_NUMBER: Final = 100
 
-handlers: Final[_rt.RepeatedExtension[ParcelOrBuilder, str]] = _rt.RepeatedExtension(_FILE, "examples.gallery.handlers")
+handlers: Final[RepeatedExtension[ParcelOrBuilder, str]] = RepeatedExtension(_FILE, "examples.gallery.handlers")
 """`repeated string handlers = 101;` in `examples.gallery.Parcel`"""
 HANDLERS_FIELD_NUMBER: Final = 101
 
-customs: Final[_rt.Extension[ParcelOrBuilder, Stamp]] = _rt.Extension(_FILE, "examples.gallery.customs")
+customs: Final[Extension[ParcelOrBuilder, Stamp]] = Extension(_FILE, "examples.gallery.customs")
 """`optional Stamp customs = 102;` in `examples.gallery.Parcel`"""
 CUSTOMS_FIELD_NUMBER: Final = 102
 
-transit: Final[_rt.RepeatedExtension[ParcelOrBuilder, Stamp]] = _rt.RepeatedExtension(_FILE, "examples.gallery.transit")
+transit: Final[RepeatedExtension[ParcelOrBuilder, Stamp]] = RepeatedExtension(_FILE, "examples.gallery.transit")
 """`repeated Stamp transit = 103;` in `examples.gallery.Parcel`"""
 TRANSIT_FIELD_NUMBER: Final = 103
 
-wrapping: Final[_rt.Extension[ParcelOrBuilder, Grade]] = _rt.Extension(_FILE, "examples.gallery.wrapping")
+wrapping: Final[Extension[ParcelOrBuilder, Grade]] = Extension(_FILE, "examples.gallery.wrapping")
 """`optional Grade wrapping = 104;` in `examples.gallery.Parcel`"""
 WRAPPING_FIELD_NUMBER: Final = 104
 
-unit: Final[_rt.Extension[_descriptor_proto.FieldOptionsOrBuilder, str]] = _rt.Extension(_FILE, "examples.gallery.unit")
+unit: Final[Extension[FieldOptionsOrBuilder, str]] = Extension(_FILE, "examples.gallery.unit")
 """What a number is measured in.
 
 `optional string unit = 52001;` in `google.protobuf.FieldOptions`
 """
 UNIT_FIELD_NUMBER: Final = 52001
-
-
-_Grade_members: Mapping[int, Grade] = _rt.members(Grade)

@@ -5,13 +5,18 @@ from __future__ import annotations
 
 import builtins as _builtins
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from enum import nonmember
 from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, TypeAlias, overload
 
 from orbuilder.runtime import codegen as _rt
-from orbuilder.runtime.wkt import duration_proto as _duration_proto
-from orbuilder.runtime.wkt import struct_proto as _struct_proto
+from orbuilder.runtime.codegen import UNSET, Items, T
+from orbuilder.runtime.wkt.duration_proto import Duration, DurationOrBuilder
+from orbuilder.runtime.wkt.struct_proto import Struct, StructOrBuilder
 
-_rt.require("0.2")
+from .modern_proto_descriptor import _FILE
+
+_rt.require_version(3)
 
 __all__ = [
     "Awkward",
@@ -30,12 +35,6 @@ if TYPE_CHECKING:
 
     _Awkward_Builder_OrBuilder: TypeAlias = _this_module.Awkward.Builder_OrBuilder
 
-_FILE = _rt.File(
-    __name__,
-    "gallery/modern.proto",
-    [_duration_proto, _struct_proto],
-    b'\n\x14gallery/modern.proto\x12\x10examples.gallery\x1a\x1egoogle/protobuf/duration.proto\x1a\x1cgoogle/protobuf/struct.proto""\n\x04Leaf\x12\x0c\n\x04size\x18\x01 \x01(\x05\x12\x0c\n\x04note\x18\x02 \x01(\t"\x8d\t\n\x04Tree\x12\r\n\x05small\x18\x01 \x01(\x05\x12\r\n\x05large\x18\x02 \x01(\x03\x12\x13\n\x0bsmall_count\x18\x03 \x01(\r\x12\x13\n\x0blarge_count\x18\x04 \x01(\x04\x12\r\n\x05rough\x18\x05 \x01(\x02\x12\r\n\x05exact\x18\x06 \x01(\x01\x12\r\n\x05alive\x18\x07 \x01(\x08\x12\x0c\n\x04name\x18\x08 \x01(\t\x12\x0c\n\x04seed\x18\t \x01(\x0c\x12(\n\x06season\x18\n \x01(\x0e2\x18.examples.gallery.Season\x12\x10\n\x03age\x18\x0b \x01(\x05H\x01\x88\x01\x01\x12$\n\x04leaf\x18\x0c \x01(\x0b2\x16.examples.gallery.Leaf\x12%\n\x05graft\x18\r \x01(\x0b2\x16.examples.gallery.Tree\x12\r\n\x05rings\x18\x0e \x03(\x05\x12\x0f\n\x07heights\x18\x0f \x03(\x02\x12\r\n\x05flags\x18\x10 \x03(\x08\x12\r\n\x05words\x18\x11 \x03(\t\x12\r\n\x05blobs\x18\x12 \x03(\x0c\x12)\n\x07seasons\x18\x13 \x03(\x0e2\x18.examples.gallery.Season\x12(\n\x08branches\x18\x14 \x03(\x0b2\x16.examples.gallery.Tree\x122\n\x06counts\x18\x15 \x03(\x0b2".examples.gallery.Tree.CountsEntry\x126\n\x08harvests\x18\x16 \x03(\x0b2$.examples.gallery.Tree.HarvestsEntry\x120\n\x05named\x18\x17 \x03(\x0b2!.examples.gallery.Tree.NamedEntry\x124\n\x07answers\x18\x18 \x03(\x0b2#.examples.gallery.Tree.AnswersEntry\x12\x0f\n\x05width\x18\x19 \x01(\x05H\x00\x12\x0f\n\x05shape\x18\x1a \x01(\tH\x00\x12%\n\x03top\x18\x1b \x01(\x0b2\x16.examples.gallery.TreeH\x00\x12+\n\tlast_leaf\x18\x1c \x01(\x0b2\x16.examples.gallery.LeafH\x00\x12)\n\x05bloom\x18\x1d \x01(\x0e2\x18.examples.gallery.SeasonH\x00\x12+\n\x08lifetime\x18\x1e \x01(\x0b2\x19.google.protobuf.Duration\x12&\n\x05notes\x18\x1f \x01(\x0b2\x17.google.protobuf.Struct\x1a-\n\x0bCountsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x028\x01\x1aI\n\rHarvestsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x03\x12\'\n\x05value\x18\x02 \x01(\x0e2\x18.examples.gallery.Season:\x028\x01\x1aD\n\nNamedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12%\n\x05value\x18\x02 \x01(\x0b2\x16.examples.gallery.Tree:\x028\x01\x1a.\n\x0cAnswersEntry\x12\x0b\n\x03key\x18\x01 \x01(\x08\x12\r\n\x05value\x18\x02 \x01(\t:\x028\x01B\x07\n\x05crownB\x06\n\x04_age"\xd8\x02\n\x07Awkward\x12\'\n\x04from\x18\x01 \x01(\x0b2\x19.examples.gallery.Awkward\x12\n\n\x02in\x18\x02 \x03(\x05\x12\x0b\n\x03int\x18\x03 \x01(\x05\x12\r\n\x05build\x18\x04 \x01(\t\x12\r\n\x05field\x18\x05 \x01(\t\x120\n\x05maker\x18\x06 \x01(\x0b2!.examples.gallery.Awkward.Builder\x12$\n\x04Leaf\x18\x07 \x01(\x0b2\x16.examples.gallery.Leaf\x12\x10\n\x08HasField\x18\x08 \x01(\x08\x12\x12\n\nDESCRIPTOR\x18\t \x01(\t\x12,\n\x02_m\x18\n \x03(\x0b2 .examples.gallery.Awkward.MEntry\x1a\x17\n\x07Builder\x12\x0c\n\x04self\x18\x01 \x01(\t\x1a(\n\x06MEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x028\x01*P\n\x06Season\x12\n\n\x06WINTER\x10\x00\x12\n\n\x06SPRING\x10\x01\x12\n\n\x06AUTUMN\x10\x03\x12\x08\n\x04FALL\x10\x03\x12\x14\n\x07MONSOON\x10\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01\x1a\x02\x10\x01b\x06proto3',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -54,24 +53,25 @@ class Season(_rt.Enum):
     MONSOON = -1
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    WINTER_VALUE = _rt.nonmember(0)
-    SPRING_VALUE = _rt.nonmember(1)
-    AUTUMN_VALUE = _rt.nonmember(3)
-    FALL_VALUE = _rt.nonmember(3)
-    MONSOON_VALUE = _rt.nonmember(-1)
+    WINTER_VALUE = nonmember(0)
+    SPRING_VALUE = nonmember(1)
+    AUTUMN_VALUE = nonmember(3)
+    FALL_VALUE = nonmember(3)
+    MONSOON_VALUE = nonmember(-1)
 
 
 class LeafOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Leaf` and of its builder."""
 
     __slots__ = ()
+    _orb_field_size: ClassVar[_rt.Scalar[int]] = _rt.handler("size")
+    _orb_field_note: ClassVar[_rt.Scalar[str]] = _rt.handler("note")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             size: int
             note: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def size(self) -> int:
@@ -93,7 +93,7 @@ class LeafOrBuilder(_rt.MessageOrBuilder):
 
     def get_note_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string note = 2;`"""
-        return _rt.utf8(self._orb_raw.note)
+        return self._orb_field_note.utf8.get(self)
 
 
 @_FILE.message("examples.gallery.Leaf")
@@ -107,39 +107,38 @@ class Leaf(LeafOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        size: int = _rt.UNSET,
-        note: str = _rt.UNSET,
+        size: int = UNSET,
+        note: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if size is not _rt.UNSET:
-            self._orb_raw.size = _rt.int32(size, "Leaf.size")
-        if note is not _rt.UNSET:
-            self._orb_raw.note = _rt.string(note, "Leaf.note")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if size is not UNSET:
+            self._orb_field_size.set(self, size)
+        if note is not UNSET:
+            self._orb_field_note.set(self, note)
         return self
 
     def replace(
         self,
         *,
-        size: int = _rt.UNSET,
-        note: str = _rt.UNSET,
+        size: int = UNSET,
+        note: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Leaf | None = None) -> Leaf.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Leaf.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Leaf.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(LeafOrBuilder, _rt.MessageBuilder["Leaf", "LeafOrBuilder"]):
         """Builds `Leaf`."""
@@ -148,35 +147,64 @@ class Leaf(LeafOrBuilder, _rt.Message):
 
         def set_size(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 size = 1;`"""
-            self._orb_raw.size = _rt.int32(value, "Leaf.size")
-            return self
+            return self._orb_field_size.set(self, value)
 
         def clear_size(self) -> Self:
             """Unsets the field. Returns the builder. `int32 size = 1;`"""
-            return _rt.cleared(self, "size")
+            return self._orb_field_size.clear(self)
 
         def set_note(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string note = 2;`"""
-            self._orb_raw.note = _rt.string(value, "Leaf.note")
-            return self
+            return self._orb_field_note.set(self, value)
 
         def set_note_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string note = 2;`"""
-            self._orb_raw.note = _rt.decoded(value, "Leaf.note")
-            return self
+            return self._orb_field_note.utf8.set(self, value)
 
         def clear_note(self) -> Self:
             """Unsets the field. Returns the builder. `string note = 2;`"""
-            return _rt.cleared(self, "note")
+            return self._orb_field_note.clear(self)
 
 
 class TreeOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Tree` and of its builder."""
 
     __slots__ = ()
+    _orb_field_small: ClassVar[_rt.Scalar[int]] = _rt.handler("small")
+    _orb_field_large: ClassVar[_rt.Scalar[int]] = _rt.handler("large")
+    _orb_field_small_count: ClassVar[_rt.Scalar[int]] = _rt.handler("small_count")
+    _orb_field_large_count: ClassVar[_rt.Scalar[int]] = _rt.handler("large_count")
+    _orb_field_rough: ClassVar[_rt.Scalar[float]] = _rt.handler("rough")
+    _orb_field_exact: ClassVar[_rt.Scalar[float]] = _rt.handler("exact")
+    _orb_field_alive: ClassVar[_rt.Scalar[bool]] = _rt.handler("alive")
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_seed: ClassVar[_rt.Scalar[bytes]] = _rt.handler("seed")
+    _orb_field_season: ClassVar[_rt.Scalar[Season]] = _rt.handler("season")
+    _orb_field_age: ClassVar[_rt.Scalar[int]] = _rt.handler("age")
+    _orb_field_leaf: ClassVar[_rt.SubMessage[Leaf, LeafOrBuilder, Leaf.Builder]] = _rt.handler("leaf")
+    _orb_field_graft: ClassVar[_rt.SubMessage[Tree, TreeOrBuilder, Tree.Builder]] = _rt.handler("graft")
+    _orb_field_rings: ClassVar[_rt.ScalarList[int]] = _rt.handler("rings")
+    _orb_field_heights: ClassVar[_rt.ScalarList[float]] = _rt.handler("heights")
+    _orb_field_flags: ClassVar[_rt.ScalarList[bool]] = _rt.handler("flags")
+    _orb_field_words: ClassVar[_rt.ScalarList[str]] = _rt.handler("words")
+    _orb_field_blobs: ClassVar[_rt.ScalarList[bytes]] = _rt.handler("blobs")
+    _orb_field_seasons: ClassVar[_rt.ScalarList[Season]] = _rt.handler("seasons")
+    _orb_field_branches: ClassVar[_rt.MessageList[Tree, TreeOrBuilder, Tree.Builder]] = _rt.handler("branches")
+    _orb_field_counts: ClassVar[_rt.ScalarMap[str, int]] = _rt.handler("counts")
+    _orb_field_harvests: ClassVar[_rt.ScalarMap[int, Season]] = _rt.handler("harvests")
+    _orb_field_named: ClassVar[_rt.MessageMap[str, Tree, Tree.Builder]] = _rt.handler("named")
+    _orb_field_answers: ClassVar[_rt.ScalarMap[bool, str]] = _rt.handler("answers")
+    _orb_field_width: ClassVar[_rt.Scalar[int]] = _rt.handler("width")
+    _orb_field_shape: ClassVar[_rt.Scalar[str]] = _rt.handler("shape")
+    _orb_field_top: ClassVar[_rt.SubMessage[Tree, TreeOrBuilder, Tree.Builder]] = _rt.handler("top")
+    _orb_field_last_leaf: ClassVar[_rt.SubMessage[Leaf, LeafOrBuilder, Leaf.Builder]] = _rt.handler("last_leaf")
+    _orb_field_bloom: ClassVar[_rt.Scalar[Season]] = _rt.handler("bloom")
+    _orb_field_lifetime: ClassVar[_rt.SubMessage[Duration, DurationOrBuilder, Duration.Builder]] = _rt.handler("lifetime")
+    _orb_field_notes: ClassVar[_rt.SubMessage[Struct, StructOrBuilder, Struct.Builder]] = _rt.handler("notes")
+    _orb_field_crown: ClassVar[_rt.Oneof[tuple[Literal["width"], int] | tuple[Literal["shape"], str] | tuple[Literal["top"], Tree] | tuple[Literal["last_leaf"], Leaf] | tuple[Literal["bloom"], Season]]] = _rt.handler("crown")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             small: int
             large: int
             small_count: int
@@ -186,24 +214,10 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
             alive: bool
             name: str
             seed: bytes
-            season: int
             age: int
-            rings: _rt.RawList[int]
-            heights: _rt.RawList[float]
-            flags: _rt.RawList[bool]
-            words: _rt.RawList[str]
-            blobs: _rt.RawList[bytes]
-            seasons: _rt.RawList[int]
-            branches: _rt.RawList[_rt.Raw]
-            counts: _rt.RawMap[str, int]
-            harvests: _rt.RawMap[int, int]
-            named: _rt.RawMap[str, _rt.Raw]
-            answers: _rt.RawMap[bool, str]
             width: int
             shape: str
-            bloom: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def small(self) -> int:
@@ -279,7 +293,7 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 8;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def seed(self) -> bytes:
@@ -293,24 +307,24 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def season(self) -> Season:
         """`Season season = 10;`"""
-        return _Season_members[self._orb_raw.season]
+        return self._orb_field_season.get(self)
 
     def get_season(self) -> Season:
         """Returns the value or its default. `Season season = 10;`"""
-        return _Season_members[self._orb_raw.season]
+        return self._orb_field_season.get(self)
 
     def get_season_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Season season = 10;`"""
-        return self._orb_raw.season
+        return self._orb_field_season.numbers.get(self)
 
     @property
     def age(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 age = 11;`"""
-        return self._orb_raw.age if _rt.has(self._orb_raw, "age") else None
+        return self._orb_field_age.find(self)
 
     def has_age(self) -> bool:
         """Returns whether the field is set. `optional int32 age = 11;`"""
-        return _rt.has(self._orb_raw, "age")
+        return self._orb_field_age.has(self)
 
     def get_age(self) -> int:
         """Returns the value or its default. `optional int32 age = 11;`"""
@@ -319,296 +333,296 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def leaf(self) -> Leaf | None:
         """The value, or None if the field is not set. `Leaf leaf = 12;`"""
-        return _rt.find_message(self, "leaf", Leaf)
+        return self._orb_field_leaf.find(self)
 
     def has_leaf(self) -> bool:
         """Returns whether the field is set. `Leaf leaf = 12;`"""
-        return _rt.has(self._orb_raw, "leaf")
+        return self._orb_field_leaf.has(self)
 
     def get_leaf(self) -> Leaf:
         """Returns the value or its default. `Leaf leaf = 12;`"""
-        return _rt.get_message(self, "leaf", Leaf)
+        return self._orb_field_leaf.get(self)
 
     def get_leaf_or_builder(self) -> LeafOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Leaf leaf = 12;`"""
-        return _rt.get_message(self, "leaf", Leaf)
+        """Returns a read-only view of the field, which follows a builder's edits. `Leaf leaf = 12;`"""
+        return self._orb_field_leaf.view(self)
 
     @property
     def graft(self) -> Tree | None:
         """The value, or None if the field is not set. `Tree graft = 13;`"""
-        return _rt.find_message(self, "graft", Tree)
+        return self._orb_field_graft.find(self)
 
     def has_graft(self) -> bool:
         """Returns whether the field is set. `Tree graft = 13;`"""
-        return _rt.has(self._orb_raw, "graft")
+        return self._orb_field_graft.has(self)
 
     def get_graft(self) -> Tree:
         """Returns the value or its default. `Tree graft = 13;`"""
-        return _rt.get_message(self, "graft", Tree)
+        return self._orb_field_graft.get(self)
 
     def get_graft_or_builder(self) -> TreeOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Tree graft = 13;`"""
-        return _rt.get_message(self, "graft", Tree)
+        """Returns a read-only view of the field, which follows a builder's edits. `Tree graft = 13;`"""
+        return self._orb_field_graft.view(self)
 
     @property
     def rings(self) -> Sequence[int]:
         """`repeated int32 rings = 14;`"""
-        return _rt.scalar_list(self, "rings", self._orb_raw.rings)
+        return self._orb_field_rings.get(self)
 
     def get_rings(self, index: int) -> int:
-        """Returns the item at the index. `repeated int32 rings = 14;`"""
-        return self._orb_raw.rings[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated int32 rings = 14;`"""
+        return self._orb_field_rings.item(self, index)
 
     def get_rings_count(self) -> int:
         """Returns the number of items. `repeated int32 rings = 14;`"""
-        return len(self._orb_raw.rings)
+        return self._orb_field_rings.count(self)
 
     def get_rings_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 rings = 14;`"""
-        return _rt.scalar_list(self, "rings", self._orb_raw.rings)
+        return self._orb_field_rings.get(self)
 
     @property
     def heights(self) -> Sequence[float]:
         """`repeated float heights = 15;`"""
-        return _rt.scalar_list(self, "heights", self._orb_raw.heights)
+        return self._orb_field_heights.get(self)
 
     def get_heights(self, index: int) -> float:
-        """Returns the item at the index. `repeated float heights = 15;`"""
-        return self._orb_raw.heights[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated float heights = 15;`"""
+        return self._orb_field_heights.item(self, index)
 
     def get_heights_count(self) -> int:
         """Returns the number of items. `repeated float heights = 15;`"""
-        return len(self._orb_raw.heights)
+        return self._orb_field_heights.count(self)
 
     def get_heights_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated float heights = 15;`"""
-        return _rt.scalar_list(self, "heights", self._orb_raw.heights)
+        return self._orb_field_heights.get(self)
 
     @property
     def flags(self) -> Sequence[bool]:
         """`repeated bool flags = 16;`"""
-        return _rt.scalar_list(self, "flags", self._orb_raw.flags)
+        return self._orb_field_flags.get(self)
 
     def get_flags(self, index: int) -> bool:
-        """Returns the item at the index. `repeated bool flags = 16;`"""
-        return self._orb_raw.flags[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated bool flags = 16;`"""
+        return self._orb_field_flags.item(self, index)
 
     def get_flags_count(self) -> int:
         """Returns the number of items. `repeated bool flags = 16;`"""
-        return len(self._orb_raw.flags)
+        return self._orb_field_flags.count(self)
 
     def get_flags_list(self) -> Sequence[bool]:
         """Returns the items as a read-only sequence. `repeated bool flags = 16;`"""
-        return _rt.scalar_list(self, "flags", self._orb_raw.flags)
+        return self._orb_field_flags.get(self)
 
     @property
     def words(self) -> Sequence[str]:
         """`repeated string words = 17;`"""
-        return _rt.scalar_list(self, "words", self._orb_raw.words)
+        return self._orb_field_words.get(self)
 
     def get_words(self, index: int) -> str:
-        """Returns the item at the index. `repeated string words = 17;`"""
-        return self._orb_raw.words[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated string words = 17;`"""
+        return self._orb_field_words.item(self, index)
 
     def get_words_count(self) -> int:
         """Returns the number of items. `repeated string words = 17;`"""
-        return len(self._orb_raw.words)
+        return self._orb_field_words.count(self)
 
     def get_words_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string words = 17;`"""
-        return _rt.scalar_list(self, "words", self._orb_raw.words)
+        return self._orb_field_words.get(self)
 
     def get_words_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string words = 17;`"""
-        return _rt.utf8(self._orb_raw.words[_rt.index(index)])
+        return self._orb_field_words.utf8.item(self, index)
 
     @property
     def blobs(self) -> Sequence[bytes]:
         """`repeated bytes blobs = 18;`"""
-        return _rt.scalar_list(self, "blobs", self._orb_raw.blobs)
+        return self._orb_field_blobs.get(self)
 
     def get_blobs(self, index: int) -> bytes:
-        """Returns the item at the index. `repeated bytes blobs = 18;`"""
-        return self._orb_raw.blobs[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated bytes blobs = 18;`"""
+        return self._orb_field_blobs.item(self, index)
 
     def get_blobs_count(self) -> int:
         """Returns the number of items. `repeated bytes blobs = 18;`"""
-        return len(self._orb_raw.blobs)
+        return self._orb_field_blobs.count(self)
 
     def get_blobs_list(self) -> Sequence[bytes]:
         """Returns the items as a read-only sequence. `repeated bytes blobs = 18;`"""
-        return _rt.scalar_list(self, "blobs", self._orb_raw.blobs)
+        return self._orb_field_blobs.get(self)
 
     @property
     def seasons(self) -> Sequence[Season]:
         """`repeated Season seasons = 19;`"""
-        return _rt.converted_list(self, "seasons", self._orb_raw.seasons, _Season_members.__getitem__)
+        return self._orb_field_seasons.get(self)
 
     def get_seasons(self, index: int) -> Season:
-        """Returns the item at the index. `repeated Season seasons = 19;`"""
-        return _Season_members[self._orb_raw.seasons[_rt.index(index)]]
+        """Returns an item, or raises IndexError. `repeated Season seasons = 19;`"""
+        return self._orb_field_seasons.item(self, index)
 
     def get_seasons_count(self) -> int:
         """Returns the number of items. `repeated Season seasons = 19;`"""
-        return len(self._orb_raw.seasons)
+        return self._orb_field_seasons.count(self)
 
     def get_seasons_list(self) -> Sequence[Season]:
         """Returns the items as a read-only sequence. `repeated Season seasons = 19;`"""
-        return _rt.converted_list(self, "seasons", self._orb_raw.seasons, _Season_members.__getitem__)
+        return self._orb_field_seasons.get(self)
 
     def get_seasons_value(self, index: int) -> int:
         """Returns an item's number. `repeated Season seasons = 19;`"""
-        return self._orb_raw.seasons[_rt.index(index)]
+        return self._orb_field_seasons.numbers.item(self, index)
 
     def get_seasons_value_list(self) -> Sequence[int]:
         """Returns the items' numbers as a read-only sequence. `repeated Season seasons = 19;`"""
-        return _rt.scalar_list(self, "seasons", self._orb_raw.seasons)
+        return self._orb_field_seasons.numbers.get(self)
 
     @property
     def branches(self) -> Sequence[Tree]:
         """`repeated Tree branches = 20;`"""
-        return _rt.message_list(self, "branches", self._orb_raw.branches, Tree)
+        return self._orb_field_branches.get(self)
 
     def get_branches(self, index: int) -> Tree:
-        """Returns the item at the index. `repeated Tree branches = 20;`"""
-        return _rt.view(self, self._orb_raw.branches[_rt.index(index)], Tree)
+        """Returns an item, or raises IndexError. `repeated Tree branches = 20;`"""
+        return self._orb_field_branches.item(self, index)
 
     def get_branches_count(self) -> int:
         """Returns the number of items. `repeated Tree branches = 20;`"""
-        return len(self._orb_raw.branches)
+        return self._orb_field_branches.count(self)
 
     def get_branches_list(self) -> Sequence[Tree]:
         """Returns the items as a read-only sequence. `repeated Tree branches = 20;`"""
-        return _rt.message_list(self, "branches", self._orb_raw.branches, Tree)
+        return self._orb_field_branches.get(self)
 
     def get_branches_or_builder(self, index: int) -> TreeOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Tree branches = 20;`"""
-        return _rt.view(self, self._orb_raw.branches[_rt.index(index)], Tree)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Tree branches = 20;`"""
+        return self._orb_field_branches.view(self, index)
 
     def get_branches_or_builder_list(self) -> Sequence[TreeOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Tree branches = 20;`"""
-        return _rt.message_list(self, "branches", self._orb_raw.branches, Tree)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Tree branches = 20;`"""
+        return self._orb_field_branches.views(self)
 
     @property
     def counts(self) -> Mapping[str, int]:
         """`map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._orb_raw.counts)
+        return self._orb_field_counts.get(self)
 
     def get_counts_count(self) -> int:
         """Returns the number of entries. `map<string, int32> counts = 21;`"""
-        return len(self._orb_raw.counts)
+        return self._orb_field_counts.count(self)
 
     def contains_counts(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, int32> counts = 21;`"""
-        return key in _rt.scalar_map(self, "counts", self._orb_raw.counts)
+        return self._orb_field_counts.contains(self, key)
 
     def get_counts_map(self) -> Mapping[str, int]:
         """Returns the keys and values as a read-only mapping. `map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._orb_raw.counts)
+        return self._orb_field_counts.get(self)
 
-    def get_counts_or_default(self, key: str, default: _rt.D) -> int | _rt.D:
+    def get_counts_or_default(self, key: str, default: T) -> int | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._orb_raw.counts).get(key, default)
+        return self._orb_field_counts.get(self).get(key, default)
 
     def get_counts_or_throw(self, key: str) -> int:
         """Returns the key's value, or raises KeyError. `map<string, int32> counts = 21;`"""
-        return _rt.scalar_map(self, "counts", self._orb_raw.counts)[key]
+        return self._orb_field_counts.get(self)[key]
 
     @property
     def harvests(self) -> Mapping[int, Season]:
         """`map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__)
+        return self._orb_field_harvests.get(self)
 
     def get_harvests_count(self) -> int:
         """Returns the number of entries. `map<int64, Season> harvests = 22;`"""
-        return len(self._orb_raw.harvests)
+        return self._orb_field_harvests.count(self)
 
     def contains_harvests(self, key: int) -> bool:
         """Returns whether the key is there. `map<int64, Season> harvests = 22;`"""
-        return key in _rt.scalar_map(self, "harvests", self._orb_raw.harvests)
+        return self._orb_field_harvests.contains(self, key)
 
     def get_harvests_map(self) -> Mapping[int, Season]:
         """Returns the keys and values as a read-only mapping. `map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__)
+        return self._orb_field_harvests.get(self)
 
-    def get_harvests_or_default(self, key: int, default: _rt.D) -> Season | _rt.D:
+    def get_harvests_or_default(self, key: int, default: T) -> Season | T:
         """Returns the key's value, or `default` if the key is missing. `map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__).get(key, default)
+        return self._orb_field_harvests.get(self).get(key, default)
 
     def get_harvests_or_throw(self, key: int) -> Season:
         """Returns the key's value, or raises KeyError. `map<int64, Season> harvests = 22;`"""
-        return _rt.converted_map(self, "harvests", self._orb_raw.harvests, _Season_members.__getitem__)[key]
+        return self._orb_field_harvests.get(self)[key]
 
     def get_harvests_value_map(self) -> Mapping[int, int]:
         """Returns the keys and numbers as a read-only mapping. `map<int64, Season> harvests = 22;`"""
-        return _rt.scalar_map(self, "harvests", self._orb_raw.harvests)
+        return self._orb_field_harvests.numbers.get(self)
 
-    def get_harvests_value_or_default(self, key: int, default: _rt.D) -> int | _rt.D:
+    def get_harvests_value_or_default(self, key: int, default: T) -> int | T:
         """Returns the key's number, or `default` if the key is missing. `map<int64, Season> harvests = 22;`"""
-        return _rt.scalar_map(self, "harvests", self._orb_raw.harvests).get(key, default)
+        return self._orb_field_harvests.numbers.get(self).get(key, default)
 
     def get_harvests_value_or_throw(self, key: int) -> int:
         """Returns the key's number, or raises KeyError. `map<int64, Season> harvests = 22;`"""
-        return _rt.scalar_map(self, "harvests", self._orb_raw.harvests)[key]
+        return self._orb_field_harvests.numbers.get(self)[key]
 
     @property
     def named(self) -> Mapping[str, Tree]:
         """`map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._orb_raw.named, Tree)
+        return self._orb_field_named.get(self)
 
     def get_named_count(self) -> int:
         """Returns the number of entries. `map<string, Tree> named = 23;`"""
-        return len(self._orb_raw.named)
+        return self._orb_field_named.count(self)
 
     def contains_named(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, Tree> named = 23;`"""
-        return key in _rt.scalar_map(self, "named", self._orb_raw.named)
+        return self._orb_field_named.contains(self, key)
 
     def get_named_map(self) -> Mapping[str, Tree]:
         """Returns the keys and values as a read-only mapping. `map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._orb_raw.named, Tree)
+        return self._orb_field_named.get(self)
 
-    def get_named_or_default(self, key: str, default: _rt.D) -> Tree | _rt.D:
+    def get_named_or_default(self, key: str, default: T) -> Tree | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._orb_raw.named, Tree).get(key, default)
+        return self._orb_field_named.get(self).get(key, default)
 
     def get_named_or_throw(self, key: str) -> Tree:
         """Returns the key's value, or raises KeyError. `map<string, Tree> named = 23;`"""
-        return _rt.message_map(self, "named", self._orb_raw.named, Tree)[key]
+        return self._orb_field_named.get(self)[key]
 
     @property
     def answers(self) -> Mapping[bool, str]:
         """`map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._orb_raw.answers)
+        return self._orb_field_answers.get(self)
 
     def get_answers_count(self) -> int:
         """Returns the number of entries. `map<bool, string> answers = 24;`"""
-        return len(self._orb_raw.answers)
+        return self._orb_field_answers.count(self)
 
     def contains_answers(self, key: bool) -> bool:
         """Returns whether the key is there. `map<bool, string> answers = 24;`"""
-        return key in _rt.scalar_map(self, "answers", self._orb_raw.answers)
+        return self._orb_field_answers.contains(self, key)
 
     def get_answers_map(self) -> Mapping[bool, str]:
         """Returns the keys and values as a read-only mapping. `map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._orb_raw.answers)
+        return self._orb_field_answers.get(self)
 
-    def get_answers_or_default(self, key: bool, default: _rt.D) -> str | _rt.D:
+    def get_answers_or_default(self, key: bool, default: T) -> str | T:
         """Returns the key's value, or `default` if the key is missing. `map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._orb_raw.answers).get(key, default)
+        return self._orb_field_answers.get(self).get(key, default)
 
     def get_answers_or_throw(self, key: bool) -> str:
         """Returns the key's value, or raises KeyError. `map<bool, string> answers = 24;`"""
-        return _rt.scalar_map(self, "answers", self._orb_raw.answers)[key]
+        return self._orb_field_answers.get(self)[key]
 
     @property
     def width(self) -> int | None:
         """The value, or None if the field is not set. `int32 width = 25;`"""
-        return self._orb_raw.width if _rt.has(self._orb_raw, "width") else None
+        return self._orb_field_width.find(self)
 
     def has_width(self) -> bool:
         """Returns whether the field is set. `int32 width = 25;`"""
-        return _rt.has(self._orb_raw, "width")
+        return self._orb_field_width.has(self)
 
     def get_width(self) -> int:
         """Returns the value or its default. `int32 width = 25;`"""
@@ -617,11 +631,11 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
     @property
     def shape(self) -> str | None:
         """The value, or None if the field is not set. `string shape = 26;`"""
-        return self._orb_raw.shape if _rt.has(self._orb_raw, "shape") else None
+        return self._orb_field_shape.find(self)
 
     def has_shape(self) -> bool:
         """Returns whether the field is set. `string shape = 26;`"""
-        return _rt.has(self._orb_raw, "shape")
+        return self._orb_field_shape.has(self)
 
     def get_shape(self) -> str:
         """Returns the value or its default. `string shape = 26;`"""
@@ -629,115 +643,104 @@ class TreeOrBuilder(_rt.MessageOrBuilder):
 
     def get_shape_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string shape = 26;`"""
-        return _rt.utf8(self._orb_raw.shape)
+        return self._orb_field_shape.utf8.get(self)
 
     @property
     def top(self) -> Tree | None:
         """The value, or None if the field is not set. `Tree top = 27;`"""
-        return _rt.find_message(self, "top", Tree)
+        return self._orb_field_top.find(self)
 
     def has_top(self) -> bool:
         """Returns whether the field is set. `Tree top = 27;`"""
-        return _rt.has(self._orb_raw, "top")
+        return self._orb_field_top.has(self)
 
     def get_top(self) -> Tree:
         """Returns the value or its default. `Tree top = 27;`"""
-        return _rt.get_message(self, "top", Tree)
+        return self._orb_field_top.get(self)
 
     def get_top_or_builder(self) -> TreeOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Tree top = 27;`"""
-        return _rt.get_message(self, "top", Tree)
+        """Returns a read-only view of the field, which follows a builder's edits. `Tree top = 27;`"""
+        return self._orb_field_top.view(self)
 
     @property
     def last_leaf(self) -> Leaf | None:
         """The value, or None if the field is not set. `Leaf last_leaf = 28;`"""
-        return _rt.find_message(self, "last_leaf", Leaf)
+        return self._orb_field_last_leaf.find(self)
 
     def has_last_leaf(self) -> bool:
         """Returns whether the field is set. `Leaf last_leaf = 28;`"""
-        return _rt.has(self._orb_raw, "last_leaf")
+        return self._orb_field_last_leaf.has(self)
 
     def get_last_leaf(self) -> Leaf:
         """Returns the value or its default. `Leaf last_leaf = 28;`"""
-        return _rt.get_message(self, "last_leaf", Leaf)
+        return self._orb_field_last_leaf.get(self)
 
     def get_last_leaf_or_builder(self) -> LeafOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Leaf last_leaf = 28;`"""
-        return _rt.get_message(self, "last_leaf", Leaf)
+        """Returns a read-only view of the field, which follows a builder's edits. `Leaf last_leaf = 28;`"""
+        return self._orb_field_last_leaf.view(self)
 
     @property
     def bloom(self) -> Season | None:
         """The value, or None if the field is not set. `Season bloom = 29;`"""
-        return _Season_members[self._orb_raw.bloom] if _rt.has(self._orb_raw, "bloom") else None
+        return self._orb_field_bloom.find(self)
 
     def has_bloom(self) -> bool:
         """Returns whether the field is set. `Season bloom = 29;`"""
-        return _rt.has(self._orb_raw, "bloom")
+        return self._orb_field_bloom.has(self)
 
     def get_bloom(self) -> Season:
         """Returns the value or its default. `Season bloom = 29;`"""
-        return _Season_members[self._orb_raw.bloom]
+        return self._orb_field_bloom.get(self)
 
     def get_bloom_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Season bloom = 29;`"""
-        return self._orb_raw.bloom
+        return self._orb_field_bloom.numbers.get(self)
 
     @property
-    def lifetime(self) -> _duration_proto.Duration | None:
+    def lifetime(self) -> Duration | None:
         """The value, or None if the field is not set. `google.protobuf.Duration lifetime = 30;`"""
-        return _rt.find_message(self, "lifetime", _duration_proto.Duration)
+        return self._orb_field_lifetime.find(self)
 
     def has_lifetime(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Duration lifetime = 30;`"""
-        return _rt.has(self._orb_raw, "lifetime")
+        return self._orb_field_lifetime.has(self)
 
-    def get_lifetime(self) -> _duration_proto.Duration:
+    def get_lifetime(self) -> Duration:
         """Returns the value or its default. `google.protobuf.Duration lifetime = 30;`"""
-        return _rt.get_message(self, "lifetime", _duration_proto.Duration)
+        return self._orb_field_lifetime.get(self)
 
-    def get_lifetime_or_builder(self) -> _duration_proto.DurationOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Duration lifetime = 30;`"""
-        return _rt.get_message(self, "lifetime", _duration_proto.Duration)
+    def get_lifetime_or_builder(self) -> DurationOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `google.protobuf.Duration lifetime = 30;`"""
+        return self._orb_field_lifetime.view(self)
 
     @property
-    def notes(self) -> _struct_proto.Struct | None:
+    def notes(self) -> Struct | None:
         """The value, or None if the field is not set. `google.protobuf.Struct notes = 31;`"""
-        return _rt.find_message(self, "notes", _struct_proto.Struct)
+        return self._orb_field_notes.find(self)
 
     def has_notes(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Struct notes = 31;`"""
-        return _rt.has(self._orb_raw, "notes")
+        return self._orb_field_notes.has(self)
 
-    def get_notes(self) -> _struct_proto.Struct:
+    def get_notes(self) -> Struct:
         """Returns the value or its default. `google.protobuf.Struct notes = 31;`"""
-        return _rt.get_message(self, "notes", _struct_proto.Struct)
+        return self._orb_field_notes.get(self)
 
-    def get_notes_or_builder(self) -> _struct_proto.StructOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Struct notes = 31;`"""
-        return _rt.get_message(self, "notes", _struct_proto.Struct)
+    def get_notes_or_builder(self) -> StructOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `google.protobuf.Struct notes = 31;`"""
+        return self._orb_field_notes.view(self)
 
     @property
     def crown(self) -> tuple[Literal["width"], int] | tuple[Literal["shape"], str] | tuple[Literal["top"], Tree] | tuple[Literal["last_leaf"], Leaf] | tuple[Literal["bloom"], Season] | None:
         """The name and value of the field that is set, or None. `oneof crown`"""
-        match _rt.which(self._orb_raw, "crown"):
-            case "width":
-                return "width", self._orb_raw.width
-            case "shape":
-                return "shape", self._orb_raw.shape
-            case "top":
-                return "top", _rt.get_message(self, "top", Tree)
-            case "last_leaf":
-                return "last_leaf", _rt.get_message(self, "last_leaf", Leaf)
-            case "bloom":
-                return "bloom", _Season_members[self._orb_raw.bloom]
-        return None
+        return self._orb_field_crown.get(self)
 
     def get_crown_case(self) -> Tree.CrownCase:
         """Returns which field is set. `oneof crown`"""
-        return _rt.case_of(self._orb_raw, "crown", Tree.CrownCase)
+        return self._orb_field_crown.case(self, Tree.CrownCase)
 
 
-@_FILE.message("examples.gallery.Tree", recursive=True)
+@_FILE.message("examples.gallery.Tree")
 class Tree(TreeOrBuilder, _rt.Message):
     """A message that can hold itself in every way."""
 
@@ -774,7 +777,6 @@ class Tree(TreeOrBuilder, _rt.Message):
     LIFETIME_FIELD_NUMBER: Final = 30
     NOTES_FIELD_NUMBER: Final = 31
 
-    @_FILE.oneof("width", "shape", "top", "last_leaf", "bloom")
     class CrownCase(_rt.OneofCase):
         """Which field of `oneof crown` is set."""
 
@@ -788,167 +790,158 @@ class Tree(TreeOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        small: int = _rt.UNSET,
-        large: int = _rt.UNSET,
-        small_count: int = _rt.UNSET,
-        large_count: int = _rt.UNSET,
-        rough: float = _rt.UNSET,
-        exact: float = _rt.UNSET,
-        alive: bool = _rt.UNSET,
-        name: str = _rt.UNSET,
-        seed: bytes = _rt.UNSET,
-        season: Season = _rt.UNSET,
+        small: int = UNSET,
+        large: int = UNSET,
+        small_count: int = UNSET,
+        large_count: int = UNSET,
+        rough: float = UNSET,
+        exact: float = UNSET,
+        alive: bool = UNSET,
+        name: str = UNSET,
+        seed: bytes = UNSET,
+        season: Season = UNSET,
         age: int | None = None,
         leaf: Leaf | None = None,
         graft: Tree | None = None,
-        rings: Iterable[int] = _rt.UNSET,
-        heights: Iterable[float] = _rt.UNSET,
-        flags: Iterable[bool] = _rt.UNSET,
-        words: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        blobs: Iterable[bytes] = _rt.UNSET,
-        seasons: Iterable[Season] = _rt.UNSET,
-        branches: Iterable[Tree] = _rt.UNSET,
-        counts: Mapping[str, int] = _rt.UNSET,
-        harvests: Mapping[int, Season] = _rt.UNSET,
-        named: Mapping[str, Tree] = _rt.UNSET,
-        answers: Mapping[bool, str] = _rt.UNSET,
+        rings: Iterable[int] = UNSET,
+        heights: Iterable[float] = UNSET,
+        flags: Iterable[bool] = UNSET,
+        words: Items[str] | Iterator[str] = UNSET,
+        blobs: Iterable[bytes] = UNSET,
+        seasons: Iterable[Season] = UNSET,
+        branches: Iterable[Tree] = UNSET,
+        counts: Mapping[str, int] = UNSET,
+        harvests: Mapping[int, Season] = UNSET,
+        named: Mapping[str, Tree] = UNSET,
+        answers: Mapping[bool, str] = UNSET,
         width: int | None = None,
         shape: str | None = None,
         top: Tree | None = None,
         last_leaf: Leaf | None = None,
         bloom: Season | None = None,
-        lifetime: _duration_proto.Duration | _rt.timedelta | None = None,
-        notes: _struct_proto.Struct | Mapping[str, object] | None = None,
+        lifetime: Duration | timedelta | None = None,
+        notes: Struct | Mapping[str, object] | None = None,
+        crown: tuple[Literal["width"], int] | tuple[Literal["shape"], str] | tuple[Literal["top"], Tree] | tuple[Literal["last_leaf"], Leaf] | tuple[Literal["bloom"], Season] | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if small is not _rt.UNSET:
-            self._orb_raw.small = _rt.int32(small, "Tree.small")
-        if large is not _rt.UNSET:
-            self._orb_raw.large = _rt.int64(large, "Tree.large")
-        if small_count is not _rt.UNSET:
-            self._orb_raw.small_count = _rt.uint32(small_count, "Tree.small_count")
-        if large_count is not _rt.UNSET:
-            self._orb_raw.large_count = _rt.uint64(large_count, "Tree.large_count")
-        if rough is not _rt.UNSET:
-            self._orb_raw.rough = _rt.real(rough, "Tree.rough")
-        if exact is not _rt.UNSET:
-            self._orb_raw.exact = _rt.real(exact, "Tree.exact")
-        if alive is not _rt.UNSET:
-            self._orb_raw.alive = _rt.boolean(alive, "Tree.alive")
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Tree.name")
-        if seed is not _rt.UNSET:
-            self._orb_raw.seed = _rt.binary(seed, "Tree.seed")
-        if season is not _rt.UNSET:
-            self._orb_raw.season = _rt.enum_number(season, "Tree.season", Season)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if small is not UNSET:
+            self._orb_field_small.set(self, small)
+        if large is not UNSET:
+            self._orb_field_large.set(self, large)
+        if small_count is not UNSET:
+            self._orb_field_small_count.set(self, small_count)
+        if large_count is not UNSET:
+            self._orb_field_large_count.set(self, large_count)
+        if rough is not UNSET:
+            self._orb_field_rough.set(self, rough)
+        if exact is not UNSET:
+            self._orb_field_exact.set(self, exact)
+        if alive is not UNSET:
+            self._orb_field_alive.set(self, alive)
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if seed is not UNSET:
+            self._orb_field_seed.set(self, seed)
+        if season is not UNSET:
+            self._orb_field_season.set(self, season)
         if age is not None:
-            self._orb_raw.age = _rt.int32(age, "Tree.age")
+            self._orb_field_age.set(self, age)
         if leaf is not None:
-            _rt.init_message(self._orb_raw, "leaf", leaf, "Tree.leaf", Leaf)
+            self._orb_field_leaf.set(self, leaf)
         if graft is not None:
-            _rt.init_message(self._orb_raw, "graft", graft, "Tree.graft", _rt.Recursive(Tree))
-        if rings is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.rings, rings, "Tree.rings", _rt.int32)
-        if heights is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.heights, heights, "Tree.heights", _rt.real)
-        if flags is not _rt.UNSET:
-            _rt.extend(self._orb_raw.flags, flags, "Tree.flags", _rt.boolean)
-        if words is not _rt.UNSET:
-            _rt.extend_strings(self._orb_raw.words, words, "Tree.words", _rt.string)
-        if blobs is not _rt.UNSET:
-            _rt.extend(self._orb_raw.blobs, blobs, "Tree.blobs", _rt.binary)
-        if seasons is not _rt.UNSET:
-            _rt.extend_enums(self._orb_raw.seasons, seasons, "Tree.seasons", Season)
-        if branches is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.branches, branches, "Tree.branches", _rt.Recursive(Tree))
-        if counts is not _rt.UNSET:
-            _rt.update(self._orb_raw.counts, counts, "Tree.counts", _rt.string, _rt.int32)
-        if harvests is not _rt.UNSET:
-            _rt.update_enums(self._orb_raw.harvests, harvests, "Tree.harvests", _rt.int64, Season)
-        if named is not _rt.UNSET:
-            _rt.init_entries(self._orb_raw.named, named, "Tree.named", _rt.string, _rt.Recursive(Tree))
-        if answers is not _rt.UNSET:
-            _rt.update(self._orb_raw.answers, answers, "Tree.answers", _rt.boolean, _rt.string)
-        _taken = width is not None
+            self._orb_field_graft.set(self, graft)
+        if rings is not UNSET:
+            self._orb_field_rings.set(self, rings)
+        if heights is not UNSET:
+            self._orb_field_heights.set(self, heights)
+        if flags is not UNSET:
+            self._orb_field_flags.set(self, flags)
+        if words is not UNSET:
+            self._orb_field_words.set(self, words)
+        if blobs is not UNSET:
+            self._orb_field_blobs.set(self, blobs)
+        if seasons is not UNSET:
+            self._orb_field_seasons.set(self, seasons)
+        if branches is not UNSET:
+            self._orb_field_branches.set(self, branches)
+        if counts is not UNSET:
+            self._orb_field_counts.set(self, counts)
+        if harvests is not UNSET:
+            self._orb_field_harvests.set(self, harvests)
+        if named is not UNSET:
+            self._orb_field_named.set(self, named)
+        if answers is not UNSET:
+            self._orb_field_answers.set(self, answers)
         if width is not None:
-            self._orb_raw.width = _rt.int32(width, "Tree.width")
+            self._orb_field_width.choose(self, width)
         if shape is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "crown", "shape")
-            _taken = True
-            self._orb_raw.shape = _rt.string(shape, "Tree.shape")
+            self._orb_field_shape.choose(self, shape)
         if top is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "crown", "top")
-            _taken = True
-            _rt.init_message(self._orb_raw, "top", top, "Tree.top", _rt.Recursive(Tree))
+            self._orb_field_top.choose(self, top)
         if last_leaf is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "crown", "last_leaf")
-            _taken = True
-            _rt.init_message(self._orb_raw, "last_leaf", last_leaf, "Tree.last_leaf", Leaf)
+            self._orb_field_last_leaf.choose(self, last_leaf)
         if bloom is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "crown", "bloom")
-            self._orb_raw.bloom = _rt.enum_number(bloom, "Tree.bloom", Season)
+            self._orb_field_bloom.choose(self, bloom)
         if lifetime is not None:
-            _rt.init_message(self._orb_raw, "lifetime", lifetime, "Tree.lifetime", _duration_proto.Duration)
+            self._orb_field_lifetime.set(self, lifetime)
         if notes is not None:
-            _rt.init_message(self._orb_raw, "notes", notes, "Tree.notes", _struct_proto.Struct)
+            self._orb_field_notes.set(self, notes)
+        if crown is not None:
+            self._orb_field_crown.choose(self, crown)
         return self
 
     def replace(
         self,
         *,
-        small: int = _rt.UNSET,
-        large: int = _rt.UNSET,
-        small_count: int = _rt.UNSET,
-        large_count: int = _rt.UNSET,
-        rough: float = _rt.UNSET,
-        exact: float = _rt.UNSET,
-        alive: bool = _rt.UNSET,
-        name: str = _rt.UNSET,
-        seed: bytes = _rt.UNSET,
-        season: Season = _rt.UNSET,
-        age: int | None = _rt.UNSET,
-        leaf: Leaf | None = _rt.UNSET,
-        graft: Tree | None = _rt.UNSET,
-        rings: Iterable[int] = _rt.UNSET,
-        heights: Iterable[float] = _rt.UNSET,
-        flags: Iterable[bool] = _rt.UNSET,
-        words: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        blobs: Iterable[bytes] = _rt.UNSET,
-        seasons: Iterable[Season] = _rt.UNSET,
-        branches: Iterable[Tree] = _rt.UNSET,
-        counts: Mapping[str, int] = _rt.UNSET,
-        harvests: Mapping[int, Season] = _rt.UNSET,
-        named: Mapping[str, Tree] = _rt.UNSET,
-        answers: Mapping[bool, str] = _rt.UNSET,
-        width: int | None = _rt.UNSET,
-        shape: str | None = _rt.UNSET,
-        top: Tree | None = _rt.UNSET,
-        last_leaf: Leaf | None = _rt.UNSET,
-        bloom: Season | None = _rt.UNSET,
-        lifetime: _duration_proto.Duration | _rt.timedelta | None = _rt.UNSET,
-        notes: _struct_proto.Struct | Mapping[str, object] | None = _rt.UNSET,
+        small: int = UNSET,
+        large: int = UNSET,
+        small_count: int = UNSET,
+        large_count: int = UNSET,
+        rough: float = UNSET,
+        exact: float = UNSET,
+        alive: bool = UNSET,
+        name: str = UNSET,
+        seed: bytes = UNSET,
+        season: Season = UNSET,
+        age: int | None = UNSET,
+        leaf: Leaf | None = UNSET,
+        graft: Tree | None = UNSET,
+        rings: Iterable[int] = UNSET,
+        heights: Iterable[float] = UNSET,
+        flags: Iterable[bool] = UNSET,
+        words: Items[str] | Iterator[str] = UNSET,
+        blobs: Iterable[bytes] = UNSET,
+        seasons: Iterable[Season] = UNSET,
+        branches: Iterable[Tree] = UNSET,
+        counts: Mapping[str, int] = UNSET,
+        harvests: Mapping[int, Season] = UNSET,
+        named: Mapping[str, Tree] = UNSET,
+        answers: Mapping[bool, str] = UNSET,
+        width: int | None = UNSET,
+        shape: str | None = UNSET,
+        top: Tree | None = UNSET,
+        last_leaf: Leaf | None = UNSET,
+        bloom: Season | None = UNSET,
+        lifetime: Duration | timedelta | None = UNSET,
+        notes: Struct | Mapping[str, object] | None = UNSET,
+        crown: tuple[Literal["width"], int] | tuple[Literal["shape"], str] | tuple[Literal["top"], Tree] | tuple[Literal["last_leaf"], Leaf] | tuple[Literal["bloom"], Season] | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Tree | None = None) -> Tree.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Tree.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Tree.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(TreeOrBuilder, _rt.MessageBuilder["Tree", "TreeOrBuilder"]):
         """Builds `Tree`."""
@@ -957,319 +950,279 @@ class Tree(TreeOrBuilder, _rt.Message):
 
         def set_small(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 small = 1;`"""
-            self._orb_raw.small = _rt.int32(value, "Tree.small")
-            return self
+            return self._orb_field_small.set(self, value)
 
         def clear_small(self) -> Self:
             """Unsets the field. Returns the builder. `int32 small = 1;`"""
-            return _rt.cleared(self, "small")
+            return self._orb_field_small.clear(self)
 
         def set_large(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 large = 2;`"""
-            self._orb_raw.large = _rt.int64(value, "Tree.large")
-            return self
+            return self._orb_field_large.set(self, value)
 
         def clear_large(self) -> Self:
             """Unsets the field. Returns the builder. `int64 large = 2;`"""
-            return _rt.cleared(self, "large")
+            return self._orb_field_large.clear(self)
 
         def set_small_count(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint32 small_count = 3;`"""
-            self._orb_raw.small_count = _rt.uint32(value, "Tree.small_count")
-            return self
+            return self._orb_field_small_count.set(self, value)
 
         def clear_small_count(self) -> Self:
             """Unsets the field. Returns the builder. `uint32 small_count = 3;`"""
-            return _rt.cleared(self, "small_count")
+            return self._orb_field_small_count.clear(self)
 
         def set_large_count(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 large_count = 4;`"""
-            self._orb_raw.large_count = _rt.uint64(value, "Tree.large_count")
-            return self
+            return self._orb_field_large_count.set(self, value)
 
         def clear_large_count(self) -> Self:
             """Unsets the field. Returns the builder. `uint64 large_count = 4;`"""
-            return _rt.cleared(self, "large_count")
+            return self._orb_field_large_count.clear(self)
 
         def set_rough(self, value: float) -> Self:
             """Sets the field. Returns the builder. `float rough = 5;`"""
-            self._orb_raw.rough = _rt.real(value, "Tree.rough")
-            return self
+            return self._orb_field_rough.set(self, value)
 
         def clear_rough(self) -> Self:
             """Unsets the field. Returns the builder. `float rough = 5;`"""
-            return _rt.cleared(self, "rough")
+            return self._orb_field_rough.clear(self)
 
         def set_exact(self, value: float) -> Self:
             """Sets the field. Returns the builder. `double exact = 6;`"""
-            self._orb_raw.exact = _rt.real(value, "Tree.exact")
-            return self
+            return self._orb_field_exact.set(self, value)
 
         def clear_exact(self) -> Self:
             """Unsets the field. Returns the builder. `double exact = 6;`"""
-            return _rt.cleared(self, "exact")
+            return self._orb_field_exact.clear(self)
 
         def set_alive(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool alive = 7;`"""
-            self._orb_raw.alive = _rt.boolean(value, "Tree.alive")
-            return self
+            return self._orb_field_alive.set(self, value)
 
         def clear_alive(self) -> Self:
             """Unsets the field. Returns the builder. `bool alive = 7;`"""
-            return _rt.cleared(self, "alive")
+            return self._orb_field_alive.clear(self)
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 8;`"""
-            self._orb_raw.name = _rt.string(value, "Tree.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 8;`"""
-            self._orb_raw.name = _rt.decoded(value, "Tree.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 8;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_seed(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes seed = 9;`"""
-            self._orb_raw.seed = _rt.binary(value, "Tree.seed")
-            return self
+            return self._orb_field_seed.set(self, value)
 
         def clear_seed(self) -> Self:
             """Unsets the field. Returns the builder. `bytes seed = 9;`"""
-            return _rt.cleared(self, "seed")
+            return self._orb_field_seed.clear(self)
 
         def set_season(self, value: Season) -> Self:
             """Sets the field. Returns the builder. `Season season = 10;`"""
-            self._orb_raw.season = _rt.enum_number(value, "Tree.season", Season)
-            return self
+            return self._orb_field_season.set(self, value)
 
         def set_season_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Season season = 10;`"""
-            self._orb_raw.season = _rt.int32(value, "Tree.season")
-            return self
+            return self._orb_field_season.numbers.set(self, value)
 
         def clear_season(self) -> Self:
             """Unsets the field. Returns the builder. `Season season = 10;`"""
-            return _rt.cleared(self, "season")
+            return self._orb_field_season.clear(self)
 
         def set_age(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 age = 11;`"""
-            self._orb_raw.age = _rt.int32(value, "Tree.age")
-            return self
+            return self._orb_field_age.set(self, value)
 
         def clear_age(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 age = 11;`"""
-            return _rt.cleared(self, "age")
+            return self._orb_field_age.clear(self)
 
         def set_leaf(self, value: LeafOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Leaf leaf = 12;`"""
-            _rt.set_message(self._orb_raw, "leaf", value, "Tree.leaf", Leaf)
-            return self
+            return self._orb_field_leaf.set(self, value)
 
         def merge_leaf(self, value: LeafOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Leaf leaf = 12;`"""
-            _rt.merge_message(self._orb_raw, "leaf", value, "Tree.leaf", Leaf)
-            return self
+            return self._orb_field_leaf.merge(self, value)
 
         def get_leaf_builder(self) -> Leaf.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Leaf leaf = 12;`"""
-            return _rt.field_builder(self, "leaf", Leaf.Builder)
+            return self._orb_field_leaf.builder(self)
 
         def edit_leaf(self, function: Callable[[Leaf.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Leaf leaf = 12;`"""
-            return _rt.edit(self, function, "leaf")
+            return self._orb_field_leaf.edit(self, function)
 
         def clear_leaf(self) -> Self:
             """Unsets the field. Returns the builder. `Leaf leaf = 12;`"""
-            return _rt.cleared(self, "leaf")
+            return self._orb_field_leaf.clear(self)
 
         def set_graft(self, value: TreeOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Tree graft = 13;`"""
-            _rt.set_message(self._orb_raw, "graft", value, "Tree.graft", _rt.Recursive(Tree))
-            return self
+            return self._orb_field_graft.set(self, value)
 
         def merge_graft(self, value: TreeOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Tree graft = 13;`"""
-            _rt.merge_message(self._orb_raw, "graft", value, "Tree.graft", Tree)
-            return self
+            return self._orb_field_graft.merge(self, value)
 
         def get_graft_builder(self) -> Tree.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Tree graft = 13;`"""
-            return _rt.field_builder(self, "graft", Tree.Builder)
+            return self._orb_field_graft.builder(self)
 
         def edit_graft(self, function: Callable[[Tree.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Tree graft = 13;`"""
-            return _rt.edit(self, function, "graft")
+            return self._orb_field_graft.edit(self, function)
 
         def clear_graft(self) -> Self:
             """Unsets the field. Returns the builder. `Tree graft = 13;`"""
-            return _rt.cleared(self, "graft")
+            return self._orb_field_graft.clear(self)
 
         def set_rings(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated int32 rings = 14;`"""
-            self._orb_raw.rings[_rt.index(index)] = _rt.int32(value, "Tree.rings")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated int32 rings = 14;`"""
+            return self._orb_field_rings.set_item(self, index, value)
 
         def add_rings(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 rings = 14;`"""
-            self._orb_raw.rings.append(_rt.int32(value, "Tree.rings"))
-            return self
+            return self._orb_field_rings.add(self, value)
 
         def add_all_rings(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 rings = 14;`"""
-            _rt.extend_numbers(self._orb_raw.rings, values, "Tree.rings", _rt.int32)
-            return self
+            return self._orb_field_rings.add_all(self, values)
 
         def set_all_rings(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated int32 rings = 14;`"""
-            return _rt.set_all(self, "rings", values)
+            return self._orb_field_rings.set(self, values)
 
         def clear_rings(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 rings = 14;`"""
-            return _rt.cleared(self, "rings")
+            return self._orb_field_rings.clear(self)
 
         def set_heights(self, index: int, value: float) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated float heights = 15;`"""
-            self._orb_raw.heights[_rt.index(index)] = _rt.real(value, "Tree.heights")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated float heights = 15;`"""
+            return self._orb_field_heights.set_item(self, index, value)
 
         def add_heights(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated float heights = 15;`"""
-            self._orb_raw.heights.append(_rt.real(value, "Tree.heights"))
-            return self
+            return self._orb_field_heights.add(self, value)
 
         def add_all_heights(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated float heights = 15;`"""
-            _rt.extend_numbers(self._orb_raw.heights, values, "Tree.heights", _rt.real)
-            return self
+            return self._orb_field_heights.add_all(self, values)
 
         def set_all_heights(self, values: Iterable[float]) -> Self:
             """Replaces all the items. Returns the builder. `repeated float heights = 15;`"""
-            return _rt.set_all(self, "heights", values)
+            return self._orb_field_heights.set(self, values)
 
         def clear_heights(self) -> Self:
             """Removes every item. Returns the builder. `repeated float heights = 15;`"""
-            return _rt.cleared(self, "heights")
+            return self._orb_field_heights.clear(self)
 
         def set_flags(self, index: int, value: bool) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated bool flags = 16;`"""
-            self._orb_raw.flags[_rt.index(index)] = _rt.boolean(value, "Tree.flags")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated bool flags = 16;`"""
+            return self._orb_field_flags.set_item(self, index, value)
 
         def add_flags(self, value: bool) -> Self:
             """Appends an item. Returns the builder. `repeated bool flags = 16;`"""
-            self._orb_raw.flags.append(_rt.boolean(value, "Tree.flags"))
-            return self
+            return self._orb_field_flags.add(self, value)
 
         def add_all_flags(self, values: Iterable[bool]) -> Self:
             """Appends the items. Returns the builder. `repeated bool flags = 16;`"""
-            _rt.extend(self._orb_raw.flags, values, "Tree.flags", _rt.boolean)
-            return self
+            return self._orb_field_flags.add_all(self, values)
 
         def set_all_flags(self, values: Iterable[bool]) -> Self:
             """Replaces all the items. Returns the builder. `repeated bool flags = 16;`"""
-            return _rt.set_all(self, "flags", values)
+            return self._orb_field_flags.set(self, values)
 
         def clear_flags(self) -> Self:
             """Removes every item. Returns the builder. `repeated bool flags = 16;`"""
-            return _rt.cleared(self, "flags")
+            return self._orb_field_flags.clear(self)
 
         def set_words(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string words = 17;`"""
-            self._orb_raw.words[_rt.index(index)] = _rt.string(value, "Tree.words")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string words = 17;`"""
+            return self._orb_field_words.set_item(self, index, value)
 
         def add_words(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string words = 17;`"""
-            self._orb_raw.words.append(_rt.string(value, "Tree.words"))
-            return self
+            return self._orb_field_words.add(self, value)
 
-        def add_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def add_all_words(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string words = 17;`"""
-            _rt.extend_strings(self._orb_raw.words, values, "Tree.words", _rt.string)
-            return self
+            return self._orb_field_words.add_all(self, values)
 
-        def set_all_words(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def set_all_words(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string words = 17;`"""
-            return _rt.set_all(self, "words", values)
+            return self._orb_field_words.set(self, values)
 
         def add_words_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string words = 17;`"""
-            self._orb_raw.words.append(_rt.decoded(value, "Tree.words"))
-            return self
+            return self._orb_field_words.utf8.add(self, value)
 
         def clear_words(self) -> Self:
             """Removes every item. Returns the builder. `repeated string words = 17;`"""
-            return _rt.cleared(self, "words")
+            return self._orb_field_words.clear(self)
 
         def set_blobs(self, index: int, value: bytes) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated bytes blobs = 18;`"""
-            self._orb_raw.blobs[_rt.index(index)] = _rt.binary(value, "Tree.blobs")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated bytes blobs = 18;`"""
+            return self._orb_field_blobs.set_item(self, index, value)
 
         def add_blobs(self, value: bytes) -> Self:
             """Appends an item. Returns the builder. `repeated bytes blobs = 18;`"""
-            self._orb_raw.blobs.append(_rt.binary(value, "Tree.blobs"))
-            return self
+            return self._orb_field_blobs.add(self, value)
 
         def add_all_blobs(self, values: Iterable[bytes]) -> Self:
             """Appends the items. Returns the builder. `repeated bytes blobs = 18;`"""
-            _rt.extend(self._orb_raw.blobs, values, "Tree.blobs", _rt.binary)
-            return self
+            return self._orb_field_blobs.add_all(self, values)
 
         def set_all_blobs(self, values: Iterable[bytes]) -> Self:
             """Replaces all the items. Returns the builder. `repeated bytes blobs = 18;`"""
-            return _rt.set_all(self, "blobs", values)
+            return self._orb_field_blobs.set(self, values)
 
         def clear_blobs(self) -> Self:
             """Removes every item. Returns the builder. `repeated bytes blobs = 18;`"""
-            return _rt.cleared(self, "blobs")
+            return self._orb_field_blobs.clear(self)
 
         def set_seasons(self, index: int, value: Season) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Season seasons = 19;`"""
-            self._orb_raw.seasons[_rt.index(index)] = _rt.enum_number(value, "Tree.seasons", Season)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Season seasons = 19;`"""
+            return self._orb_field_seasons.set_item(self, index, value)
 
         def add_seasons(self, value: Season) -> Self:
             """Appends an item. Returns the builder. `repeated Season seasons = 19;`"""
-            self._orb_raw.seasons.append(_rt.enum_number(value, "Tree.seasons", Season))
-            return self
+            return self._orb_field_seasons.add(self, value)
 
         def add_all_seasons(self, values: Iterable[Season]) -> Self:
             """Appends the items. Returns the builder. `repeated Season seasons = 19;`"""
-            _rt.extend_enums(self._orb_raw.seasons, values, "Tree.seasons", Season)
-            return self
+            return self._orb_field_seasons.add_all(self, values)
 
         def set_all_seasons(self, values: Iterable[Season]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Season seasons = 19;`"""
-            return _rt.set_all(self, "seasons", values)
+            return self._orb_field_seasons.set(self, values)
 
         def set_seasons_value(self, index: int, value: int) -> Self:
             """Replaces an item by number. Returns the builder. `repeated Season seasons = 19;`"""
-            self._orb_raw.seasons[_rt.index(index)] = _rt.int32(value, "Tree.seasons")
-            return self
+            return self._orb_field_seasons.numbers.set_item(self, index, value)
 
         def add_seasons_value(self, value: int) -> Self:
             """Appends an item by number. Returns the builder. `repeated Season seasons = 19;`"""
-            self._orb_raw.seasons.append(_rt.int32(value, "Tree.seasons"))
-            return self
+            return self._orb_field_seasons.numbers.add(self, value)
 
         def add_all_seasons_value(self, values: Iterable[int]) -> Self:
             """Appends items by number. Returns the builder. `repeated Season seasons = 19;`"""
-            _rt.extend(self._orb_raw.seasons, values, "Tree.seasons", _rt.int32)
-            return self
+            return self._orb_field_seasons.numbers.add_all(self, values)
 
         def clear_seasons(self) -> Self:
             """Removes every item. Returns the builder. `repeated Season seasons = 19;`"""
-            return _rt.cleared(self, "seasons")
+            return self._orb_field_seasons.clear(self)
 
         def set_branches(self, index: int, value: TreeOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
-            _rt.replace_message(self._orb_raw.branches, index, value, "Tree.branches", _rt.Recursive(Tree))
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Tree branches = 20;`"""
+            return self._orb_field_branches.set_item(self, index, value)
 
         @overload
         def add_branches(self, value: TreeOrBuilder, /) -> Self:
@@ -1279,315 +1232,294 @@ class Tree(TreeOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
         def add_branches(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Tree branches = 20;`"""
-            _rt.add_message(self._orb_raw.branches, arguments, "Tree.branches", _rt.Recursive(Tree))
-            return self
+            return self._orb_field_branches.add(self, *arguments)
 
         def add_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Tree branches = 20;`"""
-            _rt.extend_messages(self._orb_raw.branches, values, "Tree.branches", _rt.Recursive(Tree))
-            return self
+            return self._orb_field_branches.add_all(self, values)
 
         def set_all_branches(self, values: Iterable[TreeOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Tree branches = 20;`"""
-            return _rt.set_all(self, "branches", values)
+            return self._orb_field_branches.set(self, values)
 
         def remove_branches(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Tree branches = 20;`"""
-            del self._orb_raw.branches[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Tree branches = 20;`"""
+            return self._orb_field_branches.remove(self, index)
 
         def get_branches_builder(self, index: int) -> Tree.Builder:
-            """Returns a builder that edits an item in place. `repeated Tree branches = 20;`"""
-            return _rt.sub_builder(self, self._orb_raw.branches[_rt.index(index)], Tree.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Tree branches = 20;`"""
+            return self._orb_field_branches.builder(self, index)
 
         def edit_branches(self, index: int, function: Callable[[Tree.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Tree branches = 20;`"""
-            return _rt.edit(self, function, "branches", index)
+            return self._orb_field_branches.edit(self, function, index)
 
         def add_branches_builder(self, index: int | None = None) -> Tree.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Tree branches = 20;`"""
-            return _rt.add_builder(self, self._orb_raw.branches, index, Tree.Builder)
+            return self._orb_field_branches.add_builder(self, index)
 
         def get_branches_builder_list(self) -> Sequence[Tree.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Tree branches = 20;`"""
-            return _rt.builder_list(self, "branches", Tree.Builder)
+            return self._orb_field_branches.builders(self)
 
         def clear_branches(self) -> Self:
             """Removes every item. Returns the builder. `repeated Tree branches = 20;`"""
-            return _rt.cleared(self, "branches")
+            return self._orb_field_branches.clear(self)
 
         def put_counts(self, key: str, value: int) -> Self:
             """Sets the key's value. Returns the builder. `map<string, int32> counts = 21;`"""
-            self._orb_raw.counts[_rt.string(key, "Tree.counts")] = _rt.int32(value, "Tree.counts")
-            return self
+            return self._orb_field_counts.put(self, key, value)
 
         def put_all_counts(self, values: Mapping[str, int]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, int32> counts = 21;`"""
-            _rt.update(self._orb_raw.counts, values, "Tree.counts", _rt.string, _rt.int32)
-            return self
+            return self._orb_field_counts.put_all(self, values)
 
         def remove_counts(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, int32> counts = 21;`"""
-            _rt.remove(self._orb_raw.counts, _rt.string(key, "Tree.counts"))
-            return self
+            return self._orb_field_counts.remove(self, key)
 
         def clear_counts(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, int32> counts = 21;`"""
-            return _rt.cleared(self, "counts")
+            return self._orb_field_counts.clear(self)
 
         def put_harvests(self, key: int, value: Season) -> Self:
             """Sets the key's value. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            self._orb_raw.harvests[_rt.int64(key, "Tree.harvests")] = _rt.enum_number(value, "Tree.harvests", Season)
-            return self
+            return self._orb_field_harvests.put(self, key, value)
 
         def put_all_harvests(self, values: Mapping[int, Season]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            _rt.update_enums(self._orb_raw.harvests, values, "Tree.harvests", _rt.int64, Season)
-            return self
+            return self._orb_field_harvests.put_all(self, values)
 
         def put_harvests_value(self, key: int, value: int) -> Self:
             """Sets the key's number. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            self._orb_raw.harvests[_rt.int64(key, "Tree.harvests")] = _rt.int32(value, "Tree.harvests")
-            return self
+            return self._orb_field_harvests.numbers.put(self, key, value)
 
         def put_all_harvests_value(self, values: Mapping[int, int]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            _rt.update(self._orb_raw.harvests, values, "Tree.harvests", _rt.int64, _rt.int32)
-            return self
+            return self._orb_field_harvests.numbers.put_all(self, values)
 
         def remove_harvests(self, key: int) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            _rt.remove(self._orb_raw.harvests, _rt.int64(key, "Tree.harvests"))
-            return self
+            return self._orb_field_harvests.remove(self, key)
 
         def clear_harvests(self) -> Self:
             """Removes every entry. Returns the builder. `map<int64, Season> harvests = 22;`"""
-            return _rt.cleared(self, "harvests")
+            return self._orb_field_harvests.clear(self)
 
         def put_named(self, key: str, value: TreeOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<string, Tree> named = 23;`"""
-            _rt.put_message(self._orb_raw.named, _rt.string(key, "Tree.named"), value, "Tree.named", _rt.Recursive(Tree))
-            return self
+            return self._orb_field_named.put(self, key, value)
 
         def put_all_named(self, values: Mapping[str, TreeOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Tree> named = 23;`"""
-            _rt.update_messages(self._orb_raw.named, values, "Tree.named", _rt.string, _rt.Recursive(Tree))
-            return self
+            return self._orb_field_named.put_all(self, values)
 
         def put_named_builder_if_absent(self, key: str) -> Tree.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<string, Tree> named = 23;`"""
-            return _rt.entry_builder(self, self._orb_raw.named, _rt.string(key, "Tree.named"), Tree.Builder)
+            return self._orb_field_named.builder(self, key)
 
         def edit_named(self, key: str, function: Callable[[Tree.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Tree> named = 23;`"""
-            return _rt.edit(self, function, "named", key)
+            return self._orb_field_named.edit(self, function, key)
 
         def remove_named(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Tree> named = 23;`"""
-            _rt.remove(self._orb_raw.named, _rt.string(key, "Tree.named"))
-            return self
+            return self._orb_field_named.remove(self, key)
 
         def clear_named(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, Tree> named = 23;`"""
-            return _rt.cleared(self, "named")
+            return self._orb_field_named.clear(self)
 
         def put_answers(self, key: bool, value: str) -> Self:
             """Sets the key's value. Returns the builder. `map<bool, string> answers = 24;`"""
-            self._orb_raw.answers[_rt.boolean(key, "Tree.answers")] = _rt.string(value, "Tree.answers")
-            return self
+            return self._orb_field_answers.put(self, key, value)
 
         def put_all_answers(self, values: Mapping[bool, str]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<bool, string> answers = 24;`"""
-            _rt.update(self._orb_raw.answers, values, "Tree.answers", _rt.boolean, _rt.string)
-            return self
+            return self._orb_field_answers.put_all(self, values)
 
         def remove_answers(self, key: bool) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<bool, string> answers = 24;`"""
-            _rt.remove(self._orb_raw.answers, _rt.boolean(key, "Tree.answers"))
-            return self
+            return self._orb_field_answers.remove(self, key)
 
         def clear_answers(self) -> Self:
             """Removes every entry. Returns the builder. `map<bool, string> answers = 24;`"""
-            return _rt.cleared(self, "answers")
+            return self._orb_field_answers.clear(self)
 
         def set_width(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 width = 25;`"""
-            self._orb_raw.width = _rt.int32(value, "Tree.width")
-            return self
+            return self._orb_field_width.set(self, value)
 
         def clear_width(self) -> Self:
             """Unsets the field. Returns the builder. `int32 width = 25;`"""
-            return _rt.cleared(self, "width")
+            return self._orb_field_width.clear(self)
 
         def set_shape(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string shape = 26;`"""
-            self._orb_raw.shape = _rt.string(value, "Tree.shape")
-            return self
+            return self._orb_field_shape.set(self, value)
 
         def set_shape_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string shape = 26;`"""
-            self._orb_raw.shape = _rt.decoded(value, "Tree.shape")
-            return self
+            return self._orb_field_shape.utf8.set(self, value)
 
         def clear_shape(self) -> Self:
             """Unsets the field. Returns the builder. `string shape = 26;`"""
-            return _rt.cleared(self, "shape")
+            return self._orb_field_shape.clear(self)
 
         def set_top(self, value: TreeOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Tree top = 27;`"""
-            _rt.set_message(self._orb_raw, "top", value, "Tree.top", _rt.Recursive(Tree))
-            return self
+            return self._orb_field_top.set(self, value)
 
         def merge_top(self, value: TreeOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Tree top = 27;`"""
-            _rt.merge_message(self._orb_raw, "top", value, "Tree.top", Tree)
-            return self
+            return self._orb_field_top.merge(self, value)
 
         def get_top_builder(self) -> Tree.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Tree top = 27;`"""
-            return _rt.field_builder(self, "top", Tree.Builder)
+            return self._orb_field_top.builder(self)
 
         def edit_top(self, function: Callable[[Tree.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Tree top = 27;`"""
-            return _rt.edit(self, function, "top")
+            return self._orb_field_top.edit(self, function)
 
         def clear_top(self) -> Self:
             """Unsets the field. Returns the builder. `Tree top = 27;`"""
-            return _rt.cleared(self, "top")
+            return self._orb_field_top.clear(self)
 
         def set_last_leaf(self, value: LeafOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Leaf last_leaf = 28;`"""
-            _rt.set_message(self._orb_raw, "last_leaf", value, "Tree.last_leaf", Leaf)
-            return self
+            return self._orb_field_last_leaf.set(self, value)
 
         def merge_last_leaf(self, value: LeafOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Leaf last_leaf = 28;`"""
-            _rt.merge_message(self._orb_raw, "last_leaf", value, "Tree.last_leaf", Leaf)
-            return self
+            return self._orb_field_last_leaf.merge(self, value)
 
         def get_last_leaf_builder(self) -> Leaf.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Leaf last_leaf = 28;`"""
-            return _rt.field_builder(self, "last_leaf", Leaf.Builder)
+            return self._orb_field_last_leaf.builder(self)
 
         def edit_last_leaf(self, function: Callable[[Leaf.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Leaf last_leaf = 28;`"""
-            return _rt.edit(self, function, "last_leaf")
+            return self._orb_field_last_leaf.edit(self, function)
 
         def clear_last_leaf(self) -> Self:
             """Unsets the field. Returns the builder. `Leaf last_leaf = 28;`"""
-            return _rt.cleared(self, "last_leaf")
+            return self._orb_field_last_leaf.clear(self)
 
         def set_bloom(self, value: Season) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Season bloom = 29;`"""
-            self._orb_raw.bloom = _rt.enum_number(value, "Tree.bloom", Season)
-            return self
+            return self._orb_field_bloom.set(self, value)
 
         def set_bloom_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Season bloom = 29;`"""
-            self._orb_raw.bloom = _rt.int32(value, "Tree.bloom")
-            return self
+            return self._orb_field_bloom.numbers.set(self, value)
 
         def clear_bloom(self) -> Self:
             """Unsets the field. Returns the builder. `Season bloom = 29;`"""
-            return _rt.cleared(self, "bloom")
+            return self._orb_field_bloom.clear(self)
 
-        def set_lifetime(self, value: _duration_proto.DurationOrBuilder | _rt.timedelta) -> Self:
+        def set_lifetime(self, value: DurationOrBuilder | timedelta) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
-            _rt.set_message(self._orb_raw, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
-            return self
+            return self._orb_field_lifetime.set(self, value)
 
-        def merge_lifetime(self, value: _duration_proto.DurationOrBuilder) -> Self:
+        def merge_lifetime(self, value: DurationOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
-            _rt.merge_message(self._orb_raw, "lifetime", value, "Tree.lifetime", _duration_proto.Duration)
-            return self
+            return self._orb_field_lifetime.merge(self, value)
 
-        def get_lifetime_builder(self) -> _duration_proto.Duration.Builder:
+        def get_lifetime_builder(self) -> Duration.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Duration lifetime = 30;`"""
-            return _rt.field_builder(self, "lifetime", _duration_proto.Duration.Builder)
+            return self._orb_field_lifetime.builder(self)
 
-        def edit_lifetime(self, function: Callable[[_duration_proto.Duration.Builder], object]) -> Self:
+        def edit_lifetime(self, function: Callable[[Duration.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
-            return _rt.edit(self, function, "lifetime")
+            return self._orb_field_lifetime.edit(self, function)
 
         def clear_lifetime(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Duration lifetime = 30;`"""
-            return _rt.cleared(self, "lifetime")
+            return self._orb_field_lifetime.clear(self)
 
-        def set_notes(self, value: _struct_proto.StructOrBuilder | Mapping[str, object]) -> Self:
+        def set_notes(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
-            _rt.set_message(self._orb_raw, "notes", value, "Tree.notes", _struct_proto.Struct)
-            return self
+            return self._orb_field_notes.set(self, value)
 
-        def merge_notes(self, value: _struct_proto.StructOrBuilder) -> Self:
+        def merge_notes(self, value: StructOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
-            _rt.merge_message(self._orb_raw, "notes", value, "Tree.notes", _struct_proto.Struct)
-            return self
+            return self._orb_field_notes.merge(self, value)
 
-        def get_notes_builder(self) -> _struct_proto.Struct.Builder:
+        def get_notes_builder(self) -> Struct.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Struct notes = 31;`"""
-            return _rt.field_builder(self, "notes", _struct_proto.Struct.Builder)
+            return self._orb_field_notes.builder(self)
 
-        def edit_notes(self, function: Callable[[_struct_proto.Struct.Builder], object]) -> Self:
+        def edit_notes(self, function: Callable[[Struct.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
-            return _rt.edit(self, function, "notes")
+            return self._orb_field_notes.edit(self, function)
 
         def clear_notes(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Struct notes = 31;`"""
-            return _rt.cleared(self, "notes")
+            return self._orb_field_notes.clear(self)
 
         def clear_crown(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof crown`"""
-            return _rt.cleared(self, "crown")
+            return self._orb_field_crown.clear(self)
 
 
 class AwkwardOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Awkward` and of its builder."""
 
     __slots__ = ()
+    _orb_field_from: ClassVar[_rt.SubMessage[Awkward, AwkwardOrBuilder, Awkward.Builder]] = _rt.handler("from")
+    _orb_field_in: ClassVar[_rt.ScalarList[_builtins.int]] = _rt.handler("in")
+    _orb_field_int: ClassVar[_rt.Scalar[_builtins.int]] = _rt.handler("int")
+    _orb_field_build: ClassVar[_rt.Scalar[str]] = _rt.handler("build")
+    _orb_field_field: ClassVar[_rt.Scalar[str]] = _rt.handler("field")
+    _orb_field_maker: ClassVar[_rt.SubMessage[Awkward.Builder_, Awkward.Builder_OrBuilder, Awkward.Builder_.Builder]] = _rt.handler("maker")
+    _orb_field_Leaf: ClassVar[_rt.SubMessage[_Leaf, LeafOrBuilder, _Leaf.Builder]] = _rt.handler("Leaf")
+    _orb_field_HasField: ClassVar[_rt.Scalar[bool]] = _rt.handler("HasField")
+    _orb_field_DESCRIPTOR: ClassVar[_rt.Scalar[str]] = _rt.handler("DESCRIPTOR")
+    _orb_field__m: ClassVar[_rt.ScalarMap[str, _builtins.int]] = _rt.handler("_m")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             int: _builtins.int
             build: str
             field: str
             HasField: bool
             DESCRIPTOR: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def from_(self) -> Awkward | None:
         """The value, or None if the field is not set. `Awkward from = 1;`"""
-        return _rt.find_message(self, "from", Awkward)
+        return self._orb_field_from.find(self)
 
     def has_from(self) -> bool:
         """Returns whether the field is set. `Awkward from = 1;`"""
-        return _rt.has(self._orb_raw, "from")
+        return self._orb_field_from.has(self)
 
     def get_from(self) -> Awkward:
         """Returns the value or its default. `Awkward from = 1;`"""
-        return _rt.get_message(self, "from", Awkward)
+        return self._orb_field_from.get(self)
 
     def get_from_or_builder(self) -> AwkwardOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Awkward from = 1;`"""
-        return _rt.get_message(self, "from", Awkward)
+        """Returns a read-only view of the field, which follows a builder's edits. `Awkward from = 1;`"""
+        return self._orb_field_from.view(self)
 
     @property
     def in_(self) -> Sequence[_builtins.int]:
         """`repeated int32 in = 2;`"""
-        return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")))
+        return self._orb_field_in.get(self)
 
     def get_in(self, index: _builtins.int) -> _builtins.int:
-        """Returns the item at the index. `repeated int32 in = 2;`"""
-        return _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in"))[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated int32 in = 2;`"""
+        return self._orb_field_in.item(self, index)
 
     def get_in_count(self) -> _builtins.int:
         """Returns the number of items. `repeated int32 in = 2;`"""
-        return len(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")))
+        return self._orb_field_in.count(self)
 
     def get_in_list(self) -> Sequence[_builtins.int]:
         """Returns the items as a read-only sequence. `repeated int32 in = 2;`"""
-        return _rt.scalar_list(self, "in", _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")))
+        return self._orb_field_in.get(self)
 
     @property
     def int(self) -> _builtins.int:
@@ -1609,7 +1541,7 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     def get_build_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string build = 4;`"""
-        return _rt.utf8(self._orb_raw.build)
+        return self._orb_field_build.utf8.get(self)
 
     @property
     def field(self) -> str:
@@ -1622,41 +1554,41 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     def get_field_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string field = 5;`"""
-        return _rt.utf8(self._orb_raw.field)
+        return self._orb_field_field.utf8.get(self)
 
     @property
     def maker(self) -> Awkward.Builder_ | None:
         """The value, or None if the field is not set. `Awkward.Builder maker = 6;`"""
-        return _rt.find_message(self, "maker", Awkward.Builder_)
+        return self._orb_field_maker.find(self)
 
     def has_maker(self) -> bool:
         """Returns whether the field is set. `Awkward.Builder maker = 6;`"""
-        return _rt.has(self._orb_raw, "maker")
+        return self._orb_field_maker.has(self)
 
     def get_maker(self) -> Awkward.Builder_:
         """Returns the value or its default. `Awkward.Builder maker = 6;`"""
-        return _rt.get_message(self, "maker", Awkward.Builder_)
+        return self._orb_field_maker.get(self)
 
     def get_maker_or_builder(self) -> Awkward.Builder_OrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Awkward.Builder maker = 6;`"""
-        return _rt.get_message(self, "maker", Awkward.Builder_)
+        """Returns a read-only view of the field, which follows a builder's edits. `Awkward.Builder maker = 6;`"""
+        return self._orb_field_maker.view(self)
 
     @property
     def Leaf(self) -> _Leaf | None:
         """The value, or None if the field is not set. `Leaf Leaf = 7;`"""
-        return _rt.find_message(self, "Leaf", _Leaf)
+        return self._orb_field_Leaf.find(self)
 
     def has_leaf(self) -> bool:
         """Returns whether the field is set. `Leaf Leaf = 7;`"""
-        return _rt.has(self._orb_raw, "Leaf")
+        return self._orb_field_Leaf.has(self)
 
     def get_leaf(self) -> _Leaf:
         """Returns the value or its default. `Leaf Leaf = 7;`"""
-        return _rt.get_message(self, "Leaf", _Leaf)
+        return self._orb_field_Leaf.get(self)
 
     def get_leaf_or_builder(self) -> LeafOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Leaf Leaf = 7;`"""
-        return _rt.get_message(self, "Leaf", _Leaf)
+        """Returns a read-only view of the field, which follows a builder's edits. `Leaf Leaf = 7;`"""
+        return self._orb_field_Leaf.view(self)
 
     @property
     def HasField(self) -> bool:
@@ -1678,35 +1610,35 @@ class AwkwardOrBuilder(_rt.MessageOrBuilder):
 
     def get_descriptor_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string DESCRIPTOR = 9;`"""
-        return _rt.utf8(self._orb_raw.DESCRIPTOR)
+        return self._orb_field_DESCRIPTOR.utf8.get(self)
 
     @property
     def _m_(self) -> Mapping[str, _builtins.int]:
         """`map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
+        return self._orb_field__m.get(self)
 
     def get__m_count(self) -> _builtins.int:
         """Returns the number of entries. `map<string, int32> _m = 10;`"""
-        return len(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
+        return self._orb_field__m.count(self)
 
     def contains__m(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, int32> _m = 10;`"""
-        return key in _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
+        return self._orb_field__m.contains(self, key)
 
     def get__m_map(self) -> Mapping[str, _builtins.int]:
         """Returns the keys and values as a read-only mapping. `map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))
+        return self._orb_field__m.get(self)
 
-    def get__m_or_default(self, key: str, default: _rt.D) -> _builtins.int | _rt.D:
+    def get__m_or_default(self, key: str, default: T) -> _builtins.int | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m"))).get(key, default)
+        return self._orb_field__m.get(self).get(key, default)
 
     def get__m_or_throw(self, key: str) -> _builtins.int:
         """Returns the key's value, or raises KeyError. `map<string, int32> _m = 10;`"""
-        return _rt.scalar_map(self, "_m", _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")))[key]
+        return self._orb_field__m.get(self)[key]
 
 
-@_FILE.message("examples.gallery.Awkward", recursive=True, renamed={"_m_": "_m", "build_": "build", "from_": "from", "in_": "in"}, getters={"get_descriptor_": "DESCRIPTOR", "get_field_": "field"})
+@_FILE.message("examples.gallery.Awkward", renamed={"_m_": "_m", "build_": "build", "from_": "from", "in_": "in"}, getters={"get_descriptor_": "DESCRIPTOR", "get_field_": "field"})
 class Awkward(AwkwardOrBuilder, _rt.Message):
     """Names that Python, the generated API or protobuf's own messages already use."""
 
@@ -1726,12 +1658,12 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         """The read-only view of `Builder_` and of its builder."""
 
         __slots__ = ()
+        _orb_field_self: ClassVar[_rt.Scalar[str]] = _rt.handler("self")
 
         if TYPE_CHECKING:
-            class _Raw:
+            class _orb_Raw:
                 self: str
-
-            _orb_raw: _Raw
+            _orb_raw: _orb_Raw
 
         @property
         def self(self) -> str:
@@ -1744,7 +1676,7 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def get_self_bytes(self) -> bytes:
             """Returns the text as UTF-8. `string self = 1;`"""
-            return _rt.utf8(self._orb_raw.self)
+            return self._orb_field_self.utf8.get(self)
 
     # This lets the builder below name a nested view as its base.
     globals()["_Awkward_Builder_OrBuilder"] = Builder_OrBuilder
@@ -1759,35 +1691,34 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
         def __new__(
             cls,
             *,
-            self: str = _rt.UNSET,
+            self: str = UNSET,
         ) -> Self:
-            """Makes an immutable message in one step."""
-            _self = _rt.new(cls)
-            _self._orb_raw = cls._orb_raw_class()
-            if self is not _rt.UNSET:
-                _self._orb_raw.self = _rt.string(self, "Awkward.Builder_.self")
-            return _self
+            """Makes an immutable message. A bad value raises TypeError or ValueError."""
+            _orb_self = cls._orb_blank()
+            if self is not UNSET:
+                _orb_self._orb_field_self.set(_orb_self, self)
+            return _orb_self
 
         def replace(
-            _self,
+            _orb_self,
             *,
-            self: str = _rt.UNSET,
+            self: str = UNSET,
         ) -> Self:
             """Returns a copy with these fields changed. None unsets a field."""
-            return _rt.replace(_self, locals())
+            return _orb_self._orb_replace(locals())
 
         @classmethod
         def new_builder(cls, prototype: Awkward.Builder_ | None = None) -> Awkward.Builder_.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def to_builder(self) -> Awkward.Builder_.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def new_builder_for_type(self) -> Awkward.Builder_.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         class Builder(_Awkward_Builder_OrBuilder, _rt.MessageBuilder["Awkward.Builder_", "Awkward.Builder_OrBuilder"]):
             """Builds `Builder_`."""
@@ -1796,86 +1727,83 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
             def set_self(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `string self = 1;`"""
-                self._orb_raw.self = _rt.string(value, "Awkward.Builder_.self")
-                return self
+                return self._orb_field_self.set(self, value)
 
             def set_self_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `string self = 1;`"""
-                self._orb_raw.self = _rt.decoded(value, "Awkward.Builder_.self")
-                return self
+                return self._orb_field_self.utf8.set(self, value)
 
             def clear_self(self) -> Self:
                 """Unsets the field. Returns the builder. `string self = 1;`"""
-                return _rt.cleared(self, "self")
+                return self._orb_field_self.clear(self)
 
     def __new__(
         cls,
         *,
         from_: Awkward | None = None,
-        in_: Iterable[_builtins.int] = _rt.UNSET,
-        int: _builtins.int = _rt.UNSET,
-        build_: str = _rt.UNSET,
-        field: str = _rt.UNSET,
+        in_: Iterable[_builtins.int] = UNSET,
+        int: _builtins.int = UNSET,
+        build_: str = UNSET,
+        field: str = UNSET,
         maker: Awkward.Builder_ | None = None,
         Leaf: _Leaf | None = None,
-        HasField: bool = _rt.UNSET,
-        DESCRIPTOR: str = _rt.UNSET,
-        _m_: Mapping[str, _builtins.int] = _rt.UNSET,
+        HasField: bool = UNSET,
+        DESCRIPTOR: str = UNSET,
+        _m_: Mapping[str, _builtins.int] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
         if from_ is not None:
-            _rt.init_message(self._orb_raw, "from", from_, "Awkward.from", _rt.Recursive(Awkward))
-        if in_ is not _rt.UNSET:
-            _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")), in_, "Awkward.in", _rt.int32)
-        if int is not _rt.UNSET:
-            self._orb_raw.int = _rt.int32(int, "Awkward.int")
-        if build_ is not _rt.UNSET:
-            self._orb_raw.build = _rt.string(build_, "Awkward.build")
-        if field is not _rt.UNSET:
-            self._orb_raw.field = _rt.string(field, "Awkward.field")
+            self._orb_field_from.set(self, from_)
+        if in_ is not UNSET:
+            self._orb_field_in.set(self, in_)
+        if int is not UNSET:
+            self._orb_field_int.set(self, int)
+        if build_ is not UNSET:
+            self._orb_field_build.set(self, build_)
+        if field is not UNSET:
+            self._orb_field_field.set(self, field)
         if maker is not None:
-            _rt.init_message(self._orb_raw, "maker", maker, "Awkward.maker", Awkward.Builder_)
+            self._orb_field_maker.set(self, maker)
         if Leaf is not None:
-            _rt.init_message(self._orb_raw, "Leaf", Leaf, "Awkward.Leaf", _Leaf)
-        if HasField is not _rt.UNSET:
-            self._orb_raw.HasField = _rt.boolean(HasField, "Awkward.HasField")
-        if DESCRIPTOR is not _rt.UNSET:
-            self._orb_raw.DESCRIPTOR = _rt.string(DESCRIPTOR, "Awkward.DESCRIPTOR")
-        if _m_ is not _rt.UNSET:
-            _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")), _m_, "Awkward._m", _rt.string, _rt.int32)
+            self._orb_field_Leaf.set(self, Leaf)
+        if HasField is not UNSET:
+            self._orb_field_HasField.set(self, HasField)
+        if DESCRIPTOR is not UNSET:
+            self._orb_field_DESCRIPTOR.set(self, DESCRIPTOR)
+        if _m_ is not UNSET:
+            self._orb_field__m.set(self, _m_)
         return self
 
     def replace(
         self,
         *,
-        from_: Awkward | None = _rt.UNSET,
-        in_: Iterable[_builtins.int] = _rt.UNSET,
-        int: _builtins.int = _rt.UNSET,
-        build_: str = _rt.UNSET,
-        field: str = _rt.UNSET,
-        maker: Awkward.Builder_ | None = _rt.UNSET,
-        Leaf: _Leaf | None = _rt.UNSET,
-        HasField: bool = _rt.UNSET,
-        DESCRIPTOR: str = _rt.UNSET,
-        _m_: Mapping[str, _builtins.int] = _rt.UNSET,
+        from_: Awkward | None = UNSET,
+        in_: Iterable[_builtins.int] = UNSET,
+        int: _builtins.int = UNSET,
+        build_: str = UNSET,
+        field: str = UNSET,
+        maker: Awkward.Builder_ | None = UNSET,
+        Leaf: _Leaf | None = UNSET,
+        HasField: bool = UNSET,
+        DESCRIPTOR: str = UNSET,
+        _m_: Mapping[str, _builtins.int] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Awkward | None = None) -> Awkward.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Awkward.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Awkward.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(AwkwardOrBuilder, _rt.MessageBuilder["Awkward", "AwkwardOrBuilder"]):
         """Builds `Awkward`."""
@@ -1884,175 +1812,152 @@ class Awkward(AwkwardOrBuilder, _rt.Message):
 
         def set_from(self, value: AwkwardOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Awkward from = 1;`"""
-            _rt.set_message(self._orb_raw, "from", value, "Awkward.from", _rt.Recursive(Awkward))
-            return self
+            return self._orb_field_from.set(self, value)
 
         def merge_from_(self, value: AwkwardOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Awkward from = 1;`"""
-            _rt.merge_message(self._orb_raw, "from", value, "Awkward.from", Awkward)
-            return self
+            return self._orb_field_from.merge(self, value)
 
         def get_from_builder(self) -> Awkward.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Awkward from = 1;`"""
-            return _rt.field_builder(self, "from", Awkward.Builder)
+            return self._orb_field_from.builder(self)
 
         def edit_from(self, function: Callable[[Awkward.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Awkward from = 1;`"""
-            return _rt.edit(self, function, "from")
+            return self._orb_field_from.edit(self, function)
 
         def clear_from(self) -> Self:
             """Unsets the field. Returns the builder. `Awkward from = 1;`"""
-            return _rt.cleared(self, "from")
+            return self._orb_field_from.clear(self)
 
         def set_in(self, index: _builtins.int, value: _builtins.int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated int32 in = 2;`"""
-            _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in"))[_rt.index(index)] = _rt.int32(value, "Awkward.in")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated int32 in = 2;`"""
+            return self._orb_field_in.set_item(self, index, value)
 
         def add_in(self, value: _builtins.int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 in = 2;`"""
-            _rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")).append(_rt.int32(value, "Awkward.in"))
-            return self
+            return self._orb_field_in.add(self, value)
 
         def add_all_in(self, values: Iterable[_builtins.int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 in = 2;`"""
-            _rt.extend_numbers(_rt.cast("_rt.RawList[_builtins.int]", _rt.read(self._orb_raw, "in")), values, "Awkward.in", _rt.int32)
-            return self
+            return self._orb_field_in.add_all(self, values)
 
         def set_all_in(self, values: Iterable[_builtins.int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated int32 in = 2;`"""
-            return _rt.set_all(self, "in", values)
+            return self._orb_field_in.set(self, values)
 
         def clear_in(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 in = 2;`"""
-            return _rt.cleared(self, "in")
+            return self._orb_field_in.clear(self)
 
         def set_int(self, value: _builtins.int) -> Self:
             """Sets the field. Returns the builder. `int32 int = 3;`"""
-            self._orb_raw.int = _rt.int32(value, "Awkward.int")
-            return self
+            return self._orb_field_int.set(self, value)
 
         def clear_int(self) -> Self:
             """Unsets the field. Returns the builder. `int32 int = 3;`"""
-            return _rt.cleared(self, "int")
+            return self._orb_field_int.clear(self)
 
         def set_build(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string build = 4;`"""
-            self._orb_raw.build = _rt.string(value, "Awkward.build")
-            return self
+            return self._orb_field_build.set(self, value)
 
         def set_build_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string build = 4;`"""
-            self._orb_raw.build = _rt.decoded(value, "Awkward.build")
-            return self
+            return self._orb_field_build.utf8.set(self, value)
 
         def clear_build(self) -> Self:
             """Unsets the field. Returns the builder. `string build = 4;`"""
-            return _rt.cleared(self, "build")
+            return self._orb_field_build.clear(self)
 
         def set_field_(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string field = 5;`"""
-            self._orb_raw.field = _rt.string(value, "Awkward.field")
-            return self
+            return self._orb_field_field.set(self, value)
 
         def set_field_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string field = 5;`"""
-            self._orb_raw.field = _rt.decoded(value, "Awkward.field")
-            return self
+            return self._orb_field_field.utf8.set(self, value)
 
         def clear_field_(self) -> Self:
             """Unsets the field. Returns the builder. `string field = 5;`"""
-            return _rt.cleared(self, "field")
+            return self._orb_field_field.clear(self)
 
         def set_maker(self, value: Awkward.Builder_OrBuilder) -> Self:
             """Sets the field. Returns the builder. `Awkward.Builder maker = 6;`"""
-            _rt.set_message(self._orb_raw, "maker", value, "Awkward.maker", Awkward.Builder_)
-            return self
+            return self._orb_field_maker.set(self, value)
 
         def merge_maker(self, value: Awkward.Builder_OrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Awkward.Builder maker = 6;`"""
-            _rt.merge_message(self._orb_raw, "maker", value, "Awkward.maker", Awkward.Builder_)
-            return self
+            return self._orb_field_maker.merge(self, value)
 
         def get_maker_builder(self) -> Awkward.Builder_.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Awkward.Builder maker = 6;`"""
-            return _rt.field_builder(self, "maker", Awkward.Builder_.Builder)
+            return self._orb_field_maker.builder(self)
 
         def edit_maker(self, function: Callable[[Awkward.Builder_.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Awkward.Builder maker = 6;`"""
-            return _rt.edit(self, function, "maker")
+            return self._orb_field_maker.edit(self, function)
 
         def clear_maker(self) -> Self:
             """Unsets the field. Returns the builder. `Awkward.Builder maker = 6;`"""
-            return _rt.cleared(self, "maker")
+            return self._orb_field_maker.clear(self)
 
         def set_leaf(self, value: LeafOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Leaf Leaf = 7;`"""
-            _rt.set_message(self._orb_raw, "Leaf", value, "Awkward.Leaf", _Leaf)
-            return self
+            return self._orb_field_Leaf.set(self, value)
 
         def merge_leaf(self, value: LeafOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Leaf Leaf = 7;`"""
-            _rt.merge_message(self._orb_raw, "Leaf", value, "Awkward.Leaf", _Leaf)
-            return self
+            return self._orb_field_Leaf.merge(self, value)
 
         def get_leaf_builder(self) -> _Leaf.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Leaf Leaf = 7;`"""
-            return _rt.field_builder(self, "Leaf", _Leaf.Builder)
+            return self._orb_field_Leaf.builder(self)
 
         def edit_leaf(self, function: Callable[[_Leaf.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Leaf Leaf = 7;`"""
-            return _rt.edit(self, function, "Leaf")
+            return self._orb_field_Leaf.edit(self, function)
 
         def clear_leaf(self) -> Self:
             """Unsets the field. Returns the builder. `Leaf Leaf = 7;`"""
-            return _rt.cleared(self, "Leaf")
+            return self._orb_field_Leaf.clear(self)
 
         def set_has_field(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool HasField = 8;`"""
-            self._orb_raw.HasField = _rt.boolean(value, "Awkward.HasField")
-            return self
+            return self._orb_field_HasField.set(self, value)
 
         def clear_has_field(self) -> Self:
             """Unsets the field. Returns the builder. `bool HasField = 8;`"""
-            return _rt.cleared(self, "HasField")
+            return self._orb_field_HasField.clear(self)
 
         def set_descriptor(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string DESCRIPTOR = 9;`"""
-            self._orb_raw.DESCRIPTOR = _rt.string(value, "Awkward.DESCRIPTOR")
-            return self
+            return self._orb_field_DESCRIPTOR.set(self, value)
 
         def set_descriptor_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string DESCRIPTOR = 9;`"""
-            self._orb_raw.DESCRIPTOR = _rt.decoded(value, "Awkward.DESCRIPTOR")
-            return self
+            return self._orb_field_DESCRIPTOR.utf8.set(self, value)
 
         def clear_descriptor(self) -> Self:
             """Unsets the field. Returns the builder. `string DESCRIPTOR = 9;`"""
-            return _rt.cleared(self, "DESCRIPTOR")
+            return self._orb_field_DESCRIPTOR.clear(self)
 
         def put__m(self, key: str, value: _builtins.int) -> Self:
             """Sets the key's value. Returns the builder. `map<string, int32> _m = 10;`"""
-            _rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m"))[_rt.string(key, "Awkward._m")] = _rt.int32(value, "Awkward._m")
-            return self
+            return self._orb_field__m.put(self, key, value)
 
         def put_all__m(self, values: Mapping[str, _builtins.int]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, int32> _m = 10;`"""
-            _rt.update(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")), values, "Awkward._m", _rt.string, _rt.int32)
-            return self
+            return self._orb_field__m.put_all(self, values)
 
         def remove__m(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, int32> _m = 10;`"""
-            _rt.remove(_rt.cast("_rt.RawMap[str, _builtins.int]", _rt.read(self._orb_raw, "_m")), _rt.string(key, "Awkward._m"))
-            return self
+            return self._orb_field__m.remove(self, key)
 
         def clear__m(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, int32> _m = 10;`"""
-            return _rt.cleared(self, "_m")
+            return self._orb_field__m.clear(self)
 
 
 # Second names, for the classes in which a member hides the first.
 _Leaf = Leaf
-
-
-_Season_members: Mapping[int, Season] = _rt.members(Season)

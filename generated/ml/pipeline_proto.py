@@ -3,12 +3,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Final, Literal, Self
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self
 
 from orbuilder.runtime import codegen as _rt
+from orbuilder.runtime.codegen import UNSET
 
-_rt.require("0.2")
+from .pipeline_proto_descriptor import _FILE
+
+_rt.require_version(3)
 
 __all__ = [
     "AutoShardPolicy",
@@ -19,12 +22,6 @@ __all__ = [
     "DistributeOptionsOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "ml/pipeline.proto",
-    [],
-    b'\n\x11ml/pipeline.proto\x12\x0bexamples.ml"\xae\x02\n\x0fAutotuneOptions\x12\x11\n\x07enabled\x18\x01 \x01(\x08H\x00\x12\x14\n\ncpu_budget\x18\x02 \x01(\x05H\x01\x12\x14\n\nram_budget\x18\x03 \x01(\x03H\x02\x12<\n\x12autotune_algorithm\x18\x04 \x01(\x0e2\x1e.examples.ml.AutotuneAlgorithmH\x03\x12\x1d\n\x13initial_parallelism\x18\x05 \x01(\x03H\x04B\x12\n\x10optional_enabledB\x15\n\x13optional_cpu_budgetB\x15\n\x13optional_ram_budgetB\x1d\n\x1boptional_autotune_algorithmB\x1e\n\x1coptional_initial_parallelism"{\n\x11DistributeOptions\x127\n\x11auto_shard_policy\x18\x01 \x01(\x0e2\x1c.examples.ml.AutoShardPolicy\x12\x15\n\x0bnum_devices\x18\x02 \x01(\x05H\x00B\x16\n\x14optional_num_devices*l\n\x11AutotuneAlgorithm\x12\x0b\n\x07DEFAULT\x10\x00\x12\x0e\n\nHILL_CLIMB\x10\x01\x12\x14\n\x10GRADIENT_DESCENT\x10\x02\x12\x13\n\x0fMAX_PARALLELISM\x10\x03\x12\x0f\n\x0bSTAGE_BASED\x10\x04*K\n\x0fAutoShardPolicy\x12\x08\n\x04AUTO\x10\x00\x12\x08\n\x04FILE\x10\x01\x12\x08\n\x04DATA\x10\x02\x12\x08\n\x04HINT\x10\x03\x12\x10\n\x03OFF\x10\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01b\x06proto3',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -39,11 +36,11 @@ class AutotuneAlgorithm(_rt.Enum):
     STAGE_BASED = 4
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    DEFAULT_VALUE = _rt.nonmember(0)
-    HILL_CLIMB_VALUE = _rt.nonmember(1)
-    GRADIENT_DESCENT_VALUE = _rt.nonmember(2)
-    MAX_PARALLELISM_VALUE = _rt.nonmember(3)
-    STAGE_BASED_VALUE = _rt.nonmember(4)
+    DEFAULT_VALUE = nonmember(0)
+    HILL_CLIMB_VALUE = nonmember(1)
+    GRADIENT_DESCENT_VALUE = nonmember(2)
+    MAX_PARALLELISM_VALUE = nonmember(3)
+    STAGE_BASED_VALUE = nonmember(4)
 
 
 @_FILE.enum("examples.ml.AutoShardPolicy")
@@ -62,27 +59,35 @@ class AutoShardPolicy(_rt.Enum):
     """Not at all."""
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    AUTO_VALUE = _rt.nonmember(0)
-    FILE_VALUE = _rt.nonmember(1)
-    DATA_VALUE = _rt.nonmember(2)
-    HINT_VALUE = _rt.nonmember(3)
-    OFF_VALUE = _rt.nonmember(-1)
+    AUTO_VALUE = nonmember(0)
+    FILE_VALUE = nonmember(1)
+    DATA_VALUE = nonmember(2)
+    HINT_VALUE = nonmember(3)
+    OFF_VALUE = nonmember(-1)
 
 
 class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `AutotuneOptions` and of its builder."""
 
     __slots__ = ()
+    _orb_field_enabled: ClassVar[_rt.Scalar[bool]] = _rt.handler("enabled")
+    _orb_field_cpu_budget: ClassVar[_rt.Scalar[int]] = _rt.handler("cpu_budget")
+    _orb_field_ram_budget: ClassVar[_rt.Scalar[int]] = _rt.handler("ram_budget")
+    _orb_field_autotune_algorithm: ClassVar[_rt.Scalar[AutotuneAlgorithm]] = _rt.handler("autotune_algorithm")
+    _orb_field_initial_parallelism: ClassVar[_rt.Scalar[int]] = _rt.handler("initial_parallelism")
+    _orb_field_optional_enabled: ClassVar[_rt.Oneof[tuple[Literal["enabled"], bool]]] = _rt.handler("optional_enabled")
+    _orb_field_optional_cpu_budget: ClassVar[_rt.Oneof[tuple[Literal["cpu_budget"], int]]] = _rt.handler("optional_cpu_budget")
+    _orb_field_optional_ram_budget: ClassVar[_rt.Oneof[tuple[Literal["ram_budget"], int]]] = _rt.handler("optional_ram_budget")
+    _orb_field_optional_autotune_algorithm: ClassVar[_rt.Oneof[tuple[Literal["autotune_algorithm"], AutotuneAlgorithm]]] = _rt.handler("optional_autotune_algorithm")
+    _orb_field_optional_initial_parallelism: ClassVar[_rt.Oneof[tuple[Literal["initial_parallelism"], int]]] = _rt.handler("optional_initial_parallelism")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             enabled: bool
             cpu_budget: int
             ram_budget: int
-            autotune_algorithm: int
             initial_parallelism: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def enabled(self) -> bool | None:
@@ -90,11 +95,11 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `bool enabled = 1;`
         """
-        return self._orb_raw.enabled if _rt.has(self._orb_raw, "enabled") else None
+        return self._orb_field_enabled.find(self)
 
     def has_enabled(self) -> bool:
         """Returns whether the field is set. `bool enabled = 1;`"""
-        return _rt.has(self._orb_raw, "enabled")
+        return self._orb_field_enabled.has(self)
 
     def get_enabled(self) -> bool:
         """Turns tuning on or off.
@@ -109,11 +114,11 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int32 cpu_budget = 2;`
         """
-        return self._orb_raw.cpu_budget if _rt.has(self._orb_raw, "cpu_budget") else None
+        return self._orb_field_cpu_budget.find(self)
 
     def has_cpu_budget(self) -> bool:
         """Returns whether the field is set. `int32 cpu_budget = 2;`"""
-        return _rt.has(self._orb_raw, "cpu_budget")
+        return self._orb_field_cpu_budget.has(self)
 
     def get_cpu_budget(self) -> int:
         """How many cores tuning may plan for.
@@ -128,11 +133,11 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int64 ram_budget = 3;`
         """
-        return self._orb_raw.ram_budget if _rt.has(self._orb_raw, "ram_budget") else None
+        return self._orb_field_ram_budget.find(self)
 
     def has_ram_budget(self) -> bool:
         """Returns whether the field is set. `int64 ram_budget = 3;`"""
-        return _rt.has(self._orb_raw, "ram_budget")
+        return self._orb_field_ram_budget.has(self)
 
     def get_ram_budget(self) -> int:
         """How many bytes its buffers may hold.
@@ -144,19 +149,19 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     @property
     def autotune_algorithm(self) -> AutotuneAlgorithm | None:
         """The value, or None if the field is not set. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return _AutotuneAlgorithm_members[self._orb_raw.autotune_algorithm] if _rt.has(self._orb_raw, "autotune_algorithm") else None
+        return self._orb_field_autotune_algorithm.find(self)
 
     def has_autotune_algorithm(self) -> bool:
         """Returns whether the field is set. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return _rt.has(self._orb_raw, "autotune_algorithm")
+        return self._orb_field_autotune_algorithm.has(self)
 
     def get_autotune_algorithm(self) -> AutotuneAlgorithm:
         """Returns the value or its default. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return _AutotuneAlgorithm_members[self._orb_raw.autotune_algorithm]
+        return self._orb_field_autotune_algorithm.get(self)
 
     def get_autotune_algorithm_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-        return self._orb_raw.autotune_algorithm
+        return self._orb_field_autotune_algorithm.numbers.get(self)
 
     @property
     def initial_parallelism(self) -> int | None:
@@ -164,11 +169,11 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int64 initial_parallelism = 5;`
         """
-        return self._orb_raw.initial_parallelism if _rt.has(self._orb_raw, "initial_parallelism") else None
+        return self._orb_field_initial_parallelism.find(self)
 
     def has_initial_parallelism(self) -> bool:
         """Returns whether the field is set. `int64 initial_parallelism = 5;`"""
-        return _rt.has(self._orb_raw, "initial_parallelism")
+        return self._orb_field_initial_parallelism.has(self)
 
     def get_initial_parallelism(self) -> int:
         """Where the search starts.
@@ -180,62 +185,47 @@ class AutotuneOptionsOrBuilder(_rt.MessageOrBuilder):
     @property
     def optional_enabled(self) -> tuple[Literal["enabled"], bool] | None:
         """The name and value of the field that is set, or None. `oneof optional_enabled`"""
-        match _rt.which(self._orb_raw, "optional_enabled"):
-            case "enabled":
-                return "enabled", self._orb_raw.enabled
-        return None
+        return self._orb_field_optional_enabled.get(self)
 
     def get_optional_enabled_case(self) -> AutotuneOptions.OptionalEnabledCase:
         """Returns which field is set. `oneof optional_enabled`"""
-        return _rt.case_of(self._orb_raw, "optional_enabled", AutotuneOptions.OptionalEnabledCase)
+        return self._orb_field_optional_enabled.case(self, AutotuneOptions.OptionalEnabledCase)
 
     @property
     def optional_cpu_budget(self) -> tuple[Literal["cpu_budget"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_cpu_budget`"""
-        match _rt.which(self._orb_raw, "optional_cpu_budget"):
-            case "cpu_budget":
-                return "cpu_budget", self._orb_raw.cpu_budget
-        return None
+        return self._orb_field_optional_cpu_budget.get(self)
 
     def get_optional_cpu_budget_case(self) -> AutotuneOptions.OptionalCpuBudgetCase:
         """Returns which field is set. `oneof optional_cpu_budget`"""
-        return _rt.case_of(self._orb_raw, "optional_cpu_budget", AutotuneOptions.OptionalCpuBudgetCase)
+        return self._orb_field_optional_cpu_budget.case(self, AutotuneOptions.OptionalCpuBudgetCase)
 
     @property
     def optional_ram_budget(self) -> tuple[Literal["ram_budget"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_ram_budget`"""
-        match _rt.which(self._orb_raw, "optional_ram_budget"):
-            case "ram_budget":
-                return "ram_budget", self._orb_raw.ram_budget
-        return None
+        return self._orb_field_optional_ram_budget.get(self)
 
     def get_optional_ram_budget_case(self) -> AutotuneOptions.OptionalRamBudgetCase:
         """Returns which field is set. `oneof optional_ram_budget`"""
-        return _rt.case_of(self._orb_raw, "optional_ram_budget", AutotuneOptions.OptionalRamBudgetCase)
+        return self._orb_field_optional_ram_budget.case(self, AutotuneOptions.OptionalRamBudgetCase)
 
     @property
     def optional_autotune_algorithm(self) -> tuple[Literal["autotune_algorithm"], AutotuneAlgorithm] | None:
         """The name and value of the field that is set, or None. `oneof optional_autotune_algorithm`"""
-        match _rt.which(self._orb_raw, "optional_autotune_algorithm"):
-            case "autotune_algorithm":
-                return "autotune_algorithm", _AutotuneAlgorithm_members[self._orb_raw.autotune_algorithm]
-        return None
+        return self._orb_field_optional_autotune_algorithm.get(self)
 
     def get_optional_autotune_algorithm_case(self) -> AutotuneOptions.OptionalAutotuneAlgorithmCase:
         """Returns which field is set. `oneof optional_autotune_algorithm`"""
-        return _rt.case_of(self._orb_raw, "optional_autotune_algorithm", AutotuneOptions.OptionalAutotuneAlgorithmCase)
+        return self._orb_field_optional_autotune_algorithm.case(self, AutotuneOptions.OptionalAutotuneAlgorithmCase)
 
     @property
     def optional_initial_parallelism(self) -> tuple[Literal["initial_parallelism"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_initial_parallelism`"""
-        match _rt.which(self._orb_raw, "optional_initial_parallelism"):
-            case "initial_parallelism":
-                return "initial_parallelism", self._orb_raw.initial_parallelism
-        return None
+        return self._orb_field_optional_initial_parallelism.get(self)
 
     def get_optional_initial_parallelism_case(self) -> AutotuneOptions.OptionalInitialParallelismCase:
         """Returns which field is set. `oneof optional_initial_parallelism`"""
-        return _rt.case_of(self._orb_raw, "optional_initial_parallelism", AutotuneOptions.OptionalInitialParallelismCase)
+        return self._orb_field_optional_initial_parallelism.case(self, AutotuneOptions.OptionalInitialParallelismCase)
 
 
 @_FILE.message("examples.ml.AutotuneOptions")
@@ -251,35 +241,30 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
     AUTOTUNE_ALGORITHM_FIELD_NUMBER: Final = 4
     INITIAL_PARALLELISM_FIELD_NUMBER: Final = 5
 
-    @_FILE.oneof("enabled")
     class OptionalEnabledCase(_rt.OneofCase):
         """Which field of `oneof optional_enabled` is set."""
 
         ENABLED = 1
         OPTIONAL_ENABLED_NOT_SET = 0
 
-    @_FILE.oneof("cpu_budget")
     class OptionalCpuBudgetCase(_rt.OneofCase):
         """Which field of `oneof optional_cpu_budget` is set."""
 
         CPU_BUDGET = 2
         OPTIONAL_CPU_BUDGET_NOT_SET = 0
 
-    @_FILE.oneof("ram_budget")
     class OptionalRamBudgetCase(_rt.OneofCase):
         """Which field of `oneof optional_ram_budget` is set."""
 
         RAM_BUDGET = 3
         OPTIONAL_RAM_BUDGET_NOT_SET = 0
 
-    @_FILE.oneof("autotune_algorithm")
     class OptionalAutotuneAlgorithmCase(_rt.OneofCase):
         """Which field of `oneof optional_autotune_algorithm` is set."""
 
         AUTOTUNE_ALGORITHM = 4
         OPTIONAL_AUTOTUNE_ALGORITHM_NOT_SET = 0
 
-    @_FILE.oneof("initial_parallelism")
     class OptionalInitialParallelismCase(_rt.OneofCase):
         """Which field of `oneof optional_initial_parallelism` is set."""
 
@@ -294,46 +279,65 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
         ram_budget: int | None = None,
         autotune_algorithm: AutotuneAlgorithm | None = None,
         initial_parallelism: int | None = None,
+        optional_enabled: tuple[Literal["enabled"], bool] | None = None,
+        optional_cpu_budget: tuple[Literal["cpu_budget"], int] | None = None,
+        optional_ram_budget: tuple[Literal["ram_budget"], int] | None = None,
+        optional_autotune_algorithm: tuple[Literal["autotune_algorithm"], AutotuneAlgorithm] | None = None,
+        optional_initial_parallelism: tuple[Literal["initial_parallelism"], int] | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
         if enabled is not None:
-            self._orb_raw.enabled = _rt.boolean(enabled, "AutotuneOptions.enabled")
+            self._orb_field_enabled.choose(self, enabled)
         if cpu_budget is not None:
-            self._orb_raw.cpu_budget = _rt.int32(cpu_budget, "AutotuneOptions.cpu_budget")
+            self._orb_field_cpu_budget.choose(self, cpu_budget)
         if ram_budget is not None:
-            self._orb_raw.ram_budget = _rt.int64(ram_budget, "AutotuneOptions.ram_budget")
+            self._orb_field_ram_budget.choose(self, ram_budget)
         if autotune_algorithm is not None:
-            self._orb_raw.autotune_algorithm = _rt.enum_number(autotune_algorithm, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
+            self._orb_field_autotune_algorithm.choose(self, autotune_algorithm)
         if initial_parallelism is not None:
-            self._orb_raw.initial_parallelism = _rt.int64(initial_parallelism, "AutotuneOptions.initial_parallelism")
+            self._orb_field_initial_parallelism.choose(self, initial_parallelism)
+        if optional_enabled is not None:
+            self._orb_field_optional_enabled.choose(self, optional_enabled)
+        if optional_cpu_budget is not None:
+            self._orb_field_optional_cpu_budget.choose(self, optional_cpu_budget)
+        if optional_ram_budget is not None:
+            self._orb_field_optional_ram_budget.choose(self, optional_ram_budget)
+        if optional_autotune_algorithm is not None:
+            self._orb_field_optional_autotune_algorithm.choose(self, optional_autotune_algorithm)
+        if optional_initial_parallelism is not None:
+            self._orb_field_optional_initial_parallelism.choose(self, optional_initial_parallelism)
         return self
 
     def replace(
         self,
         *,
-        enabled: bool | None = _rt.UNSET,
-        cpu_budget: int | None = _rt.UNSET,
-        ram_budget: int | None = _rt.UNSET,
-        autotune_algorithm: AutotuneAlgorithm | None = _rt.UNSET,
-        initial_parallelism: int | None = _rt.UNSET,
+        enabled: bool | None = UNSET,
+        cpu_budget: int | None = UNSET,
+        ram_budget: int | None = UNSET,
+        autotune_algorithm: AutotuneAlgorithm | None = UNSET,
+        initial_parallelism: int | None = UNSET,
+        optional_enabled: tuple[Literal["enabled"], bool] | None = UNSET,
+        optional_cpu_budget: tuple[Literal["cpu_budget"], int] | None = UNSET,
+        optional_ram_budget: tuple[Literal["ram_budget"], int] | None = UNSET,
+        optional_autotune_algorithm: tuple[Literal["autotune_algorithm"], AutotuneAlgorithm] | None = UNSET,
+        optional_initial_parallelism: tuple[Literal["initial_parallelism"], int] | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: AutotuneOptions | None = None) -> AutotuneOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> AutotuneOptions.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> AutotuneOptions.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(AutotuneOptionsOrBuilder, _rt.MessageBuilder["AutotuneOptions", "AutotuneOptionsOrBuilder"]):
         """Builds `AutotuneOptions`."""
@@ -342,99 +346,94 @@ class AutotuneOptions(AutotuneOptionsOrBuilder, _rt.Message):
 
         def set_enabled(self, value: bool) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `bool enabled = 1;`"""
-            self._orb_raw.enabled = _rt.boolean(value, "AutotuneOptions.enabled")
-            return self
+            return self._orb_field_enabled.set(self, value)
 
         def clear_enabled(self) -> Self:
             """Unsets the field. Returns the builder. `bool enabled = 1;`"""
-            return _rt.cleared(self, "enabled")
+            return self._orb_field_enabled.clear(self)
 
         def set_cpu_budget(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 cpu_budget = 2;`"""
-            self._orb_raw.cpu_budget = _rt.int32(value, "AutotuneOptions.cpu_budget")
-            return self
+            return self._orb_field_cpu_budget.set(self, value)
 
         def clear_cpu_budget(self) -> Self:
             """Unsets the field. Returns the builder. `int32 cpu_budget = 2;`"""
-            return _rt.cleared(self, "cpu_budget")
+            return self._orb_field_cpu_budget.clear(self)
 
         def set_ram_budget(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 ram_budget = 3;`"""
-            self._orb_raw.ram_budget = _rt.int64(value, "AutotuneOptions.ram_budget")
-            return self
+            return self._orb_field_ram_budget.set(self, value)
 
         def clear_ram_budget(self) -> Self:
             """Unsets the field. Returns the builder. `int64 ram_budget = 3;`"""
-            return _rt.cleared(self, "ram_budget")
+            return self._orb_field_ram_budget.clear(self)
 
         def set_autotune_algorithm(self, value: AutotuneAlgorithm) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-            self._orb_raw.autotune_algorithm = _rt.enum_number(value, "AutotuneOptions.autotune_algorithm", AutotuneAlgorithm)
-            return self
+            return self._orb_field_autotune_algorithm.set(self, value)
 
         def set_autotune_algorithm_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-            self._orb_raw.autotune_algorithm = _rt.int32(value, "AutotuneOptions.autotune_algorithm")
-            return self
+            return self._orb_field_autotune_algorithm.numbers.set(self, value)
 
         def clear_autotune_algorithm(self) -> Self:
             """Unsets the field. Returns the builder. `AutotuneAlgorithm autotune_algorithm = 4;`"""
-            return _rt.cleared(self, "autotune_algorithm")
+            return self._orb_field_autotune_algorithm.clear(self)
 
         def set_initial_parallelism(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 initial_parallelism = 5;`"""
-            self._orb_raw.initial_parallelism = _rt.int64(value, "AutotuneOptions.initial_parallelism")
-            return self
+            return self._orb_field_initial_parallelism.set(self, value)
 
         def clear_initial_parallelism(self) -> Self:
             """Unsets the field. Returns the builder. `int64 initial_parallelism = 5;`"""
-            return _rt.cleared(self, "initial_parallelism")
+            return self._orb_field_initial_parallelism.clear(self)
 
         def clear_optional_enabled(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof optional_enabled`"""
-            return _rt.cleared(self, "optional_enabled")
+            return self._orb_field_optional_enabled.clear(self)
 
         def clear_optional_cpu_budget(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof optional_cpu_budget`"""
-            return _rt.cleared(self, "optional_cpu_budget")
+            return self._orb_field_optional_cpu_budget.clear(self)
 
         def clear_optional_ram_budget(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof optional_ram_budget`"""
-            return _rt.cleared(self, "optional_ram_budget")
+            return self._orb_field_optional_ram_budget.clear(self)
 
         def clear_optional_autotune_algorithm(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof optional_autotune_algorithm`"""
-            return _rt.cleared(self, "optional_autotune_algorithm")
+            return self._orb_field_optional_autotune_algorithm.clear(self)
 
         def clear_optional_initial_parallelism(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof optional_initial_parallelism`"""
-            return _rt.cleared(self, "optional_initial_parallelism")
+            return self._orb_field_optional_initial_parallelism.clear(self)
 
 
 class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `DistributeOptions` and of its builder."""
 
     __slots__ = ()
+    _orb_field_auto_shard_policy: ClassVar[_rt.Scalar[AutoShardPolicy]] = _rt.handler("auto_shard_policy")
+    _orb_field_num_devices: ClassVar[_rt.Scalar[int]] = _rt.handler("num_devices")
+    _orb_field_optional_num_devices: ClassVar[_rt.Oneof[tuple[Literal["num_devices"], int]]] = _rt.handler("optional_num_devices")
 
     if TYPE_CHECKING:
-        class _Raw:
-            auto_shard_policy: int
+        class _orb_Raw:
             num_devices: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def auto_shard_policy(self) -> AutoShardPolicy:
         """`AutoShardPolicy auto_shard_policy = 1;`"""
-        return _AutoShardPolicy_members[self._orb_raw.auto_shard_policy]
+        return self._orb_field_auto_shard_policy.get(self)
 
     def get_auto_shard_policy(self) -> AutoShardPolicy:
         """Returns the value or its default. `AutoShardPolicy auto_shard_policy = 1;`"""
-        return _AutoShardPolicy_members[self._orb_raw.auto_shard_policy]
+        return self._orb_field_auto_shard_policy.get(self)
 
     def get_auto_shard_policy_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `AutoShardPolicy auto_shard_policy = 1;`"""
-        return self._orb_raw.auto_shard_policy
+        return self._orb_field_auto_shard_policy.numbers.get(self)
 
     @property
     def num_devices(self) -> int | None:
@@ -442,11 +441,11 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `int32 num_devices = 2;`
         """
-        return self._orb_raw.num_devices if _rt.has(self._orb_raw, "num_devices") else None
+        return self._orb_field_num_devices.find(self)
 
     def has_num_devices(self) -> bool:
         """Returns whether the field is set. `int32 num_devices = 2;`"""
-        return _rt.has(self._orb_raw, "num_devices")
+        return self._orb_field_num_devices.has(self)
 
     def get_num_devices(self) -> int:
         """How many devices the pipeline feeds.
@@ -458,14 +457,11 @@ class DistributeOptionsOrBuilder(_rt.MessageOrBuilder):
     @property
     def optional_num_devices(self) -> tuple[Literal["num_devices"], int] | None:
         """The name and value of the field that is set, or None. `oneof optional_num_devices`"""
-        match _rt.which(self._orb_raw, "optional_num_devices"):
-            case "num_devices":
-                return "num_devices", self._orb_raw.num_devices
-        return None
+        return self._orb_field_optional_num_devices.get(self)
 
     def get_optional_num_devices_case(self) -> DistributeOptions.OptionalNumDevicesCase:
         """Returns which field is set. `oneof optional_num_devices`"""
-        return _rt.case_of(self._orb_raw, "optional_num_devices", DistributeOptions.OptionalNumDevicesCase)
+        return self._orb_field_optional_num_devices.case(self, DistributeOptions.OptionalNumDevicesCase)
 
 
 @_FILE.message("examples.ml.DistributeOptions")
@@ -476,7 +472,6 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
     AUTO_SHARD_POLICY_FIELD_NUMBER: Final = 1
     NUM_DEVICES_FIELD_NUMBER: Final = 2
 
-    @_FILE.oneof("num_devices")
     class OptionalNumDevicesCase(_rt.OneofCase):
         """Which field of `oneof optional_num_devices` is set."""
 
@@ -486,39 +481,42 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        auto_shard_policy: AutoShardPolicy = _rt.UNSET,
+        auto_shard_policy: AutoShardPolicy = UNSET,
         num_devices: int | None = None,
+        optional_num_devices: tuple[Literal["num_devices"], int] | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if auto_shard_policy is not _rt.UNSET:
-            self._orb_raw.auto_shard_policy = _rt.enum_number(auto_shard_policy, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if auto_shard_policy is not UNSET:
+            self._orb_field_auto_shard_policy.set(self, auto_shard_policy)
         if num_devices is not None:
-            self._orb_raw.num_devices = _rt.int32(num_devices, "DistributeOptions.num_devices")
+            self._orb_field_num_devices.choose(self, num_devices)
+        if optional_num_devices is not None:
+            self._orb_field_optional_num_devices.choose(self, optional_num_devices)
         return self
 
     def replace(
         self,
         *,
-        auto_shard_policy: AutoShardPolicy = _rt.UNSET,
-        num_devices: int | None = _rt.UNSET,
+        auto_shard_policy: AutoShardPolicy = UNSET,
+        num_devices: int | None = UNSET,
+        optional_num_devices: tuple[Literal["num_devices"], int] | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: DistributeOptions | None = None) -> DistributeOptions.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> DistributeOptions.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> DistributeOptions.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(DistributeOptionsOrBuilder, _rt.MessageBuilder["DistributeOptions", "DistributeOptionsOrBuilder"]):
         """Builds `DistributeOptions`."""
@@ -527,31 +525,24 @@ class DistributeOptions(DistributeOptionsOrBuilder, _rt.Message):
 
         def set_auto_shard_policy(self, value: AutoShardPolicy) -> Self:
             """Sets the field. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
-            self._orb_raw.auto_shard_policy = _rt.enum_number(value, "DistributeOptions.auto_shard_policy", AutoShardPolicy)
-            return self
+            return self._orb_field_auto_shard_policy.set(self, value)
 
         def set_auto_shard_policy_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
-            self._orb_raw.auto_shard_policy = _rt.int32(value, "DistributeOptions.auto_shard_policy")
-            return self
+            return self._orb_field_auto_shard_policy.numbers.set(self, value)
 
         def clear_auto_shard_policy(self) -> Self:
             """Unsets the field. Returns the builder. `AutoShardPolicy auto_shard_policy = 1;`"""
-            return _rt.cleared(self, "auto_shard_policy")
+            return self._orb_field_auto_shard_policy.clear(self)
 
         def set_num_devices(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int32 num_devices = 2;`"""
-            self._orb_raw.num_devices = _rt.int32(value, "DistributeOptions.num_devices")
-            return self
+            return self._orb_field_num_devices.set(self, value)
 
         def clear_num_devices(self) -> Self:
             """Unsets the field. Returns the builder. `int32 num_devices = 2;`"""
-            return _rt.cleared(self, "num_devices")
+            return self._orb_field_num_devices.clear(self)
 
         def clear_optional_num_devices(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof optional_num_devices`"""
-            return _rt.cleared(self, "optional_num_devices")
-
-
-_AutotuneAlgorithm_members: Mapping[int, AutotuneAlgorithm] = _rt.members(AutotuneAlgorithm)
-_AutoShardPolicy_members: Mapping[int, AutoShardPolicy] = _rt.members(AutoShardPolicy)
+            return self._orb_field_optional_num_devices.clear(self)

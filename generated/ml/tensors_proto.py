@@ -3,12 +3,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
+from collections.abc import Callable, Iterable, Sequence
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Self, TypeAlias, overload
 
 from orbuilder.runtime import codegen as _rt
+from orbuilder.runtime.codegen import UNSET
 
-_rt.require("0.2")
+from .tensors_proto_descriptor import _FILE
+
+_rt.require_version(3)
 
 __all__ = [
     "BoundedTensorSpecProto",
@@ -32,12 +36,6 @@ if TYPE_CHECKING:
     _TensorShapeProto_DimOrBuilder: TypeAlias = _this_module.TensorShapeProto.DimOrBuilder
     _ResourceHandleProto_DtypeAndShapeOrBuilder: TypeAlias = _this_module.ResourceHandleProto.DtypeAndShapeOrBuilder
 
-_FILE = _rt.File(
-    __name__,
-    "ml/tensors.proto",
-    [],
-    b'\n\x10ml/tensors.proto\x12\x0bexamples.ml"{\n\x10TensorShapeProto\x12.\n\x03dim\x18\x02 \x03(\x0b2!.examples.ml.TensorShapeProto.Dim\x12\x14\n\x0cunknown_rank\x18\x03 \x01(\x08\x1a!\n\x03Dim\x12\x0c\n\x04size\x18\x01 \x01(\x03\x12\x0c\n\x04name\x18\x02 \x01(\t"\xa2\x02\n\x13ResourceHandleProto\x12\x0e\n\x06device\x18\x01 \x01(\t\x12\x11\n\tcontainer\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x11\n\thash_code\x18\x04 \x01(\x04\x12\x17\n\x0fmaybe_type_name\x18\x05 \x01(\t\x12I\n\x11dtypes_and_shapes\x18\x06 \x03(\x0b2..examples.ml.ResourceHandleProto.DtypeAndShape\x1ac\n\rDtypeAndShape\x12$\n\x05dtype\x18\x01 \x01(\x0e2\x15.examples.ml.DataType\x12,\n\x05shape\x18\x02 \x01(\x0b2\x1d.examples.ml.TensorShapeProto"\xfc\x03\n\x0bTensorProto\x12$\n\x05dtype\x18\x01 \x01(\x0e2\x15.examples.ml.DataType\x123\n\x0ctensor_shape\x18\x02 \x01(\x0b2\x1d.examples.ml.TensorShapeProto\x12\x16\n\x0eversion_number\x18\x03 \x01(\x05\x12\x16\n\x0etensor_content\x18\x04 \x01(\x0c\x12\x11\n\tfloat_val\x18\x05 \x03(\x02\x12\x12\n\ndouble_val\x18\x06 \x03(\x01\x12\x0f\n\x07int_val\x18\x07 \x03(\x05\x12\x12\n\nstring_val\x18\x08 \x03(\x0c\x12\x14\n\x0cscomplex_val\x18\t \x03(\x02\x12\x11\n\tint64_val\x18\n \x03(\x03\x12\x10\n\x08bool_val\x18\x0b \x03(\x08\x12\x14\n\x0cdcomplex_val\x18\x0c \x03(\x01\x12\x10\n\x08half_val\x18\r \x03(\x05\x12=\n\x13resource_handle_val\x18\x0e \x03(\x0b2 .examples.ml.ResourceHandleProto\x128\n\x0bvariant_val\x18\x0f \x03(\x0b2#.examples.ml.VariantTensorDataProto\x12\x12\n\nuint32_val\x18\x10 \x03(\r\x12\x12\n\nuint64_val\x18\x11 \x03(\x04\x12\x12\n\nfloat8_val\x18\x12 \x01(\x0c"h\n\x16VariantTensorDataProto\x12\x11\n\ttype_name\x18\x01 \x01(\t\x12\x10\n\x08metadata\x18\x02 \x01(\x0c\x12)\n\x07tensors\x18\x03 \x03(\x0b2\x18.examples.ml.TensorProto"\xd0\x01\n\x16BoundedTensorSpecProto\x12\x0c\n\x04name\x18\x01 \x01(\t\x12,\n\x05shape\x18\x02 \x01(\x0b2\x1d.examples.ml.TensorShapeProto\x12$\n\x05dtype\x18\x03 \x01(\x0e2\x15.examples.ml.DataType\x12)\n\x07minimum\x18\x04 \x01(\x0b2\x18.examples.ml.TensorProto\x12)\n\x07maximum\x18\x05 \x01(\x0b2\x18.examples.ml.TensorProto*\xc6\x07\n\x08DataType\x12\x0e\n\nDT_INVALID\x10\x00\x12\x0c\n\x08DT_FLOAT\x10\x01\x12\r\n\tDT_DOUBLE\x10\x02\x12\x0c\n\x08DT_INT32\x10\x03\x12\x0c\n\x08DT_UINT8\x10\x04\x12\x0c\n\x08DT_INT16\x10\x05\x12\x0b\n\x07DT_INT8\x10\x06\x12\r\n\tDT_STRING\x10\x07\x12\x10\n\x0cDT_COMPLEX64\x10\x08\x12\x0c\n\x08DT_INT64\x10\t\x12\x0b\n\x07DT_BOOL\x10\n\x12\x0c\n\x08DT_QINT8\x10\x0b\x12\r\n\tDT_QUINT8\x10\x0c\x12\r\n\tDT_QINT32\x10\r\x12\x0f\n\x0bDT_BFLOAT16\x10\x0e\x12\r\n\tDT_QINT16\x10\x0f\x12\x0e\n\nDT_QUINT16\x10\x10\x12\r\n\tDT_UINT16\x10\x11\x12\x11\n\rDT_COMPLEX128\x10\x12\x12\x0b\n\x07DT_HALF\x10\x13\x12\x0f\n\x0bDT_RESOURCE\x10\x14\x12\x0e\n\nDT_VARIANT\x10\x15\x12\r\n\tDT_UINT32\x10\x16\x12\r\n\tDT_UINT64\x10\x17\x12\x12\n\x0eDT_FLOAT8_E5M2\x10\x18\x12\x14\n\x10DT_FLOAT8_E4M3FN\x10\x19\x12\x0b\n\x07DT_INT4\x10\x1d\x12\x0c\n\x08DT_UINT4\x10\x1e\x12\x10\n\x0cDT_FLOAT_REF\x10e\x12\x11\n\rDT_DOUBLE_REF\x10f\x12\x10\n\x0cDT_INT32_REF\x10g\x12\x10\n\x0cDT_UINT8_REF\x10h\x12\x10\n\x0cDT_INT16_REF\x10i\x12\x0f\n\x0bDT_INT8_REF\x10j\x12\x11\n\rDT_STRING_REF\x10k\x12\x14\n\x10DT_COMPLEX64_REF\x10l\x12\x10\n\x0cDT_INT64_REF\x10m\x12\x0f\n\x0bDT_BOOL_REF\x10n\x12\x10\n\x0cDT_QINT8_REF\x10o\x12\x11\n\rDT_QUINT8_REF\x10p\x12\x11\n\rDT_QINT32_REF\x10q\x12\x13\n\x0fDT_BFLOAT16_REF\x10r\x12\x11\n\rDT_QINT16_REF\x10s\x12\x12\n\x0eDT_QUINT16_REF\x10t\x12\x11\n\rDT_UINT16_REF\x10u\x12\x15\n\x11DT_COMPLEX128_REF\x10v\x12\x0f\n\x0bDT_HALF_REF\x10w\x12\x13\n\x0fDT_RESOURCE_REF\x10x\x12\x12\n\x0eDT_VARIANT_REF\x10y\x12\x11\n\rDT_UINT32_REF\x10z\x12\x11\n\rDT_UINT64_REF\x10{\x12\x16\n\x12DT_FLOAT8_E5M2_REF\x10|\x12\x18\n\x14DT_FLOAT8_E4M3FN_REF\x10}\x12\x10\n\x0bDT_INT4_REF\x10\x81\x01\x12\x11\n\x0cDT_UINT4_REF\x10\x82\x01b\x06proto3',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -102,99 +100,99 @@ class DataType(_rt.Enum):
     DT_UINT4_REF = 130
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    DT_INVALID_VALUE = _rt.nonmember(0)
-    DT_FLOAT_VALUE = _rt.nonmember(1)
-    DT_DOUBLE_VALUE = _rt.nonmember(2)
-    DT_INT32_VALUE = _rt.nonmember(3)
-    DT_UINT8_VALUE = _rt.nonmember(4)
-    DT_INT16_VALUE = _rt.nonmember(5)
-    DT_INT8_VALUE = _rt.nonmember(6)
-    DT_STRING_VALUE = _rt.nonmember(7)
-    DT_COMPLEX64_VALUE = _rt.nonmember(8)
-    DT_INT64_VALUE = _rt.nonmember(9)
-    DT_BOOL_VALUE = _rt.nonmember(10)
-    DT_QINT8_VALUE = _rt.nonmember(11)
-    DT_QUINT8_VALUE = _rt.nonmember(12)
-    DT_QINT32_VALUE = _rt.nonmember(13)
-    DT_BFLOAT16_VALUE = _rt.nonmember(14)
-    DT_QINT16_VALUE = _rt.nonmember(15)
-    DT_QUINT16_VALUE = _rt.nonmember(16)
-    DT_UINT16_VALUE = _rt.nonmember(17)
-    DT_COMPLEX128_VALUE = _rt.nonmember(18)
-    DT_HALF_VALUE = _rt.nonmember(19)
-    DT_RESOURCE_VALUE = _rt.nonmember(20)
-    DT_VARIANT_VALUE = _rt.nonmember(21)
-    DT_UINT32_VALUE = _rt.nonmember(22)
-    DT_UINT64_VALUE = _rt.nonmember(23)
-    DT_FLOAT8_E5M2_VALUE = _rt.nonmember(24)
-    DT_FLOAT8_E4M3FN_VALUE = _rt.nonmember(25)
-    DT_INT4_VALUE = _rt.nonmember(29)
-    DT_UINT4_VALUE = _rt.nonmember(30)
-    DT_FLOAT_REF_VALUE = _rt.nonmember(101)
-    DT_DOUBLE_REF_VALUE = _rt.nonmember(102)
-    DT_INT32_REF_VALUE = _rt.nonmember(103)
-    DT_UINT8_REF_VALUE = _rt.nonmember(104)
-    DT_INT16_REF_VALUE = _rt.nonmember(105)
-    DT_INT8_REF_VALUE = _rt.nonmember(106)
-    DT_STRING_REF_VALUE = _rt.nonmember(107)
-    DT_COMPLEX64_REF_VALUE = _rt.nonmember(108)
-    DT_INT64_REF_VALUE = _rt.nonmember(109)
-    DT_BOOL_REF_VALUE = _rt.nonmember(110)
-    DT_QINT8_REF_VALUE = _rt.nonmember(111)
-    DT_QUINT8_REF_VALUE = _rt.nonmember(112)
-    DT_QINT32_REF_VALUE = _rt.nonmember(113)
-    DT_BFLOAT16_REF_VALUE = _rt.nonmember(114)
-    DT_QINT16_REF_VALUE = _rt.nonmember(115)
-    DT_QUINT16_REF_VALUE = _rt.nonmember(116)
-    DT_UINT16_REF_VALUE = _rt.nonmember(117)
-    DT_COMPLEX128_REF_VALUE = _rt.nonmember(118)
-    DT_HALF_REF_VALUE = _rt.nonmember(119)
-    DT_RESOURCE_REF_VALUE = _rt.nonmember(120)
-    DT_VARIANT_REF_VALUE = _rt.nonmember(121)
-    DT_UINT32_REF_VALUE = _rt.nonmember(122)
-    DT_UINT64_REF_VALUE = _rt.nonmember(123)
-    DT_FLOAT8_E5M2_REF_VALUE = _rt.nonmember(124)
-    DT_FLOAT8_E4M3FN_REF_VALUE = _rt.nonmember(125)
-    DT_INT4_REF_VALUE = _rt.nonmember(129)
-    DT_UINT4_REF_VALUE = _rt.nonmember(130)
+    DT_INVALID_VALUE = nonmember(0)
+    DT_FLOAT_VALUE = nonmember(1)
+    DT_DOUBLE_VALUE = nonmember(2)
+    DT_INT32_VALUE = nonmember(3)
+    DT_UINT8_VALUE = nonmember(4)
+    DT_INT16_VALUE = nonmember(5)
+    DT_INT8_VALUE = nonmember(6)
+    DT_STRING_VALUE = nonmember(7)
+    DT_COMPLEX64_VALUE = nonmember(8)
+    DT_INT64_VALUE = nonmember(9)
+    DT_BOOL_VALUE = nonmember(10)
+    DT_QINT8_VALUE = nonmember(11)
+    DT_QUINT8_VALUE = nonmember(12)
+    DT_QINT32_VALUE = nonmember(13)
+    DT_BFLOAT16_VALUE = nonmember(14)
+    DT_QINT16_VALUE = nonmember(15)
+    DT_QUINT16_VALUE = nonmember(16)
+    DT_UINT16_VALUE = nonmember(17)
+    DT_COMPLEX128_VALUE = nonmember(18)
+    DT_HALF_VALUE = nonmember(19)
+    DT_RESOURCE_VALUE = nonmember(20)
+    DT_VARIANT_VALUE = nonmember(21)
+    DT_UINT32_VALUE = nonmember(22)
+    DT_UINT64_VALUE = nonmember(23)
+    DT_FLOAT8_E5M2_VALUE = nonmember(24)
+    DT_FLOAT8_E4M3FN_VALUE = nonmember(25)
+    DT_INT4_VALUE = nonmember(29)
+    DT_UINT4_VALUE = nonmember(30)
+    DT_FLOAT_REF_VALUE = nonmember(101)
+    DT_DOUBLE_REF_VALUE = nonmember(102)
+    DT_INT32_REF_VALUE = nonmember(103)
+    DT_UINT8_REF_VALUE = nonmember(104)
+    DT_INT16_REF_VALUE = nonmember(105)
+    DT_INT8_REF_VALUE = nonmember(106)
+    DT_STRING_REF_VALUE = nonmember(107)
+    DT_COMPLEX64_REF_VALUE = nonmember(108)
+    DT_INT64_REF_VALUE = nonmember(109)
+    DT_BOOL_REF_VALUE = nonmember(110)
+    DT_QINT8_REF_VALUE = nonmember(111)
+    DT_QUINT8_REF_VALUE = nonmember(112)
+    DT_QINT32_REF_VALUE = nonmember(113)
+    DT_BFLOAT16_REF_VALUE = nonmember(114)
+    DT_QINT16_REF_VALUE = nonmember(115)
+    DT_QUINT16_REF_VALUE = nonmember(116)
+    DT_UINT16_REF_VALUE = nonmember(117)
+    DT_COMPLEX128_REF_VALUE = nonmember(118)
+    DT_HALF_REF_VALUE = nonmember(119)
+    DT_RESOURCE_REF_VALUE = nonmember(120)
+    DT_VARIANT_REF_VALUE = nonmember(121)
+    DT_UINT32_REF_VALUE = nonmember(122)
+    DT_UINT64_REF_VALUE = nonmember(123)
+    DT_FLOAT8_E5M2_REF_VALUE = nonmember(124)
+    DT_FLOAT8_E4M3FN_REF_VALUE = nonmember(125)
+    DT_INT4_REF_VALUE = nonmember(129)
+    DT_UINT4_REF_VALUE = nonmember(130)
 
 
 class TensorShapeProtoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `TensorShapeProto` and of its builder."""
 
     __slots__ = ()
+    _orb_field_dim: ClassVar[_rt.MessageList[TensorShapeProto.Dim, TensorShapeProto.DimOrBuilder, TensorShapeProto.Dim.Builder]] = _rt.handler("dim")
+    _orb_field_unknown_rank: ClassVar[_rt.Scalar[bool]] = _rt.handler("unknown_rank")
 
     if TYPE_CHECKING:
-        class _Raw:
-            dim: _rt.RawList[_rt.Raw]
+        class _orb_Raw:
             unknown_rank: bool
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def dim(self) -> Sequence[TensorShapeProto.Dim]:
         """`repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.message_list(self, "dim", self._orb_raw.dim, TensorShapeProto.Dim)
+        return self._orb_field_dim.get(self)
 
     def get_dim(self, index: int) -> TensorShapeProto.Dim:
-        """Returns the item at the index. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.view(self, self._orb_raw.dim[_rt.index(index)], TensorShapeProto.Dim)
+        """Returns an item, or raises IndexError. `repeated TensorShapeProto.Dim dim = 2;`"""
+        return self._orb_field_dim.item(self, index)
 
     def get_dim_count(self) -> int:
         """Returns the number of items. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return len(self._orb_raw.dim)
+        return self._orb_field_dim.count(self)
 
     def get_dim_list(self) -> Sequence[TensorShapeProto.Dim]:
         """Returns the items as a read-only sequence. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.message_list(self, "dim", self._orb_raw.dim, TensorShapeProto.Dim)
+        return self._orb_field_dim.get(self)
 
     def get_dim_or_builder(self, index: int) -> TensorShapeProto.DimOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.view(self, self._orb_raw.dim[_rt.index(index)], TensorShapeProto.Dim)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated TensorShapeProto.Dim dim = 2;`"""
+        return self._orb_field_dim.view(self, index)
 
     def get_dim_or_builder_list(self) -> Sequence[TensorShapeProto.DimOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated TensorShapeProto.Dim dim = 2;`"""
-        return _rt.message_list(self, "dim", self._orb_raw.dim, TensorShapeProto.Dim)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated TensorShapeProto.Dim dim = 2;`"""
+        return self._orb_field_dim.views(self)
 
     @property
     def unknown_rank(self) -> bool:
@@ -224,13 +222,14 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         """The read-only view of `Dim` and of its builder."""
 
         __slots__ = ()
+        _orb_field_size: ClassVar[_rt.Scalar[int]] = _rt.handler("size")
+        _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
 
         if TYPE_CHECKING:
-            class _Raw:
+            class _orb_Raw:
                 size: int
                 name: str
-
-            _orb_raw: _Raw
+            _orb_raw: _orb_Raw
 
         @property
         def size(self) -> int:
@@ -258,7 +257,7 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
         def get_name_bytes(self) -> bytes:
             """Returns the text as UTF-8. `string name = 2;`"""
-            return _rt.utf8(self._orb_raw.name)
+            return self._orb_field_name.utf8.get(self)
 
     # This lets the builder below name a nested view as its base.
     globals()["_TensorShapeProto_DimOrBuilder"] = DimOrBuilder
@@ -274,39 +273,38 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         def __new__(
             cls,
             *,
-            size: int = _rt.UNSET,
-            name: str = _rt.UNSET,
+            size: int = UNSET,
+            name: str = UNSET,
         ) -> Self:
-            """Makes an immutable message in one step."""
-            self = _rt.new(cls)
-            self._orb_raw = cls._orb_raw_class()
-            if size is not _rt.UNSET:
-                self._orb_raw.size = _rt.int64(size, "TensorShapeProto.Dim.size")
-            if name is not _rt.UNSET:
-                self._orb_raw.name = _rt.string(name, "TensorShapeProto.Dim.name")
+            """Makes an immutable message. A bad value raises TypeError or ValueError."""
+            self = cls._orb_blank()
+            if size is not UNSET:
+                self._orb_field_size.set(self, size)
+            if name is not UNSET:
+                self._orb_field_name.set(self, name)
             return self
 
         def replace(
             self,
             *,
-            size: int = _rt.UNSET,
-            name: str = _rt.UNSET,
+            size: int = UNSET,
+            name: str = UNSET,
         ) -> Self:
             """Returns a copy with these fields changed. None unsets a field."""
-            return _rt.replace(self, locals())
+            return self._orb_replace(locals())
 
         @classmethod
         def new_builder(cls, prototype: TensorShapeProto.Dim | None = None) -> TensorShapeProto.Dim.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def to_builder(self) -> TensorShapeProto.Dim.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def new_builder_for_type(self) -> TensorShapeProto.Dim.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         class Builder(_TensorShapeProto_DimOrBuilder, _rt.MessageBuilder["TensorShapeProto.Dim", "TensorShapeProto.DimOrBuilder"]):
             """Builds `Dim`."""
@@ -315,63 +313,59 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
 
             def set_size(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `int64 size = 1;`"""
-                self._orb_raw.size = _rt.int64(value, "TensorShapeProto.Dim.size")
-                return self
+                return self._orb_field_size.set(self, value)
 
             def clear_size(self) -> Self:
                 """Unsets the field. Returns the builder. `int64 size = 1;`"""
-                return _rt.cleared(self, "size")
+                return self._orb_field_size.clear(self)
 
             def set_name(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `string name = 2;`"""
-                self._orb_raw.name = _rt.string(value, "TensorShapeProto.Dim.name")
-                return self
+                return self._orb_field_name.set(self, value)
 
             def set_name_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `string name = 2;`"""
-                self._orb_raw.name = _rt.decoded(value, "TensorShapeProto.Dim.name")
-                return self
+                return self._orb_field_name.utf8.set(self, value)
 
             def clear_name(self) -> Self:
                 """Unsets the field. Returns the builder. `string name = 2;`"""
-                return _rt.cleared(self, "name")
+                return self._orb_field_name.clear(self)
 
     def __new__(
         cls,
         *,
-        dim: Iterable[TensorShapeProto.Dim] = _rt.UNSET,
-        unknown_rank: bool = _rt.UNSET,
+        dim: Iterable[TensorShapeProto.Dim] = UNSET,
+        unknown_rank: bool = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if dim is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.dim, dim, "TensorShapeProto.dim", TensorShapeProto.Dim)
-        if unknown_rank is not _rt.UNSET:
-            self._orb_raw.unknown_rank = _rt.boolean(unknown_rank, "TensorShapeProto.unknown_rank")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if dim is not UNSET:
+            self._orb_field_dim.set(self, dim)
+        if unknown_rank is not UNSET:
+            self._orb_field_unknown_rank.set(self, unknown_rank)
         return self
 
     def replace(
         self,
         *,
-        dim: Iterable[TensorShapeProto.Dim] = _rt.UNSET,
-        unknown_rank: bool = _rt.UNSET,
+        dim: Iterable[TensorShapeProto.Dim] = UNSET,
+        unknown_rank: bool = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: TensorShapeProto | None = None) -> TensorShapeProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> TensorShapeProto.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> TensorShapeProto.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(TensorShapeProtoOrBuilder, _rt.MessageBuilder["TensorShapeProto", "TensorShapeProtoOrBuilder"]):
         """Builds `TensorShapeProto`."""
@@ -379,9 +373,8 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
         __slots__ = ()
 
         def set_dim(self, index: int, value: TensorShapeProto.DimOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            _rt.replace_message(self._orb_raw.dim, index, value, "TensorShapeProto.dim", TensorShapeProto.Dim)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            return self._orb_field_dim.set_item(self, index, value)
 
         @overload
         def add_dim(self, value: TensorShapeProto.DimOrBuilder, /) -> Self:
@@ -391,68 +384,68 @@ class TensorShapeProto(TensorShapeProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
         def add_dim(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            _rt.add_message(self._orb_raw.dim, arguments, "TensorShapeProto.dim", TensorShapeProto.Dim)
-            return self
+            return self._orb_field_dim.add(self, *arguments)
 
         def add_all_dim(self, values: Iterable[TensorShapeProto.DimOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            _rt.extend_messages(self._orb_raw.dim, values, "TensorShapeProto.dim", TensorShapeProto.Dim)
-            return self
+            return self._orb_field_dim.add_all(self, values)
 
         def set_all_dim(self, values: Iterable[TensorShapeProto.DimOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.set_all(self, "dim", values)
+            return self._orb_field_dim.set(self, values)
 
         def remove_dim(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            del self._orb_raw.dim[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
+            return self._orb_field_dim.remove(self, index)
 
         def get_dim_builder(self, index: int) -> TensorShapeProto.Dim.Builder:
-            """Returns a builder that edits an item in place. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.dim[_rt.index(index)], TensorShapeProto.Dim.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated TensorShapeProto.Dim dim = 2;`"""
+            return self._orb_field_dim.builder(self, index)
 
         def edit_dim(self, index: int, function: Callable[[TensorShapeProto.Dim.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.edit(self, function, "dim", index)
+            return self._orb_field_dim.edit(self, function, index)
 
         def add_dim_builder(self, index: int | None = None) -> TensorShapeProto.Dim.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.dim, index, TensorShapeProto.Dim.Builder)
+            return self._orb_field_dim.add_builder(self, index)
 
         def get_dim_builder_list(self) -> Sequence[TensorShapeProto.Dim.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.builder_list(self, "dim", TensorShapeProto.Dim.Builder)
+            return self._orb_field_dim.builders(self)
 
         def clear_dim(self) -> Self:
             """Removes every item. Returns the builder. `repeated TensorShapeProto.Dim dim = 2;`"""
-            return _rt.cleared(self, "dim")
+            return self._orb_field_dim.clear(self)
 
         def set_unknown_rank(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool unknown_rank = 3;`"""
-            self._orb_raw.unknown_rank = _rt.boolean(value, "TensorShapeProto.unknown_rank")
-            return self
+            return self._orb_field_unknown_rank.set(self, value)
 
         def clear_unknown_rank(self) -> Self:
             """Unsets the field. Returns the builder. `bool unknown_rank = 3;`"""
-            return _rt.cleared(self, "unknown_rank")
+            return self._orb_field_unknown_rank.clear(self)
 
 
 class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `ResourceHandleProto` and of its builder."""
 
     __slots__ = ()
+    _orb_field_device: ClassVar[_rt.Scalar[str]] = _rt.handler("device")
+    _orb_field_container: ClassVar[_rt.Scalar[str]] = _rt.handler("container")
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_hash_code: ClassVar[_rt.Scalar[int]] = _rt.handler("hash_code")
+    _orb_field_maybe_type_name: ClassVar[_rt.Scalar[str]] = _rt.handler("maybe_type_name")
+    _orb_field_dtypes_and_shapes: ClassVar[_rt.MessageList[ResourceHandleProto.DtypeAndShape, ResourceHandleProto.DtypeAndShapeOrBuilder, ResourceHandleProto.DtypeAndShape.Builder]] = _rt.handler("dtypes_and_shapes")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             device: str
             container: str
             name: str
             hash_code: int
             maybe_type_name: str
-            dtypes_and_shapes: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def device(self) -> str:
@@ -465,7 +458,7 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
 
     def get_device_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string device = 1;`"""
-        return _rt.utf8(self._orb_raw.device)
+        return self._orb_field_device.utf8.get(self)
 
     @property
     def container(self) -> str:
@@ -478,7 +471,7 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
 
     def get_container_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string container = 2;`"""
-        return _rt.utf8(self._orb_raw.container)
+        return self._orb_field_container.utf8.get(self)
 
     @property
     def name(self) -> str:
@@ -491,7 +484,7 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 3;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def hash_code(self) -> int:
@@ -513,32 +506,32 @@ class ResourceHandleProtoOrBuilder(_rt.MessageOrBuilder):
 
     def get_maybe_type_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string maybe_type_name = 5;`"""
-        return _rt.utf8(self._orb_raw.maybe_type_name)
+        return self._orb_field_maybe_type_name.utf8.get(self)
 
     @property
     def dtypes_and_shapes(self) -> Sequence[ResourceHandleProto.DtypeAndShape]:
         """`repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.message_list(self, "dtypes_and_shapes", self._orb_raw.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
+        return self._orb_field_dtypes_and_shapes.get(self)
 
     def get_dtypes_and_shapes(self, index: int) -> ResourceHandleProto.DtypeAndShape:
-        """Returns the item at the index. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.view(self, self._orb_raw.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
+        """Returns an item, or raises IndexError. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        return self._orb_field_dtypes_and_shapes.item(self, index)
 
     def get_dtypes_and_shapes_count(self) -> int:
         """Returns the number of items. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return len(self._orb_raw.dtypes_and_shapes)
+        return self._orb_field_dtypes_and_shapes.count(self)
 
     def get_dtypes_and_shapes_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape]:
         """Returns the items as a read-only sequence. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.message_list(self, "dtypes_and_shapes", self._orb_raw.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
+        return self._orb_field_dtypes_and_shapes.get(self)
 
     def get_dtypes_and_shapes_or_builder(self, index: int) -> ResourceHandleProto.DtypeAndShapeOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.view(self, self._orb_raw.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        return self._orb_field_dtypes_and_shapes.view(self, index)
 
     def get_dtypes_and_shapes_or_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShapeOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-        return _rt.message_list(self, "dtypes_and_shapes", self._orb_raw.dtypes_and_shapes, ResourceHandleProto.DtypeAndShape)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+        return self._orb_field_dtypes_and_shapes.views(self)
 
 
 @_FILE.message("examples.ml.ResourceHandleProto")
@@ -557,42 +550,38 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         """The read-only view of `DtypeAndShape` and of its builder."""
 
         __slots__ = ()
-
-        if TYPE_CHECKING:
-            class _Raw:
-                dtype: int
-
-            _orb_raw: _Raw
+        _orb_field_dtype: ClassVar[_rt.Scalar[DataType]] = _rt.handler("dtype")
+        _orb_field_shape: ClassVar[_rt.SubMessage[TensorShapeProto, TensorShapeProtoOrBuilder, TensorShapeProto.Builder]] = _rt.handler("shape")
 
         @property
         def dtype(self) -> DataType:
             """`DataType dtype = 1;`"""
-            return _DataType_members[self._orb_raw.dtype]
+            return self._orb_field_dtype.get(self)
 
         def get_dtype(self) -> DataType:
             """Returns the value or its default. `DataType dtype = 1;`"""
-            return _DataType_members[self._orb_raw.dtype]
+            return self._orb_field_dtype.get(self)
 
         def get_dtype_value(self) -> int:
             """Returns the enum's number, even one that the schema lacks. `DataType dtype = 1;`"""
-            return self._orb_raw.dtype
+            return self._orb_field_dtype.numbers.get(self)
 
         @property
         def shape(self) -> TensorShapeProto | None:
             """The value, or None if the field is not set. `TensorShapeProto shape = 2;`"""
-            return _rt.find_message(self, "shape", TensorShapeProto)
+            return self._orb_field_shape.find(self)
 
         def has_shape(self) -> bool:
             """Returns whether the field is set. `TensorShapeProto shape = 2;`"""
-            return _rt.has(self._orb_raw, "shape")
+            return self._orb_field_shape.has(self)
 
         def get_shape(self) -> TensorShapeProto:
             """Returns the value or its default. `TensorShapeProto shape = 2;`"""
-            return _rt.get_message(self, "shape", TensorShapeProto)
+            return self._orb_field_shape.get(self)
 
         def get_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-            """Returns the value as a read-only view. A builder returns a copy. `TensorShapeProto shape = 2;`"""
-            return _rt.get_message(self, "shape", TensorShapeProto)
+            """Returns a read-only view of the field, which follows a builder's edits. `TensorShapeProto shape = 2;`"""
+            return self._orb_field_shape.view(self)
 
     # This lets the builder below name a nested view as its base.
     globals()["_ResourceHandleProto_DtypeAndShapeOrBuilder"] = DtypeAndShapeOrBuilder
@@ -608,39 +597,38 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
         def __new__(
             cls,
             *,
-            dtype: DataType = _rt.UNSET,
+            dtype: DataType = UNSET,
             shape: TensorShapeProto | None = None,
         ) -> Self:
-            """Makes an immutable message in one step."""
-            self = _rt.new(cls)
-            self._orb_raw = cls._orb_raw_class()
-            if dtype is not _rt.UNSET:
-                self._orb_raw.dtype = _rt.enum_number(dtype, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
+            """Makes an immutable message. A bad value raises TypeError or ValueError."""
+            self = cls._orb_blank()
+            if dtype is not UNSET:
+                self._orb_field_dtype.set(self, dtype)
             if shape is not None:
-                _rt.init_message(self._orb_raw, "shape", shape, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
+                self._orb_field_shape.set(self, shape)
             return self
 
         def replace(
             self,
             *,
-            dtype: DataType = _rt.UNSET,
-            shape: TensorShapeProto | None = _rt.UNSET,
+            dtype: DataType = UNSET,
+            shape: TensorShapeProto | None = UNSET,
         ) -> Self:
             """Returns a copy with these fields changed. None unsets a field."""
-            return _rt.replace(self, locals())
+            return self._orb_replace(locals())
 
         @classmethod
         def new_builder(cls, prototype: ResourceHandleProto.DtypeAndShape | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def to_builder(self) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def new_builder_for_type(self) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         class Builder(_ResourceHandleProto_DtypeAndShapeOrBuilder, _rt.MessageBuilder["ResourceHandleProto.DtypeAndShape", "ResourceHandleProto.DtypeAndShapeOrBuilder"]):
             """Builds `DtypeAndShape`."""
@@ -649,92 +637,87 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
             def set_dtype(self, value: DataType) -> Self:
                 """Sets the field. Returns the builder. `DataType dtype = 1;`"""
-                self._orb_raw.dtype = _rt.enum_number(value, "ResourceHandleProto.DtypeAndShape.dtype", DataType)
-                return self
+                return self._orb_field_dtype.set(self, value)
 
             def set_dtype_value(self, value: int) -> Self:
                 """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 1;`"""
-                self._orb_raw.dtype = _rt.int32(value, "ResourceHandleProto.DtypeAndShape.dtype")
-                return self
+                return self._orb_field_dtype.numbers.set(self, value)
 
             def clear_dtype(self) -> Self:
                 """Unsets the field. Returns the builder. `DataType dtype = 1;`"""
-                return _rt.cleared(self, "dtype")
+                return self._orb_field_dtype.clear(self)
 
             def set_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-                _rt.set_message(self._orb_raw, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
-                return self
+                return self._orb_field_shape.set(self, value)
 
             def merge_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-                _rt.merge_message(self._orb_raw, "shape", value, "ResourceHandleProto.DtypeAndShape.shape", TensorShapeProto)
-                return self
+                return self._orb_field_shape.merge(self, value)
 
             def get_shape_builder(self) -> TensorShapeProto.Builder:
                 """Marks the field as set, and returns a builder that edits it in place. `TensorShapeProto shape = 2;`"""
-                return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
+                return self._orb_field_shape.builder(self)
 
             def edit_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
                 """Calls the function with a builder of the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-                return _rt.edit(self, function, "shape")
+                return self._orb_field_shape.edit(self, function)
 
             def clear_shape(self) -> Self:
                 """Unsets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-                return _rt.cleared(self, "shape")
+                return self._orb_field_shape.clear(self)
 
     def __new__(
         cls,
         *,
-        device: str = _rt.UNSET,
-        container: str = _rt.UNSET,
-        name: str = _rt.UNSET,
-        hash_code: int = _rt.UNSET,
-        maybe_type_name: str = _rt.UNSET,
-        dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = _rt.UNSET,
+        device: str = UNSET,
+        container: str = UNSET,
+        name: str = UNSET,
+        hash_code: int = UNSET,
+        maybe_type_name: str = UNSET,
+        dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if device is not _rt.UNSET:
-            self._orb_raw.device = _rt.string(device, "ResourceHandleProto.device")
-        if container is not _rt.UNSET:
-            self._orb_raw.container = _rt.string(container, "ResourceHandleProto.container")
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "ResourceHandleProto.name")
-        if hash_code is not _rt.UNSET:
-            self._orb_raw.hash_code = _rt.uint64(hash_code, "ResourceHandleProto.hash_code")
-        if maybe_type_name is not _rt.UNSET:
-            self._orb_raw.maybe_type_name = _rt.string(maybe_type_name, "ResourceHandleProto.maybe_type_name")
-        if dtypes_and_shapes is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.dtypes_and_shapes, dtypes_and_shapes, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if device is not UNSET:
+            self._orb_field_device.set(self, device)
+        if container is not UNSET:
+            self._orb_field_container.set(self, container)
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if hash_code is not UNSET:
+            self._orb_field_hash_code.set(self, hash_code)
+        if maybe_type_name is not UNSET:
+            self._orb_field_maybe_type_name.set(self, maybe_type_name)
+        if dtypes_and_shapes is not UNSET:
+            self._orb_field_dtypes_and_shapes.set(self, dtypes_and_shapes)
         return self
 
     def replace(
         self,
         *,
-        device: str = _rt.UNSET,
-        container: str = _rt.UNSET,
-        name: str = _rt.UNSET,
-        hash_code: int = _rt.UNSET,
-        maybe_type_name: str = _rt.UNSET,
-        dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = _rt.UNSET,
+        device: str = UNSET,
+        container: str = UNSET,
+        name: str = UNSET,
+        hash_code: int = UNSET,
+        maybe_type_name: str = UNSET,
+        dtypes_and_shapes: Iterable[ResourceHandleProto.DtypeAndShape] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: ResourceHandleProto | None = None) -> ResourceHandleProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> ResourceHandleProto.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> ResourceHandleProto.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(ResourceHandleProtoOrBuilder, _rt.MessageBuilder["ResourceHandleProto", "ResourceHandleProtoOrBuilder"]):
         """Builds `ResourceHandleProto`."""
@@ -743,73 +726,63 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
 
         def set_device(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string device = 1;`"""
-            self._orb_raw.device = _rt.string(value, "ResourceHandleProto.device")
-            return self
+            return self._orb_field_device.set(self, value)
 
         def set_device_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string device = 1;`"""
-            self._orb_raw.device = _rt.decoded(value, "ResourceHandleProto.device")
-            return self
+            return self._orb_field_device.utf8.set(self, value)
 
         def clear_device(self) -> Self:
             """Unsets the field. Returns the builder. `string device = 1;`"""
-            return _rt.cleared(self, "device")
+            return self._orb_field_device.clear(self)
 
         def set_container(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string container = 2;`"""
-            self._orb_raw.container = _rt.string(value, "ResourceHandleProto.container")
-            return self
+            return self._orb_field_container.set(self, value)
 
         def set_container_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string container = 2;`"""
-            self._orb_raw.container = _rt.decoded(value, "ResourceHandleProto.container")
-            return self
+            return self._orb_field_container.utf8.set(self, value)
 
         def clear_container(self) -> Self:
             """Unsets the field. Returns the builder. `string container = 2;`"""
-            return _rt.cleared(self, "container")
+            return self._orb_field_container.clear(self)
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 3;`"""
-            self._orb_raw.name = _rt.string(value, "ResourceHandleProto.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 3;`"""
-            self._orb_raw.name = _rt.decoded(value, "ResourceHandleProto.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 3;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_hash_code(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 hash_code = 4;`"""
-            self._orb_raw.hash_code = _rt.uint64(value, "ResourceHandleProto.hash_code")
-            return self
+            return self._orb_field_hash_code.set(self, value)
 
         def clear_hash_code(self) -> Self:
             """Unsets the field. Returns the builder. `uint64 hash_code = 4;`"""
-            return _rt.cleared(self, "hash_code")
+            return self._orb_field_hash_code.clear(self)
 
         def set_maybe_type_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string maybe_type_name = 5;`"""
-            self._orb_raw.maybe_type_name = _rt.string(value, "ResourceHandleProto.maybe_type_name")
-            return self
+            return self._orb_field_maybe_type_name.set(self, value)
 
         def set_maybe_type_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string maybe_type_name = 5;`"""
-            self._orb_raw.maybe_type_name = _rt.decoded(value, "ResourceHandleProto.maybe_type_name")
-            return self
+            return self._orb_field_maybe_type_name.utf8.set(self, value)
 
         def clear_maybe_type_name(self) -> Self:
             """Unsets the field. Returns the builder. `string maybe_type_name = 5;`"""
-            return _rt.cleared(self, "maybe_type_name")
+            return self._orb_field_maybe_type_name.clear(self)
 
         def set_dtypes_and_shapes(self, index: int, value: ResourceHandleProto.DtypeAndShapeOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            _rt.replace_message(self._orb_raw.dtypes_and_shapes, index, value, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            return self._orb_field_dtypes_and_shapes.set_item(self, index, value)
 
         @overload
         def add_dtypes_and_shapes(self, value: ResourceHandleProto.DtypeAndShapeOrBuilder, /) -> Self:
@@ -819,100 +792,100 @@ class ResourceHandleProto(ResourceHandleProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
         def add_dtypes_and_shapes(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            _rt.add_message(self._orb_raw.dtypes_and_shapes, arguments, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
-            return self
+            return self._orb_field_dtypes_and_shapes.add(self, *arguments)
 
         def add_all_dtypes_and_shapes(self, values: Iterable[ResourceHandleProto.DtypeAndShapeOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            _rt.extend_messages(self._orb_raw.dtypes_and_shapes, values, "ResourceHandleProto.dtypes_and_shapes", ResourceHandleProto.DtypeAndShape)
-            return self
+            return self._orb_field_dtypes_and_shapes.add_all(self, values)
 
         def set_all_dtypes_and_shapes(self, values: Iterable[ResourceHandleProto.DtypeAndShapeOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.set_all(self, "dtypes_and_shapes", values)
+            return self._orb_field_dtypes_and_shapes.set(self, values)
 
         def remove_dtypes_and_shapes(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            del self._orb_raw.dtypes_and_shapes[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            return self._orb_field_dtypes_and_shapes.remove(self, index)
 
         def get_dtypes_and_shapes_builder(self, index: int) -> ResourceHandleProto.DtypeAndShape.Builder:
-            """Returns a builder that edits an item in place. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.sub_builder(self, self._orb_raw.dtypes_and_shapes[_rt.index(index)], ResourceHandleProto.DtypeAndShape.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
+            return self._orb_field_dtypes_and_shapes.builder(self, index)
 
         def edit_dtypes_and_shapes(self, index: int, function: Callable[[ResourceHandleProto.DtypeAndShape.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.edit(self, function, "dtypes_and_shapes", index)
+            return self._orb_field_dtypes_and_shapes.edit(self, function, index)
 
         def add_dtypes_and_shapes_builder(self, index: int | None = None) -> ResourceHandleProto.DtypeAndShape.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.add_builder(self, self._orb_raw.dtypes_and_shapes, index, ResourceHandleProto.DtypeAndShape.Builder)
+            return self._orb_field_dtypes_and_shapes.add_builder(self, index)
 
         def get_dtypes_and_shapes_builder_list(self) -> Sequence[ResourceHandleProto.DtypeAndShape.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.builder_list(self, "dtypes_and_shapes", ResourceHandleProto.DtypeAndShape.Builder)
+            return self._orb_field_dtypes_and_shapes.builders(self)
 
         def clear_dtypes_and_shapes(self) -> Self:
             """Removes every item. Returns the builder. `repeated ResourceHandleProto.DtypeAndShape dtypes_and_shapes = 6;`"""
-            return _rt.cleared(self, "dtypes_and_shapes")
+            return self._orb_field_dtypes_and_shapes.clear(self)
 
 
 class TensorProtoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `TensorProto` and of its builder."""
 
     __slots__ = ()
+    _orb_field_dtype: ClassVar[_rt.Scalar[DataType]] = _rt.handler("dtype")
+    _orb_field_tensor_shape: ClassVar[_rt.SubMessage[TensorShapeProto, TensorShapeProtoOrBuilder, TensorShapeProto.Builder]] = _rt.handler("tensor_shape")
+    _orb_field_version_number: ClassVar[_rt.Scalar[int]] = _rt.handler("version_number")
+    _orb_field_tensor_content: ClassVar[_rt.Scalar[bytes]] = _rt.handler("tensor_content")
+    _orb_field_float_val: ClassVar[_rt.ScalarList[float]] = _rt.handler("float_val")
+    _orb_field_double_val: ClassVar[_rt.ScalarList[float]] = _rt.handler("double_val")
+    _orb_field_int_val: ClassVar[_rt.ScalarList[int]] = _rt.handler("int_val")
+    _orb_field_string_val: ClassVar[_rt.ScalarList[bytes]] = _rt.handler("string_val")
+    _orb_field_scomplex_val: ClassVar[_rt.ScalarList[float]] = _rt.handler("scomplex_val")
+    _orb_field_int64_val: ClassVar[_rt.ScalarList[int]] = _rt.handler("int64_val")
+    _orb_field_bool_val: ClassVar[_rt.ScalarList[bool]] = _rt.handler("bool_val")
+    _orb_field_dcomplex_val: ClassVar[_rt.ScalarList[float]] = _rt.handler("dcomplex_val")
+    _orb_field_half_val: ClassVar[_rt.ScalarList[int]] = _rt.handler("half_val")
+    _orb_field_resource_handle_val: ClassVar[_rt.MessageList[ResourceHandleProto, ResourceHandleProtoOrBuilder, ResourceHandleProto.Builder]] = _rt.handler("resource_handle_val")
+    _orb_field_variant_val: ClassVar[_rt.MessageList[VariantTensorDataProto, VariantTensorDataProtoOrBuilder, VariantTensorDataProto.Builder]] = _rt.handler("variant_val")
+    _orb_field_uint32_val: ClassVar[_rt.ScalarList[int]] = _rt.handler("uint32_val")
+    _orb_field_uint64_val: ClassVar[_rt.ScalarList[int]] = _rt.handler("uint64_val")
+    _orb_field_float8_val: ClassVar[_rt.Scalar[bytes]] = _rt.handler("float8_val")
 
     if TYPE_CHECKING:
-        class _Raw:
-            dtype: int
+        class _orb_Raw:
             version_number: int
             tensor_content: bytes
-            float_val: _rt.RawList[float]
-            double_val: _rt.RawList[float]
-            int_val: _rt.RawList[int]
-            string_val: _rt.RawList[bytes]
-            scomplex_val: _rt.RawList[float]
-            int64_val: _rt.RawList[int]
-            bool_val: _rt.RawList[bool]
-            dcomplex_val: _rt.RawList[float]
-            half_val: _rt.RawList[int]
-            resource_handle_val: _rt.RawList[_rt.Raw]
-            variant_val: _rt.RawList[_rt.Raw]
-            uint32_val: _rt.RawList[int]
-            uint64_val: _rt.RawList[int]
             float8_val: bytes
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def dtype(self) -> DataType:
         """`DataType dtype = 1;`"""
-        return _DataType_members[self._orb_raw.dtype]
+        return self._orb_field_dtype.get(self)
 
     def get_dtype(self) -> DataType:
         """Returns the value or its default. `DataType dtype = 1;`"""
-        return _DataType_members[self._orb_raw.dtype]
+        return self._orb_field_dtype.get(self)
 
     def get_dtype_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `DataType dtype = 1;`"""
-        return self._orb_raw.dtype
+        return self._orb_field_dtype.numbers.get(self)
 
     @property
     def tensor_shape(self) -> TensorShapeProto | None:
         """The value, or None if the field is not set. `TensorShapeProto tensor_shape = 2;`"""
-        return _rt.find_message(self, "tensor_shape", TensorShapeProto)
+        return self._orb_field_tensor_shape.find(self)
 
     def has_tensor_shape(self) -> bool:
         """Returns whether the field is set. `TensorShapeProto tensor_shape = 2;`"""
-        return _rt.has(self._orb_raw, "tensor_shape")
+        return self._orb_field_tensor_shape.has(self)
 
     def get_tensor_shape(self) -> TensorShapeProto:
         """Returns the value or its default. `TensorShapeProto tensor_shape = 2;`"""
-        return _rt.get_message(self, "tensor_shape", TensorShapeProto)
+        return self._orb_field_tensor_shape.get(self)
 
     def get_tensor_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `TensorShapeProto tensor_shape = 2;`"""
-        return _rt.get_message(self, "tensor_shape", TensorShapeProto)
+        """Returns a read-only view of the field, which follows a builder's edits. `TensorShapeProto tensor_shape = 2;`"""
+        return self._orb_field_tensor_shape.view(self)
 
     @property
     def version_number(self) -> int:
@@ -935,239 +908,239 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
     @property
     def float_val(self) -> Sequence[float]:
         """`repeated float float_val = 5;`"""
-        return _rt.scalar_list(self, "float_val", self._orb_raw.float_val)
+        return self._orb_field_float_val.get(self)
 
     def get_float_val(self, index: int) -> float:
-        """Returns the item at the index. `repeated float float_val = 5;`"""
-        return self._orb_raw.float_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated float float_val = 5;`"""
+        return self._orb_field_float_val.item(self, index)
 
     def get_float_val_count(self) -> int:
         """Returns the number of items. `repeated float float_val = 5;`"""
-        return len(self._orb_raw.float_val)
+        return self._orb_field_float_val.count(self)
 
     def get_float_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated float float_val = 5;`"""
-        return _rt.scalar_list(self, "float_val", self._orb_raw.float_val)
+        return self._orb_field_float_val.get(self)
 
     @property
     def double_val(self) -> Sequence[float]:
         """`repeated double double_val = 6;`"""
-        return _rt.scalar_list(self, "double_val", self._orb_raw.double_val)
+        return self._orb_field_double_val.get(self)
 
     def get_double_val(self, index: int) -> float:
-        """Returns the item at the index. `repeated double double_val = 6;`"""
-        return self._orb_raw.double_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated double double_val = 6;`"""
+        return self._orb_field_double_val.item(self, index)
 
     def get_double_val_count(self) -> int:
         """Returns the number of items. `repeated double double_val = 6;`"""
-        return len(self._orb_raw.double_val)
+        return self._orb_field_double_val.count(self)
 
     def get_double_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated double double_val = 6;`"""
-        return _rt.scalar_list(self, "double_val", self._orb_raw.double_val)
+        return self._orb_field_double_val.get(self)
 
     @property
     def int_val(self) -> Sequence[int]:
         """`repeated int32 int_val = 7;`"""
-        return _rt.scalar_list(self, "int_val", self._orb_raw.int_val)
+        return self._orb_field_int_val.get(self)
 
     def get_int_val(self, index: int) -> int:
-        """Returns the item at the index. `repeated int32 int_val = 7;`"""
-        return self._orb_raw.int_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated int32 int_val = 7;`"""
+        return self._orb_field_int_val.item(self, index)
 
     def get_int_val_count(self) -> int:
         """Returns the number of items. `repeated int32 int_val = 7;`"""
-        return len(self._orb_raw.int_val)
+        return self._orb_field_int_val.count(self)
 
     def get_int_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 int_val = 7;`"""
-        return _rt.scalar_list(self, "int_val", self._orb_raw.int_val)
+        return self._orb_field_int_val.get(self)
 
     @property
     def string_val(self) -> Sequence[bytes]:
         """`repeated bytes string_val = 8;`"""
-        return _rt.scalar_list(self, "string_val", self._orb_raw.string_val)
+        return self._orb_field_string_val.get(self)
 
     def get_string_val(self, index: int) -> bytes:
-        """Returns the item at the index. `repeated bytes string_val = 8;`"""
-        return self._orb_raw.string_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated bytes string_val = 8;`"""
+        return self._orb_field_string_val.item(self, index)
 
     def get_string_val_count(self) -> int:
         """Returns the number of items. `repeated bytes string_val = 8;`"""
-        return len(self._orb_raw.string_val)
+        return self._orb_field_string_val.count(self)
 
     def get_string_val_list(self) -> Sequence[bytes]:
         """Returns the items as a read-only sequence. `repeated bytes string_val = 8;`"""
-        return _rt.scalar_list(self, "string_val", self._orb_raw.string_val)
+        return self._orb_field_string_val.get(self)
 
     @property
     def scomplex_val(self) -> Sequence[float]:
         """`repeated float scomplex_val = 9;`"""
-        return _rt.scalar_list(self, "scomplex_val", self._orb_raw.scomplex_val)
+        return self._orb_field_scomplex_val.get(self)
 
     def get_scomplex_val(self, index: int) -> float:
-        """Returns the item at the index. `repeated float scomplex_val = 9;`"""
-        return self._orb_raw.scomplex_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated float scomplex_val = 9;`"""
+        return self._orb_field_scomplex_val.item(self, index)
 
     def get_scomplex_val_count(self) -> int:
         """Returns the number of items. `repeated float scomplex_val = 9;`"""
-        return len(self._orb_raw.scomplex_val)
+        return self._orb_field_scomplex_val.count(self)
 
     def get_scomplex_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated float scomplex_val = 9;`"""
-        return _rt.scalar_list(self, "scomplex_val", self._orb_raw.scomplex_val)
+        return self._orb_field_scomplex_val.get(self)
 
     @property
     def int64_val(self) -> Sequence[int]:
         """`repeated int64 int64_val = 10;`"""
-        return _rt.scalar_list(self, "int64_val", self._orb_raw.int64_val)
+        return self._orb_field_int64_val.get(self)
 
     def get_int64_val(self, index: int) -> int:
-        """Returns the item at the index. `repeated int64 int64_val = 10;`"""
-        return self._orb_raw.int64_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated int64 int64_val = 10;`"""
+        return self._orb_field_int64_val.item(self, index)
 
     def get_int64_val_count(self) -> int:
         """Returns the number of items. `repeated int64 int64_val = 10;`"""
-        return len(self._orb_raw.int64_val)
+        return self._orb_field_int64_val.count(self)
 
     def get_int64_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int64 int64_val = 10;`"""
-        return _rt.scalar_list(self, "int64_val", self._orb_raw.int64_val)
+        return self._orb_field_int64_val.get(self)
 
     @property
     def bool_val(self) -> Sequence[bool]:
         """`repeated bool bool_val = 11;`"""
-        return _rt.scalar_list(self, "bool_val", self._orb_raw.bool_val)
+        return self._orb_field_bool_val.get(self)
 
     def get_bool_val(self, index: int) -> bool:
-        """Returns the item at the index. `repeated bool bool_val = 11;`"""
-        return self._orb_raw.bool_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated bool bool_val = 11;`"""
+        return self._orb_field_bool_val.item(self, index)
 
     def get_bool_val_count(self) -> int:
         """Returns the number of items. `repeated bool bool_val = 11;`"""
-        return len(self._orb_raw.bool_val)
+        return self._orb_field_bool_val.count(self)
 
     def get_bool_val_list(self) -> Sequence[bool]:
         """Returns the items as a read-only sequence. `repeated bool bool_val = 11;`"""
-        return _rt.scalar_list(self, "bool_val", self._orb_raw.bool_val)
+        return self._orb_field_bool_val.get(self)
 
     @property
     def dcomplex_val(self) -> Sequence[float]:
         """`repeated double dcomplex_val = 12;`"""
-        return _rt.scalar_list(self, "dcomplex_val", self._orb_raw.dcomplex_val)
+        return self._orb_field_dcomplex_val.get(self)
 
     def get_dcomplex_val(self, index: int) -> float:
-        """Returns the item at the index. `repeated double dcomplex_val = 12;`"""
-        return self._orb_raw.dcomplex_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated double dcomplex_val = 12;`"""
+        return self._orb_field_dcomplex_val.item(self, index)
 
     def get_dcomplex_val_count(self) -> int:
         """Returns the number of items. `repeated double dcomplex_val = 12;`"""
-        return len(self._orb_raw.dcomplex_val)
+        return self._orb_field_dcomplex_val.count(self)
 
     def get_dcomplex_val_list(self) -> Sequence[float]:
         """Returns the items as a read-only sequence. `repeated double dcomplex_val = 12;`"""
-        return _rt.scalar_list(self, "dcomplex_val", self._orb_raw.dcomplex_val)
+        return self._orb_field_dcomplex_val.get(self)
 
     @property
     def half_val(self) -> Sequence[int]:
         """`repeated int32 half_val = 13;`"""
-        return _rt.scalar_list(self, "half_val", self._orb_raw.half_val)
+        return self._orb_field_half_val.get(self)
 
     def get_half_val(self, index: int) -> int:
-        """Returns the item at the index. `repeated int32 half_val = 13;`"""
-        return self._orb_raw.half_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated int32 half_val = 13;`"""
+        return self._orb_field_half_val.item(self, index)
 
     def get_half_val_count(self) -> int:
         """Returns the number of items. `repeated int32 half_val = 13;`"""
-        return len(self._orb_raw.half_val)
+        return self._orb_field_half_val.count(self)
 
     def get_half_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int32 half_val = 13;`"""
-        return _rt.scalar_list(self, "half_val", self._orb_raw.half_val)
+        return self._orb_field_half_val.get(self)
 
     @property
     def resource_handle_val(self) -> Sequence[ResourceHandleProto]:
         """`repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.message_list(self, "resource_handle_val", self._orb_raw.resource_handle_val, ResourceHandleProto)
+        return self._orb_field_resource_handle_val.get(self)
 
     def get_resource_handle_val(self, index: int) -> ResourceHandleProto:
-        """Returns the item at the index. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.view(self, self._orb_raw.resource_handle_val[_rt.index(index)], ResourceHandleProto)
+        """Returns an item, or raises IndexError. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+        return self._orb_field_resource_handle_val.item(self, index)
 
     def get_resource_handle_val_count(self) -> int:
         """Returns the number of items. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return len(self._orb_raw.resource_handle_val)
+        return self._orb_field_resource_handle_val.count(self)
 
     def get_resource_handle_val_list(self) -> Sequence[ResourceHandleProto]:
         """Returns the items as a read-only sequence. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.message_list(self, "resource_handle_val", self._orb_raw.resource_handle_val, ResourceHandleProto)
+        return self._orb_field_resource_handle_val.get(self)
 
     def get_resource_handle_val_or_builder(self, index: int) -> ResourceHandleProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.view(self, self._orb_raw.resource_handle_val[_rt.index(index)], ResourceHandleProto)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+        return self._orb_field_resource_handle_val.view(self, index)
 
     def get_resource_handle_val_or_builder_list(self) -> Sequence[ResourceHandleProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-        return _rt.message_list(self, "resource_handle_val", self._orb_raw.resource_handle_val, ResourceHandleProto)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+        return self._orb_field_resource_handle_val.views(self)
 
     @property
     def variant_val(self) -> Sequence[VariantTensorDataProto]:
         """`repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.message_list(self, "variant_val", self._orb_raw.variant_val, VariantTensorDataProto)
+        return self._orb_field_variant_val.get(self)
 
     def get_variant_val(self, index: int) -> VariantTensorDataProto:
-        """Returns the item at the index. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.view(self, self._orb_raw.variant_val[_rt.index(index)], VariantTensorDataProto)
+        """Returns an item, or raises IndexError. `repeated VariantTensorDataProto variant_val = 15;`"""
+        return self._orb_field_variant_val.item(self, index)
 
     def get_variant_val_count(self) -> int:
         """Returns the number of items. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return len(self._orb_raw.variant_val)
+        return self._orb_field_variant_val.count(self)
 
     def get_variant_val_list(self) -> Sequence[VariantTensorDataProto]:
         """Returns the items as a read-only sequence. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.message_list(self, "variant_val", self._orb_raw.variant_val, VariantTensorDataProto)
+        return self._orb_field_variant_val.get(self)
 
     def get_variant_val_or_builder(self, index: int) -> VariantTensorDataProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.view(self, self._orb_raw.variant_val[_rt.index(index)], VariantTensorDataProto)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated VariantTensorDataProto variant_val = 15;`"""
+        return self._orb_field_variant_val.view(self, index)
 
     def get_variant_val_or_builder_list(self) -> Sequence[VariantTensorDataProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated VariantTensorDataProto variant_val = 15;`"""
-        return _rt.message_list(self, "variant_val", self._orb_raw.variant_val, VariantTensorDataProto)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated VariantTensorDataProto variant_val = 15;`"""
+        return self._orb_field_variant_val.views(self)
 
     @property
     def uint32_val(self) -> Sequence[int]:
         """`repeated uint32 uint32_val = 16;`"""
-        return _rt.scalar_list(self, "uint32_val", self._orb_raw.uint32_val)
+        return self._orb_field_uint32_val.get(self)
 
     def get_uint32_val(self, index: int) -> int:
-        """Returns the item at the index. `repeated uint32 uint32_val = 16;`"""
-        return self._orb_raw.uint32_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated uint32 uint32_val = 16;`"""
+        return self._orb_field_uint32_val.item(self, index)
 
     def get_uint32_val_count(self) -> int:
         """Returns the number of items. `repeated uint32 uint32_val = 16;`"""
-        return len(self._orb_raw.uint32_val)
+        return self._orb_field_uint32_val.count(self)
 
     def get_uint32_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated uint32 uint32_val = 16;`"""
-        return _rt.scalar_list(self, "uint32_val", self._orb_raw.uint32_val)
+        return self._orb_field_uint32_val.get(self)
 
     @property
     def uint64_val(self) -> Sequence[int]:
         """`repeated uint64 uint64_val = 17;`"""
-        return _rt.scalar_list(self, "uint64_val", self._orb_raw.uint64_val)
+        return self._orb_field_uint64_val.get(self)
 
     def get_uint64_val(self, index: int) -> int:
-        """Returns the item at the index. `repeated uint64 uint64_val = 17;`"""
-        return self._orb_raw.uint64_val[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated uint64 uint64_val = 17;`"""
+        return self._orb_field_uint64_val.item(self, index)
 
     def get_uint64_val_count(self) -> int:
         """Returns the number of items. `repeated uint64 uint64_val = 17;`"""
-        return len(self._orb_raw.uint64_val)
+        return self._orb_field_uint64_val.count(self)
 
     def get_uint64_val_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated uint64 uint64_val = 17;`"""
-        return _rt.scalar_list(self, "uint64_val", self._orb_raw.uint64_val)
+        return self._orb_field_uint64_val.get(self)
 
     @property
     def float8_val(self) -> bytes:
@@ -1179,7 +1152,7 @@ class TensorProtoOrBuilder(_rt.MessageOrBuilder):
         return self._orb_raw.float8_val
 
 
-@_FILE.message("examples.ml.TensorProto", recursive=True)
+@_FILE.message("examples.ml.TensorProto")
 class TensorProto(TensorProtoOrBuilder, _rt.Message):
     """An array. Its elements are in `tensor_content`, or in the list that suits `dtype`."""
 
@@ -1206,103 +1179,102 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        dtype: DataType = _rt.UNSET,
+        dtype: DataType = UNSET,
         tensor_shape: TensorShapeProto | None = None,
-        version_number: int = _rt.UNSET,
-        tensor_content: bytes = _rt.UNSET,
-        float_val: Iterable[float] = _rt.UNSET,
-        double_val: Iterable[float] = _rt.UNSET,
-        int_val: Iterable[int] = _rt.UNSET,
-        string_val: Iterable[bytes] = _rt.UNSET,
-        scomplex_val: Iterable[float] = _rt.UNSET,
-        int64_val: Iterable[int] = _rt.UNSET,
-        bool_val: Iterable[bool] = _rt.UNSET,
-        dcomplex_val: Iterable[float] = _rt.UNSET,
-        half_val: Iterable[int] = _rt.UNSET,
-        resource_handle_val: Iterable[ResourceHandleProto] = _rt.UNSET,
-        variant_val: Iterable[VariantTensorDataProto] = _rt.UNSET,
-        uint32_val: Iterable[int] = _rt.UNSET,
-        uint64_val: Iterable[int] = _rt.UNSET,
-        float8_val: bytes = _rt.UNSET,
+        version_number: int = UNSET,
+        tensor_content: bytes = UNSET,
+        float_val: Iterable[float] = UNSET,
+        double_val: Iterable[float] = UNSET,
+        int_val: Iterable[int] = UNSET,
+        string_val: Iterable[bytes] = UNSET,
+        scomplex_val: Iterable[float] = UNSET,
+        int64_val: Iterable[int] = UNSET,
+        bool_val: Iterable[bool] = UNSET,
+        dcomplex_val: Iterable[float] = UNSET,
+        half_val: Iterable[int] = UNSET,
+        resource_handle_val: Iterable[ResourceHandleProto] = UNSET,
+        variant_val: Iterable[VariantTensorDataProto] = UNSET,
+        uint32_val: Iterable[int] = UNSET,
+        uint64_val: Iterable[int] = UNSET,
+        float8_val: bytes = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if dtype is not _rt.UNSET:
-            self._orb_raw.dtype = _rt.enum_number(dtype, "TensorProto.dtype", DataType)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if dtype is not UNSET:
+            self._orb_field_dtype.set(self, dtype)
         if tensor_shape is not None:
-            _rt.init_message(self._orb_raw, "tensor_shape", tensor_shape, "TensorProto.tensor_shape", TensorShapeProto)
-        if version_number is not _rt.UNSET:
-            self._orb_raw.version_number = _rt.int32(version_number, "TensorProto.version_number")
-        if tensor_content is not _rt.UNSET:
-            self._orb_raw.tensor_content = _rt.binary(tensor_content, "TensorProto.tensor_content")
-        if float_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.float_val, float_val, "TensorProto.float_val", _rt.real)
-        if double_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.double_val, double_val, "TensorProto.double_val", _rt.real)
-        if int_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.int_val, int_val, "TensorProto.int_val", _rt.int32)
-        if string_val is not _rt.UNSET:
-            _rt.extend(self._orb_raw.string_val, string_val, "TensorProto.string_val", _rt.binary)
-        if scomplex_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.scomplex_val, scomplex_val, "TensorProto.scomplex_val", _rt.real)
-        if int64_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.int64_val, int64_val, "TensorProto.int64_val", _rt.int64)
-        if bool_val is not _rt.UNSET:
-            _rt.extend(self._orb_raw.bool_val, bool_val, "TensorProto.bool_val", _rt.boolean)
-        if dcomplex_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.dcomplex_val, dcomplex_val, "TensorProto.dcomplex_val", _rt.real)
-        if half_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.half_val, half_val, "TensorProto.half_val", _rt.int32)
-        if resource_handle_val is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.resource_handle_val, resource_handle_val, "TensorProto.resource_handle_val", ResourceHandleProto)
-        if variant_val is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.variant_val, variant_val, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
-        if uint32_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.uint32_val, uint32_val, "TensorProto.uint32_val", _rt.uint32)
-        if uint64_val is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.uint64_val, uint64_val, "TensorProto.uint64_val", _rt.uint64)
-        if float8_val is not _rt.UNSET:
-            self._orb_raw.float8_val = _rt.binary(float8_val, "TensorProto.float8_val")
+            self._orb_field_tensor_shape.set(self, tensor_shape)
+        if version_number is not UNSET:
+            self._orb_field_version_number.set(self, version_number)
+        if tensor_content is not UNSET:
+            self._orb_field_tensor_content.set(self, tensor_content)
+        if float_val is not UNSET:
+            self._orb_field_float_val.set(self, float_val)
+        if double_val is not UNSET:
+            self._orb_field_double_val.set(self, double_val)
+        if int_val is not UNSET:
+            self._orb_field_int_val.set(self, int_val)
+        if string_val is not UNSET:
+            self._orb_field_string_val.set(self, string_val)
+        if scomplex_val is not UNSET:
+            self._orb_field_scomplex_val.set(self, scomplex_val)
+        if int64_val is not UNSET:
+            self._orb_field_int64_val.set(self, int64_val)
+        if bool_val is not UNSET:
+            self._orb_field_bool_val.set(self, bool_val)
+        if dcomplex_val is not UNSET:
+            self._orb_field_dcomplex_val.set(self, dcomplex_val)
+        if half_val is not UNSET:
+            self._orb_field_half_val.set(self, half_val)
+        if resource_handle_val is not UNSET:
+            self._orb_field_resource_handle_val.set(self, resource_handle_val)
+        if variant_val is not UNSET:
+            self._orb_field_variant_val.set(self, variant_val)
+        if uint32_val is not UNSET:
+            self._orb_field_uint32_val.set(self, uint32_val)
+        if uint64_val is not UNSET:
+            self._orb_field_uint64_val.set(self, uint64_val)
+        if float8_val is not UNSET:
+            self._orb_field_float8_val.set(self, float8_val)
         return self
 
     def replace(
         self,
         *,
-        dtype: DataType = _rt.UNSET,
-        tensor_shape: TensorShapeProto | None = _rt.UNSET,
-        version_number: int = _rt.UNSET,
-        tensor_content: bytes = _rt.UNSET,
-        float_val: Iterable[float] = _rt.UNSET,
-        double_val: Iterable[float] = _rt.UNSET,
-        int_val: Iterable[int] = _rt.UNSET,
-        string_val: Iterable[bytes] = _rt.UNSET,
-        scomplex_val: Iterable[float] = _rt.UNSET,
-        int64_val: Iterable[int] = _rt.UNSET,
-        bool_val: Iterable[bool] = _rt.UNSET,
-        dcomplex_val: Iterable[float] = _rt.UNSET,
-        half_val: Iterable[int] = _rt.UNSET,
-        resource_handle_val: Iterable[ResourceHandleProto] = _rt.UNSET,
-        variant_val: Iterable[VariantTensorDataProto] = _rt.UNSET,
-        uint32_val: Iterable[int] = _rt.UNSET,
-        uint64_val: Iterable[int] = _rt.UNSET,
-        float8_val: bytes = _rt.UNSET,
+        dtype: DataType = UNSET,
+        tensor_shape: TensorShapeProto | None = UNSET,
+        version_number: int = UNSET,
+        tensor_content: bytes = UNSET,
+        float_val: Iterable[float] = UNSET,
+        double_val: Iterable[float] = UNSET,
+        int_val: Iterable[int] = UNSET,
+        string_val: Iterable[bytes] = UNSET,
+        scomplex_val: Iterable[float] = UNSET,
+        int64_val: Iterable[int] = UNSET,
+        bool_val: Iterable[bool] = UNSET,
+        dcomplex_val: Iterable[float] = UNSET,
+        half_val: Iterable[int] = UNSET,
+        resource_handle_val: Iterable[ResourceHandleProto] = UNSET,
+        variant_val: Iterable[VariantTensorDataProto] = UNSET,
+        uint32_val: Iterable[int] = UNSET,
+        uint64_val: Iterable[int] = UNSET,
+        float8_val: bytes = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: TensorProto | None = None) -> TensorProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> TensorProto.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> TensorProto.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(TensorProtoOrBuilder, _rt.MessageBuilder["TensorProto", "TensorProtoOrBuilder"]):
         """Builds `TensorProto`."""
@@ -1311,269 +1283,235 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
 
         def set_dtype(self, value: DataType) -> Self:
             """Sets the field. Returns the builder. `DataType dtype = 1;`"""
-            self._orb_raw.dtype = _rt.enum_number(value, "TensorProto.dtype", DataType)
-            return self
+            return self._orb_field_dtype.set(self, value)
 
         def set_dtype_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 1;`"""
-            self._orb_raw.dtype = _rt.int32(value, "TensorProto.dtype")
-            return self
+            return self._orb_field_dtype.numbers.set(self, value)
 
         def clear_dtype(self) -> Self:
             """Unsets the field. Returns the builder. `DataType dtype = 1;`"""
-            return _rt.cleared(self, "dtype")
+            return self._orb_field_dtype.clear(self)
 
         def set_tensor_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
-            _rt.set_message(self._orb_raw, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
-            return self
+            return self._orb_field_tensor_shape.set(self, value)
 
         def merge_tensor_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
-            _rt.merge_message(self._orb_raw, "tensor_shape", value, "TensorProto.tensor_shape", TensorShapeProto)
-            return self
+            return self._orb_field_tensor_shape.merge(self, value)
 
         def get_tensor_shape_builder(self) -> TensorShapeProto.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `TensorShapeProto tensor_shape = 2;`"""
-            return _rt.field_builder(self, "tensor_shape", TensorShapeProto.Builder)
+            return self._orb_field_tensor_shape.builder(self)
 
         def edit_tensor_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
-            return _rt.edit(self, function, "tensor_shape")
+            return self._orb_field_tensor_shape.edit(self, function)
 
         def clear_tensor_shape(self) -> Self:
             """Unsets the field. Returns the builder. `TensorShapeProto tensor_shape = 2;`"""
-            return _rt.cleared(self, "tensor_shape")
+            return self._orb_field_tensor_shape.clear(self)
 
         def set_version_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 version_number = 3;`"""
-            self._orb_raw.version_number = _rt.int32(value, "TensorProto.version_number")
-            return self
+            return self._orb_field_version_number.set(self, value)
 
         def clear_version_number(self) -> Self:
             """Unsets the field. Returns the builder. `int32 version_number = 3;`"""
-            return _rt.cleared(self, "version_number")
+            return self._orb_field_version_number.clear(self)
 
         def set_tensor_content(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes tensor_content = 4;`"""
-            self._orb_raw.tensor_content = _rt.binary(value, "TensorProto.tensor_content")
-            return self
+            return self._orb_field_tensor_content.set(self, value)
 
         def clear_tensor_content(self) -> Self:
             """Unsets the field. Returns the builder. `bytes tensor_content = 4;`"""
-            return _rt.cleared(self, "tensor_content")
+            return self._orb_field_tensor_content.clear(self)
 
         def set_float_val(self, index: int, value: float) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated float float_val = 5;`"""
-            self._orb_raw.float_val[_rt.index(index)] = _rt.real(value, "TensorProto.float_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated float float_val = 5;`"""
+            return self._orb_field_float_val.set_item(self, index, value)
 
         def add_float_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated float float_val = 5;`"""
-            self._orb_raw.float_val.append(_rt.real(value, "TensorProto.float_val"))
-            return self
+            return self._orb_field_float_val.add(self, value)
 
         def add_all_float_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated float float_val = 5;`"""
-            _rt.extend_numbers(self._orb_raw.float_val, values, "TensorProto.float_val", _rt.real)
-            return self
+            return self._orb_field_float_val.add_all(self, values)
 
         def set_all_float_val(self, values: Iterable[float]) -> Self:
             """Replaces all the items. Returns the builder. `repeated float float_val = 5;`"""
-            return _rt.set_all(self, "float_val", values)
+            return self._orb_field_float_val.set(self, values)
 
         def clear_float_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated float float_val = 5;`"""
-            return _rt.cleared(self, "float_val")
+            return self._orb_field_float_val.clear(self)
 
         def set_double_val(self, index: int, value: float) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated double double_val = 6;`"""
-            self._orb_raw.double_val[_rt.index(index)] = _rt.real(value, "TensorProto.double_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated double double_val = 6;`"""
+            return self._orb_field_double_val.set_item(self, index, value)
 
         def add_double_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated double double_val = 6;`"""
-            self._orb_raw.double_val.append(_rt.real(value, "TensorProto.double_val"))
-            return self
+            return self._orb_field_double_val.add(self, value)
 
         def add_all_double_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated double double_val = 6;`"""
-            _rt.extend_numbers(self._orb_raw.double_val, values, "TensorProto.double_val", _rt.real)
-            return self
+            return self._orb_field_double_val.add_all(self, values)
 
         def set_all_double_val(self, values: Iterable[float]) -> Self:
             """Replaces all the items. Returns the builder. `repeated double double_val = 6;`"""
-            return _rt.set_all(self, "double_val", values)
+            return self._orb_field_double_val.set(self, values)
 
         def clear_double_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated double double_val = 6;`"""
-            return _rt.cleared(self, "double_val")
+            return self._orb_field_double_val.clear(self)
 
         def set_int_val(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated int32 int_val = 7;`"""
-            self._orb_raw.int_val[_rt.index(index)] = _rt.int32(value, "TensorProto.int_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated int32 int_val = 7;`"""
+            return self._orb_field_int_val.set_item(self, index, value)
 
         def add_int_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 int_val = 7;`"""
-            self._orb_raw.int_val.append(_rt.int32(value, "TensorProto.int_val"))
-            return self
+            return self._orb_field_int_val.add(self, value)
 
         def add_all_int_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 int_val = 7;`"""
-            _rt.extend_numbers(self._orb_raw.int_val, values, "TensorProto.int_val", _rt.int32)
-            return self
+            return self._orb_field_int_val.add_all(self, values)
 
         def set_all_int_val(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated int32 int_val = 7;`"""
-            return _rt.set_all(self, "int_val", values)
+            return self._orb_field_int_val.set(self, values)
 
         def clear_int_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 int_val = 7;`"""
-            return _rt.cleared(self, "int_val")
+            return self._orb_field_int_val.clear(self)
 
         def set_string_val(self, index: int, value: bytes) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated bytes string_val = 8;`"""
-            self._orb_raw.string_val[_rt.index(index)] = _rt.binary(value, "TensorProto.string_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated bytes string_val = 8;`"""
+            return self._orb_field_string_val.set_item(self, index, value)
 
         def add_string_val(self, value: bytes) -> Self:
             """Appends an item. Returns the builder. `repeated bytes string_val = 8;`"""
-            self._orb_raw.string_val.append(_rt.binary(value, "TensorProto.string_val"))
-            return self
+            return self._orb_field_string_val.add(self, value)
 
         def add_all_string_val(self, values: Iterable[bytes]) -> Self:
             """Appends the items. Returns the builder. `repeated bytes string_val = 8;`"""
-            _rt.extend(self._orb_raw.string_val, values, "TensorProto.string_val", _rt.binary)
-            return self
+            return self._orb_field_string_val.add_all(self, values)
 
         def set_all_string_val(self, values: Iterable[bytes]) -> Self:
             """Replaces all the items. Returns the builder. `repeated bytes string_val = 8;`"""
-            return _rt.set_all(self, "string_val", values)
+            return self._orb_field_string_val.set(self, values)
 
         def clear_string_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated bytes string_val = 8;`"""
-            return _rt.cleared(self, "string_val")
+            return self._orb_field_string_val.clear(self)
 
         def set_scomplex_val(self, index: int, value: float) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated float scomplex_val = 9;`"""
-            self._orb_raw.scomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.scomplex_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated float scomplex_val = 9;`"""
+            return self._orb_field_scomplex_val.set_item(self, index, value)
 
         def add_scomplex_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated float scomplex_val = 9;`"""
-            self._orb_raw.scomplex_val.append(_rt.real(value, "TensorProto.scomplex_val"))
-            return self
+            return self._orb_field_scomplex_val.add(self, value)
 
         def add_all_scomplex_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated float scomplex_val = 9;`"""
-            _rt.extend_numbers(self._orb_raw.scomplex_val, values, "TensorProto.scomplex_val", _rt.real)
-            return self
+            return self._orb_field_scomplex_val.add_all(self, values)
 
         def set_all_scomplex_val(self, values: Iterable[float]) -> Self:
             """Replaces all the items. Returns the builder. `repeated float scomplex_val = 9;`"""
-            return _rt.set_all(self, "scomplex_val", values)
+            return self._orb_field_scomplex_val.set(self, values)
 
         def clear_scomplex_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated float scomplex_val = 9;`"""
-            return _rt.cleared(self, "scomplex_val")
+            return self._orb_field_scomplex_val.clear(self)
 
         def set_int64_val(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated int64 int64_val = 10;`"""
-            self._orb_raw.int64_val[_rt.index(index)] = _rt.int64(value, "TensorProto.int64_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated int64 int64_val = 10;`"""
+            return self._orb_field_int64_val.set_item(self, index, value)
 
         def add_int64_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int64 int64_val = 10;`"""
-            self._orb_raw.int64_val.append(_rt.int64(value, "TensorProto.int64_val"))
-            return self
+            return self._orb_field_int64_val.add(self, value)
 
         def add_all_int64_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int64 int64_val = 10;`"""
-            _rt.extend_numbers(self._orb_raw.int64_val, values, "TensorProto.int64_val", _rt.int64)
-            return self
+            return self._orb_field_int64_val.add_all(self, values)
 
         def set_all_int64_val(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated int64 int64_val = 10;`"""
-            return _rt.set_all(self, "int64_val", values)
+            return self._orb_field_int64_val.set(self, values)
 
         def clear_int64_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated int64 int64_val = 10;`"""
-            return _rt.cleared(self, "int64_val")
+            return self._orb_field_int64_val.clear(self)
 
         def set_bool_val(self, index: int, value: bool) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated bool bool_val = 11;`"""
-            self._orb_raw.bool_val[_rt.index(index)] = _rt.boolean(value, "TensorProto.bool_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated bool bool_val = 11;`"""
+            return self._orb_field_bool_val.set_item(self, index, value)
 
         def add_bool_val(self, value: bool) -> Self:
             """Appends an item. Returns the builder. `repeated bool bool_val = 11;`"""
-            self._orb_raw.bool_val.append(_rt.boolean(value, "TensorProto.bool_val"))
-            return self
+            return self._orb_field_bool_val.add(self, value)
 
         def add_all_bool_val(self, values: Iterable[bool]) -> Self:
             """Appends the items. Returns the builder. `repeated bool bool_val = 11;`"""
-            _rt.extend(self._orb_raw.bool_val, values, "TensorProto.bool_val", _rt.boolean)
-            return self
+            return self._orb_field_bool_val.add_all(self, values)
 
         def set_all_bool_val(self, values: Iterable[bool]) -> Self:
             """Replaces all the items. Returns the builder. `repeated bool bool_val = 11;`"""
-            return _rt.set_all(self, "bool_val", values)
+            return self._orb_field_bool_val.set(self, values)
 
         def clear_bool_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated bool bool_val = 11;`"""
-            return _rt.cleared(self, "bool_val")
+            return self._orb_field_bool_val.clear(self)
 
         def set_dcomplex_val(self, index: int, value: float) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            self._orb_raw.dcomplex_val[_rt.index(index)] = _rt.real(value, "TensorProto.dcomplex_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated double dcomplex_val = 12;`"""
+            return self._orb_field_dcomplex_val.set_item(self, index, value)
 
         def add_dcomplex_val(self, value: float) -> Self:
             """Appends an item. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            self._orb_raw.dcomplex_val.append(_rt.real(value, "TensorProto.dcomplex_val"))
-            return self
+            return self._orb_field_dcomplex_val.add(self, value)
 
         def add_all_dcomplex_val(self, values: Iterable[float]) -> Self:
             """Appends the items. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            _rt.extend_numbers(self._orb_raw.dcomplex_val, values, "TensorProto.dcomplex_val", _rt.real)
-            return self
+            return self._orb_field_dcomplex_val.add_all(self, values)
 
         def set_all_dcomplex_val(self, values: Iterable[float]) -> Self:
             """Replaces all the items. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            return _rt.set_all(self, "dcomplex_val", values)
+            return self._orb_field_dcomplex_val.set(self, values)
 
         def clear_dcomplex_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated double dcomplex_val = 12;`"""
-            return _rt.cleared(self, "dcomplex_val")
+            return self._orb_field_dcomplex_val.clear(self)
 
         def set_half_val(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated int32 half_val = 13;`"""
-            self._orb_raw.half_val[_rt.index(index)] = _rt.int32(value, "TensorProto.half_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated int32 half_val = 13;`"""
+            return self._orb_field_half_val.set_item(self, index, value)
 
         def add_half_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int32 half_val = 13;`"""
-            self._orb_raw.half_val.append(_rt.int32(value, "TensorProto.half_val"))
-            return self
+            return self._orb_field_half_val.add(self, value)
 
         def add_all_half_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int32 half_val = 13;`"""
-            _rt.extend_numbers(self._orb_raw.half_val, values, "TensorProto.half_val", _rt.int32)
-            return self
+            return self._orb_field_half_val.add_all(self, values)
 
         def set_all_half_val(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated int32 half_val = 13;`"""
-            return _rt.set_all(self, "half_val", values)
+            return self._orb_field_half_val.set(self, values)
 
         def clear_half_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated int32 half_val = 13;`"""
-            return _rt.cleared(self, "half_val")
+            return self._orb_field_half_val.clear(self)
 
         def set_resource_handle_val(self, index: int, value: ResourceHandleProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            _rt.replace_message(self._orb_raw.resource_handle_val, index, value, "TensorProto.resource_handle_val", ResourceHandleProto)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            return self._orb_field_resource_handle_val.set_item(self, index, value)
 
         @overload
         def add_resource_handle_val(self, value: ResourceHandleProtoOrBuilder, /) -> Self:
@@ -1583,47 +1521,43 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
         def add_resource_handle_val(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            _rt.add_message(self._orb_raw.resource_handle_val, arguments, "TensorProto.resource_handle_val", ResourceHandleProto)
-            return self
+            return self._orb_field_resource_handle_val.add(self, *arguments)
 
         def add_all_resource_handle_val(self, values: Iterable[ResourceHandleProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            _rt.extend_messages(self._orb_raw.resource_handle_val, values, "TensorProto.resource_handle_val", ResourceHandleProto)
-            return self
+            return self._orb_field_resource_handle_val.add_all(self, values)
 
         def set_all_resource_handle_val(self, values: Iterable[ResourceHandleProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.set_all(self, "resource_handle_val", values)
+            return self._orb_field_resource_handle_val.set(self, values)
 
         def remove_resource_handle_val(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            del self._orb_raw.resource_handle_val[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            return self._orb_field_resource_handle_val.remove(self, index)
 
         def get_resource_handle_val_builder(self, index: int) -> ResourceHandleProto.Builder:
-            """Returns a builder that edits an item in place. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.sub_builder(self, self._orb_raw.resource_handle_val[_rt.index(index)], ResourceHandleProto.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated ResourceHandleProto resource_handle_val = 14;`"""
+            return self._orb_field_resource_handle_val.builder(self, index)
 
         def edit_resource_handle_val(self, index: int, function: Callable[[ResourceHandleProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.edit(self, function, "resource_handle_val", index)
+            return self._orb_field_resource_handle_val.edit(self, function, index)
 
         def add_resource_handle_val_builder(self, index: int | None = None) -> ResourceHandleProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.add_builder(self, self._orb_raw.resource_handle_val, index, ResourceHandleProto.Builder)
+            return self._orb_field_resource_handle_val.add_builder(self, index)
 
         def get_resource_handle_val_builder_list(self) -> Sequence[ResourceHandleProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.builder_list(self, "resource_handle_val", ResourceHandleProto.Builder)
+            return self._orb_field_resource_handle_val.builders(self)
 
         def clear_resource_handle_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated ResourceHandleProto resource_handle_val = 14;`"""
-            return _rt.cleared(self, "resource_handle_val")
+            return self._orb_field_resource_handle_val.clear(self)
 
         def set_variant_val(self, index: int, value: VariantTensorDataProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.replace_message(self._orb_raw.variant_val, index, value, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            return self._orb_field_variant_val.set_item(self, index, value)
 
         @overload
         def add_variant_val(self, value: VariantTensorDataProtoOrBuilder, /) -> Self:
@@ -1633,111 +1567,102 @@ class TensorProto(TensorProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
         def add_variant_val(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.add_message(self._orb_raw.variant_val, arguments, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
-            return self
+            return self._orb_field_variant_val.add(self, *arguments)
 
         def add_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            _rt.extend_messages(self._orb_raw.variant_val, values, "TensorProto.variant_val", _rt.Recursive(VariantTensorDataProto))
-            return self
+            return self._orb_field_variant_val.add_all(self, values)
 
         def set_all_variant_val(self, values: Iterable[VariantTensorDataProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.set_all(self, "variant_val", values)
+            return self._orb_field_variant_val.set(self, values)
 
         def remove_variant_val(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            del self._orb_raw.variant_val[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
+            return self._orb_field_variant_val.remove(self, index)
 
         def get_variant_val_builder(self, index: int) -> VariantTensorDataProto.Builder:
-            """Returns a builder that edits an item in place. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.sub_builder(self, self._orb_raw.variant_val[_rt.index(index)], VariantTensorDataProto.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated VariantTensorDataProto variant_val = 15;`"""
+            return self._orb_field_variant_val.builder(self, index)
 
         def edit_variant_val(self, index: int, function: Callable[[VariantTensorDataProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.edit(self, function, "variant_val", index)
+            return self._orb_field_variant_val.edit(self, function, index)
 
         def add_variant_val_builder(self, index: int | None = None) -> VariantTensorDataProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.add_builder(self, self._orb_raw.variant_val, index, VariantTensorDataProto.Builder)
+            return self._orb_field_variant_val.add_builder(self, index)
 
         def get_variant_val_builder_list(self) -> Sequence[VariantTensorDataProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.builder_list(self, "variant_val", VariantTensorDataProto.Builder)
+            return self._orb_field_variant_val.builders(self)
 
         def clear_variant_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated VariantTensorDataProto variant_val = 15;`"""
-            return _rt.cleared(self, "variant_val")
+            return self._orb_field_variant_val.clear(self)
 
         def set_uint32_val(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            self._orb_raw.uint32_val[_rt.index(index)] = _rt.uint32(value, "TensorProto.uint32_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated uint32 uint32_val = 16;`"""
+            return self._orb_field_uint32_val.set_item(self, index, value)
 
         def add_uint32_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            self._orb_raw.uint32_val.append(_rt.uint32(value, "TensorProto.uint32_val"))
-            return self
+            return self._orb_field_uint32_val.add(self, value)
 
         def add_all_uint32_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            _rt.extend_numbers(self._orb_raw.uint32_val, values, "TensorProto.uint32_val", _rt.uint32)
-            return self
+            return self._orb_field_uint32_val.add_all(self, values)
 
         def set_all_uint32_val(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            return _rt.set_all(self, "uint32_val", values)
+            return self._orb_field_uint32_val.set(self, values)
 
         def clear_uint32_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated uint32 uint32_val = 16;`"""
-            return _rt.cleared(self, "uint32_val")
+            return self._orb_field_uint32_val.clear(self)
 
         def set_uint64_val(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            self._orb_raw.uint64_val[_rt.index(index)] = _rt.uint64(value, "TensorProto.uint64_val")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated uint64 uint64_val = 17;`"""
+            return self._orb_field_uint64_val.set_item(self, index, value)
 
         def add_uint64_val(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            self._orb_raw.uint64_val.append(_rt.uint64(value, "TensorProto.uint64_val"))
-            return self
+            return self._orb_field_uint64_val.add(self, value)
 
         def add_all_uint64_val(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            _rt.extend_numbers(self._orb_raw.uint64_val, values, "TensorProto.uint64_val", _rt.uint64)
-            return self
+            return self._orb_field_uint64_val.add_all(self, values)
 
         def set_all_uint64_val(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            return _rt.set_all(self, "uint64_val", values)
+            return self._orb_field_uint64_val.set(self, values)
 
         def clear_uint64_val(self) -> Self:
             """Removes every item. Returns the builder. `repeated uint64 uint64_val = 17;`"""
-            return _rt.cleared(self, "uint64_val")
+            return self._orb_field_uint64_val.clear(self)
 
         def set_float8_val(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes float8_val = 18;`"""
-            self._orb_raw.float8_val = _rt.binary(value, "TensorProto.float8_val")
-            return self
+            return self._orb_field_float8_val.set(self, value)
 
         def clear_float8_val(self) -> Self:
             """Unsets the field. Returns the builder. `bytes float8_val = 18;`"""
-            return _rt.cleared(self, "float8_val")
+            return self._orb_field_float8_val.clear(self)
 
 
 class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `VariantTensorDataProto` and of its builder."""
 
     __slots__ = ()
+    _orb_field_type_name: ClassVar[_rt.Scalar[str]] = _rt.handler("type_name")
+    _orb_field_metadata: ClassVar[_rt.Scalar[bytes]] = _rt.handler("metadata")
+    _orb_field_tensors: ClassVar[_rt.MessageList[TensorProto, TensorProtoOrBuilder, TensorProto.Builder]] = _rt.handler("tensors")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             type_name: str
             metadata: bytes
-            tensors: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def type_name(self) -> str:
@@ -1750,7 +1675,7 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
 
     def get_type_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_name = 1;`"""
-        return _rt.utf8(self._orb_raw.type_name)
+        return self._orb_field_type_name.utf8.get(self)
 
     @property
     def metadata(self) -> bytes:
@@ -1764,30 +1689,30 @@ class VariantTensorDataProtoOrBuilder(_rt.MessageOrBuilder):
     @property
     def tensors(self) -> Sequence[TensorProto]:
         """`repeated TensorProto tensors = 3;`"""
-        return _rt.message_list(self, "tensors", self._orb_raw.tensors, TensorProto)
+        return self._orb_field_tensors.get(self)
 
     def get_tensors(self, index: int) -> TensorProto:
-        """Returns the item at the index. `repeated TensorProto tensors = 3;`"""
-        return _rt.view(self, self._orb_raw.tensors[_rt.index(index)], TensorProto)
+        """Returns an item, or raises IndexError. `repeated TensorProto tensors = 3;`"""
+        return self._orb_field_tensors.item(self, index)
 
     def get_tensors_count(self) -> int:
         """Returns the number of items. `repeated TensorProto tensors = 3;`"""
-        return len(self._orb_raw.tensors)
+        return self._orb_field_tensors.count(self)
 
     def get_tensors_list(self) -> Sequence[TensorProto]:
         """Returns the items as a read-only sequence. `repeated TensorProto tensors = 3;`"""
-        return _rt.message_list(self, "tensors", self._orb_raw.tensors, TensorProto)
+        return self._orb_field_tensors.get(self)
 
     def get_tensors_or_builder(self, index: int) -> TensorProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated TensorProto tensors = 3;`"""
-        return _rt.view(self, self._orb_raw.tensors[_rt.index(index)], TensorProto)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated TensorProto tensors = 3;`"""
+        return self._orb_field_tensors.view(self, index)
 
     def get_tensors_or_builder_list(self) -> Sequence[TensorProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated TensorProto tensors = 3;`"""
-        return _rt.message_list(self, "tensors", self._orb_raw.tensors, TensorProto)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated TensorProto tensors = 3;`"""
+        return self._orb_field_tensors.views(self)
 
 
-@_FILE.message("examples.ml.VariantTensorDataProto", recursive=True)
+@_FILE.message("examples.ml.VariantTensorDataProto")
 class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
     """An element that is an object of its own."""
 
@@ -1799,43 +1724,42 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        type_name: str = _rt.UNSET,
-        metadata: bytes = _rt.UNSET,
-        tensors: Iterable[TensorProto] = _rt.UNSET,
+        type_name: str = UNSET,
+        metadata: bytes = UNSET,
+        tensors: Iterable[TensorProto] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if type_name is not _rt.UNSET:
-            self._orb_raw.type_name = _rt.string(type_name, "VariantTensorDataProto.type_name")
-        if metadata is not _rt.UNSET:
-            self._orb_raw.metadata = _rt.binary(metadata, "VariantTensorDataProto.metadata")
-        if tensors is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.tensors, tensors, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if type_name is not UNSET:
+            self._orb_field_type_name.set(self, type_name)
+        if metadata is not UNSET:
+            self._orb_field_metadata.set(self, metadata)
+        if tensors is not UNSET:
+            self._orb_field_tensors.set(self, tensors)
         return self
 
     def replace(
         self,
         *,
-        type_name: str = _rt.UNSET,
-        metadata: bytes = _rt.UNSET,
-        tensors: Iterable[TensorProto] = _rt.UNSET,
+        type_name: str = UNSET,
+        metadata: bytes = UNSET,
+        tensors: Iterable[TensorProto] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: VariantTensorDataProto | None = None) -> VariantTensorDataProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> VariantTensorDataProto.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> VariantTensorDataProto.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(VariantTensorDataProtoOrBuilder, _rt.MessageBuilder["VariantTensorDataProto", "VariantTensorDataProtoOrBuilder"]):
         """Builds `VariantTensorDataProto`."""
@@ -1844,31 +1768,27 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
 
         def set_type_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_name = 1;`"""
-            self._orb_raw.type_name = _rt.string(value, "VariantTensorDataProto.type_name")
-            return self
+            return self._orb_field_type_name.set(self, value)
 
         def set_type_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_name = 1;`"""
-            self._orb_raw.type_name = _rt.decoded(value, "VariantTensorDataProto.type_name")
-            return self
+            return self._orb_field_type_name.utf8.set(self, value)
 
         def clear_type_name(self) -> Self:
             """Unsets the field. Returns the builder. `string type_name = 1;`"""
-            return _rt.cleared(self, "type_name")
+            return self._orb_field_type_name.clear(self)
 
         def set_metadata(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes metadata = 2;`"""
-            self._orb_raw.metadata = _rt.binary(value, "VariantTensorDataProto.metadata")
-            return self
+            return self._orb_field_metadata.set(self, value)
 
         def clear_metadata(self) -> Self:
             """Unsets the field. Returns the builder. `bytes metadata = 2;`"""
-            return _rt.cleared(self, "metadata")
+            return self._orb_field_metadata.clear(self)
 
         def set_tensors(self, index: int, value: TensorProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            _rt.replace_message(self._orb_raw.tensors, index, value, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated TensorProto tensors = 3;`"""
+            return self._orb_field_tensors.set_item(self, index, value)
 
         @overload
         def add_tensors(self, value: TensorProtoOrBuilder, /) -> Self:
@@ -1878,55 +1798,55 @@ class VariantTensorDataProto(VariantTensorDataProtoOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
         def add_tensors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            _rt.add_message(self._orb_raw.tensors, arguments, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
-            return self
+            return self._orb_field_tensors.add(self, *arguments)
 
         def add_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            _rt.extend_messages(self._orb_raw.tensors, values, "VariantTensorDataProto.tensors", _rt.Recursive(TensorProto))
-            return self
+            return self._orb_field_tensors.add_all(self, values)
 
         def set_all_tensors(self, values: Iterable[TensorProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            return _rt.set_all(self, "tensors", values)
+            return self._orb_field_tensors.set(self, values)
 
         def remove_tensors(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            del self._orb_raw.tensors[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated TensorProto tensors = 3;`"""
+            return self._orb_field_tensors.remove(self, index)
 
         def get_tensors_builder(self, index: int) -> TensorProto.Builder:
-            """Returns a builder that edits an item in place. `repeated TensorProto tensors = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.tensors[_rt.index(index)], TensorProto.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated TensorProto tensors = 3;`"""
+            return self._orb_field_tensors.builder(self, index)
 
         def edit_tensors(self, index: int, function: Callable[[TensorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            return _rt.edit(self, function, "tensors", index)
+            return self._orb_field_tensors.edit(self, function, index)
 
         def add_tensors_builder(self, index: int | None = None) -> TensorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated TensorProto tensors = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.tensors, index, TensorProto.Builder)
+            return self._orb_field_tensors.add_builder(self, index)
 
         def get_tensors_builder_list(self) -> Sequence[TensorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated TensorProto tensors = 3;`"""
-            return _rt.builder_list(self, "tensors", TensorProto.Builder)
+            return self._orb_field_tensors.builders(self)
 
         def clear_tensors(self) -> Self:
             """Removes every item. Returns the builder. `repeated TensorProto tensors = 3;`"""
-            return _rt.cleared(self, "tensors")
+            return self._orb_field_tensors.clear(self)
 
 
 class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `BoundedTensorSpecProto` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_shape: ClassVar[_rt.SubMessage[TensorShapeProto, TensorShapeProtoOrBuilder, TensorShapeProto.Builder]] = _rt.handler("shape")
+    _orb_field_dtype: ClassVar[_rt.Scalar[DataType]] = _rt.handler("dtype")
+    _orb_field_minimum: ClassVar[_rt.SubMessage[TensorProto, TensorProtoOrBuilder, TensorProto.Builder]] = _rt.handler("minimum")
+    _orb_field_maximum: ClassVar[_rt.SubMessage[TensorProto, TensorProtoOrBuilder, TensorProto.Builder]] = _rt.handler("maximum")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
-            dtype: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -1939,74 +1859,74 @@ class BoundedTensorSpecProtoOrBuilder(_rt.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def shape(self) -> TensorShapeProto | None:
         """The value, or None if the field is not set. `TensorShapeProto shape = 2;`"""
-        return _rt.find_message(self, "shape", TensorShapeProto)
+        return self._orb_field_shape.find(self)
 
     def has_shape(self) -> bool:
         """Returns whether the field is set. `TensorShapeProto shape = 2;`"""
-        return _rt.has(self._orb_raw, "shape")
+        return self._orb_field_shape.has(self)
 
     def get_shape(self) -> TensorShapeProto:
         """Returns the value or its default. `TensorShapeProto shape = 2;`"""
-        return _rt.get_message(self, "shape", TensorShapeProto)
+        return self._orb_field_shape.get(self)
 
     def get_shape_or_builder(self) -> TensorShapeProtoOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `TensorShapeProto shape = 2;`"""
-        return _rt.get_message(self, "shape", TensorShapeProto)
+        """Returns a read-only view of the field, which follows a builder's edits. `TensorShapeProto shape = 2;`"""
+        return self._orb_field_shape.view(self)
 
     @property
     def dtype(self) -> DataType:
         """`DataType dtype = 3;`"""
-        return _DataType_members[self._orb_raw.dtype]
+        return self._orb_field_dtype.get(self)
 
     def get_dtype(self) -> DataType:
         """Returns the value or its default. `DataType dtype = 3;`"""
-        return _DataType_members[self._orb_raw.dtype]
+        return self._orb_field_dtype.get(self)
 
     def get_dtype_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `DataType dtype = 3;`"""
-        return self._orb_raw.dtype
+        return self._orb_field_dtype.numbers.get(self)
 
     @property
     def minimum(self) -> TensorProto | None:
         """The value, or None if the field is not set. `TensorProto minimum = 4;`"""
-        return _rt.find_message(self, "minimum", TensorProto)
+        return self._orb_field_minimum.find(self)
 
     def has_minimum(self) -> bool:
         """Returns whether the field is set. `TensorProto minimum = 4;`"""
-        return _rt.has(self._orb_raw, "minimum")
+        return self._orb_field_minimum.has(self)
 
     def get_minimum(self) -> TensorProto:
         """Returns the value or its default. `TensorProto minimum = 4;`"""
-        return _rt.get_message(self, "minimum", TensorProto)
+        return self._orb_field_minimum.get(self)
 
     def get_minimum_or_builder(self) -> TensorProtoOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `TensorProto minimum = 4;`"""
-        return _rt.get_message(self, "minimum", TensorProto)
+        """Returns a read-only view of the field, which follows a builder's edits. `TensorProto minimum = 4;`"""
+        return self._orb_field_minimum.view(self)
 
     @property
     def maximum(self) -> TensorProto | None:
         """The value, or None if the field is not set. `TensorProto maximum = 5;`"""
-        return _rt.find_message(self, "maximum", TensorProto)
+        return self._orb_field_maximum.find(self)
 
     def has_maximum(self) -> bool:
         """Returns whether the field is set. `TensorProto maximum = 5;`"""
-        return _rt.has(self._orb_raw, "maximum")
+        return self._orb_field_maximum.has(self)
 
     def get_maximum(self) -> TensorProto:
         """Returns the value or its default. `TensorProto maximum = 5;`"""
-        return _rt.get_message(self, "maximum", TensorProto)
+        return self._orb_field_maximum.get(self)
 
     def get_maximum_or_builder(self) -> TensorProtoOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `TensorProto maximum = 5;`"""
-        return _rt.get_message(self, "maximum", TensorProto)
+        """Returns a read-only view of the field, which follows a builder's edits. `TensorProto maximum = 5;`"""
+        return self._orb_field_maximum.view(self)
 
 
-@_FILE.message("examples.ml.BoundedTensorSpecProto", recursive=True)
+@_FILE.message("examples.ml.BoundedTensorSpecProto")
 class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
     """Describes tensors whose elements stay between two bounds."""
 
@@ -2020,51 +1940,50 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
+        name: str = UNSET,
         shape: TensorShapeProto | None = None,
-        dtype: DataType = _rt.UNSET,
+        dtype: DataType = UNSET,
         minimum: TensorProto | None = None,
         maximum: TensorProto | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "BoundedTensorSpecProto.name")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
         if shape is not None:
-            _rt.init_message(self._orb_raw, "shape", shape, "BoundedTensorSpecProto.shape", TensorShapeProto)
-        if dtype is not _rt.UNSET:
-            self._orb_raw.dtype = _rt.enum_number(dtype, "BoundedTensorSpecProto.dtype", DataType)
+            self._orb_field_shape.set(self, shape)
+        if dtype is not UNSET:
+            self._orb_field_dtype.set(self, dtype)
         if minimum is not None:
-            _rt.init_message(self._orb_raw, "minimum", minimum, "BoundedTensorSpecProto.minimum", TensorProto)
+            self._orb_field_minimum.set(self, minimum)
         if maximum is not None:
-            _rt.init_message(self._orb_raw, "maximum", maximum, "BoundedTensorSpecProto.maximum", TensorProto)
+            self._orb_field_maximum.set(self, maximum)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        shape: TensorShapeProto | None = _rt.UNSET,
-        dtype: DataType = _rt.UNSET,
-        minimum: TensorProto | None = _rt.UNSET,
-        maximum: TensorProto | None = _rt.UNSET,
+        name: str = UNSET,
+        shape: TensorShapeProto | None = UNSET,
+        dtype: DataType = UNSET,
+        minimum: TensorProto | None = UNSET,
+        maximum: TensorProto | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: BoundedTensorSpecProto | None = None) -> BoundedTensorSpecProto.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> BoundedTensorSpecProto.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> BoundedTensorSpecProto.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(BoundedTensorSpecProtoOrBuilder, _rt.MessageBuilder["BoundedTensorSpecProto", "BoundedTensorSpecProtoOrBuilder"]):
         """Builds `BoundedTensorSpecProto`."""
@@ -2073,97 +1992,84 @@ class BoundedTensorSpecProto(BoundedTensorSpecProtoOrBuilder, _rt.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "BoundedTensorSpecProto.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "BoundedTensorSpecProto.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-            _rt.set_message(self._orb_raw, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
-            return self
+            return self._orb_field_shape.set(self, value)
 
         def merge_shape(self, value: TensorShapeProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-            _rt.merge_message(self._orb_raw, "shape", value, "BoundedTensorSpecProto.shape", TensorShapeProto)
-            return self
+            return self._orb_field_shape.merge(self, value)
 
         def get_shape_builder(self) -> TensorShapeProto.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `TensorShapeProto shape = 2;`"""
-            return _rt.field_builder(self, "shape", TensorShapeProto.Builder)
+            return self._orb_field_shape.builder(self)
 
         def edit_shape(self, function: Callable[[TensorShapeProto.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-            return _rt.edit(self, function, "shape")
+            return self._orb_field_shape.edit(self, function)
 
         def clear_shape(self) -> Self:
             """Unsets the field. Returns the builder. `TensorShapeProto shape = 2;`"""
-            return _rt.cleared(self, "shape")
+            return self._orb_field_shape.clear(self)
 
         def set_dtype(self, value: DataType) -> Self:
             """Sets the field. Returns the builder. `DataType dtype = 3;`"""
-            self._orb_raw.dtype = _rt.enum_number(value, "BoundedTensorSpecProto.dtype", DataType)
-            return self
+            return self._orb_field_dtype.set(self, value)
 
         def set_dtype_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 3;`"""
-            self._orb_raw.dtype = _rt.int32(value, "BoundedTensorSpecProto.dtype")
-            return self
+            return self._orb_field_dtype.numbers.set(self, value)
 
         def clear_dtype(self) -> Self:
             """Unsets the field. Returns the builder. `DataType dtype = 3;`"""
-            return _rt.cleared(self, "dtype")
+            return self._orb_field_dtype.clear(self)
 
         def set_minimum(self, value: TensorProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorProto minimum = 4;`"""
-            _rt.set_message(self._orb_raw, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
-            return self
+            return self._orb_field_minimum.set(self, value)
 
         def merge_minimum(self, value: TensorProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorProto minimum = 4;`"""
-            _rt.merge_message(self._orb_raw, "minimum", value, "BoundedTensorSpecProto.minimum", TensorProto)
-            return self
+            return self._orb_field_minimum.merge(self, value)
 
         def get_minimum_builder(self) -> TensorProto.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `TensorProto minimum = 4;`"""
-            return _rt.field_builder(self, "minimum", TensorProto.Builder)
+            return self._orb_field_minimum.builder(self)
 
         def edit_minimum(self, function: Callable[[TensorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `TensorProto minimum = 4;`"""
-            return _rt.edit(self, function, "minimum")
+            return self._orb_field_minimum.edit(self, function)
 
         def clear_minimum(self) -> Self:
             """Unsets the field. Returns the builder. `TensorProto minimum = 4;`"""
-            return _rt.cleared(self, "minimum")
+            return self._orb_field_minimum.clear(self)
 
         def set_maximum(self, value: TensorProtoOrBuilder) -> Self:
             """Sets the field. Returns the builder. `TensorProto maximum = 5;`"""
-            _rt.set_message(self._orb_raw, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
-            return self
+            return self._orb_field_maximum.set(self, value)
 
         def merge_maximum(self, value: TensorProtoOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `TensorProto maximum = 5;`"""
-            _rt.merge_message(self._orb_raw, "maximum", value, "BoundedTensorSpecProto.maximum", TensorProto)
-            return self
+            return self._orb_field_maximum.merge(self, value)
 
         def get_maximum_builder(self) -> TensorProto.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `TensorProto maximum = 5;`"""
-            return _rt.field_builder(self, "maximum", TensorProto.Builder)
+            return self._orb_field_maximum.builder(self)
 
         def edit_maximum(self, function: Callable[[TensorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `TensorProto maximum = 5;`"""
-            return _rt.edit(self, function, "maximum")
+            return self._orb_field_maximum.edit(self, function)
 
         def clear_maximum(self) -> Self:
             """Unsets the field. Returns the builder. `TensorProto maximum = 5;`"""
-            return _rt.cleared(self, "maximum")
-
-
-_DataType_members: Mapping[int, DataType] = _rt.members(DataType)
+            return self._orb_field_maximum.clear(self)

@@ -3,14 +3,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Self, overload
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, Final, Self, overload
 
 from orbuilder.runtime import codegen as _rt
+from orbuilder.runtime.codegen import UNSET
 
-from . import tensors_proto as _tensors_proto
+from .tensors_proto import DataType
+from .transfer_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "GraphTransferConstNodeInfo",
@@ -21,12 +23,6 @@ __all__ = [
     "GraphTransferNodeInputOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "ml/transfer.proto",
-    [_tensors_proto],
-    b'\n\x11ml/transfer.proto\x12\x0bexamples.ml\x1a\x10ml/tensors.proto">\n\x16GraphTransferNodeInput\x12\x0f\n\x07node_id\x18\x01 \x01(\x05\x12\x13\n\x0boutput_port\x18\x02 \x01(\x05"f\n\x1aGraphTransferNodeInputInfo\x12\x0f\n\x07node_id\x18\x01 \x01(\x05\x127\n\nnode_input\x18\x02 \x03(\x0b2#.examples.ml.GraphTransferNodeInput"~\n\x1aGraphTransferConstNodeInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07node_id\x18\x02 \x01(\x05\x12\r\n\x05shape\x18\x03 \x03(\x03\x12\x0c\n\x04data\x18\x04 \x01(\x0c\x12$\n\x05dtype\x18\x05 \x01(\x0e2\x15.examples.ml.DataTypeb\x06proto3',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -34,13 +30,14 @@ class GraphTransferNodeInputOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `GraphTransferNodeInput` and of its builder."""
 
     __slots__ = ()
+    _orb_field_node_id: ClassVar[_rt.Scalar[int]] = _rt.handler("node_id")
+    _orb_field_output_port: ClassVar[_rt.Scalar[int]] = _rt.handler("output_port")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             node_id: int
             output_port: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def node_id(self) -> int:
@@ -72,39 +69,38 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        node_id: int = _rt.UNSET,
-        output_port: int = _rt.UNSET,
+        node_id: int = UNSET,
+        output_port: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if node_id is not _rt.UNSET:
-            self._orb_raw.node_id = _rt.int32(node_id, "GraphTransferNodeInput.node_id")
-        if output_port is not _rt.UNSET:
-            self._orb_raw.output_port = _rt.int32(output_port, "GraphTransferNodeInput.output_port")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if node_id is not UNSET:
+            self._orb_field_node_id.set(self, node_id)
+        if output_port is not UNSET:
+            self._orb_field_output_port.set(self, output_port)
         return self
 
     def replace(
         self,
         *,
-        node_id: int = _rt.UNSET,
-        output_port: int = _rt.UNSET,
+        node_id: int = UNSET,
+        output_port: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferNodeInput | None = None) -> GraphTransferNodeInput.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> GraphTransferNodeInput.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> GraphTransferNodeInput.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(GraphTransferNodeInputOrBuilder, _rt.MessageBuilder["GraphTransferNodeInput", "GraphTransferNodeInputOrBuilder"]):
         """Builds `GraphTransferNodeInput`."""
@@ -113,34 +109,32 @@ class GraphTransferNodeInput(GraphTransferNodeInputOrBuilder, _rt.Message):
 
         def set_node_id(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 node_id = 1;`"""
-            self._orb_raw.node_id = _rt.int32(value, "GraphTransferNodeInput.node_id")
-            return self
+            return self._orb_field_node_id.set(self, value)
 
         def clear_node_id(self) -> Self:
             """Unsets the field. Returns the builder. `int32 node_id = 1;`"""
-            return _rt.cleared(self, "node_id")
+            return self._orb_field_node_id.clear(self)
 
         def set_output_port(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 output_port = 2;`"""
-            self._orb_raw.output_port = _rt.int32(value, "GraphTransferNodeInput.output_port")
-            return self
+            return self._orb_field_output_port.set(self, value)
 
         def clear_output_port(self) -> Self:
             """Unsets the field. Returns the builder. `int32 output_port = 2;`"""
-            return _rt.cleared(self, "output_port")
+            return self._orb_field_output_port.clear(self)
 
 
 class GraphTransferNodeInputInfoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `GraphTransferNodeInputInfo` and of its builder."""
 
     __slots__ = ()
+    _orb_field_node_id: ClassVar[_rt.Scalar[int]] = _rt.handler("node_id")
+    _orb_field_node_input: ClassVar[_rt.MessageList[GraphTransferNodeInput, GraphTransferNodeInputOrBuilder, GraphTransferNodeInput.Builder]] = _rt.handler("node_input")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             node_id: int
-            node_input: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def node_id(self) -> int:
@@ -154,27 +148,27 @@ class GraphTransferNodeInputInfoOrBuilder(_rt.MessageOrBuilder):
     @property
     def node_input(self) -> Sequence[GraphTransferNodeInput]:
         """`repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.message_list(self, "node_input", self._orb_raw.node_input, GraphTransferNodeInput)
+        return self._orb_field_node_input.get(self)
 
     def get_node_input(self, index: int) -> GraphTransferNodeInput:
-        """Returns the item at the index. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.view(self, self._orb_raw.node_input[_rt.index(index)], GraphTransferNodeInput)
+        """Returns an item, or raises IndexError. `repeated GraphTransferNodeInput node_input = 2;`"""
+        return self._orb_field_node_input.item(self, index)
 
     def get_node_input_count(self) -> int:
         """Returns the number of items. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return len(self._orb_raw.node_input)
+        return self._orb_field_node_input.count(self)
 
     def get_node_input_list(self) -> Sequence[GraphTransferNodeInput]:
         """Returns the items as a read-only sequence. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.message_list(self, "node_input", self._orb_raw.node_input, GraphTransferNodeInput)
+        return self._orb_field_node_input.get(self)
 
     def get_node_input_or_builder(self, index: int) -> GraphTransferNodeInputOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.view(self, self._orb_raw.node_input[_rt.index(index)], GraphTransferNodeInput)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated GraphTransferNodeInput node_input = 2;`"""
+        return self._orb_field_node_input.view(self, index)
 
     def get_node_input_or_builder_list(self) -> Sequence[GraphTransferNodeInputOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated GraphTransferNodeInput node_input = 2;`"""
-        return _rt.message_list(self, "node_input", self._orb_raw.node_input, GraphTransferNodeInput)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated GraphTransferNodeInput node_input = 2;`"""
+        return self._orb_field_node_input.views(self)
 
 
 @_FILE.message("examples.ml.GraphTransferNodeInputInfo")
@@ -188,39 +182,38 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
     def __new__(
         cls,
         *,
-        node_id: int = _rt.UNSET,
-        node_input: Iterable[GraphTransferNodeInput] = _rt.UNSET,
+        node_id: int = UNSET,
+        node_input: Iterable[GraphTransferNodeInput] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if node_id is not _rt.UNSET:
-            self._orb_raw.node_id = _rt.int32(node_id, "GraphTransferNodeInputInfo.node_id")
-        if node_input is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.node_input, node_input, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if node_id is not UNSET:
+            self._orb_field_node_id.set(self, node_id)
+        if node_input is not UNSET:
+            self._orb_field_node_input.set(self, node_input)
         return self
 
     def replace(
         self,
         *,
-        node_id: int = _rt.UNSET,
-        node_input: Iterable[GraphTransferNodeInput] = _rt.UNSET,
+        node_id: int = UNSET,
+        node_input: Iterable[GraphTransferNodeInput] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferNodeInputInfo | None = None) -> GraphTransferNodeInputInfo.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> GraphTransferNodeInputInfo.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> GraphTransferNodeInputInfo.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(GraphTransferNodeInputInfoOrBuilder, _rt.MessageBuilder["GraphTransferNodeInputInfo", "GraphTransferNodeInputInfoOrBuilder"]):
         """Builds `GraphTransferNodeInputInfo`."""
@@ -229,17 +222,15 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
 
         def set_node_id(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 node_id = 1;`"""
-            self._orb_raw.node_id = _rt.int32(value, "GraphTransferNodeInputInfo.node_id")
-            return self
+            return self._orb_field_node_id.set(self, value)
 
         def clear_node_id(self) -> Self:
             """Unsets the field. Returns the builder. `int32 node_id = 1;`"""
-            return _rt.cleared(self, "node_id")
+            return self._orb_field_node_id.clear(self)
 
         def set_node_input(self, index: int, value: GraphTransferNodeInputOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            _rt.replace_message(self._orb_raw.node_input, index, value, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            return self._orb_field_node_input.set_item(self, index, value)
 
         @overload
         def add_node_input(self, value: GraphTransferNodeInputOrBuilder, /) -> Self:
@@ -249,58 +240,57 @@ class GraphTransferNodeInputInfo(GraphTransferNodeInputInfoOrBuilder, _rt.Messag
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
         def add_node_input(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            _rt.add_message(self._orb_raw.node_input, arguments, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
-            return self
+            return self._orb_field_node_input.add(self, *arguments)
 
         def add_all_node_input(self, values: Iterable[GraphTransferNodeInputOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            _rt.extend_messages(self._orb_raw.node_input, values, "GraphTransferNodeInputInfo.node_input", GraphTransferNodeInput)
-            return self
+            return self._orb_field_node_input.add_all(self, values)
 
         def set_all_node_input(self, values: Iterable[GraphTransferNodeInputOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.set_all(self, "node_input", values)
+            return self._orb_field_node_input.set(self, values)
 
         def remove_node_input(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            del self._orb_raw.node_input[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
+            return self._orb_field_node_input.remove(self, index)
 
         def get_node_input_builder(self, index: int) -> GraphTransferNodeInput.Builder:
-            """Returns a builder that edits an item in place. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.node_input[_rt.index(index)], GraphTransferNodeInput.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated GraphTransferNodeInput node_input = 2;`"""
+            return self._orb_field_node_input.builder(self, index)
 
         def edit_node_input(self, index: int, function: Callable[[GraphTransferNodeInput.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.edit(self, function, "node_input", index)
+            return self._orb_field_node_input.edit(self, function, index)
 
         def add_node_input_builder(self, index: int | None = None) -> GraphTransferNodeInput.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.node_input, index, GraphTransferNodeInput.Builder)
+            return self._orb_field_node_input.add_builder(self, index)
 
         def get_node_input_builder_list(self) -> Sequence[GraphTransferNodeInput.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.builder_list(self, "node_input", GraphTransferNodeInput.Builder)
+            return self._orb_field_node_input.builders(self)
 
         def clear_node_input(self) -> Self:
             """Removes every item. Returns the builder. `repeated GraphTransferNodeInput node_input = 2;`"""
-            return _rt.cleared(self, "node_input")
+            return self._orb_field_node_input.clear(self)
 
 
 class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `GraphTransferConstNodeInfo` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_node_id: ClassVar[_rt.Scalar[int]] = _rt.handler("node_id")
+    _orb_field_shape: ClassVar[_rt.ScalarList[int]] = _rt.handler("shape")
+    _orb_field_data: ClassVar[_rt.Scalar[bytes]] = _rt.handler("data")
+    _orb_field_dtype: ClassVar[_rt.Scalar[DataType]] = _rt.handler("dtype")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
             node_id: int
-            shape: _rt.RawList[int]
             data: bytes
-            dtype: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -313,7 +303,7 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def node_id(self) -> int:
@@ -327,19 +317,19 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
     @property
     def shape(self) -> Sequence[int]:
         """`repeated int64 shape = 3;`"""
-        return _rt.scalar_list(self, "shape", self._orb_raw.shape)
+        return self._orb_field_shape.get(self)
 
     def get_shape(self, index: int) -> int:
-        """Returns the item at the index. `repeated int64 shape = 3;`"""
-        return self._orb_raw.shape[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated int64 shape = 3;`"""
+        return self._orb_field_shape.item(self, index)
 
     def get_shape_count(self) -> int:
         """Returns the number of items. `repeated int64 shape = 3;`"""
-        return len(self._orb_raw.shape)
+        return self._orb_field_shape.count(self)
 
     def get_shape_list(self) -> Sequence[int]:
         """Returns the items as a read-only sequence. `repeated int64 shape = 3;`"""
-        return _rt.scalar_list(self, "shape", self._orb_raw.shape)
+        return self._orb_field_shape.get(self)
 
     @property
     def data(self) -> bytes:
@@ -351,17 +341,17 @@ class GraphTransferConstNodeInfoOrBuilder(_rt.MessageOrBuilder):
         return self._orb_raw.data
 
     @property
-    def dtype(self) -> _tensors_proto.DataType:
+    def dtype(self) -> DataType:
         """`DataType dtype = 5;`"""
-        return _DataType_members[self._orb_raw.dtype]
+        return self._orb_field_dtype.get(self)
 
-    def get_dtype(self) -> _tensors_proto.DataType:
+    def get_dtype(self) -> DataType:
         """Returns the value or its default. `DataType dtype = 5;`"""
-        return _DataType_members[self._orb_raw.dtype]
+        return self._orb_field_dtype.get(self)
 
     def get_dtype_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `DataType dtype = 5;`"""
-        return self._orb_raw.dtype
+        return self._orb_field_dtype.numbers.get(self)
 
 
 @_FILE.message("examples.ml.GraphTransferConstNodeInfo")
@@ -378,51 +368,50 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        node_id: int = _rt.UNSET,
-        shape: Iterable[int] = _rt.UNSET,
-        data: bytes = _rt.UNSET,
-        dtype: _tensors_proto.DataType = _rt.UNSET,
+        name: str = UNSET,
+        node_id: int = UNSET,
+        shape: Iterable[int] = UNSET,
+        data: bytes = UNSET,
+        dtype: DataType = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "GraphTransferConstNodeInfo.name")
-        if node_id is not _rt.UNSET:
-            self._orb_raw.node_id = _rt.int32(node_id, "GraphTransferConstNodeInfo.node_id")
-        if shape is not _rt.UNSET:
-            _rt.extend_numbers(self._orb_raw.shape, shape, "GraphTransferConstNodeInfo.shape", _rt.int64)
-        if data is not _rt.UNSET:
-            self._orb_raw.data = _rt.binary(data, "GraphTransferConstNodeInfo.data")
-        if dtype is not _rt.UNSET:
-            self._orb_raw.dtype = _rt.enum_number(dtype, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if node_id is not UNSET:
+            self._orb_field_node_id.set(self, node_id)
+        if shape is not UNSET:
+            self._orb_field_shape.set(self, shape)
+        if data is not UNSET:
+            self._orb_field_data.set(self, data)
+        if dtype is not UNSET:
+            self._orb_field_dtype.set(self, dtype)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        node_id: int = _rt.UNSET,
-        shape: Iterable[int] = _rt.UNSET,
-        data: bytes = _rt.UNSET,
-        dtype: _tensors_proto.DataType = _rt.UNSET,
+        name: str = UNSET,
+        node_id: int = UNSET,
+        shape: Iterable[int] = UNSET,
+        data: bytes = UNSET,
+        dtype: DataType = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: GraphTransferConstNodeInfo | None = None) -> GraphTransferConstNodeInfo.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> GraphTransferConstNodeInfo.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> GraphTransferConstNodeInfo.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(GraphTransferConstNodeInfoOrBuilder, _rt.MessageBuilder["GraphTransferConstNodeInfo", "GraphTransferConstNodeInfoOrBuilder"]):
         """Builds `GraphTransferConstNodeInfo`."""
@@ -431,72 +420,60 @@ class GraphTransferConstNodeInfo(GraphTransferConstNodeInfoOrBuilder, _rt.Messag
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "GraphTransferConstNodeInfo.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "GraphTransferConstNodeInfo.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_node_id(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 node_id = 2;`"""
-            self._orb_raw.node_id = _rt.int32(value, "GraphTransferConstNodeInfo.node_id")
-            return self
+            return self._orb_field_node_id.set(self, value)
 
         def clear_node_id(self) -> Self:
             """Unsets the field. Returns the builder. `int32 node_id = 2;`"""
-            return _rt.cleared(self, "node_id")
+            return self._orb_field_node_id.clear(self)
 
         def set_shape(self, index: int, value: int) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated int64 shape = 3;`"""
-            self._orb_raw.shape[_rt.index(index)] = _rt.int64(value, "GraphTransferConstNodeInfo.shape")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated int64 shape = 3;`"""
+            return self._orb_field_shape.set_item(self, index, value)
 
         def add_shape(self, value: int) -> Self:
             """Appends an item. Returns the builder. `repeated int64 shape = 3;`"""
-            self._orb_raw.shape.append(_rt.int64(value, "GraphTransferConstNodeInfo.shape"))
-            return self
+            return self._orb_field_shape.add(self, value)
 
         def add_all_shape(self, values: Iterable[int]) -> Self:
             """Appends the items. Returns the builder. `repeated int64 shape = 3;`"""
-            _rt.extend_numbers(self._orb_raw.shape, values, "GraphTransferConstNodeInfo.shape", _rt.int64)
-            return self
+            return self._orb_field_shape.add_all(self, values)
 
         def set_all_shape(self, values: Iterable[int]) -> Self:
             """Replaces all the items. Returns the builder. `repeated int64 shape = 3;`"""
-            return _rt.set_all(self, "shape", values)
+            return self._orb_field_shape.set(self, values)
 
         def clear_shape(self) -> Self:
             """Removes every item. Returns the builder. `repeated int64 shape = 3;`"""
-            return _rt.cleared(self, "shape")
+            return self._orb_field_shape.clear(self)
 
         def set_data(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes data = 4;`"""
-            self._orb_raw.data = _rt.binary(value, "GraphTransferConstNodeInfo.data")
-            return self
+            return self._orb_field_data.set(self, value)
 
         def clear_data(self) -> Self:
             """Unsets the field. Returns the builder. `bytes data = 4;`"""
-            return _rt.cleared(self, "data")
+            return self._orb_field_data.clear(self)
 
-        def set_dtype(self, value: _tensors_proto.DataType) -> Self:
+        def set_dtype(self, value: DataType) -> Self:
             """Sets the field. Returns the builder. `DataType dtype = 5;`"""
-            self._orb_raw.dtype = _rt.enum_number(value, "GraphTransferConstNodeInfo.dtype", _tensors_proto.DataType)
-            return self
+            return self._orb_field_dtype.set(self, value)
 
         def set_dtype_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `DataType dtype = 5;`"""
-            self._orb_raw.dtype = _rt.int32(value, "GraphTransferConstNodeInfo.dtype")
-            return self
+            return self._orb_field_dtype.numbers.set(self, value)
 
         def clear_dtype(self) -> Self:
             """Unsets the field. Returns the builder. `DataType dtype = 5;`"""
-            return _rt.cleared(self, "dtype")
-
-
-_DataType_members: Mapping[int, _tensors_proto.DataType] = _rt.members(_tensors_proto.DataType)
+            return self._orb_field_dtype.clear(self)

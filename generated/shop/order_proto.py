@@ -4,13 +4,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Literal, Self, TypeAlias, overload
+from datetime import datetime
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, TypeAlias, overload
 
 from orbuilder.runtime import codegen as _rt
-from orbuilder.runtime.wkt import any_proto as _any_proto
-from orbuilder.runtime.wkt import timestamp_proto as _timestamp_proto
+from orbuilder.runtime.codegen import UNSET, Items, T
+from orbuilder.runtime.wkt import any_proto
+from orbuilder.runtime.wkt.any_proto import AnyOrBuilder
+from orbuilder.runtime.wkt.timestamp_proto import Timestamp, TimestampOrBuilder
 
-_rt.require("0.2")
+from .order_proto_descriptor import _FILE
+
+_rt.require_version(3)
 
 __all__ = [
     "Address",
@@ -32,12 +38,6 @@ if TYPE_CHECKING:
 
     _Order_ItemOrBuilder: TypeAlias = _this_module.Order.ItemOrBuilder
 
-_FILE = _rt.File(
-    __name__,
-    "shop/order.proto",
-    [_any_proto, _timestamp_proto],
-    b'\n\x10shop/order.proto\x12\rexamples.shop\x1a\x19google/protobuf/any.proto\x1a\x1fgoogle/protobuf/timestamp.proto")\n\x07Address\x12\x0c\n\x04city\x18\x01 \x01(\t\x12\x10\n\x08postcode\x18\x02 \x01(\t"R\n\x08Customer\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\'\n\x07address\x18\x02 \x01(\x0b2\x16.examples.shop.Address\x12\x0f\n\x03fax\x18\x03 \x01(\tB\x02\x18\x01"\x19\n\x04Card\x12\x11\n\tlast_four\x18\x01 \x01(\t"\xd1\x05\n\x05Order\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x06status\x18\x02 \x01(\x0e2\x15.examples.shop.Status\x12#\n\x05speed\x18\x03 \x01(\x0e2\x14.examples.shop.Speed\x12)\n\x08customer\x18\x04 \x01(\x0b2\x17.examples.shop.Customer\x12(\n\x05items\x18\x05 \x03(\x0b2\x19.examples.shop.Order.Item\x12\x13\n\x0btotal_cents\x18\x06 \x01(\x03\x12\x1d\n\x10discount_percent\x18\x07 \x01(\x05H\x01\x88\x01\x01\x12\x0c\n\x04tags\x18\x08 \x03(\t\x120\n\x06labels\x18\t \x03(\x0b2 .examples.shop.Order.LabelsEntry\x122\n\x07returns\x18\n \x03(\x0b2!.examples.shop.Order.ReturnsEntry\x12#\n\x04card\x18\x0b \x01(\x0b2\x13.examples.shop.CardH\x00\x12\x11\n\x07voucher\x18\x0c \x01(\tH\x00\x12\x10\n\x06points\x18\r \x01(\x03H\x00\x12\x11\n\tsignature\x18\x0e \x01(\x0c\x12.\n\ncreated_at\x18\x0f \x01(\x0b2\x1a.google.protobuf.Timestamp\x12%\n\x07details\x18\x10 \x01(\x0b2\x14.google.protobuf.Any\x1a%\n\x04Item\x12\x0b\n\x03sku\x18\x01 \x01(\t\x12\x10\n\x08quantity\x18\x02 \x01(\x05\x1a-\n\x0bLabelsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x028\x01\x1aI\n\x0cReturnsEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12(\n\x05value\x18\x02 \x01(\x0b2\x19.examples.shop.Order.Item:\x028\x01B\t\n\x07paymentB\x13\n\x11_discount_percent*7\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x08\n\x04OPEN\x10\x01\x12\x0b\n\x07SHIPPED\x10\x02*;\n\x05Speed\x12\x15\n\x11SPEED_UNSPECIFIED\x10\x00\x12\x0c\n\x08STANDARD\x10\x01\x12\r\n\tOVERNIGHT\x10\x02b\x06proto3',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -52,9 +52,12 @@ class Status(_rt.Enum):
     """Handed to the carrier."""
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    STATUS_UNSPECIFIED_VALUE = _rt.nonmember(0)
-    OPEN_VALUE = _rt.nonmember(1)
-    SHIPPED_VALUE = _rt.nonmember(2)
+    # Short names, which `_FILE.enum` assigns.
+    UNSPECIFIED: ClassVar[Literal[Status.STATUS_UNSPECIFIED]]
+
+    STATUS_UNSPECIFIED_VALUE = nonmember(0)
+    OPEN_VALUE = nonmember(1)
+    SHIPPED_VALUE = nonmember(2)
 
 
 @_FILE.enum("examples.shop.Speed")
@@ -66,22 +69,26 @@ class Speed(_rt.Enum):
     OVERNIGHT = 2
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    SPEED_UNSPECIFIED_VALUE = _rt.nonmember(0)
-    STANDARD_VALUE = _rt.nonmember(1)
-    OVERNIGHT_VALUE = _rt.nonmember(2)
+    # Short names, which `_FILE.enum` assigns.
+    UNSPECIFIED: ClassVar[Literal[Speed.SPEED_UNSPECIFIED]]
+
+    SPEED_UNSPECIFIED_VALUE = nonmember(0)
+    STANDARD_VALUE = nonmember(1)
+    OVERNIGHT_VALUE = nonmember(2)
 
 
 class AddressOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Address` and of its builder."""
 
     __slots__ = ()
+    _orb_field_city: ClassVar[_rt.Scalar[str]] = _rt.handler("city")
+    _orb_field_postcode: ClassVar[_rt.Scalar[str]] = _rt.handler("postcode")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             city: str
             postcode: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def city(self) -> str:
@@ -94,7 +101,7 @@ class AddressOrBuilder(_rt.MessageOrBuilder):
 
     def get_city_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string city = 1;`"""
-        return _rt.utf8(self._orb_raw.city)
+        return self._orb_field_city.utf8.get(self)
 
     @property
     def postcode(self) -> str:
@@ -107,7 +114,7 @@ class AddressOrBuilder(_rt.MessageOrBuilder):
 
     def get_postcode_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string postcode = 2;`"""
-        return _rt.utf8(self._orb_raw.postcode)
+        return self._orb_field_postcode.utf8.get(self)
 
 
 @_FILE.message("examples.shop.Address")
@@ -121,39 +128,38 @@ class Address(AddressOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        city: str = _rt.UNSET,
-        postcode: str = _rt.UNSET,
+        city: str = UNSET,
+        postcode: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if city is not _rt.UNSET:
-            self._orb_raw.city = _rt.string(city, "Address.city")
-        if postcode is not _rt.UNSET:
-            self._orb_raw.postcode = _rt.string(postcode, "Address.postcode")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if city is not UNSET:
+            self._orb_field_city.set(self, city)
+        if postcode is not UNSET:
+            self._orb_field_postcode.set(self, postcode)
         return self
 
     def replace(
         self,
         *,
-        city: str = _rt.UNSET,
-        postcode: str = _rt.UNSET,
+        city: str = UNSET,
+        postcode: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Address | None = None) -> Address.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Address.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Address.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(AddressOrBuilder, _rt.MessageBuilder["Address", "AddressOrBuilder"]):
         """Builds `Address`."""
@@ -162,44 +168,42 @@ class Address(AddressOrBuilder, _rt.Message):
 
         def set_city(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string city = 1;`"""
-            self._orb_raw.city = _rt.string(value, "Address.city")
-            return self
+            return self._orb_field_city.set(self, value)
 
         def set_city_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string city = 1;`"""
-            self._orb_raw.city = _rt.decoded(value, "Address.city")
-            return self
+            return self._orb_field_city.utf8.set(self, value)
 
         def clear_city(self) -> Self:
             """Unsets the field. Returns the builder. `string city = 1;`"""
-            return _rt.cleared(self, "city")
+            return self._orb_field_city.clear(self)
 
         def set_postcode(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string postcode = 2;`"""
-            self._orb_raw.postcode = _rt.string(value, "Address.postcode")
-            return self
+            return self._orb_field_postcode.set(self, value)
 
         def set_postcode_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string postcode = 2;`"""
-            self._orb_raw.postcode = _rt.decoded(value, "Address.postcode")
-            return self
+            return self._orb_field_postcode.utf8.set(self, value)
 
         def clear_postcode(self) -> Self:
             """Unsets the field. Returns the builder. `string postcode = 2;`"""
-            return _rt.cleared(self, "postcode")
+            return self._orb_field_postcode.clear(self)
 
 
 class CustomerOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Customer` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_address: ClassVar[_rt.SubMessage[Address, AddressOrBuilder, Address.Builder]] = _rt.handler("address")
+    _orb_field_fax: ClassVar[_rt.Scalar[str]] = _rt.handler("fax")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
             fax: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -212,24 +216,24 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def address(self) -> Address | None:
         """The value, or None if the field is not set. `Address address = 2;`"""
-        return _rt.find_message(self, "address", Address)
+        return self._orb_field_address.find(self)
 
     def has_address(self) -> bool:
         """Returns whether the field is set. `Address address = 2;`"""
-        return _rt.has(self._orb_raw, "address")
+        return self._orb_field_address.has(self)
 
     def get_address(self) -> Address:
         """Returns the value or its default. `Address address = 2;`"""
-        return _rt.get_message(self, "address", Address)
+        return self._orb_field_address.get(self)
 
     def get_address_or_builder(self) -> AddressOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Address address = 2;`"""
-        return _rt.get_message(self, "address", Address)
+        """Returns a read-only view of the field, which follows a builder's edits. `Address address = 2;`"""
+        return self._orb_field_address.view(self)
 
     @property
     @_rt.deprecated("the schema marks Customer.fax as deprecated")
@@ -251,7 +255,7 @@ class CustomerOrBuilder(_rt.MessageOrBuilder):
     @_rt.deprecated("the schema marks Customer.fax as deprecated")
     def get_fax_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string fax = 3 [deprecated = true];`"""
-        return _rt.utf8(self._orb_raw.fax)
+        return self._orb_field_fax.utf8.get(self)
 
 
 @_FILE.message("examples.shop.Customer")
@@ -266,43 +270,42 @@ class Customer(CustomerOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
+        name: str = UNSET,
         address: Address | None = None,
-        fax: str = _rt.UNSET,
+        fax: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Customer.name")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
         if address is not None:
-            _rt.init_message(self._orb_raw, "address", address, "Customer.address", Address)
-        if fax is not _rt.UNSET:
-            self._orb_raw.fax = _rt.string(fax, "Customer.fax")
+            self._orb_field_address.set(self, address)
+        if fax is not UNSET:
+            self._orb_field_fax.set(self, fax)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        address: Address | None = _rt.UNSET,
-        fax: str = _rt.UNSET,
+        name: str = UNSET,
+        address: Address | None = UNSET,
+        fax: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Customer | None = None) -> Customer.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Customer.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Customer.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(CustomerOrBuilder, _rt.MessageBuilder["Customer", "CustomerOrBuilder"]):
         """Builds `Customer`."""
@@ -311,68 +314,62 @@ class Customer(CustomerOrBuilder, _rt.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Customer.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Customer.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_address(self, value: AddressOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Address address = 2;`"""
-            _rt.set_message(self._orb_raw, "address", value, "Customer.address", Address)
-            return self
+            return self._orb_field_address.set(self, value)
 
         def merge_address(self, value: AddressOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Address address = 2;`"""
-            _rt.merge_message(self._orb_raw, "address", value, "Customer.address", Address)
-            return self
+            return self._orb_field_address.merge(self, value)
 
         def get_address_builder(self) -> Address.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Address address = 2;`"""
-            return _rt.field_builder(self, "address", Address.Builder)
+            return self._orb_field_address.builder(self)
 
         def edit_address(self, function: Callable[[Address.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Address address = 2;`"""
-            return _rt.edit(self, function, "address")
+            return self._orb_field_address.edit(self, function)
 
         def clear_address(self) -> Self:
             """Unsets the field. Returns the builder. `Address address = 2;`"""
-            return _rt.cleared(self, "address")
+            return self._orb_field_address.clear(self)
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def set_fax(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string fax = 3 [deprecated = true];`"""
-            self._orb_raw.fax = _rt.string(value, "Customer.fax")
-            return self
+            return self._orb_field_fax.set(self, value)
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def set_fax_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string fax = 3 [deprecated = true];`"""
-            self._orb_raw.fax = _rt.decoded(value, "Customer.fax")
-            return self
+            return self._orb_field_fax.utf8.set(self, value)
 
         @_rt.deprecated("the schema marks Customer.fax as deprecated")
         def clear_fax(self) -> Self:
             """Unsets the field. Returns the builder. `string fax = 3 [deprecated = true];`"""
-            return _rt.cleared(self, "fax")
+            return self._orb_field_fax.clear(self)
 
 
 class CardOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Card` and of its builder."""
 
     __slots__ = ()
+    _orb_field_last_four: ClassVar[_rt.Scalar[str]] = _rt.handler("last_four")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             last_four: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def last_four(self) -> str:
@@ -385,7 +382,7 @@ class CardOrBuilder(_rt.MessageOrBuilder):
 
     def get_last_four_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string last_four = 1;`"""
-        return _rt.utf8(self._orb_raw.last_four)
+        return self._orb_field_last_four.utf8.get(self)
 
 
 @_FILE.message("examples.shop.Card")
@@ -398,35 +395,34 @@ class Card(CardOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        last_four: str = _rt.UNSET,
+        last_four: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if last_four is not _rt.UNSET:
-            self._orb_raw.last_four = _rt.string(last_four, "Card.last_four")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if last_four is not UNSET:
+            self._orb_field_last_four.set(self, last_four)
         return self
 
     def replace(
         self,
         *,
-        last_four: str = _rt.UNSET,
+        last_four: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Card | None = None) -> Card.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Card.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Card.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(CardOrBuilder, _rt.MessageBuilder["Card", "CardOrBuilder"]):
         """Builds `Card`."""
@@ -435,40 +431,48 @@ class Card(CardOrBuilder, _rt.Message):
 
         def set_last_four(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string last_four = 1;`"""
-            self._orb_raw.last_four = _rt.string(value, "Card.last_four")
-            return self
+            return self._orb_field_last_four.set(self, value)
 
         def set_last_four_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string last_four = 1;`"""
-            self._orb_raw.last_four = _rt.decoded(value, "Card.last_four")
-            return self
+            return self._orb_field_last_four.utf8.set(self, value)
 
         def clear_last_four(self) -> Self:
             """Unsets the field. Returns the builder. `string last_four = 1;`"""
-            return _rt.cleared(self, "last_four")
+            return self._orb_field_last_four.clear(self)
 
 
 class OrderOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Order` and of its builder."""
 
     __slots__ = ()
+    _orb_field_id: ClassVar[_rt.Scalar[str]] = _rt.handler("id")
+    _orb_field_status: ClassVar[_rt.Scalar[Status]] = _rt.handler("status")
+    _orb_field_speed: ClassVar[_rt.Scalar[Speed]] = _rt.handler("speed")
+    _orb_field_customer: ClassVar[_rt.SubMessage[Customer, CustomerOrBuilder, Customer.Builder]] = _rt.handler("customer")
+    _orb_field_items: ClassVar[_rt.MessageList[Order.Item, Order.ItemOrBuilder, Order.Item.Builder]] = _rt.handler("items")
+    _orb_field_total_cents: ClassVar[_rt.Scalar[int]] = _rt.handler("total_cents")
+    _orb_field_discount_percent: ClassVar[_rt.Scalar[int]] = _rt.handler("discount_percent")
+    _orb_field_tags: ClassVar[_rt.ScalarList[str]] = _rt.handler("tags")
+    _orb_field_labels: ClassVar[_rt.ScalarMap[str, str]] = _rt.handler("labels")
+    _orb_field_returns: ClassVar[_rt.MessageMap[int, Order.Item, Order.Item.Builder]] = _rt.handler("returns")
+    _orb_field_card: ClassVar[_rt.SubMessage[Card, CardOrBuilder, Card.Builder]] = _rt.handler("card")
+    _orb_field_voucher: ClassVar[_rt.Scalar[str]] = _rt.handler("voucher")
+    _orb_field_points: ClassVar[_rt.Scalar[int]] = _rt.handler("points")
+    _orb_field_signature: ClassVar[_rt.Scalar[bytes]] = _rt.handler("signature")
+    _orb_field_created_at: ClassVar[_rt.SubMessage[Timestamp, TimestampOrBuilder, Timestamp.Builder]] = _rt.handler("created_at")
+    _orb_field_details: ClassVar[_rt.SubMessage[any_proto.Any, AnyOrBuilder, any_proto.Any.Builder]] = _rt.handler("details")
+    _orb_field_payment: ClassVar[_rt.Oneof[tuple[Literal["card"], Card] | tuple[Literal["voucher"], str] | tuple[Literal["points"], int]]] = _rt.handler("payment")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             id: str
-            status: int
-            speed: int
-            items: _rt.RawList[_rt.Raw]
             total_cents: int
             discount_percent: int
-            tags: _rt.RawList[str]
-            labels: _rt.RawMap[str, str]
-            returns: _rt.RawMap[int, _rt.Raw]
             voucher: str
             points: int
             signature: bytes
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def id(self) -> str:
@@ -487,75 +491,75 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     def get_id_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string id = 1;`"""
-        return _rt.utf8(self._orb_raw.id)
+        return self._orb_field_id.utf8.get(self)
 
     @property
     def status(self) -> Status:
         """`Status status = 2;`"""
-        return _Status_members[self._orb_raw.status]
+        return self._orb_field_status.get(self)
 
     def get_status(self) -> Status:
         """Returns the value or its default. `Status status = 2;`"""
-        return _Status_members[self._orb_raw.status]
+        return self._orb_field_status.get(self)
 
     def get_status_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Status status = 2;`"""
-        return self._orb_raw.status
+        return self._orb_field_status.numbers.get(self)
 
     @property
     def speed(self) -> Speed:
         """`Speed speed = 3;`"""
-        return _Speed_members[self._orb_raw.speed]
+        return self._orb_field_speed.get(self)
 
     def get_speed(self) -> Speed:
         """Returns the value or its default. `Speed speed = 3;`"""
-        return _Speed_members[self._orb_raw.speed]
+        return self._orb_field_speed.get(self)
 
     def get_speed_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Speed speed = 3;`"""
-        return self._orb_raw.speed
+        return self._orb_field_speed.numbers.get(self)
 
     @property
     def customer(self) -> Customer | None:
         """The value, or None if the field is not set. `Customer customer = 4;`"""
-        return _rt.find_message(self, "customer", Customer)
+        return self._orb_field_customer.find(self)
 
     def has_customer(self) -> bool:
         """Returns whether the field is set. `Customer customer = 4;`"""
-        return _rt.has(self._orb_raw, "customer")
+        return self._orb_field_customer.has(self)
 
     def get_customer(self) -> Customer:
         """Returns the value or its default. `Customer customer = 4;`"""
-        return _rt.get_message(self, "customer", Customer)
+        return self._orb_field_customer.get(self)
 
     def get_customer_or_builder(self) -> CustomerOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Customer customer = 4;`"""
-        return _rt.get_message(self, "customer", Customer)
+        """Returns a read-only view of the field, which follows a builder's edits. `Customer customer = 4;`"""
+        return self._orb_field_customer.view(self)
 
     @property
     def items(self) -> Sequence[Order.Item]:
         """`repeated Order.Item items = 5;`"""
-        return _rt.message_list(self, "items", self._orb_raw.items, Order.Item)
+        return self._orb_field_items.get(self)
 
     def get_items(self, index: int) -> Order.Item:
-        """Returns the item at the index. `repeated Order.Item items = 5;`"""
-        return _rt.view(self, self._orb_raw.items[_rt.index(index)], Order.Item)
+        """Returns an item, or raises IndexError. `repeated Order.Item items = 5;`"""
+        return self._orb_field_items.item(self, index)
 
     def get_items_count(self) -> int:
         """Returns the number of items. `repeated Order.Item items = 5;`"""
-        return len(self._orb_raw.items)
+        return self._orb_field_items.count(self)
 
     def get_items_list(self) -> Sequence[Order.Item]:
         """Returns the items as a read-only sequence. `repeated Order.Item items = 5;`"""
-        return _rt.message_list(self, "items", self._orb_raw.items, Order.Item)
+        return self._orb_field_items.get(self)
 
     def get_items_or_builder(self, index: int) -> Order.ItemOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Order.Item items = 5;`"""
-        return _rt.view(self, self._orb_raw.items[_rt.index(index)], Order.Item)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Order.Item items = 5;`"""
+        return self._orb_field_items.view(self, index)
 
     def get_items_or_builder_list(self) -> Sequence[Order.ItemOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Order.Item items = 5;`"""
-        return _rt.message_list(self, "items", self._orb_raw.items, Order.Item)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Order.Item items = 5;`"""
+        return self._orb_field_items.views(self)
 
     @property
     def total_cents(self) -> int:
@@ -578,11 +582,11 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         The value, or None if the field is not set. `optional int32 discount_percent = 7;`
         """
-        return self._orb_raw.discount_percent if _rt.has(self._orb_raw, "discount_percent") else None
+        return self._orb_field_discount_percent.find(self)
 
     def has_discount_percent(self) -> bool:
         """Returns whether the field is set. `optional int32 discount_percent = 7;`"""
-        return _rt.has(self._orb_raw, "discount_percent")
+        return self._orb_field_discount_percent.has(self)
 
     def get_discount_percent(self) -> int:
         """Unset when no offer applied, which is not the same as an offer of 0%.
@@ -594,48 +598,48 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
     @property
     def tags(self) -> Sequence[str]:
         """`repeated string tags = 8;`"""
-        return _rt.scalar_list(self, "tags", self._orb_raw.tags)
+        return self._orb_field_tags.get(self)
 
     def get_tags(self, index: int) -> str:
-        """Returns the item at the index. `repeated string tags = 8;`"""
-        return self._orb_raw.tags[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated string tags = 8;`"""
+        return self._orb_field_tags.item(self, index)
 
     def get_tags_count(self) -> int:
         """Returns the number of items. `repeated string tags = 8;`"""
-        return len(self._orb_raw.tags)
+        return self._orb_field_tags.count(self)
 
     def get_tags_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string tags = 8;`"""
-        return _rt.scalar_list(self, "tags", self._orb_raw.tags)
+        return self._orb_field_tags.get(self)
 
     def get_tags_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string tags = 8;`"""
-        return _rt.utf8(self._orb_raw.tags[_rt.index(index)])
+        return self._orb_field_tags.utf8.item(self, index)
 
     @property
     def labels(self) -> Mapping[str, str]:
         """`map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._orb_raw.labels)
+        return self._orb_field_labels.get(self)
 
     def get_labels_count(self) -> int:
         """Returns the number of entries. `map<string, string> labels = 9;`"""
-        return len(self._orb_raw.labels)
+        return self._orb_field_labels.count(self)
 
     def contains_labels(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, string> labels = 9;`"""
-        return key in _rt.scalar_map(self, "labels", self._orb_raw.labels)
+        return self._orb_field_labels.contains(self, key)
 
     def get_labels_map(self) -> Mapping[str, str]:
         """Returns the keys and values as a read-only mapping. `map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._orb_raw.labels)
+        return self._orb_field_labels.get(self)
 
-    def get_labels_or_default(self, key: str, default: _rt.D) -> str | _rt.D:
+    def get_labels_or_default(self, key: str, default: T) -> str | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._orb_raw.labels).get(key, default)
+        return self._orb_field_labels.get(self).get(key, default)
 
     def get_labels_or_throw(self, key: str) -> str:
         """Returns the key's value, or raises KeyError. `map<string, string> labels = 9;`"""
-        return _rt.scalar_map(self, "labels", self._orb_raw.labels)[key]
+        return self._orb_field_labels.get(self)[key]
 
     @property
     def returns(self) -> Mapping[int, Order.Item]:
@@ -643,56 +647,56 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         `map<int32, Order.Item> returns = 10;`
         """
-        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item)
+        return self._orb_field_returns.get(self)
 
     def get_returns_count(self) -> int:
         """Returns the number of entries. `map<int32, Order.Item> returns = 10;`"""
-        return len(self._orb_raw.returns)
+        return self._orb_field_returns.count(self)
 
     def contains_returns(self, key: int) -> bool:
         """Returns whether the key is there. `map<int32, Order.Item> returns = 10;`"""
-        return key in _rt.scalar_map(self, "returns", self._orb_raw.returns)
+        return self._orb_field_returns.contains(self, key)
 
     def get_returns_map(self) -> Mapping[int, Order.Item]:
         """What the customer sent back, by line of the invoice.
 
         Returns the keys and values as a read-only mapping. `map<int32, Order.Item> returns = 10;`
         """
-        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item)
+        return self._orb_field_returns.get(self)
 
-    def get_returns_or_default(self, key: int, default: _rt.D) -> Order.Item | _rt.D:
+    def get_returns_or_default(self, key: int, default: T) -> Order.Item | T:
         """Returns the key's value, or `default` if the key is missing. `map<int32, Order.Item> returns = 10;`"""
-        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item).get(key, default)
+        return self._orb_field_returns.get(self).get(key, default)
 
     def get_returns_or_throw(self, key: int) -> Order.Item:
         """Returns the key's value, or raises KeyError. `map<int32, Order.Item> returns = 10;`"""
-        return _rt.message_map(self, "returns", self._orb_raw.returns, Order.Item)[key]
+        return self._orb_field_returns.get(self)[key]
 
     @property
     def card(self) -> Card | None:
         """The value, or None if the field is not set. `Card card = 11;`"""
-        return _rt.find_message(self, "card", Card)
+        return self._orb_field_card.find(self)
 
     def has_card(self) -> bool:
         """Returns whether the field is set. `Card card = 11;`"""
-        return _rt.has(self._orb_raw, "card")
+        return self._orb_field_card.has(self)
 
     def get_card(self) -> Card:
         """Returns the value or its default. `Card card = 11;`"""
-        return _rt.get_message(self, "card", Card)
+        return self._orb_field_card.get(self)
 
     def get_card_or_builder(self) -> CardOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Card card = 11;`"""
-        return _rt.get_message(self, "card", Card)
+        """Returns a read-only view of the field, which follows a builder's edits. `Card card = 11;`"""
+        return self._orb_field_card.view(self)
 
     @property
     def voucher(self) -> str | None:
         """The value, or None if the field is not set. `string voucher = 12;`"""
-        return self._orb_raw.voucher if _rt.has(self._orb_raw, "voucher") else None
+        return self._orb_field_voucher.find(self)
 
     def has_voucher(self) -> bool:
         """Returns whether the field is set. `string voucher = 12;`"""
-        return _rt.has(self._orb_raw, "voucher")
+        return self._orb_field_voucher.has(self)
 
     def get_voucher(self) -> str:
         """Returns the value or its default. `string voucher = 12;`"""
@@ -700,16 +704,16 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
     def get_voucher_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string voucher = 12;`"""
-        return _rt.utf8(self._orb_raw.voucher)
+        return self._orb_field_voucher.utf8.get(self)
 
     @property
     def points(self) -> int | None:
         """The value, or None if the field is not set. `int64 points = 13;`"""
-        return self._orb_raw.points if _rt.has(self._orb_raw, "points") else None
+        return self._orb_field_points.find(self)
 
     def has_points(self) -> bool:
         """Returns whether the field is set. `int64 points = 13;`"""
-        return _rt.has(self._orb_raw, "points")
+        return self._orb_field_points.has(self)
 
     def get_points(self) -> int:
         """Returns the value or its default. `int64 points = 13;`"""
@@ -725,44 +729,44 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
         return self._orb_raw.signature
 
     @property
-    def created_at(self) -> _timestamp_proto.Timestamp | None:
+    def created_at(self) -> Timestamp | None:
         """The value, or None if the field is not set. `google.protobuf.Timestamp created_at = 15;`"""
-        return _rt.find_message(self, "created_at", _timestamp_proto.Timestamp)
+        return self._orb_field_created_at.find(self)
 
     def has_created_at(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Timestamp created_at = 15;`"""
-        return _rt.has(self._orb_raw, "created_at")
+        return self._orb_field_created_at.has(self)
 
-    def get_created_at(self) -> _timestamp_proto.Timestamp:
+    def get_created_at(self) -> Timestamp:
         """Returns the value or its default. `google.protobuf.Timestamp created_at = 15;`"""
-        return _rt.get_message(self, "created_at", _timestamp_proto.Timestamp)
+        return self._orb_field_created_at.get(self)
 
-    def get_created_at_or_builder(self) -> _timestamp_proto.TimestampOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Timestamp created_at = 15;`"""
-        return _rt.get_message(self, "created_at", _timestamp_proto.Timestamp)
+    def get_created_at_or_builder(self) -> TimestampOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `google.protobuf.Timestamp created_at = 15;`"""
+        return self._orb_field_created_at.view(self)
 
     @property
-    def details(self) -> _any_proto.Any | None:
+    def details(self) -> any_proto.Any | None:
         """Whatever the sales channel wants to attach.
 
         The value, or None if the field is not set. `google.protobuf.Any details = 16;`
         """
-        return _rt.find_message(self, "details", _any_proto.Any)
+        return self._orb_field_details.find(self)
 
     def has_details(self) -> bool:
         """Returns whether the field is set. `google.protobuf.Any details = 16;`"""
-        return _rt.has(self._orb_raw, "details")
+        return self._orb_field_details.has(self)
 
-    def get_details(self) -> _any_proto.Any:
+    def get_details(self) -> any_proto.Any:
         """Whatever the sales channel wants to attach.
 
         Returns the value or its default. `google.protobuf.Any details = 16;`
         """
-        return _rt.get_message(self, "details", _any_proto.Any)
+        return self._orb_field_details.get(self)
 
-    def get_details_or_builder(self) -> _any_proto.AnyOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `google.protobuf.Any details = 16;`"""
-        return _rt.get_message(self, "details", _any_proto.Any)
+    def get_details_or_builder(self) -> AnyOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `google.protobuf.Any details = 16;`"""
+        return self._orb_field_details.view(self)
 
     @property
     def payment(self) -> tuple[Literal["card"], Card] | tuple[Literal["voucher"], str] | tuple[Literal["points"], int] | None:
@@ -770,21 +774,14 @@ class OrderOrBuilder(_rt.MessageOrBuilder):
 
         The name and value of the field that is set, or None. `oneof payment`
         """
-        match _rt.which(self._orb_raw, "payment"):
-            case "card":
-                return "card", _rt.get_message(self, "card", Card)
-            case "voucher":
-                return "voucher", self._orb_raw.voucher
-            case "points":
-                return "points", self._orb_raw.points
-        return None
+        return self._orb_field_payment.get(self)
 
     def get_payment_case(self) -> Order.PaymentCase:
         """An order is paid in exactly one way.
 
         Returns which field is set. `oneof payment`
         """
-        return _rt.case_of(self._orb_raw, "payment", Order.PaymentCase)
+        return self._orb_field_payment.case(self, Order.PaymentCase)
 
 
 @_FILE.message("examples.shop.Order")
@@ -809,7 +806,6 @@ class Order(OrderOrBuilder, _rt.Message):
     CREATED_AT_FIELD_NUMBER: Final = 15
     DETAILS_FIELD_NUMBER: Final = 16
 
-    @_FILE.oneof("card", "voucher", "points")
     class PaymentCase(_rt.OneofCase):
         """Which field of `oneof payment` is set."""
 
@@ -822,13 +818,14 @@ class Order(OrderOrBuilder, _rt.Message):
         """The read-only view of `Item` and of its builder."""
 
         __slots__ = ()
+        _orb_field_sku: ClassVar[_rt.Scalar[str]] = _rt.handler("sku")
+        _orb_field_quantity: ClassVar[_rt.Scalar[int]] = _rt.handler("quantity")
 
         if TYPE_CHECKING:
-            class _Raw:
+            class _orb_Raw:
                 sku: str
                 quantity: int
-
-            _orb_raw: _Raw
+            _orb_raw: _orb_Raw
 
         @property
         def sku(self) -> str:
@@ -847,7 +844,7 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def get_sku_bytes(self) -> bytes:
             """Returns the text as UTF-8. `string sku = 1;`"""
-            return _rt.utf8(self._orb_raw.sku)
+            return self._orb_field_sku.utf8.get(self)
 
         @property
         def quantity(self) -> int:
@@ -872,39 +869,38 @@ class Order(OrderOrBuilder, _rt.Message):
         def __new__(
             cls,
             *,
-            sku: str = _rt.UNSET,
-            quantity: int = _rt.UNSET,
+            sku: str = UNSET,
+            quantity: int = UNSET,
         ) -> Self:
-            """Makes an immutable message in one step."""
-            self = _rt.new(cls)
-            self._orb_raw = cls._orb_raw_class()
-            if sku is not _rt.UNSET:
-                self._orb_raw.sku = _rt.string(sku, "Order.Item.sku")
-            if quantity is not _rt.UNSET:
-                self._orb_raw.quantity = _rt.int32(quantity, "Order.Item.quantity")
+            """Makes an immutable message. A bad value raises TypeError or ValueError."""
+            self = cls._orb_blank()
+            if sku is not UNSET:
+                self._orb_field_sku.set(self, sku)
+            if quantity is not UNSET:
+                self._orb_field_quantity.set(self, quantity)
             return self
 
         def replace(
             self,
             *,
-            sku: str = _rt.UNSET,
-            quantity: int = _rt.UNSET,
+            sku: str = UNSET,
+            quantity: int = UNSET,
         ) -> Self:
             """Returns a copy with these fields changed. None unsets a field."""
-            return _rt.replace(self, locals())
+            return self._orb_replace(locals())
 
         @classmethod
         def new_builder(cls, prototype: Order.Item | None = None) -> Order.Item.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def to_builder(self) -> Order.Item.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def new_builder_for_type(self) -> Order.Item.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         class Builder(_Order_ItemOrBuilder, _rt.MessageBuilder["Order.Item", "Order.ItemOrBuilder"]):
             """Builds `Item`."""
@@ -913,125 +909,119 @@ class Order(OrderOrBuilder, _rt.Message):
 
             def set_sku(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `string sku = 1;`"""
-                self._orb_raw.sku = _rt.string(value, "Order.Item.sku")
-                return self
+                return self._orb_field_sku.set(self, value)
 
             def set_sku_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `string sku = 1;`"""
-                self._orb_raw.sku = _rt.decoded(value, "Order.Item.sku")
-                return self
+                return self._orb_field_sku.utf8.set(self, value)
 
             def clear_sku(self) -> Self:
                 """Unsets the field. Returns the builder. `string sku = 1;`"""
-                return _rt.cleared(self, "sku")
+                return self._orb_field_sku.clear(self)
 
             def set_quantity(self, value: int) -> Self:
                 """Sets the field. Returns the builder. `int32 quantity = 2;`"""
-                self._orb_raw.quantity = _rt.int32(value, "Order.Item.quantity")
-                return self
+                return self._orb_field_quantity.set(self, value)
 
             def clear_quantity(self) -> Self:
                 """Unsets the field. Returns the builder. `int32 quantity = 2;`"""
-                return _rt.cleared(self, "quantity")
+                return self._orb_field_quantity.clear(self)
 
     def __new__(
         cls,
         *,
-        id: str = _rt.UNSET,
-        status: Status = _rt.UNSET,
-        speed: Speed = _rt.UNSET,
+        id: str = UNSET,
+        status: Status = UNSET,
+        speed: Speed = UNSET,
         customer: Customer | None = None,
-        items: Iterable[Order.Item] = _rt.UNSET,
-        total_cents: int = _rt.UNSET,
+        items: Iterable[Order.Item] = UNSET,
+        total_cents: int = UNSET,
         discount_percent: int | None = None,
-        tags: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        labels: Mapping[str, str] = _rt.UNSET,
-        returns: Mapping[int, Order.Item] = _rt.UNSET,
+        tags: Items[str] | Iterator[str] = UNSET,
+        labels: Mapping[str, str] = UNSET,
+        returns: Mapping[int, Order.Item] = UNSET,
         card: Card | None = None,
         voucher: str | None = None,
         points: int | None = None,
-        signature: bytes = _rt.UNSET,
-        created_at: _timestamp_proto.Timestamp | _rt.datetime | None = None,
-        details: _any_proto.Any | None = None,
+        signature: bytes = UNSET,
+        created_at: Timestamp | datetime | None = None,
+        details: any_proto.Any | None = None,
+        payment: tuple[Literal["card"], Card] | tuple[Literal["voucher"], str] | tuple[Literal["points"], int] | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if id is not _rt.UNSET:
-            self._orb_raw.id = _rt.string(id, "Order.id")
-        if status is not _rt.UNSET:
-            self._orb_raw.status = _rt.enum_number(status, "Order.status", Status)
-        if speed is not _rt.UNSET:
-            self._orb_raw.speed = _rt.enum_number(speed, "Order.speed", Speed)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if id is not UNSET:
+            self._orb_field_id.set(self, id)
+        if status is not UNSET:
+            self._orb_field_status.set(self, status)
+        if speed is not UNSET:
+            self._orb_field_speed.set(self, speed)
         if customer is not None:
-            _rt.init_message(self._orb_raw, "customer", customer, "Order.customer", Customer)
-        if items is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.items, items, "Order.items", Order.Item)
-        if total_cents is not _rt.UNSET:
-            self._orb_raw.total_cents = _rt.int64(total_cents, "Order.total_cents")
+            self._orb_field_customer.set(self, customer)
+        if items is not UNSET:
+            self._orb_field_items.set(self, items)
+        if total_cents is not UNSET:
+            self._orb_field_total_cents.set(self, total_cents)
         if discount_percent is not None:
-            self._orb_raw.discount_percent = _rt.int32(discount_percent, "Order.discount_percent")
-        if tags is not _rt.UNSET:
-            _rt.extend_strings(self._orb_raw.tags, tags, "Order.tags", _rt.string)
-        if labels is not _rt.UNSET:
-            _rt.update(self._orb_raw.labels, labels, "Order.labels", _rt.string, _rt.string)
-        if returns is not _rt.UNSET:
-            _rt.init_entries(self._orb_raw.returns, returns, "Order.returns", _rt.int32, Order.Item)
-        _taken = card is not None
+            self._orb_field_discount_percent.set(self, discount_percent)
+        if tags is not UNSET:
+            self._orb_field_tags.set(self, tags)
+        if labels is not UNSET:
+            self._orb_field_labels.set(self, labels)
+        if returns is not UNSET:
+            self._orb_field_returns.set(self, returns)
         if card is not None:
-            _rt.init_message(self._orb_raw, "card", card, "Order.card", Card)
+            self._orb_field_card.choose(self, card)
         if voucher is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "payment", "voucher")
-            _taken = True
-            self._orb_raw.voucher = _rt.string(voucher, "Order.voucher")
+            self._orb_field_voucher.choose(self, voucher)
         if points is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "payment", "points")
-            self._orb_raw.points = _rt.int64(points, "Order.points")
-        if signature is not _rt.UNSET:
-            self._orb_raw.signature = _rt.binary(signature, "Order.signature")
+            self._orb_field_points.choose(self, points)
+        if signature is not UNSET:
+            self._orb_field_signature.set(self, signature)
         if created_at is not None:
-            _rt.init_message(self._orb_raw, "created_at", created_at, "Order.created_at", _timestamp_proto.Timestamp)
+            self._orb_field_created_at.set(self, created_at)
         if details is not None:
-            _rt.init_message(self._orb_raw, "details", details, "Order.details", _any_proto.Any)
+            self._orb_field_details.set(self, details)
+        if payment is not None:
+            self._orb_field_payment.choose(self, payment)
         return self
 
     def replace(
         self,
         *,
-        id: str = _rt.UNSET,
-        status: Status = _rt.UNSET,
-        speed: Speed = _rt.UNSET,
-        customer: Customer | None = _rt.UNSET,
-        items: Iterable[Order.Item] = _rt.UNSET,
-        total_cents: int = _rt.UNSET,
-        discount_percent: int | None = _rt.UNSET,
-        tags: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        labels: Mapping[str, str] = _rt.UNSET,
-        returns: Mapping[int, Order.Item] = _rt.UNSET,
-        card: Card | None = _rt.UNSET,
-        voucher: str | None = _rt.UNSET,
-        points: int | None = _rt.UNSET,
-        signature: bytes = _rt.UNSET,
-        created_at: _timestamp_proto.Timestamp | _rt.datetime | None = _rt.UNSET,
-        details: _any_proto.Any | None = _rt.UNSET,
+        id: str = UNSET,
+        status: Status = UNSET,
+        speed: Speed = UNSET,
+        customer: Customer | None = UNSET,
+        items: Iterable[Order.Item] = UNSET,
+        total_cents: int = UNSET,
+        discount_percent: int | None = UNSET,
+        tags: Items[str] | Iterator[str] = UNSET,
+        labels: Mapping[str, str] = UNSET,
+        returns: Mapping[int, Order.Item] = UNSET,
+        card: Card | None = UNSET,
+        voucher: str | None = UNSET,
+        points: int | None = UNSET,
+        signature: bytes = UNSET,
+        created_at: Timestamp | datetime | None = UNSET,
+        details: any_proto.Any | None = UNSET,
+        payment: tuple[Literal["card"], Card] | tuple[Literal["voucher"], str] | tuple[Literal["points"], int] | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Order | None = None) -> Order.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Order.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Order.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(OrderOrBuilder, _rt.MessageBuilder["Order", "OrderOrBuilder"]):
         """Builds `Order`."""
@@ -1040,72 +1030,63 @@ class Order(OrderOrBuilder, _rt.Message):
 
         def set_id(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string id = 1;`"""
-            self._orb_raw.id = _rt.string(value, "Order.id")
-            return self
+            return self._orb_field_id.set(self, value)
 
         def set_id_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string id = 1;`"""
-            self._orb_raw.id = _rt.decoded(value, "Order.id")
-            return self
+            return self._orb_field_id.utf8.set(self, value)
 
         def clear_id(self) -> Self:
             """Unsets the field. Returns the builder. `string id = 1;`"""
-            return _rt.cleared(self, "id")
+            return self._orb_field_id.clear(self)
 
         def set_status(self, value: Status) -> Self:
             """Sets the field. Returns the builder. `Status status = 2;`"""
-            self._orb_raw.status = _rt.enum_number(value, "Order.status", Status)
-            return self
+            return self._orb_field_status.set(self, value)
 
         def set_status_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Status status = 2;`"""
-            self._orb_raw.status = _rt.int32(value, "Order.status")
-            return self
+            return self._orb_field_status.numbers.set(self, value)
 
         def clear_status(self) -> Self:
             """Unsets the field. Returns the builder. `Status status = 2;`"""
-            return _rt.cleared(self, "status")
+            return self._orb_field_status.clear(self)
 
         def set_speed(self, value: Speed) -> Self:
             """Sets the field. Returns the builder. `Speed speed = 3;`"""
-            self._orb_raw.speed = _rt.enum_number(value, "Order.speed", Speed)
-            return self
+            return self._orb_field_speed.set(self, value)
 
         def set_speed_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Speed speed = 3;`"""
-            self._orb_raw.speed = _rt.int32(value, "Order.speed")
-            return self
+            return self._orb_field_speed.numbers.set(self, value)
 
         def clear_speed(self) -> Self:
             """Unsets the field. Returns the builder. `Speed speed = 3;`"""
-            return _rt.cleared(self, "speed")
+            return self._orb_field_speed.clear(self)
 
         def set_customer(self, value: CustomerOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Customer customer = 4;`"""
-            _rt.set_message(self._orb_raw, "customer", value, "Order.customer", Customer)
-            return self
+            return self._orb_field_customer.set(self, value)
 
         def merge_customer(self, value: CustomerOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Customer customer = 4;`"""
-            _rt.merge_message(self._orb_raw, "customer", value, "Order.customer", Customer)
-            return self
+            return self._orb_field_customer.merge(self, value)
 
         def get_customer_builder(self) -> Customer.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Customer customer = 4;`"""
-            return _rt.field_builder(self, "customer", Customer.Builder)
+            return self._orb_field_customer.builder(self)
 
         def edit_customer(self, function: Callable[[Customer.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Customer customer = 4;`"""
-            return _rt.edit(self, function, "customer")
+            return self._orb_field_customer.edit(self, function)
 
         def clear_customer(self) -> Self:
             """Unsets the field. Returns the builder. `Customer customer = 4;`"""
-            return _rt.cleared(self, "customer")
+            return self._orb_field_customer.clear(self)
 
         def set_items(self, index: int, value: Order.ItemOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
-            _rt.replace_message(self._orb_raw.items, index, value, "Order.items", Order.Item)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Order.Item items = 5;`"""
+            return self._orb_field_items.set_item(self, index, value)
 
         @overload
         def add_items(self, value: Order.ItemOrBuilder, /) -> Self:
@@ -1115,237 +1096,208 @@ class Order(OrderOrBuilder, _rt.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
         def add_items(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Order.Item items = 5;`"""
-            _rt.add_message(self._orb_raw.items, arguments, "Order.items", Order.Item)
-            return self
+            return self._orb_field_items.add(self, *arguments)
 
         def add_all_items(self, values: Iterable[Order.ItemOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Order.Item items = 5;`"""
-            _rt.extend_messages(self._orb_raw.items, values, "Order.items", Order.Item)
-            return self
+            return self._orb_field_items.add_all(self, values)
 
         def set_all_items(self, values: Iterable[Order.ItemOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Order.Item items = 5;`"""
-            return _rt.set_all(self, "items", values)
+            return self._orb_field_items.set(self, values)
 
         def remove_items(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Order.Item items = 5;`"""
-            del self._orb_raw.items[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Order.Item items = 5;`"""
+            return self._orb_field_items.remove(self, index)
 
         def get_items_builder(self, index: int) -> Order.Item.Builder:
-            """Returns a builder that edits an item in place. `repeated Order.Item items = 5;`"""
-            return _rt.sub_builder(self, self._orb_raw.items[_rt.index(index)], Order.Item.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Order.Item items = 5;`"""
+            return self._orb_field_items.builder(self, index)
 
         def edit_items(self, index: int, function: Callable[[Order.Item.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Order.Item items = 5;`"""
-            return _rt.edit(self, function, "items", index)
+            return self._orb_field_items.edit(self, function, index)
 
         def add_items_builder(self, index: int | None = None) -> Order.Item.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Order.Item items = 5;`"""
-            return _rt.add_builder(self, self._orb_raw.items, index, Order.Item.Builder)
+            return self._orb_field_items.add_builder(self, index)
 
         def get_items_builder_list(self) -> Sequence[Order.Item.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Order.Item items = 5;`"""
-            return _rt.builder_list(self, "items", Order.Item.Builder)
+            return self._orb_field_items.builders(self)
 
         def clear_items(self) -> Self:
             """Removes every item. Returns the builder. `repeated Order.Item items = 5;`"""
-            return _rt.cleared(self, "items")
+            return self._orb_field_items.clear(self)
 
         def set_total_cents(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 total_cents = 6;`"""
-            self._orb_raw.total_cents = _rt.int64(value, "Order.total_cents")
-            return self
+            return self._orb_field_total_cents.set(self, value)
 
         def clear_total_cents(self) -> Self:
             """Unsets the field. Returns the builder. `int64 total_cents = 6;`"""
-            return _rt.cleared(self, "total_cents")
+            return self._orb_field_total_cents.clear(self)
 
         def set_discount_percent(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 discount_percent = 7;`"""
-            self._orb_raw.discount_percent = _rt.int32(value, "Order.discount_percent")
-            return self
+            return self._orb_field_discount_percent.set(self, value)
 
         def clear_discount_percent(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 discount_percent = 7;`"""
-            return _rt.cleared(self, "discount_percent")
+            return self._orb_field_discount_percent.clear(self)
 
         def set_tags(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string tags = 8;`"""
-            self._orb_raw.tags[_rt.index(index)] = _rt.string(value, "Order.tags")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string tags = 8;`"""
+            return self._orb_field_tags.set_item(self, index, value)
 
         def add_tags(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string tags = 8;`"""
-            self._orb_raw.tags.append(_rt.string(value, "Order.tags"))
-            return self
+            return self._orb_field_tags.add(self, value)
 
-        def add_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def add_all_tags(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string tags = 8;`"""
-            _rt.extend_strings(self._orb_raw.tags, values, "Order.tags", _rt.string)
-            return self
+            return self._orb_field_tags.add_all(self, values)
 
-        def set_all_tags(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def set_all_tags(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string tags = 8;`"""
-            return _rt.set_all(self, "tags", values)
+            return self._orb_field_tags.set(self, values)
 
         def add_tags_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string tags = 8;`"""
-            self._orb_raw.tags.append(_rt.decoded(value, "Order.tags"))
-            return self
+            return self._orb_field_tags.utf8.add(self, value)
 
         def clear_tags(self) -> Self:
             """Removes every item. Returns the builder. `repeated string tags = 8;`"""
-            return _rt.cleared(self, "tags")
+            return self._orb_field_tags.clear(self)
 
         def put_labels(self, key: str, value: str) -> Self:
             """Sets the key's value. Returns the builder. `map<string, string> labels = 9;`"""
-            self._orb_raw.labels[_rt.string(key, "Order.labels")] = _rt.string(value, "Order.labels")
-            return self
+            return self._orb_field_labels.put(self, key, value)
 
         def put_all_labels(self, values: Mapping[str, str]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, string> labels = 9;`"""
-            _rt.update(self._orb_raw.labels, values, "Order.labels", _rt.string, _rt.string)
-            return self
+            return self._orb_field_labels.put_all(self, values)
 
         def remove_labels(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, string> labels = 9;`"""
-            _rt.remove(self._orb_raw.labels, _rt.string(key, "Order.labels"))
-            return self
+            return self._orb_field_labels.remove(self, key)
 
         def clear_labels(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, string> labels = 9;`"""
-            return _rt.cleared(self, "labels")
+            return self._orb_field_labels.clear(self)
 
         def put_returns(self, key: int, value: Order.ItemOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            _rt.put_message(self._orb_raw.returns, _rt.int32(key, "Order.returns"), value, "Order.returns", Order.Item)
-            return self
+            return self._orb_field_returns.put(self, key, value)
 
         def put_all_returns(self, values: Mapping[int, Order.ItemOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            _rt.update_messages(self._orb_raw.returns, values, "Order.returns", _rt.int32, Order.Item)
-            return self
+            return self._orb_field_returns.put_all(self, values)
 
         def put_returns_builder_if_absent(self, key: int) -> Order.Item.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<int32, Order.Item> returns = 10;`"""
-            return _rt.entry_builder(self, self._orb_raw.returns, _rt.int32(key, "Order.returns"), Order.Item.Builder)
+            return self._orb_field_returns.builder(self, key)
 
         def edit_returns(self, key: int, function: Callable[[Order.Item.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            return _rt.edit(self, function, "returns", key)
+            return self._orb_field_returns.edit(self, function, key)
 
         def remove_returns(self, key: int) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            _rt.remove(self._orb_raw.returns, _rt.int32(key, "Order.returns"))
-            return self
+            return self._orb_field_returns.remove(self, key)
 
         def clear_returns(self) -> Self:
             """Removes every entry. Returns the builder. `map<int32, Order.Item> returns = 10;`"""
-            return _rt.cleared(self, "returns")
+            return self._orb_field_returns.clear(self)
 
         def set_card(self, value: CardOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Card card = 11;`"""
-            _rt.set_message(self._orb_raw, "card", value, "Order.card", Card)
-            return self
+            return self._orb_field_card.set(self, value)
 
         def merge_card(self, value: CardOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Card card = 11;`"""
-            _rt.merge_message(self._orb_raw, "card", value, "Order.card", Card)
-            return self
+            return self._orb_field_card.merge(self, value)
 
         def get_card_builder(self) -> Card.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Card card = 11;`"""
-            return _rt.field_builder(self, "card", Card.Builder)
+            return self._orb_field_card.builder(self)
 
         def edit_card(self, function: Callable[[Card.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Card card = 11;`"""
-            return _rt.edit(self, function, "card")
+            return self._orb_field_card.edit(self, function)
 
         def clear_card(self) -> Self:
             """Unsets the field. Returns the builder. `Card card = 11;`"""
-            return _rt.cleared(self, "card")
+            return self._orb_field_card.clear(self)
 
         def set_voucher(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string voucher = 12;`"""
-            self._orb_raw.voucher = _rt.string(value, "Order.voucher")
-            return self
+            return self._orb_field_voucher.set(self, value)
 
         def set_voucher_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string voucher = 12;`"""
-            self._orb_raw.voucher = _rt.decoded(value, "Order.voucher")
-            return self
+            return self._orb_field_voucher.utf8.set(self, value)
 
         def clear_voucher(self) -> Self:
             """Unsets the field. Returns the builder. `string voucher = 12;`"""
-            return _rt.cleared(self, "voucher")
+            return self._orb_field_voucher.clear(self)
 
         def set_points(self, value: int) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `int64 points = 13;`"""
-            self._orb_raw.points = _rt.int64(value, "Order.points")
-            return self
+            return self._orb_field_points.set(self, value)
 
         def clear_points(self) -> Self:
             """Unsets the field. Returns the builder. `int64 points = 13;`"""
-            return _rt.cleared(self, "points")
+            return self._orb_field_points.clear(self)
 
         def set_signature(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes signature = 14;`"""
-            self._orb_raw.signature = _rt.binary(value, "Order.signature")
-            return self
+            return self._orb_field_signature.set(self, value)
 
         def clear_signature(self) -> Self:
             """Unsets the field. Returns the builder. `bytes signature = 14;`"""
-            return _rt.cleared(self, "signature")
+            return self._orb_field_signature.clear(self)
 
-        def set_created_at(self, value: _timestamp_proto.TimestampOrBuilder | _rt.datetime) -> Self:
+        def set_created_at(self, value: TimestampOrBuilder | datetime) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
-            _rt.set_message(self._orb_raw, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
-            return self
+            return self._orb_field_created_at.set(self, value)
 
-        def merge_created_at(self, value: _timestamp_proto.TimestampOrBuilder) -> Self:
+        def merge_created_at(self, value: TimestampOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
-            _rt.merge_message(self._orb_raw, "created_at", value, "Order.created_at", _timestamp_proto.Timestamp)
-            return self
+            return self._orb_field_created_at.merge(self, value)
 
-        def get_created_at_builder(self) -> _timestamp_proto.Timestamp.Builder:
+        def get_created_at_builder(self) -> Timestamp.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Timestamp created_at = 15;`"""
-            return _rt.field_builder(self, "created_at", _timestamp_proto.Timestamp.Builder)
+            return self._orb_field_created_at.builder(self)
 
-        def edit_created_at(self, function: Callable[[_timestamp_proto.Timestamp.Builder], object]) -> Self:
+        def edit_created_at(self, function: Callable[[Timestamp.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
-            return _rt.edit(self, function, "created_at")
+            return self._orb_field_created_at.edit(self, function)
 
         def clear_created_at(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Timestamp created_at = 15;`"""
-            return _rt.cleared(self, "created_at")
+            return self._orb_field_created_at.clear(self)
 
-        def set_details(self, value: _any_proto.AnyOrBuilder) -> Self:
+        def set_details(self, value: AnyOrBuilder) -> Self:
             """Sets the field. Returns the builder. `google.protobuf.Any details = 16;`"""
-            _rt.set_message(self._orb_raw, "details", value, "Order.details", _any_proto.Any)
-            return self
+            return self._orb_field_details.set(self, value)
 
-        def merge_details(self, value: _any_proto.AnyOrBuilder) -> Self:
+        def merge_details(self, value: AnyOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `google.protobuf.Any details = 16;`"""
-            _rt.merge_message(self._orb_raw, "details", value, "Order.details", _any_proto.Any)
-            return self
+            return self._orb_field_details.merge(self, value)
 
-        def get_details_builder(self) -> _any_proto.Any.Builder:
+        def get_details_builder(self) -> any_proto.Any.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `google.protobuf.Any details = 16;`"""
-            return _rt.field_builder(self, "details", _any_proto.Any.Builder)
+            return self._orb_field_details.builder(self)
 
-        def edit_details(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
+        def edit_details(self, function: Callable[[any_proto.Any.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `google.protobuf.Any details = 16;`"""
-            return _rt.edit(self, function, "details")
+            return self._orb_field_details.edit(self, function)
 
         def clear_details(self) -> Self:
             """Unsets the field. Returns the builder. `google.protobuf.Any details = 16;`"""
-            return _rt.cleared(self, "details")
+            return self._orb_field_details.clear(self)
 
         def clear_payment(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof payment`"""
-            return _rt.cleared(self, "payment")
-
-
-_Status_members: Mapping[int, Status] = _rt.members(Status)
-_Speed_members: Mapping[int, Speed] = _rt.members(Speed)
+            return self._orb_field_payment.clear(self)

@@ -6,14 +6,16 @@ from __future__ import annotations
 from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-import grpc as _grpc
+import grpc
 
 from orbuilder.runtime import codegen_grpc as _rt
+from orbuilder.runtime.codegen_grpc import Metadata, ResponseStream
 
-from . import order_proto as _order_proto
-from . import order_service_proto as _order_service_proto
+from . import order_service_proto
+from .order_proto import Order
+from .order_service_proto import OrderQuery, Summary
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "OrdersAsyncClient",
@@ -24,13 +26,13 @@ __all__ = [
 
 
 _METHODS_OF_Orders = _rt.Methods(
-    _order_service_proto.DESCRIPTOR.services_by_name["Orders"],
+    order_service_proto.DESCRIPTOR.services_by_name["Orders"],
     {
-        "GetOrder": ("get_order", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
-        "WatchOrder": ("watch_order", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
-        "Import": ("import_", lambda: (_order_proto.Order, _order_service_proto.Summary)),
-        "Lookup": ("lookup", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
-        "FindOrder": ("find_order", lambda: (_order_service_proto.OrderQuery, _order_proto.Order)),
+        "GetOrder": ("get_order", lambda: (OrderQuery, Order)),
+        "WatchOrder": ("watch_order", lambda: (OrderQuery, Order)),
+        "Import": ("import_", lambda: (Order, Summary)),
+        "Lookup": ("lookup", lambda: (OrderQuery, Order)),
+        "FindOrder": ("find_order", lambda: (OrderQuery, Order)),
     },
 )
 
@@ -44,147 +46,147 @@ class OrdersClient(_rt.Client):
     SERVICE_NAME = "examples.shop.Orders"
     METHODS = _METHODS_OF_Orders
 
-    def __init__(self, channel: _grpc.Channel) -> None:
+    def __init__(self, channel: grpc.Channel) -> None:
         self._orb_bind(channel)
 
     def get_order(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-        on_success: Callable[[_grpc.Call], object] | None = None,
-    ) -> _order_proto.Order:
+        compression: grpc.Compression | None = None,
+        on_success: Callable[[grpc.Call], object] | None = None,
+    ) -> Order:
         """Fails with NOT_FOUND if there is no such order.
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        response: _order_proto.Order = self._orb_wait("/examples.shop.Orders/GetOrder", request, options, on_success)
+        response: Order = self._orb_wait("/examples.shop.Orders/GetOrder", request, options, on_success)
         return response
 
     def get_order_future(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.Future[_order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.Future[Order]:
         """Start the call of `get_order`, and do not wait for its response."""
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.Future[_order_proto.Order] = self._orb_start("/examples.shop.Orders/GetOrder", request, options)
+        call: grpc.Future[Order] = self._orb_start("/examples.shop.Orders/GetOrder", request, options)
         return call
 
     def watch_order(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _rt.ResponseStream[_order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> ResponseStream[Order]:
         """Sends the order again each time that it changes.
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _rt.ResponseStream[_order_proto.Order] = self._orb_start("/examples.shop.Orders/WatchOrder", request, options)
+        call: ResponseStream[Order] = self._orb_start("/examples.shop.Orders/WatchOrder", request, options)
         return call
 
     def import_(
         self,
-        requests: Iterable[_order_proto.Order],
+        requests: Iterable[Order],
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-        on_success: Callable[[_grpc.Call], object] | None = None,
-    ) -> _order_service_proto.Summary:
+        compression: grpc.Compression | None = None,
+        on_success: Callable[[grpc.Call], object] | None = None,
+    ) -> Summary:
         """Takes orders from another system.
 
         `rpc Import(stream Order) returns (Summary);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        response: _order_service_proto.Summary = self._orb_wait("/examples.shop.Orders/Import", requests, options, on_success)
+        response: Summary = self._orb_wait("/examples.shop.Orders/Import", requests, options, on_success)
         return response
 
     def import_future(
         self,
-        requests: Iterable[_order_proto.Order],
+        requests: Iterable[Order],
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.Future[_order_service_proto.Summary]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.Future[Summary]:
         """Start the call of `import_`, and do not wait for its response."""
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.Future[_order_service_proto.Summary] = self._orb_start("/examples.shop.Orders/Import", requests, options)
+        call: grpc.Future[Summary] = self._orb_start("/examples.shop.Orders/Import", requests, options)
         return call
 
     def lookup(
         self,
-        requests: Iterable[_order_service_proto.OrderQuery],
+        requests: Iterable[OrderQuery],
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _rt.ResponseStream[_order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> ResponseStream[Order]:
         """Answers each query as it arrives.
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _rt.ResponseStream[_order_proto.Order] = self._orb_start("/examples.shop.Orders/Lookup", requests, options)
+        call: ResponseStream[Order] = self._orb_start("/examples.shop.Orders/Lookup", requests, options)
         return call
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-        on_success: Callable[[_grpc.Call], object] | None = None,
-    ) -> _order_proto.Order:
+        compression: grpc.Compression | None = None,
+        on_success: Callable[[grpc.Call], object] | None = None,
+    ) -> Order:
         """Use GetOrder.
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        response: _order_proto.Order = self._orb_wait("/examples.shop.Orders/FindOrder", request, options, on_success)
+        response: Order = self._orb_wait("/examples.shop.Orders/FindOrder", request, options, on_success)
         return response
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order_future(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.Future[_order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.Future[Order]:
         """Start the call of `find_order`, and do not wait for its response."""
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.Future[_order_proto.Order] = self._orb_start("/examples.shop.Orders/FindOrder", request, options)
+        call: grpc.Future[Order] = self._orb_start("/examples.shop.Orders/FindOrder", request, options)
         return call
 
 
@@ -197,98 +199,98 @@ class OrdersAsyncClient(_rt.AsyncClient):
     SERVICE_NAME = "examples.shop.Orders"
     METHODS = _METHODS_OF_Orders
 
-    def __init__(self, channel: _grpc.aio.Channel) -> None:
+    def __init__(self, channel: grpc.aio.Channel) -> None:
         self._orb_bind(channel)
 
     def get_order(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.aio.UnaryUnaryCall[_order_service_proto.OrderQuery, _order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.aio.UnaryUnaryCall[OrderQuery, Order]:
         """Fails with NOT_FOUND if there is no such order.
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.aio.UnaryUnaryCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/GetOrder", request, options)
+        call: grpc.aio.UnaryUnaryCall[OrderQuery, Order] = self._orb_start("/examples.shop.Orders/GetOrder", request, options)
         return call
 
     def watch_order(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.aio.UnaryStreamCall[_order_service_proto.OrderQuery, _order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.aio.UnaryStreamCall[OrderQuery, Order]:
         """Sends the order again each time that it changes.
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.aio.UnaryStreamCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/WatchOrder", request, options)
+        call: grpc.aio.UnaryStreamCall[OrderQuery, Order] = self._orb_start("/examples.shop.Orders/WatchOrder", request, options)
         return call
 
     def import_(
         self,
-        requests: Iterable[_order_proto.Order] | AsyncIterable[_order_proto.Order] | None = None,
+        requests: Iterable[Order] | AsyncIterable[Order] | None = None,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.aio.StreamUnaryCall[_order_proto.Order, _order_service_proto.Summary]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.aio.StreamUnaryCall[Order, Summary]:
         """Takes orders from another system.
 
         `rpc Import(stream Order) returns (Summary);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.aio.StreamUnaryCall[_order_proto.Order, _order_service_proto.Summary] = self._orb_start("/examples.shop.Orders/Import", requests, options)
+        call: grpc.aio.StreamUnaryCall[Order, Summary] = self._orb_start("/examples.shop.Orders/Import", requests, options)
         return call
 
     def lookup(
         self,
-        requests: Iterable[_order_service_proto.OrderQuery] | AsyncIterable[_order_service_proto.OrderQuery] | None = None,
+        requests: Iterable[OrderQuery] | AsyncIterable[OrderQuery] | None = None,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.aio.StreamStreamCall[_order_service_proto.OrderQuery, _order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.aio.StreamStreamCall[OrderQuery, Order]:
         """Answers each query as it arrives.
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.aio.StreamStreamCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/Lookup", requests, options)
+        call: grpc.aio.StreamStreamCall[OrderQuery, Order] = self._orb_start("/examples.shop.Orders/Lookup", requests, options)
         return call
 
     @_rt.deprecated("the schema marks examples.shop.Orders.FindOrder as deprecated")
     def find_order(
         self,
-        request: _order_service_proto.OrderQuery,
+        request: OrderQuery,
         *,
         timeout: float | None = None,
-        metadata: _rt.Metadata | None = None,
-        credentials: _grpc.CallCredentials | None = None,
+        metadata: Metadata | None = None,
+        credentials: grpc.CallCredentials | None = None,
         wait_for_ready: bool | None = None,
-        compression: _grpc.Compression | None = None,
-    ) -> _grpc.aio.UnaryUnaryCall[_order_service_proto.OrderQuery, _order_proto.Order]:
+        compression: grpc.Compression | None = None,
+    ) -> grpc.aio.UnaryUnaryCall[OrderQuery, Order]:
         """Use GetOrder.
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
         options = _rt.call_options(timeout, metadata, credentials, wait_for_ready, compression)
-        call: _grpc.aio.UnaryUnaryCall[_order_service_proto.OrderQuery, _order_proto.Order] = self._orb_start("/examples.shop.Orders/FindOrder", request, options)
+        call: grpc.aio.UnaryUnaryCall[OrderQuery, Order] = self._orb_start("/examples.shop.Orders/FindOrder", request, options)
         return call
 
 
@@ -301,42 +303,42 @@ class OrdersServicer(_rt.Servicer):
     SERVICE_NAME = "examples.shop.Orders"
     METHODS = _METHODS_OF_Orders
 
-    def get_order(self, request: _order_service_proto.OrderQuery, context: _grpc.ServicerContext) -> _order_proto.Order:
+    def get_order(self, request: OrderQuery, context: grpc.ServicerContext) -> Order:
         """Fails with NOT_FOUND if there is no such order.
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
-        context.abort(_grpc.StatusCode.UNIMPLEMENTED, "GetOrder is not implemented")
+        context.abort(grpc.StatusCode.UNIMPLEMENTED, "GetOrder is not implemented")
 
-    def watch_order(self, request: _order_service_proto.OrderQuery, context: _grpc.ServicerContext) -> Iterator[_order_proto.Order]:
+    def watch_order(self, request: OrderQuery, context: grpc.ServicerContext) -> Iterator[Order]:
         """Sends the order again each time that it changes.
 
         `rpc WatchOrder(OrderQuery) returns (stream Order);`
         """
-        context.abort(_grpc.StatusCode.UNIMPLEMENTED, "WatchOrder is not implemented")
+        context.abort(grpc.StatusCode.UNIMPLEMENTED, "WatchOrder is not implemented")
 
-    def import_(self, requests: Iterator[_order_proto.Order], context: _grpc.ServicerContext) -> _order_service_proto.Summary:
+    def import_(self, requests: Iterator[Order], context: grpc.ServicerContext) -> Summary:
         """Takes orders from another system.
 
         `rpc Import(stream Order) returns (Summary);`
         """
-        context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Import is not implemented")
+        context.abort(grpc.StatusCode.UNIMPLEMENTED, "Import is not implemented")
 
-    def lookup(self, requests: Iterator[_order_service_proto.OrderQuery], context: _grpc.ServicerContext) -> Iterator[_order_proto.Order]:
+    def lookup(self, requests: Iterator[OrderQuery], context: grpc.ServicerContext) -> Iterator[Order]:
         """Answers each query as it arrives.
 
         `rpc Lookup(stream OrderQuery) returns (stream Order);`
         """
-        context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Lookup is not implemented")
+        context.abort(grpc.StatusCode.UNIMPLEMENTED, "Lookup is not implemented")
 
-    def find_order(self, request: _order_service_proto.OrderQuery, context: _grpc.ServicerContext) -> _order_proto.Order:
+    def find_order(self, request: OrderQuery, context: grpc.ServicerContext) -> Order:
         """Use GetOrder.
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
-        context.abort(_grpc.StatusCode.UNIMPLEMENTED, "FindOrder is not implemented")
+        context.abort(grpc.StatusCode.UNIMPLEMENTED, "FindOrder is not implemented")
 
-    def add_to_server(self, server: _grpc.Server) -> None:
+    def add_to_server(self, server: grpc.Server) -> None:
         """Have the server answer this service's calls with this object."""
         _rt.add_to_server(self, _METHODS_OF_Orders, server)
 
@@ -350,55 +352,55 @@ class OrdersAsyncServicer(_rt.Servicer):
     SERVICE_NAME = "examples.shop.Orders"
     METHODS = _METHODS_OF_Orders
 
-    async def get_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> _order_proto.Order:
+    async def get_order(self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]) -> Order:
         """Fails with NOT_FOUND if there is no such order.
 
         `rpc GetOrder(OrderQuery) returns (Order);`
         """
-        await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "GetOrder is not implemented")
+        await context.abort(grpc.StatusCode.UNIMPLEMENTED, "GetOrder is not implemented")
 
     if TYPE_CHECKING:  # an override may yield its responses, or write them to the context
-        def watch_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+        def watch_order(self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]) -> AsyncIterator[Order] | Awaitable[None]:
             """Sends the order again each time that it changes.
 
             `rpc WatchOrder(OrderQuery) returns (stream Order);`
             """
     else:
-        async def watch_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+        async def watch_order(self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]) -> AsyncIterator[Order] | Awaitable[None]:
             """Sends the order again each time that it changes.
 
             `rpc WatchOrder(OrderQuery) returns (stream Order);`
             """
-            yield await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "WatchOrder is not implemented")
+            yield await context.abort(grpc.StatusCode.UNIMPLEMENTED, "WatchOrder is not implemented")
 
-    async def import_(self, requests: AsyncIterator[_order_proto.Order], context: _grpc.aio.ServicerContext[_order_proto.Order, _order_service_proto.Summary]) -> _order_service_proto.Summary:
+    async def import_(self, requests: AsyncIterator[Order], context: grpc.aio.ServicerContext[Order, Summary]) -> Summary:
         """Takes orders from another system.
 
         `rpc Import(stream Order) returns (Summary);`
         """
-        await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Import is not implemented")
+        await context.abort(grpc.StatusCode.UNIMPLEMENTED, "Import is not implemented")
 
     if TYPE_CHECKING:  # an override may yield its responses, or write them to the context
-        def lookup(self, requests: AsyncIterator[_order_service_proto.OrderQuery], context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+        def lookup(self, requests: AsyncIterator[OrderQuery], context: grpc.aio.ServicerContext[OrderQuery, Order]) -> AsyncIterator[Order] | Awaitable[None]:
             """Answers each query as it arrives.
 
             `rpc Lookup(stream OrderQuery) returns (stream Order);`
             """
     else:
-        async def lookup(self, requests: AsyncIterator[_order_service_proto.OrderQuery], context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> AsyncIterator[_order_proto.Order] | Awaitable[None]:
+        async def lookup(self, requests: AsyncIterator[OrderQuery], context: grpc.aio.ServicerContext[OrderQuery, Order]) -> AsyncIterator[Order] | Awaitable[None]:
             """Answers each query as it arrives.
 
             `rpc Lookup(stream OrderQuery) returns (stream Order);`
             """
-            yield await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "Lookup is not implemented")
+            yield await context.abort(grpc.StatusCode.UNIMPLEMENTED, "Lookup is not implemented")
 
-    async def find_order(self, request: _order_service_proto.OrderQuery, context: _grpc.aio.ServicerContext[_order_service_proto.OrderQuery, _order_proto.Order]) -> _order_proto.Order:
+    async def find_order(self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]) -> Order:
         """Use GetOrder.
 
         `rpc FindOrder(OrderQuery) returns (Order);`
         """
-        await context.abort(_grpc.StatusCode.UNIMPLEMENTED, "FindOrder is not implemented")
+        await context.abort(grpc.StatusCode.UNIMPLEMENTED, "FindOrder is not implemented")
 
-    def add_to_server(self, server: _grpc.aio.Server) -> None:
+    def add_to_server(self, server: grpc.aio.Server) -> None:
         """Have the server answer this service's calls with this object."""
         _rt.add_to_server(self, _METHODS_OF_Orders, server)

@@ -3,13 +3,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Self
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from orbuilder.runtime import codegen as _rt
+from orbuilder.runtime.codegen import UNSET
 
-from . import order_proto as _order_proto
+from .order_service_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "OrderQuery",
@@ -18,12 +19,6 @@ __all__ = [
     "SummaryOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "shop/order_service.proto",
-    [_order_proto],
-    b'\n\x18shop/order_service.proto\x12\rexamples.shop\x1a\x10shop/order.proto"\x18\n\nOrderQuery\x12\n\n\x02id\x18\x01 \x01(\t".\n\x07Summary\x12\x0e\n\x06orders\x18\x01 \x01(\x05\x12\x13\n\x0btotal_cents\x18\x02 \x01(\x032\xc2\x02\n\x06Orders\x12;\n\x08GetOrder\x12\x19.examples.shop.OrderQuery\x1a\x14.examples.shop.Order\x12?\n\nWatchOrder\x12\x19.examples.shop.OrderQuery\x1a\x14.examples.shop.Order0\x01\x128\n\x06Import\x12\x14.examples.shop.Order\x1a\x16.examples.shop.Summary(\x01\x12=\n\x06Lookup\x12\x19.examples.shop.OrderQuery\x1a\x14.examples.shop.Order(\x010\x01\x12A\n\tFindOrder\x12\x19.examples.shop.OrderQuery\x1a\x14.examples.shop.Order"\x03\x88\x02\x01b\x06proto3',
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -31,12 +26,12 @@ class OrderQueryOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `OrderQuery` and of its builder."""
 
     __slots__ = ()
+    _orb_field_id: ClassVar[_rt.Scalar[str]] = _rt.handler("id")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             id: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def id(self) -> str:
@@ -49,7 +44,7 @@ class OrderQueryOrBuilder(_rt.MessageOrBuilder):
 
     def get_id_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string id = 1;`"""
-        return _rt.utf8(self._orb_raw.id)
+        return self._orb_field_id.utf8.get(self)
 
 
 @_FILE.message("examples.shop.OrderQuery")
@@ -62,35 +57,34 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        id: str = _rt.UNSET,
+        id: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if id is not _rt.UNSET:
-            self._orb_raw.id = _rt.string(id, "OrderQuery.id")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if id is not UNSET:
+            self._orb_field_id.set(self, id)
         return self
 
     def replace(
         self,
         *,
-        id: str = _rt.UNSET,
+        id: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: OrderQuery | None = None) -> OrderQuery.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> OrderQuery.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> OrderQuery.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(OrderQueryOrBuilder, _rt.MessageBuilder["OrderQuery", "OrderQueryOrBuilder"]):
         """Builds `OrderQuery`."""
@@ -99,30 +93,29 @@ class OrderQuery(OrderQueryOrBuilder, _rt.Message):
 
         def set_id(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string id = 1;`"""
-            self._orb_raw.id = _rt.string(value, "OrderQuery.id")
-            return self
+            return self._orb_field_id.set(self, value)
 
         def set_id_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string id = 1;`"""
-            self._orb_raw.id = _rt.decoded(value, "OrderQuery.id")
-            return self
+            return self._orb_field_id.utf8.set(self, value)
 
         def clear_id(self) -> Self:
             """Unsets the field. Returns the builder. `string id = 1;`"""
-            return _rt.cleared(self, "id")
+            return self._orb_field_id.clear(self)
 
 
 class SummaryOrBuilder(_rt.MessageOrBuilder):
     """The read-only view of `Summary` and of its builder."""
 
     __slots__ = ()
+    _orb_field_orders: ClassVar[_rt.Scalar[int]] = _rt.handler("orders")
+    _orb_field_total_cents: ClassVar[_rt.Scalar[int]] = _rt.handler("total_cents")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             orders: int
             total_cents: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def orders(self) -> int:
@@ -154,39 +147,38 @@ class Summary(SummaryOrBuilder, _rt.Message):
     def __new__(
         cls,
         *,
-        orders: int = _rt.UNSET,
-        total_cents: int = _rt.UNSET,
+        orders: int = UNSET,
+        total_cents: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if orders is not _rt.UNSET:
-            self._orb_raw.orders = _rt.int32(orders, "Summary.orders")
-        if total_cents is not _rt.UNSET:
-            self._orb_raw.total_cents = _rt.int64(total_cents, "Summary.total_cents")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if orders is not UNSET:
+            self._orb_field_orders.set(self, orders)
+        if total_cents is not UNSET:
+            self._orb_field_total_cents.set(self, total_cents)
         return self
 
     def replace(
         self,
         *,
-        orders: int = _rt.UNSET,
-        total_cents: int = _rt.UNSET,
+        orders: int = UNSET,
+        total_cents: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Summary | None = None) -> Summary.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Summary.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Summary.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(SummaryOrBuilder, _rt.MessageBuilder["Summary", "SummaryOrBuilder"]):
         """Builds `Summary`."""
@@ -195,18 +187,16 @@ class Summary(SummaryOrBuilder, _rt.Message):
 
         def set_orders(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 orders = 1;`"""
-            self._orb_raw.orders = _rt.int32(value, "Summary.orders")
-            return self
+            return self._orb_field_orders.set(self, value)
 
         def clear_orders(self) -> Self:
             """Unsets the field. Returns the builder. `int32 orders = 1;`"""
-            return _rt.cleared(self, "orders")
+            return self._orb_field_orders.clear(self)
 
         def set_total_cents(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 total_cents = 2;`"""
-            self._orb_raw.total_cents = _rt.int64(value, "Summary.total_cents")
-            return self
+            return self._orb_field_total_cents.set(self, value)
 
         def clear_total_cents(self) -> Self:
             """Unsets the field. Returns the builder. `int64 total_cents = 2;`"""
-            return _rt.cleared(self, "total_cents")
+            return self._orb_field_total_cents.clear(self)

@@ -8,7 +8,7 @@ import pytest
 from google.longrunning import operations_proto_pb2
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from orbuilder.compiler.descriptors import libraries
+from orbuilder.compiler import libraries
 from orbuilder.compiler.python.templating import MARKER
 from tests.cli.harness import ORBUILDER, PROTOC, contents, python, run, schema, write
 from tests.cli.test_layouts import error, load, names

@@ -19,7 +19,6 @@ include = ["vendor", "example.com/api/=api"]
 exclude = ["./drafts/"]
 modules = ["acme.order_pb2"]
 pb2 = ["acme/"]
-isolated = true
 verbose = true
 out = "src/gen"
 naming = "java"
@@ -38,7 +37,6 @@ EXPECTED = Settings(
     exclude=("drafts",),
     modules=("acme.order_pb2",),
     pb2=("acme",),
-    isolated=True,
     verbose=True,
     out=Path("src/gen"),
     naming=Naming.JAVA,
@@ -70,7 +68,7 @@ def test_every_setting_has_a_flag():
         "protos données/a.proto -I vendor --out src/gen --naming java --grpc --standalone "
         "--extern google/api/=common.protos --mypy --clean --check --watch "
         "-I example.com/api=api --exclude drafts --module acme.order_pb2 --pb2 acme "
-        "--isolated --verbose"
+        "--verbose"
     )
     assert settings(*flags.split()) == EXPECTED
 
@@ -79,7 +77,7 @@ def test_flags_win():
     write({"pyproject.toml": EVERYTHING})
     flags = (
         "a -I b --out c --naming python --no-grpc --no-standalone --extern d=e "
-        "--no-mypy --no-clean --no-check --no-watch --no-isolated --no-verbose "
+        "--no-mypy --no-clean --no-check --no-watch --no-verbose "
         "--exclude f --module g --pb2 h"
     )
     assert settings(*flags.split()) == Settings(

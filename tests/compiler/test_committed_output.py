@@ -1,6 +1,7 @@
 """The generated code in the repository is what the generator writes today."""
 
 import ast
+import re
 from pathlib import Path
 
 import update_wkt
@@ -30,8 +31,8 @@ def test_no_signature_has_any():
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.FunctionDef):
                 words = ast.unparse(node.args) + ast.unparse(node.returns)
-                assert "Any" not in words.replace("_any_proto.Any", ""), node.name
-                assert "_rt.Raw" not in words, node.name
+                assert not re.search(r"(?<!any_proto\.)\bAny\b", words), node.name
+                assert "_rt." not in words, node.name
                 signatures += 1
     assert signatures > 1000
 

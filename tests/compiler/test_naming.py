@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from orbuilder.compiler.model import module_names, naming, reserved
-from orbuilder.runtime import Enum, Message, MessageBuilder, java
+from orbuilder.compiler.model import module_names
+from orbuilder.runtime import namespaces
 from orbuilder.runtime.spelling import camel, snake
 
 
@@ -63,16 +63,8 @@ def test_names_do_not_depend_on_order_and_stay_distinct(is_enum):
     results = []
     for seed in range(20):
         random.Random(seed).shuffle(names)
-        namespace = naming.Namespace(reserved.MESSAGE, is_enum=is_enum)
+        namespace = namespaces.Namespace(namespaces.MESSAGE, is_enum=is_enum)
         results.append(namespace.claim_declared(names))
     assert all(result == results[0] for result in results)
     assert len(set(results[0].values())) == len(names)
     assert (results[0]["class"], results[0]["class_"]) == ("class___", "class_")
-
-
-def test_every_member_of_the_runtime_is_reserved():
-    for cls in (Message, MessageBuilder, java.Message, java.MessageBuilder):
-        assert {n for n in dir(cls) if n[0] != "_"} <= reserved.MESSAGE
-    assert {"_m", "toBuilder", "to_builder"} <= reserved.MESSAGE
-    assert {"value_of", "forNumber"} <= reserved.ENUM
-    assert {n for n in vars(Enum) if n[0] != "_"} <= reserved.ENUM

@@ -36,10 +36,9 @@ def run_tool(*arguments, **options):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("pool", ["--no-isolated", "--isolated"])
-def test_both_suites_pass_in_full(tmp_path, pool):
+def test_both_suites_pass_in_full(tmp_path):
     protos = run_tool("protos").stdout.strip()
-    command = (sys.executable, "-m", "orbuilder", "generate", protos, "--out", "suite", pool)
+    command = (sys.executable, "-m", "orbuilder", "generate", protos, "--out", "suite")
     generated = run(*command, cwd=tmp_path)
     assert generated.returncode == 0, generated.stderr
 

@@ -18,13 +18,12 @@ def _loaded(tmp_path_factory, name, source, *flags):
 FLAGS = {
     "plain": (),
     "standalone": ("--standalone", "--naming=java"),
-    "isolated": ("--isolated",),
 }
 
 
 @pytest.fixture(scope="session", params=FLAGS)
 def extras(request, tmp_path_factory):
-    """extras.proto, on the installed runtime, on a copy of its own, and in a pool of its own."""
+    """extras.proto, on the installed runtime and on a copy of its own."""
     name = f"extras_{request.param}"
     yield from _loaded(tmp_path_factory, name, Path(__file__).parent, *FLAGS[request.param])
 

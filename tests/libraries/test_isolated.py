@@ -28,8 +28,8 @@ HOLDER = {
 
 
 def test_two_versions_and_their_pb2_module_share_a_process(project):
-    project.generate("one", V1, "--isolated")
-    project.generate("two", V2, "--isolated", "--standalone")
+    project.generate("one", V1)
+    project.generate("two", V2, "--standalone")
     project.install({"shop/order.proto": "package shop; message Order { int32 total = 2; }"})
     project.run("""
         import pickle, pytest
@@ -54,14 +54,14 @@ def test_two_versions_and_their_pb2_module_share_a_process(project):
 
 def test_unrelated_files_of_one_name_share_a_process(project):
     for vendor in ("vendor_a", "vendor_b"):
-        generate(shared_path("cases", "conflicting", vendor), project.folder / vendor, "--isolated")
+        generate(shared_path("cases", "conflicting", vendor), project.folder / vendor)
     code = "import vendor_a, vendor_b; print(vendor_a.Money(), vendor_b.Address(city='x').city)"
     assert project.run(code) == "x"
 
 
 def test_googles_files_are_isolated_too(project):
     date = {"google/type/date.proto": "package google.type; message Date { string text = 1; }"}
-    project.generate("sdk", date, "--isolated")
+    project.generate("sdk", date)
     project.run("""
         import sys
         from sdk.google.type import Date
@@ -73,7 +73,7 @@ def test_googles_files_are_isolated_too(project):
 
 @pytest.mark.parametrize("backend", ["upb", "python"])
 def test_a_well_known_type_that_is_read_back_is_like_any_other(project, backend):
-    project.generate("sdk", HOLDER, "--isolated")
+    project.generate("sdk", HOLDER)
     code = """
         import copy, datetime, pickle, warnings
         warnings.filterwarnings("ignore", "protobuf is running on its pure-Python")
@@ -134,8 +134,8 @@ def test_an_any_finds_the_type_of_its_own_package(project):
     box = {
         "box.proto": 'import "google/protobuf/any.proto"; message Box {google.protobuf.Any a=1;}'
     }
-    project.generate("one", V1 | box, "--isolated")
-    project.generate("two", V2 | box, "--isolated")
+    project.generate("one", V1 | box)
+    project.generate("two", V2 | box)
     project.generate("clashing", V2 | box)
     project.install(V1)
     project.run("""
@@ -163,7 +163,7 @@ def test_custom_options(project):
         service Post { rpc Send(Parcel) returns (Parcel); }
         message Parcel { optional int32 mass = 1 [(unit).name = "kg", deprecated = true]; }
     """
-    project.generate("sdk", {"parcel.proto": text}, "--isolated")
+    project.generate("sdk", {"parcel.proto": text})
     project.run("""
         from orbuilder.runtime import options_of
         from orbuilder.runtime.wkt import FieldOptions
@@ -215,7 +215,7 @@ def test_extern_across_pools(project, isolated):
 
 
 def test_an_isolated_extern_file_never_passes_for_another_of_its_name(project):
-    project.generate("common", {"base/id.proto": BASE}, "--isolated")
+    project.generate("common", {"base/id.proto": BASE})
     project.generate("app", {"base/id.proto": BASE, "u.proto": USER}, "--extern", "base=common")
     project.install({"base/id.proto": BASE.replace("string text", "int32 text")})
     error = project.import_error("import base.id_pb2, app.u_proto")
@@ -227,7 +227,7 @@ def test_the_runtimes_tests_pass_on_isolated_output(tmp_path):
     shutil.copytree(ROOT / "tests", tmp_path / "tests", ignore=shutil.ignore_patterns("*.pyc"))
     shutil.copytree(ROOT / "protos", tmp_path / "protos")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    generate(ROOT / "protos", tmp_path / "generated", "--grpc", "--isolated")
+    generate(ROOT / "protos", tmp_path / "generated", "--grpc")
     clash = "tests/runtime/test_importing.py::test_another_file_of_the_same_name"
     command = [sys.executable, "-m", "pytest", "-q", "tests/runtime"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
@@ -239,7 +239,7 @@ def test_the_runtimes_tests_pass_on_isolated_output(tmp_path):
 
 def test_grpc_reflection_serves_its_pool(project):
     schema = "package shop; message Order {} service Orders { rpc Get(Order) returns (Order); }"
-    project.generate("one", {"shop/order.proto": schema}, "--isolated", "--grpc")
+    project.generate("one", {"shop/order.proto": schema}, "--grpc")
     project.run("""
         from concurrent.futures import ThreadPoolExecutor
         import grpc

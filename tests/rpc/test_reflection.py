@@ -33,7 +33,7 @@ service Mirrors { rpc Look(Glass) returns (Glass); }
 def mirrors(tmp_path_factory):
     folder = tmp_path_factory.mktemp("mirrors")
     (folder / "mirrors.proto").write_text(SCHEMA)
-    generate(folder / "mirrors.proto", folder / "rpc_mirrors", "python", "--isolated")
+    generate(folder / "mirrors.proto", folder / "rpc_mirrors", "python")
     with importable(folder):
         yield import_module("rpc_mirrors")
 

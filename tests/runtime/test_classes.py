@@ -160,7 +160,7 @@ def test_repr_tells_unrecognized_numbers_apart():
 
 
 def test_each_accessor_quotes_its_declaration():
-    names = [name for name in dir(Order.Builder) if "total_cents" in name]
+    names = [name for name in dir(Order.Builder) if "total_cents" in name and name[0] != "_"]
     assert len(names) >= 4
     for name in names:
         assert "int64 total_cents = 6;" in inspect.getdoc(getattr(Order.Builder, name))

@@ -8,7 +8,6 @@ from collections.abc import Mapping, MutableMapping, MutableSequence, Sequence
 import pytest
 
 from generated.gallery import Season, Tree
-from orbuilder.runtime._fields.live import COPIED_AT_ONCE
 from tests.support.samples import full_tree
 
 LISTS = {
@@ -190,7 +189,7 @@ def test_long_fields_iterate_as_short_ones_do(size):
     assert list(tree.rings) == list(range(size))
 
 
-@pytest.mark.parametrize("size", [3, COPIED_AT_ONCE + 1])
+@pytest.mark.parametrize("size", [3, 256, 257, 1000])
 @pytest.mark.parametrize(
     "edit",
     [
@@ -199,8 +198,18 @@ def test_long_fields_iterate_as_short_ones_do(size):
         lambda builder, index: builder.add_branches(Tree()),
         lambda builder, index: builder.set_branches(index, Tree()),
         lambda builder, index: builder.clear_branches(),
+        lambda builder, index: builder.set_branches(index, Tree()).add_branches(Tree()),
+        lambda builder, index: builder.get_branches_builder(-1).set_small(-1),
     ],
-    ids=["remove", "insert", "append", "replace", "clear"],
+    ids=[
+        "remove",
+        "insert",
+        "append",
+        "replace",
+        "clear",
+        "replace and append",
+        "edit the last",
+    ],
 )
 def test_a_loop_may_edit_the_list_that_it_goes_over(size, edit):
     builder = Tree(branches=[Tree(small=number + 1) for number in range(size)]).to_builder()
@@ -211,8 +220,21 @@ def test_a_loop_may_edit_the_list_that_it_goes_over(size, edit):
     assert seen == list(range(1, size + 1))
 
 
-@pytest.mark.parametrize("size", [3, COPIED_AT_ONCE + 1])
+@pytest.mark.parametrize("size", [3, 256, 257, 1000])
 def test_a_loop_may_empty_the_map_that_it_goes_over(size):
     builder = Tree(counts={str(number): 1 for number in range(size)}).to_builder()
     assert len([builder.remove_counts(key) for key in builder.counts]) == size
     assert builder.counts == {}
+
+
+@pytest.mark.parametrize("size", [3, 257])
+def test_a_loop_sees_the_contents_as_they_were_when_it_began(size):
+    named = {str(number): Tree(small=number) for number in range(size)}
+    builder = Tree(named=named, rings=range(size)).to_builder()
+    items, values = iter(builder.named.items()), iter(builder.named.values())
+    backwards = reversed(builder.rings)
+    for key in named:
+        builder.put_named_builder_if_absent(key).set_small(-1)
+    builder.remove_named("0").put_named("new", Tree()).set_rings(0, -1).add_rings(-1)
+    assert dict(items) == named and sorted(tree.small for tree in values) == list(range(size))
+    assert list(backwards) == list(reversed(range(size)))

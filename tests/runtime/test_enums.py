@@ -36,7 +36,7 @@ def test_for_number():
         Season.WINTER,
         Season.FALL,
     ]
-    for number in (2, -2, Season.UNRECOGNIZED.value, 2**70):
+    for number in (2, -2, 2**31, 2**70):
         assert Season.for_number(number) is None
 
 
@@ -45,7 +45,7 @@ def test_value_of():
     for key in ("AUTUMN", "FALL", 3, values["AUTUMN"], values["FALL"]):
         assert Season.value_of(key) is Season.AUTUMN
     foreign = Grade.POOR.get_value_descriptor()
-    for key in ("autumn", "", "AUTUMN_VALUE", "values", 2, Season.UNRECOGNIZED.value, foreign):
+    for key in ("autumn", "", "AUTUMN_VALUE", "values", 2, 2**31, foreign):
         with pytest.raises(ValueError, match="Season"):
             Season.value_of(key)
     with pytest.raises(TypeError):

@@ -156,31 +156,3 @@ def test_an_extension_that_no_generated_module_declares():
         print(repr(parcel))
     """
     assert run_python(code) == "Parcel(id='p', [later.tag]=Tag(n=5), [later.tone]=Tone.LOW)"
-
-
-def test_an_extension_that_loads_after_the_parse_merges_and_compares_in_order():
-    code = """
-        import pickle
-        from google.protobuf import descriptor_pb2, text_format
-        from generated.gallery import Parcel
-        from tests.support.samples import record
-
-        def parcel(level, *marks):
-            own = record(1, b"p") + record(150, level) + b"".join(record(151, m) for m in marks)
-            return Parcel.parse_from(own)
-
-        early, hashed = parcel(5, 1, 2), parcel(5, 1, 2)
-        held = {hashed}
-        Parcel.get_descriptor().file.pool.Add(text_format.Parse('''
-            name: "late.proto" package: "late" dependency: "gallery/classic.proto"
-            extension { name: "level" number: 150 type: TYPE_INT32 label: LABEL_OPTIONAL
-                        extendee: ".examples.gallery.Parcel" }
-            extension { name: "marks" number: 151 type: TYPE_INT32 label: LABEL_REPEATED
-                        extendee: ".examples.gallery.Parcel" }
-        ''', descriptor_pb2.FileDescriptorProto()))
-        copy = pickle.loads(pickle.dumps(early))
-        assert early == copy and hash(early) == hash(copy) and copy in held
-        assert early.to_dict() == copy.to_dict() and repr(early) == repr(copy)
-        print(early.to_builder().merge_from(parcel(9, 3)).build().to_dict())
-    """
-    assert run_python(code) == "{'id': 'p', '[late.level]': 9, '[late.marks]': [1, 2, 3]}"

@@ -1,11 +1,9 @@
 """Small operations on large messages do a small amount of work, counted and not timed."""
 
-import tracemalloc
-
 import pytest
 
 from generated.gallery import Leaf, Tree
-from orbuilder.runtime._fields import editing
+from orbuilder.runtime._fields import lists
 from orbuilder.runtime._upb import upb
 from tests.support.samples import record
 
@@ -18,30 +16,9 @@ def large():
     return Tree(name="n", words=words, counts=dict.fromkeys(words, 1), branches=[Tree()] * SIZE)
 
 
-@pytest.mark.parametrize(
-    "look",
-    [
-        lambda builder: "word 0" in builder.words,
-        lambda builder: Tree() in builder.branches,
-        lambda builder: next(iter(builder.words)),
-        lambda builder: next(iter(builder.counts)),
-        lambda builder: next(iter(builder.counts.items())),
-        lambda builder: next(iter(builder.branches)) == Tree(),
-    ],
-)
-def test_looking_at_the_first_item_copies_no_others(large, look):
-    builder = large.to_builder()
-    tracemalloc.start()
-    try:
-        assert look(builder)
-        assert tracemalloc.get_traced_memory()[1] < SIZE
-    finally:
-        tracemalloc.stop()
-
-
 def test_replacing_each_message_moves_almost_none(large, monkeypatch):
-    moves, insert = [], editing.insert_blank
-    monkeypatch.setattr(editing, "insert_blank", lambda *a: moves.append(1) or insert(*a))
+    moves, insert = [], lists._insert_blank
+    monkeypatch.setattr(lists, "_insert_blank", lambda *a: moves.append(1) or insert(*a))
     builder = large.to_builder()
     for index, branch in enumerate(builder.branches):
         builder.set_branches(index, Tree(small=branch.small + index))

@@ -1,12 +1,12 @@
 """What importing generated code loads, and what it refuses."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
 
 import generated.shop
-from generated.ml import pipeline_proto
 from orbuilder.runtime import __version__
 from tests.support.fresh_process import run_python
 
@@ -82,22 +82,28 @@ def test_a_protobuf_that_is_too_old(version):
     assert "6.33" in message and version in message
 
 
-def test_generated_code_that_is_too_new(tmp_path):
-    source = Path(pipeline_proto.__file__).read_text(encoding="utf-8")
-    source, count = re.subn(r'require\("[\d.]+"\)', 'require("99.10")', source)
-    assert count == 1
-    (tmp_path / "later_proto.py").write_text(source, encoding="utf-8")
-    message = import_error(f"import sys; sys.path.append({str(tmp_path)!r})", "import later_proto")
-    assert "99.10" in message and __version__ in message
+@pytest.mark.parametrize(("version", "age"), [(99, "a later"), (1, "an earlier")])
+def test_generated_code_of_another_version(tmp_path, version, age):
+    package = shutil.copytree(Path(generated.__file__).parent, tmp_path / "other")
+    for path in package.rglob("*.py"):
+        source = path.read_text(encoding="utf-8")
+        changed = re.sub(r"require_version\(\d+", f"require_version({version}", source)
+        path.write_text(changed, encoding="utf-8")
+    setup = f"import sys; sys.path.append({str(tmp_path)!r})"
+    message = import_error(setup, "from other.shop import Order")
+    assert age in message and __version__ in message and "Generate it again" in message
 
 
-def test_another_file_of_the_same_name():
-    setup = (
-        "from google.protobuf import descriptor_pb2, descriptor_pool\n"
-        "descriptor_pool.Default().Add(descriptor_pb2.FileDescriptorProto(name='shop/order.proto'))"
-    )
-    message = import_error(setup, "from generated.shop import Order")
-    assert "shop/order.proto" in message and "already loaded" in message
+def test_protobufs_default_pool_gains_nothing():
+    code = """
+        from google.protobuf import descriptor_pb2, descriptor_pool
+        from generated.shop import Order
+
+        assert Order.from_json(Order(id="a").to_json()).to_pb2().id == "a"
+        descriptor_pool.Default().Add(descriptor_pb2.FileDescriptorProto(name="shop/order.proto"))
+        print(Order(id="a").to_pb2().id)
+    """
+    assert run_python(code) == "a"
 
 
 def test_the_pure_python_backend_warns_once():

@@ -36,7 +36,7 @@ def camel(name):
     [(Message, Api), (MessageBuilder, Api.Builder), (Enum, Syntax), (OneofCase, Value.KindCase)],
 )
 def test_every_method_has_a_java_name(base, cls):
-    names = {name for owner in base.__mro__ for name in vars(owner) if not name.startswith("_")}
+    names = {name for owner in base.__mro__ for name in vars(owner) if name[0].islower()}
     assert [name for name in names - {"name", "value"} if not hasattr(cls, camel(name))] == []
 
 

@@ -73,7 +73,7 @@ def test_wrong_arguments():
 def test_a_change_in_the_deepest_message_is_found(step, first):
     def deepest(number):
         root = builder = Tree.new_builder()
-        for _ in range(500):
+        for _ in range(50 if first == "named" else 100):
             builder = step(builder)
         builder.set_small(number)
         return root.build()

@@ -1,4 +1,4 @@
-"""Deep messages: one limit for what is read in, and never a crash."""
+"""Deep messages: one limit, so that whatever is built can be read back."""
 
 import io
 import pickle
@@ -6,7 +6,7 @@ import pickle
 import pytest
 from google.protobuf.message import DecodeError, EncodeError
 
-from generated.gallery import Tree
+from generated.gallery import Leaf, Tree
 from tests.support.fresh_process import run_python
 from tests.support.samples import grafted, varint
 
@@ -29,10 +29,6 @@ WAYS_IN = {
     "dict": lambda n: Tree.from_dict(as_dict(n)),
     "text": lambda n: Tree.from_text("graft {" * n + "}" * n),
     "merge bytes": lambda n: Tree.new_builder().merge_from(grafted(n)).build(),
-    "merge": lambda n: Tree.new_builder().merge_from(chain(n)).build(),
-    "merge field": lambda n: Tree.new_builder().merge_graft(chain(n)).get_graft(),
-    "mask": lambda n: Tree.new_builder().merge_from(chain(n), mask=Tree.mask_of("graft")).build(),
-    "pickle": lambda n: pickle.loads(pickle.dumps(chain(n))),
 }
 
 
@@ -52,70 +48,79 @@ def test_whatever_parses_can_be_printed(wrap):
     for _ in range(100):
         try:
             tree = Tree.parse_from(bytes(wrap(tree)))
-        except DecodeError:
+        except EncodeError:
             break
     assert "small=1" in repr(tree)
     assert Tree.from_text(str(tree)) == Tree.from_json(tree.to_json()) == tree
 
 
-def test_a_deeper_message_can_still_be_placed():
-    deep = chain(300)
-    builder = Tree(graft=deep, branches=[deep], named={"k": deep}).to_builder()
-    tree = builder.add_branches(0, deep).set_branches(1, deep).set_top(deep).build()
-    assert [tree.graft, tree.top, tree.named["k"], *tree.branches] == [deep] * 5
-    assert deep.to_bytes() == grafted(300)
+# Each puts a message into a builder, so many levels below it.
+PLACES = {
+    "set": (1, lambda builder, tree: builder.set_graft(tree)),
+    "set a builder": (1, lambda builder, tree: builder.set_top(tree.to_builder())),
+    "merge": (0, lambda builder, tree: builder.merge_from(tree)),
+    "merge bytes": (0, lambda builder, tree: builder.merge_from(bytes(tree))),
+    "merge a field": (1, lambda builder, tree: builder.merge_graft(tree)),
+    "merge by mask": (0, lambda builder, tree: builder.merge_from(tree, mask=Tree.mask_of("*"))),
+    "add": (1, lambda builder, tree: builder.add_branches(tree)),
+    "insert": (1, lambda builder, tree: builder.add_branches(0, tree)),
+    "add all": (1, lambda builder, tree: builder.add_all_branches([Tree(), tree])),
+    "set all": (1, lambda builder, tree: builder.set_all_branches([tree])),
+    "put": (2, lambda builder, tree: builder.put_named("k", tree)),
+    "put all": (2, lambda builder, tree: builder.put_all_named({"k": tree})),
+    "by reflection": (1, lambda builder, tree: builder.set_field("graft", tree)),
+}
 
 
-def test_builders_stop_nesting_before_the_stack_overflows():
-    code = """
-        from google.protobuf.message import EncodeError
-        from generated.gallery import Tree
-
-        root = builder = Tree.new_builder()
-        for _ in range(500):
-            builder = builder.get_graft_builder()
-        tree = root.build()
-        for deeper in (
-            builder.get_graft_builder,
-            builder.add_branches_builder,
-            lambda: builder.put_named_builder_if_absent("k"),
-        ):
-            try:
-                deeper()
-            except EncodeError:
-                print("refused, and", "unchanged" if root.build() == tree else "changed")
-        assert {tree} == {tree.to_builder().build()} and tree.to_bytes()
-    """
-    assert run_python(code).splitlines() == ["refused, and unchanged"] * 3
+@pytest.mark.parametrize("above", [1, 40, 97])
+@pytest.mark.parametrize("place", PLACES)
+def test_a_builder_takes_exactly_what_can_be_read_back(place, above):
+    levels, store = PLACES[place]
+    root = builder = Tree.new_builder()
+    for _ in range(above):
+        builder = builder.get_graft_builder()
+    with pytest.raises(EncodeError, match="100 deep"):
+        store(builder, chain(101 - above - levels))
+    assert root.build() == chain(above)
+    store(builder, chain(100 - above - levels))
+    assert pickle.loads(pickle.dumps(root.build())) == root.build() != chain(above)
 
 
-def test_stacking_deep_messages_does_not_crash():
-    code = """
-        from google.protobuf.message import EncodeError
-        from generated.gallery import Tree
-
-        tree = Tree()
-        try:
-            for _ in range(20):
-                root = builder = Tree.new_builder()
-                for _ in range(450):
-                    builder = builder.get_graft_builder()
-                builder.set_graft(tree)
-                tree = root.build()
-                assert tree == root.build() and tree.to_bytes()
-        except EncodeError:
-            print("refused")
-    """
-    assert run_python(code) == "refused"
+@pytest.mark.parametrize(
+    ("levels", "make"),
+    [
+        (1, lambda tree: Tree(graft=tree)),
+        (1, lambda tree: Tree(crown=("top", tree))),
+        (1, lambda tree: Tree(branches=[tree])),
+        (2, lambda tree: Tree(named={"k": tree})),
+        (1, lambda tree: Tree().replace(graft=tree)),
+    ],
+)
+def test_so_does_a_constructor(levels, make):
+    deepest = make(chain(100 - levels))
+    assert Tree.parse_from(bytes(deepest)) == deepest
+    with pytest.raises(EncodeError, match="100 deep"):
+        make(chain(101 - levels))
 
 
-@pytest.mark.parametrize("show", [str, repr])
-def test_printing_a_deeper_message_does_not_exhaust_the_stack(show):
-    try:
-        text = show(chain(500))
-    except EncodeError as error:
-        text = str(error)
-    assert "graft" in text or "100" in text
+@pytest.mark.parametrize(
+    "deeper",
+    [
+        lambda builder: builder.get_graft_builder(),
+        lambda builder: builder.add_branches_builder(),
+        lambda builder: builder.put_named_builder_if_absent("k"),
+        lambda builder: builder.edit_leaf(lambda leaf: leaf),
+        lambda builder: builder.set_leaf(Leaf()),
+        lambda builder: builder.put_counts("an entry is a level", 1),
+    ],
+)
+def test_the_deepest_builder_takes_no_message(deeper):
+    root = builder = Tree.new_builder()
+    for _ in range(100):
+        builder = builder.get_graft_builder()
+    with pytest.raises(EncodeError):
+        deeper(builder)
+    assert root.build() == chain(100)
 
 
 @pytest.mark.parametrize(
@@ -123,28 +128,19 @@ def test_printing_a_deeper_message_does_not_exhaust_the_stack(show):
 )
 def test_the_deepest_message_fits_a_small_stack(step):
     code = f"""
-        import copy, threading
+        import contextlib, copy, threading
         from google.protobuf.message import EncodeError
         from generated.gallery import Tree
 
-        def deepest(innermost):
+        def work():
             root = builder = Tree.new_builder()
-            try:
+            with contextlib.suppress(EncodeError):
                 while True:
                     builder = builder.{step}
-            except EncodeError:
-                return root, builder.set_graft(innermost)
-
-        def work():
-            half = Tree.new_builder()
-            inner = half
-            for _ in range(499):
-                inner = inner.{step}
-            root, leaf = deepest(half.build())
             tree = root.build()
-            assert tree == copy.copy(root).build() and tree.is_initialized()
-            assert hash(tree) == hash(root.build()) and tree.to_bytes(deterministic=True)
-            del root, leaf, tree, half, inner
+            assert tree == copy.copy(root).build() and tree.is_initialized() and repr(tree)
+            assert hash(tree) == hash(root.build()) and Tree.from_text(str(tree)) == tree
+            del root, builder, tree
             print("survived")
 
         threading.stack_size(2**20)

@@ -48,11 +48,18 @@ def test_a_known_number_with_another_wire_type_is_unknown():
         lambda t: Tree(branches=[t]).to_builder().branches[0],
         lambda t: Tree.parse_from(bytes(Tree(named={"k": t}))).named["k"],
         lambda t: Tree.from_pb2(t.to_pb2()),
-        lambda t: pickle.loads(pickle.dumps(t)),
     ],
 )
 def test_they_survive(carry):
     assert carry(Tree.parse_from(UNKNOWN)).to_bytes() == UNKNOWN
+
+
+def test_a_pickle_has_them_in_order_of_number():
+    tree = Tree.parse_from(UNKNOWN)
+    copy = pickle.loads(pickle.dumps(tree))
+    numbers = [field.field_number for field in tree.get_unknown_fields()]
+    assert copy == tree
+    assert [field.field_number for field in copy.get_unknown_fields()] == sorted(numbers)
 
 
 def test_a_builders_are_a_snapshot():

@@ -1,10 +1,12 @@
 """What mutators refuse, and that a refusal changes nothing."""
 
+import decimal
 import enum
 import io
 import math
 import struct
 
+import numpy
 import numpy as np
 import pytest
 from google.protobuf.message import DecodeError
@@ -229,8 +231,36 @@ def test_a_float_field_rounds_to_32_bits():
     (rounded,) = struct.unpack("f", struct.pack("f", 0.1))
     builder = Tree.new_builder().set_rough(0.1).add_heights(0.1).add_all_heights([0.1])
     assert (builder.rough, builder.heights) == (rounded, [rounded] * 2)
-    builder.clear().set_rough(1e300).add_all_heights([-1e300, 1e-300])
-    assert (builder.rough, builder.heights) == (math.inf, [-math.inf, 0.0])
+    builder.clear().set_rough(math.inf).add_all_heights([-math.inf, 1e-300, 3.4028235e38])
+    assert (builder.rough, builder.heights) == (math.inf, [-math.inf, 0.0, 3.4028234663852886e38])
+
+
+@pytest.mark.parametrize("number", [1e300, -1e39, 3.4028236e38, 10**40])
+@pytest.mark.parametrize(
+    "store",
+    [
+        lambda builder, number: Tree(rough=number),
+        lambda builder, number: Tree(heights=(1.0, number)),
+        lambda builder, number: Tree().replace(rough=number),
+        lambda builder, number: builder.set_rough(number),
+        lambda builder, number: builder.set_field("rough", number),
+        lambda builder, number: builder.add_heights(number),
+        lambda builder, number: builder.set_heights(0, number),
+        lambda builder, number: builder.add_all_heights([1.0, number, -number]),
+        lambda builder, number: builder.set_all_heights(numpy.array([math.nan, float(number)])),
+    ],
+)
+def test_a_float_that_is_too_large_is_refused(store, number):
+    builder = Tree(heights=[2.0]).to_builder()
+    with pytest.raises(ValueError, match=r"Tree\.(rough|heights): .* out of range for float"):
+        store(builder, number)
+    assert builder.build() == Tree(heights=[2.0])
+
+
+def test_a_decimal_that_no_double_holds_is_refused():
+    with pytest.raises(ValueError, match="out of range"):
+        Tree(exact=decimal.Decimal("1e999"))
+    assert Tree(exact=decimal.Decimal("inf")).exact == math.inf
 
 
 def test_values_of_kindred_types():

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, timezone
 
 import pytest
 from google.protobuf import any_pb2, duration_pb2, json_format, struct_pb2, timestamp_pb2
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError, EncodeError
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -205,8 +205,8 @@ def test_a_value_is_refused_only_when_it_could_not_be_parsed_back(wrap, data):
             assert Value.parse_from(bytes(value)).to_python() == data
             data = wrap(data)
             value = Value.from_python(data)
-    with pytest.raises(DecodeError):
-        Value.parse_from(bytes(grown(value)))
+    with pytest.raises(EncodeError):
+        grown(value)
 
 
 def test_a_list_that_contains_itself():

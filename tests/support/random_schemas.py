@@ -8,7 +8,7 @@ import random
 from google.protobuf.empty_pb2 import Empty
 
 from orbuilder.compiler.model import annotations as symbols
-from orbuilder.compiler.model import reserved
+from orbuilder.runtime import namespaces
 
 _SCALARS = ("int32", "sint64", "uint64", "double", "float", "bool", "string", "string", "bytes")
 _KEYS = ("string", "int32", "bool")
@@ -16,7 +16,7 @@ _KEYS = ("string", "int32", "bool")
 _POOLS = (
     keyword.kwlist + keyword.softkwlist,
     [name for name in dir(builtins) if name.islower()],
-    sorted(reserved.MESSAGE | reserved.ENUM | reserved.MODULE),
+    sorted(namespaces.MESSAGE | namespaces.ENUM | namespaces.MODULE),
     sorted(symbols.STANDARD),
     [name for name in dir(type(Empty())) if name[0].isupper()],
     ["self", "cls", "value", "values", "index", "key", "default", "prototype", "arguments"],

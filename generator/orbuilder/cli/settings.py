@@ -123,11 +123,6 @@ class Settings:
         help="the files under PREFIX belong to installed _pb2 modules",
         commands=_READS_SCHEMAS,
     )
-    isolated: bool = _setting(
-        values.SWITCH,
-        "--isolated",
-        help="keep the descriptors in a pool of their own, so that they clash with nothing",
-    )
     mypy: bool = _setting(values.SWITCH, "--mypy", help="then check the output with mypy --strict")
     clean: bool = _setting(
         values.SWITCH, "--clean", help="also remove the generated files that this run did not make"

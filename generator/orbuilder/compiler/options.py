@@ -4,6 +4,8 @@ import enum
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from .libraries import is_google_file
+
 
 class Naming(enum.Enum):
     """How methods are spelled."""
@@ -25,14 +27,9 @@ class Options:
     """From a prefix of file names to the package that already holds those files."""
     pb2: tuple[str, ...] = ()
     """Prefixes of the file names that belong to installed `_pb2` modules."""
-    isolated: bool = False
-    """Whether the package keeps its descriptors in a pool of its own."""
 
     def is_library_file(self, file_name: str) -> bool:
         """Whether a file is under a `pb2` prefix, or is one of Google's common files."""
-        # Importing the runtime may load protobuf, which `--help` must not wait for.
-        from ..runtime.libraries import is_google_file
-
         return is_google_file(file_name) or any(is_under(file_name, each) for each in self.pb2)
 
     def extern_package(self, file_name: str) -> str | None:

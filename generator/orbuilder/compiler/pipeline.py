@@ -101,8 +101,7 @@ def generate(
             exports={".".join(m): names for m, names in exports_of(file, grpc=grpc).items()},
             messages=[message.ref.full_name for message in file.all_messages()],
             enums=[enum.ref.full_name for enum in file.enums],
-            declares_extensions=bool(file.extensions)
-            or any(m.extensions for m in file.all_messages()),
+            declares_extensions=any(file.all_extensions()),
             naming=options.naming.value,
             standalone=options.standalone,
         )
@@ -123,7 +122,8 @@ def _files_around(entries: Collection[Entry], options: Options) -> dict[str, str
     exports = {tuple(m.split(".")): names for e in entries for m, names in e.exports.items()}
     # In a fixed order, since two schemas of different runs may define the same message.
     homes = dict(sorted((name, entry.steps) for entry in entries for name in entry.messages))
-    return package_files(exports, homes, standalone=options.standalone)
+    extending = [entry.steps for entry in entries if entry.declares_extensions]
+    return package_files(exports, homes, extending, standalone=options.standalone)
 
 
 def changes_to(out: Path, package: Package, reporter: Reporter) -> Changes:

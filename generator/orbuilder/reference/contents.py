@@ -76,7 +76,7 @@ class _Selection:
 def collect_packages(schema: Schema, model: Model, options: Options) -> tuple[Package, ...]:
     """The packages to document, sorted by name."""
     generated = {file.name for file in model.files}
-    rest = build_files(schema, (n for n in schema.files if n not in generated), (options.naming,))
+    rest = build_files(schema, [n for n in schema.files if n not in generated], (options.naming,))
     selections = [_Selection(f, f.messages, f.enums, f.services, f.extensions) for f in model.files]
     selections += _referenced(selections, rest.files)
 

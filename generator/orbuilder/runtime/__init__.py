@@ -9,7 +9,15 @@ from ._classes.builder_base import MessageBuilder
 from ._classes.changes import changed_fields
 from ._classes.enum_bases import Enum, OneofCase
 from ._classes.format_merging import merge_dict, merge_json, merge_text
-from ._classes.functions import discard_unknown_fields, from_python, redacted, to_python, trim
+from ._classes.functions import (
+    discard_unknown_fields,
+    field_builder,
+    from_python,
+    pb2_class,
+    redacted,
+    to_python,
+    trim,
+)
 from ._classes.message_base import Message
 from ._classes.options import options_of
 from ._classes.resource_updates import apply_update
@@ -18,6 +26,7 @@ from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageErr
 from ._fields.extensions import Extension, RepeatedExtension
 from ._grpc.call_types import Metadata, ResponseStream
 from ._grpc.methods import RpcMethod
+from ._linking.descriptor_sets import LoadedTypes, load_types
 from ._typing import Items
 from ._unknown import UnknownFields
 from ._version import __version__
@@ -28,6 +37,7 @@ __all__ = [
     "FieldDecodeError",
     "FieldEncodeError",
     "Items",
+    "LoadedTypes",
     "Message",
     "MessageBuilder",
     "MessageOrBuilder",
@@ -43,12 +53,22 @@ __all__ = [
     "apply_update",
     "changed_fields",
     "discard_unknown_fields",
+    "field_builder",
     "from_python",
+    "load_types",
     "merge_dict",
     "merge_json",
     "merge_text",
     "options_of",
+    "pb2_class",
     "redacted",
     "to_python",
     "trim",
 ]
+
+# Pickles name these, and must outlive any change to the private modules.
+for _each in (
+    *(Extension, RepeatedExtension, UnknownFields, load_types),
+    *(FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError),
+):
+    _each.__module__ = __name__

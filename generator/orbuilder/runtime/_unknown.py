@@ -6,7 +6,7 @@ from typing import Any, Protocol, overload
 from google.protobuf.empty_pb2 import Empty
 
 from ._upb import upb, wire
-from ._upb.nesting import levels
+from ._upb.unknown_fields import unknown_bytes
 
 _MOST_SHOWN = 10
 
@@ -73,26 +73,5 @@ def _size(field: UnknownField) -> str:
     )
 
 
-def has_unknown(raw: upb.Raw) -> bool:
-    return bool(upb.unknown_fields(raw))
-
-
 def unknown_of(raw: upb.Raw) -> UnknownFields:
-    if not has_unknown(raw):
-        return UnknownFields()
-    rest = upb.deep_copy(raw, None)
-    for field, _ in upb.list_fields(rest):
-        upb.clear_field(rest, field)
-    return UnknownFields(upb.serialize(rest))
-
-
-def drop_unknown(raw: upb.Raw) -> None:
-    """Drop the message's own unknown fields, and keep those of the messages inside it."""
-    if has_unknown(raw):
-        # upb can only drop those of every level, so the inner ones are put back.
-        inner = [message for level in list(levels(raw))[1:] for message in level]
-        kept = [(message, bytes(unknown_of(message))) for message in inner if has_unknown(message)]
-        for message in (raw, *(message for message, _ in kept)):
-            upb.discard_unknown(message)
-        for message, data in kept:
-            upb.merge_bytes(message, data)
+    return UnknownFields(unknown_bytes(raw))

@@ -7,7 +7,7 @@ from ._grpc.call_types import Metadata, ResponseStream
 from ._grpc.clients import AsyncClient, Client, call_options
 from ._grpc.methods import Methods
 from ._grpc.servicers import Servicer, add_to_server
-from ._requirements import require
+from ._requirements import require_version
 from ._typing import deprecated
 
 __all__ = [
@@ -20,5 +20,5 @@ __all__ = [
     "add_to_server",
     "call_options",
     "deprecated",
-    "require",
+    "require_version",
 ]

@@ -14,17 +14,16 @@ from google.protobuf.descriptor import (
     OneofDescriptor,
 )
 
-from . import _unknown
 from ._classes import builder_base, enum_bases, message_base, view_base
 from ._classes.builder_base import V_contra
 from ._classes.message_base import Pb2
-from ._fields import checks
+from ._fields import checks, reflection
 from ._fields.extensions import Extension, ExtensionBase, RepeatedExtension
-from ._fields.reflection import Field
 from ._typing import BytesLike, Items, ProtoPlus, Reader, Writer
 from ._unknown import UnknownFields
 from ._upb import streams, upb
 from ._upb.streams import MAX_SIZE
+from ._upb.unknown_fields import drop_unknown
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -299,17 +298,17 @@ class MessageBuilder(
 
     def getFieldBuilder(self, field: FieldDescriptor | str) -> MessageBuilder:
         """The sub-builder of a singular message field."""
-        builder: MessageBuilder = Field(self, field).builder()
+        builder: MessageBuilder = reflection.sub_builder(self, field)
         return builder
 
     def getRepeatedFieldBuilder(self, field: FieldDescriptor | str, index: int) -> MessageBuilder:
         """The sub-builder of one item of a repeated message field."""
-        builder: MessageBuilder = Field(self, field).builder_at(index)
+        builder: MessageBuilder = reflection.sub_builder(self, field, index)
         return builder
 
     def newBuilderForField(self, field: FieldDescriptor | str) -> MessageBuilder:
         """An empty builder of a message field's type, attached to nothing."""
-        builder: MessageBuilder = Field(self, field).builder_class()()
+        builder: MessageBuilder = reflection.message_handler(self, field).cls.Builder()
         return builder
 
     def mergeUnknownFields(self, fields: UnknownFields) -> Self:
@@ -320,7 +319,7 @@ class MessageBuilder(
         """Replace the unknown fields."""
         data = _unknown_bytes(fields)
         upb.parse(self._orb_raw_class, data)  # fail before anything is dropped
-        _unknown.drop_unknown(self._orb_raw)
+        drop_unknown(self._orb_raw)
         return self.merge_from(data)
 
     @overload
@@ -352,7 +351,7 @@ def _unknown_bytes(fields: UnknownFields) -> bytes:
     return bytes(fields)
 
 
-class _Numbered(enum_bases._Numbered):
+class _Numbered(enum_bases.Numbered):
     @classmethod
     def forNumber(cls, number: int) -> Self | None:
         """The member with that number, or `None`."""

@@ -3,8 +3,24 @@
 import functools
 import re
 
-SECRET_MARK = " [REDACTED]"
-"""Ends the label of a `debug_redact` field, whose values an error must not quote."""
+CODEGEN_VERSION = 3
+"""The version of `codegen`, the contract between generated code and the runtime."""
+
+DESCRIPTOR_SUFFIX = "_descriptor"
+"""Turns the name of a file's module into that of the module with its descriptor."""
+EXTENSIONS_MODULE = "__extensions__"
+"""Lists the modules of a package that declare extensions."""
+MESSAGES_MODULE = "__any_types__"
+"""Gives the module of each message in a package."""
+
+WELL_KNOWN_FILES = frozenset(
+    f"google/protobuf/{stem}.proto"
+    for stem in (
+        *("any", "api", "compiler/plugin", "descriptor", "duration", "empty", "field_mask"),
+        *("source_context", "struct", "timestamp", "type", "wrappers"),
+    )
+)
+"""They come with the protobuf package and have their classes in `wkt`, so are never generated."""
 
 # Before a capital that follows a small letter or a digit, and before the last capital of a run
 # that a word follows (HTTPServer), unless that word is only a plural's s (userIDs).

@@ -4,27 +4,10 @@ import importlib
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
+from ...runtime.spelling import WELL_KNOWN_FILES as WELL_KNOWN_FILES
 from .walk import declarations
 
 DESCRIPTOR_FILE = "google/protobuf/descriptor.proto"
-
-WELL_KNOWN_FILES: frozenset[str] = frozenset(
-    f"google/protobuf/{stem}.proto"
-    for stem in (
-        "any",
-        "api",
-        "compiler/plugin",
-        "descriptor",
-        "duration",
-        "empty",
-        "field_mask",
-        "source_context",
-        "struct",
-        "timestamp",
-        "type",
-        "wrappers",
-    )
-)
 
 
 def installed_bytes(name: str) -> bytes:

@@ -24,32 +24,31 @@ SEQUENCE = Symbol("collections.abc", "Sequence")
 LITERAL = Symbol("typing", "Literal")
 SELF = Symbol("typing", "Self")
 
+DATETIME = Symbol("datetime", "datetime")
+TIMEDELTA = Symbol("datetime", "timedelta")
+
+DEFAULT = Symbol(RUNTIME, "T")
+EXTENSION = Symbol(RUNTIME, "Extension")
+ITEMS = Symbol(RUNTIME, "Items")
+METADATA = Symbol(RUNTIME, "Metadata")
+REPEATED_EXTENSION = Symbol(RUNTIME, "RepeatedExtension")
+RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
+
 STANDARD = {
     symbol.name: symbol
     for symbol in (
         *(BOOL, BYTES, FLOAT, INT, STR, TUPLE, LITERAL, SELF),
         *(ASYNC_ITERABLE, ASYNC_ITERATOR, ITERABLE, ITERATOR, MAPPING, SEQUENCE),
-        *(AWAITABLE, CALLABLE),
-        *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter", "len")),
+        *(AWAITABLE, CALLABLE, DATETIME, TIMEDELTA, Symbol("enum", "nonmember")),
+        *(DEFAULT, EXTENSION, ITEMS, METADATA, REPEATED_EXTENSION, RESPONSE_STREAM),
+        Symbol(RUNTIME, "UNSET"),
+        *(Symbol("builtins", name) for name in ("classmethod", "globals", "iter")),
         *(Symbol("builtins", name) for name in ("dict", "list", "locals", "object", "property")),
         *(Symbol("typing", name) for name in ("ClassVar", "Final", "TYPE_CHECKING")),
         *(Symbol("typing", name) for name in ("Any", "TypeAlias", "overload")),
     )
 }
-"""Every standard name that generated code uses, any of which a schema's names may hide."""
-
-DATETIME = Symbol(RUNTIME, "datetime")
-DEFAULT = Symbol(RUNTIME, "D")
-EXTENSION = Symbol(RUNTIME, "Extension")
-ITEMS = Symbol(RUNTIME, "Items")
-METADATA = Symbol(RUNTIME, "Metadata")
-RAW = Symbol(RUNTIME, "Raw")
-RAW_LIST = Symbol(RUNTIME, "RawList")
-RAW_MAP = Symbol(RUNTIME, "RawMap")
-RECURSIVE = Symbol(RUNTIME, "Recursive")
-REPEATED_EXTENSION = Symbol(RUNTIME, "RepeatedExtension")
-RESPONSE_STREAM = Symbol(RUNTIME, "ResponseStream")
-TIMEDELTA = Symbol(RUNTIME, "timedelta")
+"""The names that generated code imports and uses bare, unless a schema's names hide them."""
 
 Piece = str | Symbol | Ref
 

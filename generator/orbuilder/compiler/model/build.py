@@ -1,7 +1,6 @@
 """From a schema's descriptors to the model."""
 
-import dataclasses
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from google.protobuf.descriptor_pb2 import (
     DescriptorProto,
@@ -10,18 +9,19 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorProto,
 )
 
-from ...runtime.spelling import SECRET_MARK, plain_getters
+from ...runtime import namespaces
+from ...runtime.namespaces import Namespace
+from ...runtime.spelling import plain_getters
 from ..descriptors.comments import Path, field_declaration, read_comments
-from ..descriptors.libraries import pb2_module
 from ..descriptors.load import Schema, SchemaFile
 from ..descriptors.well_known import WELL_KNOWN_FILES
 from ..errors import Problem
 from ..options import Naming, Options
-from . import accessors, annotations, naming, reserved
+from . import accessors, annotations, naming
 from .annotations import generic, union
-from .fields import FieldType, checks_utf8, is_plain, value_of
+from .fields import FieldType, checks_utf8, value_of
 from .module_names import module_path
-from .naming import FieldOrOneof, Namespace
+from .naming import FieldOrOneof
 from .nodes import (
     Accessor,
     Enum,
@@ -33,9 +33,9 @@ from .nodes import (
     Method,
     Model,
     Oneof,
+    Parameter,
     Ref,
-    Type,
-    Value,
+    Symbol,
 )
 from .services import build_services
 from .type_names import Catalog, Declared, qualified, real_oneofs
@@ -55,28 +55,39 @@ def files_to_generate(schema: Schema, options: Options) -> list[str]:
 
 def build_model(schema: Schema, options: Options) -> Model:
     """Model each file that a run generates code for."""
-    model = build_files(schema, files_to_generate(schema, options), (options.naming,))
-    files = (
-        dataclasses.replace(file, library=_library_of(schema.files[file.name], options))
-        for file in model.files
-    )
-    return Model(tuple(files), model.warnings)
+    return build_files(schema, files_to_generate(schema, options), (options.naming,))
 
 
-def _library_of(file: SchemaFile, options: Options) -> str:
-    if options.isolated:
-        return ""
-    return file.library_module or (
-        pb2_module(file.name) if options.is_library_file(file.name) else ""
-    )
-
-
-def build_files(schema: Schema, names: Iterable[str], namings: Sequence[Naming]) -> Model:
+def build_files(schema: Schema, names: Sequence[str], namings: Sequence[Naming]) -> Model:
     """Model these files. With two namings, every method is there in both."""
     catalog = Catalog(schema)
     warnings = list(schema.warnings)
-    files = [_FileModeler(schema.files[name], catalog, namings, warnings).file() for name in names]
+    own = frozenset(names)
+    files = [
+        _FileModeler(schema.files[name], catalog, namings, warnings).file(
+            _imports(schema, name, own)
+        )
+        for name in names
+    ]
     return Model(tuple(files), tuple(sorted(warnings)))
+
+
+def _imports(schema: Schema, name: str, own: Collection[str]) -> tuple[str, ...]:
+    """A file's imports. Before them come the package's own files that an extern one imports, so
+    that the pool gets those, and not the extern package's copies of them."""
+    proto = schema.files[name].proto
+    # The package loads its own options by itself, but not those of an extern package.
+    options = [each for each in proto.option_dependency if each in schema.files and each not in own]
+    direct = [*proto.dependency, *options]
+    behind = [each for each in direct if each not in own]
+    for file in behind:
+        if file not in own:
+            behind += [each for each in schema.files[file].proto.dependency if each not in behind]
+    return tuple(dict.fromkeys((*(each for each in behind if each in own), *direct)))
+
+
+def _handler_name(member: str) -> str:
+    return f"{namespaces.PRIVATE_PREFIX}field_{member}"
 
 
 def _readers_and_mutators(methods: list[Method]) -> tuple[tuple[Method, ...], tuple[Method, ...]]:
@@ -101,9 +112,8 @@ class _FileModeler:
         self._namings = namings
         self._warnings = warnings
         self._comments = read_comments(source.proto)
-        self._has_pb2_classes = True
 
-    def file(self) -> File:
+    def file(self, imports: tuple[str, ...]) -> File:
         """The file's model. Warnings go to the list that was given."""
         proto, declared = self._proto, self._catalog.files[self._proto.name]
         constants = self._constants(declared, proto.extension)
@@ -116,14 +126,12 @@ class _FileModeler:
             module=module_path(proto.name),
             naming=self._namings[-1],
             embedded=self._source.embedded,
-            library="",
-            imports=tuple(proto.dependency),
+            imports=imports,
             messages=messages,
             enums=self._enums(proto.package, proto, ()),
             extensions=self._extensions(proto.package, proto, (), declared, constants),
             services=build_services(proto, self._catalog, self._comments, self._namings[-1]),
             names=frozenset(declared.namespace.claimed),
-            has_pb2_classes=self._has_pb2_classes,
         )
 
     def _comment(self, *path: int) -> str:
@@ -144,11 +152,12 @@ class _FileModeler:
 
     def _enum(self, full_name: str, enum: EnumDescriptorProto, path: Path) -> Enum:
         is_open = not self._pool.FindEnumTypeByName(full_name).is_closed
-        namespace = Namespace(reserved.ENUM, is_enum=True)
+        namespace = Namespace(namespaces.ENUM, is_enum=True)
         if is_open:
             namespace.claim_one("UNRECOGNIZED")
         members = namespace.claim_declared(value.name for value in enum.value)
         constants = namespace.claim({name: f"{name}_VALUE" for name in members})
+        short = namespaces.short_names(enum.name, members.values(), namespace.claimed)
         first: dict[int, str] = {}
         values = []
         for index, value in enumerate(enum.value):
@@ -159,6 +168,7 @@ class _FileModeler:
                     number=value.number,
                     constant=constants[value.name],
                     alias_of=first.get(value.number),
+                    short_name=short.get(members[value.name]),
                     comment=self._comment(*path, enum.VALUE_FIELD_NUMBER, index),
                     deprecated=value.options.deprecated,
                 )
@@ -170,7 +180,7 @@ class _FileModeler:
             deprecated=enum.options.deprecated,
             is_open=is_open,
             values=tuple(values),
-            names=frozenset(namespace.claimed),
+            names=frozenset({*namespace.claimed, *short.values()}),
         )
 
     def _extensions(
@@ -214,8 +224,6 @@ class _FileModeler:
 
     def _message(self, full_name: str, proto: DescriptorProto, path: Path) -> Message:
         ref, declared = self._catalog.refs[full_name], self._catalog.messages[full_name]
-        if any(nested.name.startswith("__") for nested in proto.nested_type):
-            self._has_pb2_classes = False
         descriptors = self._pool.FindMessageTypeByName(full_name).fields_by_name
         types = {
             field.name: FieldType.of(
@@ -236,23 +244,25 @@ class _FileModeler:
         }
         methods = self._methods(ref, proto, path, types, oneof_of, cases)
         fields = self._fields(ref, proto, path, types, oneof_of, constants, methods)
+        own_oneofs = tuple(
+            self._oneof(
+                name,
+                declared.names[name],
+                cases[name],
+                [field for field in fields if field.oneof == name],
+                methods[name],
+                self._comment(*path, proto.ONEOF_DECL_FIELD_NUMBER, index),
+            )
+            for index, name in oneofs.items()
+        )
+        members: tuple[Field | Oneof, ...] = (*fields, *own_oneofs)
         return Message(
             ref=ref,
             view=self._catalog.views[full_name],
             comment=self._comment(*path),
             deprecated=proto.options.deprecated,
             fields=fields,
-            oneofs=tuple(
-                self._oneof(
-                    name,
-                    declared.names[name],
-                    cases[name],
-                    [field for field in fields if field.oneof == name],
-                    methods[name],
-                    self._comment(*path, proto.ONEOF_DECL_FIELD_NUMBER, index),
-                )
-                for index, name in oneofs.items()
-            ),
+            oneofs=own_oneofs,
             messages=self._messages(
                 full_name, proto.nested_type, (*path, proto.NESTED_TYPE_FIELD_NUMBER)
             ),
@@ -263,10 +273,9 @@ class _FileModeler:
                 for style in self._namings
                 for accessor in accessors.factory_accessors(ref)
             ),
-            replace=self._replace(declared, fields) if fields else None,
-            has_required=full_name in self._catalog.graph.has_required,
-            is_recursive=full_name in self._catalog.graph.recursive,
-            renamed={f.attribute: f.name for f in fields if f.attribute != f.name},
+            replace=self._replace(declared, members) if fields else None,
+            has_required=full_name in self._catalog.has_required,
+            renamed={f.attribute: f.name for f in members if f.attribute != f.name},
             getters={
                 method.name: field.name
                 for field in fields
@@ -278,8 +287,8 @@ class _FileModeler:
         )
 
     @staticmethod
-    def _replace(declared: Declared, fields: Iterable[Field]) -> Method:
-        accessor = accessors.replace_accessor(field.keyword for field in fields)
+    def _replace(declared: Declared, members: Iterable[Field | Oneof]) -> Method:
+        accessor = accessors.replace_accessor(member.keyword for member in members)
         return Method(declared.namespace.claim_one(accessor.role), accessor)
 
     def _methods(
@@ -344,21 +353,16 @@ class _FileModeler:
     ) -> tuple[Field, ...]:
         attributes = self._catalog.messages[ref.full_name].names
         entries = {nested.name: nested for nested in message.nested_type}
-        # Padded at both ends. The fields of a oneof are always declared side by side.
-        in_oneof = [None, *(oneof_of.get(f.name) for f in message.field), None]
         fields = []
         for index, proto in enumerate(message.field):
             name, own = proto.name, types[proto.name]
             entry = tuple(entries[proto.type_name.rpartition(".")[2]].field) if own.key else ()
-            before, oneof, after = in_oneof[index : index + 3]
             readers, mutators = _readers_and_mutators(methods[name])
-            label = ".".join((*ref.path, name))
             fields.append(
                 Field(
                     name=name,
                     number=proto.number,
-                    label=label,
-                    error_label=label + SECRET_MARK if proto.options.debug_redact else label,
+                    label=".".join((*ref.path, name)),
                     declaration=field_declaration(proto, self._proto, entry),
                     comment=self._comment(*path, message.FIELD_FIELD_NUMBER, index),
                     deprecated=proto.options.deprecated,
@@ -367,30 +371,20 @@ class _FileModeler:
                     key=own.key,
                     has_presence=own.has_presence,
                     required=own.required,
-                    oneof=oneof,
-                    follows_in_oneof=oneof is not None and oneof == before,
-                    precedes_in_oneof=oneof is not None and oneof == after,
+                    oneof=oneof_of.get(name),
                     attribute=attributes[name],
                     property_type=own.property_type,
                     keyword=own.keyword(attributes[name]),
-                    raw_type=own.raw_type,
-                    is_plain=is_plain(name),
-                    check=self._check(ref, own.value),
-                    functions=own.functions,
+                    property_call="find(self)" if own.is_optional else "get(self)",
+                    handler=_handler_name(name),
+                    handler_type=own.handler_type,
+                    is_read_directly=own.is_read_directly(name),
                     constant=constants[name],
-                    kind=own.kind,
                     readers=readers,
                     mutators=mutators,
                 )
             )
         return tuple(fields)
-
-    def _check(self, holder: Ref, value: Value) -> Type:
-        """Where a message can come to hold its own type, the runtime checks the depth too."""
-        graph, held = self._catalog.graph, value.type
-        if isinstance(held, Ref) and graph.closes_cycle(holder.full_name, held.full_name):
-            return (annotations.RECURSIVE, "(", held, ")")
-        return (value.check,)
 
     def _oneof(
         self,
@@ -401,7 +395,7 @@ class _FileModeler:
         methods: list[Method],
         comment: str,
     ) -> Oneof:
-        namespace = Namespace(reserved.ONEOF_CASE, is_enum=True)
+        namespace = Namespace(namespaces.ONEOF_CASE, is_enum=True)
         not_set = namespace.claim_one(naming.not_set_name(name, self._namings[0]))
         members = namespace.claim({field.name: field.name.upper() for field in fields})
         pairs = [
@@ -417,6 +411,9 @@ class _FileModeler:
             comment=comment,
             attribute=attribute,
             property_type=union(*pairs, "None"),
+            keyword=Parameter(attribute, union(*pairs, "None"), "None"),
+            handler=_handler_name(name),
+            handler_type=generic(Symbol(annotations.RUNTIME, "Oneof"), union(*pairs)),
             case=case,
             members=tuple((members[field.name], field) for field in fields),
             not_set=not_set,

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from .module_names import PARTS_SUFFIX, STANDALONE_RUNTIME, grpc_module, holds_parts
+from ...runtime.spelling import DESCRIPTOR_SUFFIX
+from .module_names import PARTS_SUFFIX, STANDALONE_RUNTIME, grpc_module
 from .nodes import Enum, Extension, File, Message, Service
 
 Steps: TypeAlias = tuple[str, ...]
@@ -55,9 +56,10 @@ def _unambiguous(members: Mapping[str, Iterable[str]], is_top: bool) -> dict[str
     owners = Counter(name for names in members.values() for name in names)
 
     def is_clear(name: str) -> bool:
-        is_parts_folder = holds_parts(name) and name.removesuffix(PARTS_SUFFIX) in members
+        stem = name.removesuffix(PARTS_SUFFIX).removesuffix(DESCRIPTOR_SUFFIX)
+        is_companion = stem.endswith("_proto") and stem in members
         is_runtime = is_top and name == STANDALONE_RUNTIME
-        return owners[name] == 1 and not (name in members or is_parts_folder or is_runtime)
+        return owners[name] == 1 and not (name in members or is_companion or is_runtime)
 
     return {
         module: clear for module, names in members.items() if (clear := [*filter(is_clear, names)])

@@ -16,9 +16,6 @@ from .annotations import (
     INT,
     MAPPING,
     OBJECT,
-    RAW,
-    RAW_LIST,
-    RAW_MAP,
     RUNTIME,
     SEQUENCE,
     STR,
@@ -26,27 +23,19 @@ from .annotations import (
     generic,
     union,
 )
-from .nodes import Category, Functions, Parameter, Shape, Symbol, Type, Value
+from .nodes import Category, Parameter, Shape, Symbol, Type, Value
 from .type_names import Catalog
 
 _SCALARS = {
-    FieldDescriptor.CPPTYPE_BOOL: Value(Category.BOOL, BOOL, Symbol(RUNTIME, "boolean")),
-    FieldDescriptor.CPPTYPE_DOUBLE: Value(Category.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
-    FieldDescriptor.CPPTYPE_FLOAT: Value(Category.NUMBER, FLOAT, Symbol(RUNTIME, "real")),
-    FieldDescriptor.CPPTYPE_INT32: Value(Category.NUMBER, INT, Symbol(RUNTIME, "int32")),
-    FieldDescriptor.CPPTYPE_INT64: Value(Category.NUMBER, INT, Symbol(RUNTIME, "int64")),
-    FieldDescriptor.CPPTYPE_UINT32: Value(Category.NUMBER, INT, Symbol(RUNTIME, "uint32")),
-    FieldDescriptor.CPPTYPE_UINT64: Value(Category.NUMBER, INT, Symbol(RUNTIME, "uint64")),
+    FieldDescriptor.CPPTYPE_BOOL: Value(Category.BOOL, BOOL),
+    FieldDescriptor.CPPTYPE_DOUBLE: Value(Category.NUMBER, FLOAT),
+    FieldDescriptor.CPPTYPE_FLOAT: Value(Category.NUMBER, FLOAT),
 }
+_INTEGER = Value(Category.NUMBER, INT)
 _NATIVE: dict[str, Type] = {
     "google.protobuf.Duration": (TIMEDELTA,),
     "google.protobuf.Struct": generic(MAPPING, STR, OBJECT),
     "google.protobuf.Timestamp": (DATETIME,),
-}
-_EXTEND = {
-    Category.ENUM: "extend_enums",
-    Category.NUMBER: "extend_numbers",
-    Category.STRING: "extend_strings",
 }
 
 
@@ -63,20 +52,18 @@ def value_of(field: FieldDescriptor, catalog: Catalog, checked: bool) -> Value:
     if field.message_type is not None:
         name = field.message_type.full_name
         cls, view = catalog.refs[name], catalog.views[name]
-        return Value(Category.MESSAGE, cls, cls, view, native=_NATIVE.get(name, ()))
+        return Value(Category.MESSAGE, cls, view, native=_NATIVE.get(name, ()))
     if field.enum_type is not None:
         enum = catalog.refs[field.enum_type.full_name]
-        return Value(Category.ENUM, enum, enum, is_open=not field.enum_type.is_closed)
+        return Value(Category.ENUM, enum, is_open=not field.enum_type.is_closed)
     if field.type == FieldDescriptor.TYPE_STRING:
-        return Value(
-            Category.STRING, STR, Symbol(RUNTIME, "string"), may_be_invalid_utf8=not checked
-        )
+        return Value(Category.STRING, STR, may_be_invalid_utf8=not checked)
     if field.type == FieldDescriptor.TYPE_BYTES:
-        return Value(Category.BYTES, BYTES, Symbol(RUNTIME, "binary"))
-    return _SCALARS[field.cpp_type]
+        return Value(Category.BYTES, BYTES)
+    return _SCALARS.get(field.cpp_type, _INTEGER)
 
 
-def is_plain(name: str) -> bool:
+def _is_plain(name: str) -> bool:
     """Whether `raw.name` is valid syntax, is not mangled, and can be declared for mypy."""
     return not (keyword.iskeyword(name) or name.startswith("_"))
 
@@ -116,44 +103,27 @@ class FieldType:
         )
 
     @functools.cached_property
-    def kind(self) -> str:
-        """The name of the template in `templates/python/fields/` that has its methods' bodies."""
-        is_message = self.value.category is Category.MESSAGE
-        if self.shape is Shape.SINGLE:
-            return "message" if is_message else "scalar"
-        if self.shape is Shape.LIST:
-            return "message_list" if is_message else "list"
-        return "map"
+    def handler_type(self) -> Type:
+        """The class of the runtime's handler for this type of field."""
+        value, keys = self.value, (self.key.type,) if self.key else ()
+        if value.view is None:
+            name = {Shape.SINGLE: "Scalar", Shape.LIST: "ScalarList", Shape.MAP: "ScalarMap"}
+            return generic(Symbol(RUNTIME, name[self.shape]), *keys, value.type)
+        if keys:
+            return generic(Symbol(RUNTIME, "MessageMap"), *keys, value.type, value.builder)
+        handler = Symbol(RUNTIME, "MessageList" if self.shape is Shape.LIST else "SubMessage")
+        return generic(handler, value.type, value.view, value.builder)
 
-    @functools.cached_property
-    def functions(self) -> Functions:
-        """The runtime's functions for this type of field."""
-        return self._shape_functions()._replace(
-            decode="text" if self.value.may_be_invalid_utf8 else "",
-            decode_keys="text_keys" if self.key and self.key.may_be_invalid_utf8 else "",
-            check_enum="enum_number" if self.value.category is Category.ENUM else "",
-        )
+    def is_read_directly(self, name: str) -> bool:
+        """Whether a field of this type and name reads as the raw message's attribute."""
+        needs_class = self.value.category in (Category.ENUM, Category.MESSAGE)
+        is_as_stored = not needs_class and not self.value.may_be_invalid_utf8
+        return self.shape is Shape.SINGLE and is_as_stored and _is_plain(name)
 
-    def _shape_functions(self) -> Functions:
-        """Those that read and fill the whole field. A singular scalar needs none."""
-        category = self.value.category
-        read = (
-            "converted" if category is Category.ENUM or self.value.may_be_invalid_utf8 else "scalar"
-        )
-        match self.shape, category:
-            case Shape.SINGLE, Category.MESSAGE:
-                return Functions("get_message" if self.required else "find_message", "init_message")
-            case Shape.LIST, Category.MESSAGE:
-                return Functions("message_list", "init_messages", "extend_messages")
-            case Shape.MAP, Category.MESSAGE:
-                return Functions("message_map", "init_entries", "update_messages", "put_message")
-            case Shape.LIST, _:
-                extend = _EXTEND.get(category, "extend")
-                return Functions(f"{read}_list", extend, extend)
-            case Shape.MAP, _:
-                update = "update_enums" if category is Category.ENUM else "update"
-                return Functions(f"{read}_map", update, update)
-        return Functions()
+    @property
+    def is_optional(self) -> bool:
+        """Whether its property and its keyword have `None` for unset."""
+        return self.has_presence and not self.required
 
     @functools.cached_property
     def property_type(self) -> Type:
@@ -163,7 +133,7 @@ class FieldType:
             return generic(MAPPING, self.key.type, value)
         if self.shape is Shape.LIST:
             return generic(SEQUENCE, value)
-        return union(value, "None") if self.has_presence and not self.required else (value,)
+        return union(value, "None") if self.is_optional else (value,)
 
     def keyword(self, name: str) -> Parameter:
         """The field's parameter in the constructor."""
@@ -172,23 +142,9 @@ class FieldType:
             return Parameter(name, generic(MAPPING, self.key.type, given), "UNSET")
         if self.shape is Shape.LIST:
             return Parameter(name, collection_of(self.value, given), "UNSET")
-        if self.has_presence and not self.required:
+        if self.is_optional:
             return Parameter(name, union(given, "None"), "None")
         return Parameter(name, given, None if self.required else "UNSET")
-
-    @functools.cached_property
-    def raw_type(self) -> Type:
-        """The type that protobuf's own message has under the field's name."""
-        value: Type = (self.value.type,)
-        if self.value.category is Category.MESSAGE:
-            value = (RAW,)
-        elif self.value.category is Category.ENUM:
-            value = (INT,)
-        elif self.value.may_be_invalid_utf8:
-            value = union(STR, BYTES)
-        if self.key is not None:
-            return generic(RAW_MAP, self.key.type, value)
-        return generic(RAW_LIST, value) if self.shape is Shape.LIST else value
 
 
 @functools.lru_cache(maxsize=4096)

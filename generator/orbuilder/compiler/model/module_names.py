@@ -5,14 +5,15 @@ import re
 import unicodedata
 from itertools import groupby
 
-from . import reserved
+from ...runtime import namespaces
+from ...runtime.spelling import DESCRIPTOR_SUFFIX
 
 PARTS_SUFFIX = "_parts"
 STANDALONE_RUNTIME = "orbuilder_runtime"
 
 _SEPARATOR_NAMES = {".": "dot", " ": "space", "-": "dash", "+": "plus"}
-_FOLDER_RESERVED = reserved.KEYWORDS | {STANDALONE_RUNTIME, "_rt", "_typing"}
-_MODULE_ENDING = re.compile(f"_(proto|grpc|proto{PARTS_SUFFIX})$")
+_FOLDER_RESERVED = namespaces.KEYWORDS | {STANDALONE_RUNTIME, "_rt", "_typing"}
+_MODULE_ENDING = re.compile(f"_(proto|grpc|proto{PARTS_SUFFIX}|proto{DESCRIPTOR_SUFFIX})$")
 
 
 def _identifier(segment: str) -> str:

@@ -1,77 +1,17 @@
 """The rules that turn a name in a schema into a Python name. docs/names.md is their manual.
 
-A name depends only on the names in its scope, never on their order, and no two map to one.
+`runtime.namespaces` then settles clashes, in the same way for classes that are made at run time.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ...runtime.spelling import camel, snake
 from ..options import Naming
 from .nodes import Accessor
 
-K = TypeVar("K", str, tuple[str, str])
-
 ADD_TO_SERVER = {Naming.PYTHON: "add_to_server", Naming.JAVA: "addToServer"}
-
-
-class Namespace:
-    """Hands out the names of one scope. A name that is claimed first is never changed."""
-
-    def __init__(self, reserved: frozenset[str], *, is_enum: bool = False) -> None:
-        self._reserved = reserved
-        self._is_enum = is_enum
-        self.claimed: set[str] = set()
-
-    def _usable(self, name: str) -> str:
-        """Prefix a name that Python would mangle, treat as special, or not take as a name."""
-        special = name.startswith("__") or not name or name[0].isdigit()
-        if self._is_enum and name.startswith("_"):
-            special = special or name.endswith("_") or "__" in name
-        return "x" + name if special else name
-
-    def _is_free(self, name: str) -> bool:
-        return name not in self._reserved and name not in self.claimed
-
-    def claim(self, wanted: Mapping[K, str]) -> dict[K, str]:
-        """Give each key the name that it wants if that is free, or else with `_` added.
-
-        Names that need no change go first, so an escaped name never takes a plain one's place.
-        Among equals, the keys' order in the alphabet decides.
-        """
-        names = set(wanted.values())
-        if (
-            len(names) == len(wanted)
-            and names.isdisjoint(self._reserved)
-            and names.isdisjoint(self.claimed)
-            and all(name[:1].isalpha() for name in names)
-        ):  # the usual case: no name needs a change
-            self.claimed |= names
-            return dict(wanted)
-        given, waiting = {}, []
-        for key in sorted(wanted):
-            name = wanted[key]
-            if self._is_free(name) and self._usable(name) == name:
-                given[key] = name
-                self.claimed.add(name)
-            else:
-                waiting.append(key)
-        for key in waiting:
-            name = self._usable(wanted[key])
-            while not self._is_free(name):
-                name = self._usable(name + "_")
-            given[key] = name
-            self.claimed.add(name)
-        return given
-
-    def claim_declared(self, names: Iterable[str]) -> dict[str, str]:
-        """`claim`, for names that each want to stay as they are."""
-        return self.claim({name: name for name in names})
-
-    def claim_one(self, name: str) -> str:
-        """`claim`, for a single name."""
-        return self.claim({name: name})[name]
 
 
 def view_name(message: str) -> str:

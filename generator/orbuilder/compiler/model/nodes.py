@@ -62,14 +62,16 @@ class Accessor:
     """A kind of method that a field has, whatever the field's name."""
 
     role: str
-    """Selects the body in the field's template."""
+    """Its name in the Python naming, with X for the field: `add_all_X`."""
+    call: Type
+    """What it returns, as the pieces of a call on the field's handler: `set(self, value)`."""
     prefix: str
     suffix: str
-    on_builder: bool
     signatures: tuple[Signature, ...]
     """More than one for an overloaded method, whose parameters are positional only."""
     summary: str
     """What it does and returns, in a sentence."""
+    on_builder: bool = False
     is_main: bool = False
     """The getter that carries the field's comment."""
     added_in: tuple[int, int] = (0, 1)
@@ -108,8 +110,6 @@ class Value:
 
     category: Category
     type: Symbol | Ref
-    check: Symbol | Ref
-    """What the runtime checks a value with: a function for a scalar, or else the class."""
     view: Ref | None = None
     """For a message, its `OrBuilder`."""
     is_open: bool = False
@@ -130,25 +130,6 @@ class Value:
         return self.type.child("Builder")
 
 
-class Functions(NamedTuple):
-    """The names, in the runtime's `door`, of the functions that a field's methods call."""
-
-    read: str = ""
-    """Gives the field's property: a message, or a view of a list or map."""
-    init: str = ""
-    """Stores the constructor's argument."""
-    add_all: str = ""
-    """Adds many items or entries."""
-    put: str = ""
-    """Stores one message in a map. Other values are assigned."""
-    decode: str = ""
-    """Turns a string that may have come as invalid UTF-8 into text."""
-    decode_keys: str = ""
-    """The same for the keys of a map."""
-    check_enum: str = ""
-    """Checks an enum's member, and gives its number."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Field:
     """A field of a message, with all the members that it gives the message's classes."""
@@ -158,8 +139,6 @@ class Field:
     number: int
     label: str
     """`Order.total_cents`."""
-    error_label: str
-    """How errors name it. For a `debug_redact` field, it also keeps the value out of them."""
     declaration: str
     comment: str
     deprecated: bool
@@ -169,27 +148,26 @@ class Field:
     has_presence: bool
     required: bool
     oneof: str | None
-    follows_in_oneof: bool
-    """True if an earlier field shares this oneof. A constructor must then check for both."""
-    precedes_in_oneof: bool
-    """True if a later field shares this oneof."""
     attribute: str
     """The name of its property and of its constructor keyword."""
     property_type: Type
     keyword: Parameter
-    raw_type: Type
-    """What the raw message has under the field's name."""
-    is_plain: bool
-    """Whether Python's syntax can name it as an attribute of the raw message."""
-    check: Type
-    """The expression with which the runtime checks a value before it is stored."""
-    functions: Functions
+    property_call: str
+    """What its property returns, as a call on its handler."""
+    handler: str
+    """The private attribute of the view that holds its handler."""
+    handler_type: Type
+    is_read_directly: bool
+    """Whether its value is an attribute of the raw message as it stands, which is quicker."""
     constant: str
     """The name of its `X_FIELD_NUMBER`."""
-    kind: str
-    """The template that has its methods' bodies."""
     readers: tuple[Method, ...]
     mutators: tuple[Method, ...]
+
+    @property
+    def store(self) -> str:
+        """The method of its handler that the constructor calls."""
+        return "choose" if self.oneof else "set"
 
     @property
     def property_summary(self) -> str:
@@ -207,6 +185,9 @@ class Oneof:
     comment: str
     attribute: str
     property_type: Type
+    keyword: Parameter
+    handler: str
+    handler_type: Type
     case: Ref
     members: tuple[tuple[str, Field], ...]
     """Each member of the case enum, with its field."""
@@ -214,6 +195,10 @@ class Oneof:
     readers: tuple[Method, ...]
     mutators: tuple[Method, ...]
     property_summary: str = "The name and value of the field that is set, or None."
+    property_call: str = "get(self)"
+    deprecated: bool = False
+    is_read_directly: bool = False
+    store: str = "choose"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -227,6 +212,8 @@ class EnumValue:
     constant: str
     alias_of: str | None
     """The earlier member with the same number."""
+    short_name: str | None
+    """Its other name, without the enum's as a prefix."""
     comment: str
     deprecated: bool
 
@@ -279,8 +266,6 @@ class Message:
     """The method that gives a changed copy, unless the message has no fields."""
     has_required: bool
     """Whether a required field can be reached from it."""
-    is_recursive: bool
-    """Whether the schema sets no limit to its depth."""
     renamed: Mapping[str, str]
     """From property to field, where their names differ."""
     getters: Mapping[str, str]
@@ -294,9 +279,9 @@ class Message:
         return self.ref.child("Builder")
 
     @property
-    def raw_fields(self) -> list[Field]:
-        """The fields that methods reach as attributes of the raw message, declared for mypy."""
-        return [field for field in self.fields if field.is_plain and field.kind != "message"]
+    def members(self) -> tuple[Field | Oneof, ...]:
+        """Its fields and oneofs, each of which has a handler, a property and a keyword."""
+        return (*self.fields, *self.oneofs)
 
     def walk(self) -> Iterator[Message]:
         """This message and those nested in it, at any depth."""
@@ -364,22 +349,25 @@ class File:
     module: tuple[str, ...]
     naming: Naming
     embedded: bytes
-    library: str
-    """The installed module from which the descriptor comes at import, if there is one."""
     imports: tuple[str, ...]
+    """The files whose descriptors must load before its own, in that order."""
     messages: tuple[Message, ...]
     enums: tuple[Enum, ...]
     extensions: tuple[Extension, ...]
     services: tuple[Service, ...]
     names: frozenset[str]
     """Every name at the top of its module."""
-    has_pb2_classes: bool
-    """False if a nested type is named like a special method, which a `_pb2` class cannot hold."""
 
     def all_messages(self) -> Iterator[Message]:
         """The file's messages, nested ones included."""
         for message in self.messages:
             yield from message.walk()
+
+    def all_extensions(self) -> Iterator[Extension]:
+        """The file's extensions, nested ones included."""
+        yield from self.extensions
+        for message in self.all_messages():
+            yield from message.extensions
 
     def all_enums(self) -> Iterator[Enum]:
         """The file's enums, nested ones included."""

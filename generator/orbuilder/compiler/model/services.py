@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, MethodDescriptorProto
 
+from ...runtime import namespaces
+from ...runtime.namespaces import Namespace
 from ..descriptors.comments import Path, rpc_declaration
 from ..options import Naming
-from . import annotations, naming, reserved
+from . import annotations, naming
 from .annotations import ASYNC_ITERATOR, ITERABLE, ITERATOR, generic, union
-from .naming import Namespace
 from .nodes import Parameter, Ref, Rpc, Service, Signature, Symbol, Type
 from .type_names import Catalog, qualified
 
@@ -35,13 +36,13 @@ def build_services(
     file: FileDescriptorProto, catalog: Catalog, comments: Mapping[Path, str], style: Naming
 ) -> tuple[Service, ...]:
     """The file's services, each with the names of its four classes and of their members."""
-    classes = Namespace(reserved.MODULE).claim(
+    classes = Namespace(namespaces.MODULE).claim(
         {(service.name, cls): service.name + cls for service in file.service for cls in _CLASSES}
     )
     services = []
     for index, service in enumerate(file.service):
         path = (FileDescriptorProto.SERVICE_FIELD_NUMBER, index)
-        members = Namespace(reserved.SERVICE)
+        members = Namespace(namespaces.SERVICE)
         methods = members.claim({m.name: naming.rpc_name(m.name, style) for m in service.method})
         # The RPCs' names are claimed first, so no other member can rename one.
         name_constant = members.claim_one("SERVICE_NAME")

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from google.protobuf.descriptor_pb2 import DescriptorProto, FileDescriptorProto
 
+from ...runtime import namespaces
+from ...runtime.namespaces import Namespace
 from ..descriptors.load import Schema
-from . import naming, reserved
-from .containment import Graph
-from .naming import Namespace
+from . import naming
+from .containment import holders_of_required
 from .nodes import Ref
 
 
@@ -41,16 +42,16 @@ class Catalog:
         for file in schema.files.values():
             top = Ref(file.name, (), file.proto.package)
             self.files[file.name] = self._add_scope(top, file.proto)
-        self.graph = Graph(schema)
+        self.has_required = holders_of_required(schema)
 
     def _add_scope(self, outer: Ref, scope: FileDescriptorProto | DescriptorProto) -> Declared:
         members = [enum.name for enum in scope.enum_type]
         members += [extension.name for extension in scope.extension]
         if isinstance(scope, FileDescriptorProto):
-            namespace = Namespace(reserved.MODULE)
+            namespace = Namespace(namespaces.MODULE)
             messages = list(scope.message_type)
         else:
-            namespace = Namespace(reserved.MESSAGE)
+            namespace = Namespace(namespaces.MESSAGE)
             messages = [nested for nested in scope.nested_type if not nested.options.map_entry]
             members += [field.name for field in scope.field]
             members += [scope.oneof_decl[index].name for index in real_oneofs(scope)]

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..model import naming, reserved
+from ...runtime import namespaces
+from ...runtime.namespaces import Namespace
+from ...runtime.spelling import DESCRIPTOR_SUFFIX
 from ..model.annotations import RUNTIME, STANDARD
 from ..model.nodes import Accessor, Parameter, Ref, Signature, Symbol, Type
 from .templating import natural_key, sorted_names
@@ -13,10 +15,14 @@ from .templating import natural_key, sorted_names
 _QUALIFIERS = {
     "builtins": "_builtins",
     "collections.abc": "_abc",
+    "datetime": "_orb_datetime",
+    "enum": "_orb_enum",
     "grpc": "_grpc",
     "typing": "_typing",
     RUNTIME: "_rt",
 }
+
+_LINE_LENGTH = 100
 
 # The parameters and variables of generated methods. Each hides a class of the same name.
 _LOCALS = frozenset(
@@ -42,6 +48,12 @@ class Import:
     package: str
     module: str
 
+    def member(self, name: str) -> "Import":
+        """The import of one of the module's names."""
+        return Import(
+            f"{self.package}{'' if self.package.endswith('.') else '.'}{self.module}", name
+        )
+
 
 class Imports:
     """What one module needs from elsewhere, collected while its body is rendered."""
@@ -49,12 +61,14 @@ class Imports:
     def __init__(
         self,
         folder: tuple[str, ...],
+        contract: Import,
         taken: Iterable[str],
         hidden: Iterable[str],
         locate: Callable[[Ref], Import | None],
     ) -> None:
-        """`taken` is every name in the module, and `hidden` those at its top.
+        """`taken` has the module's names that an import could meet, and `hidden` those at its top.
 
+        `contract` is the runtime's module that becomes `_rt`.
         `locate` gives the module that has a class, or `None` if this one does.
         """
         self.folder = folder
@@ -65,14 +79,17 @@ class Imports:
         self.hideable = self.hidden | {*STANDARD, "cls", "self"}
         """The names that generated code uses and that a member of a class could hide."""
         self.scopes: dict[frozenset[str], Scope] = {}
-        self._private = naming.Namespace(reserved.MESSAGE.union(taken))
+        self._taken = namespaces.MESSAGE.union(taken)
+        self._private = Namespace(self._taken)
+        self._contract = contract
+        self._bare: dict[str, Import] = {}
+        """What is imported under its own name, the standard library aside."""
         self._symbols: defaultdict[str, set[str]] = defaultdict(set)
         self._qualified: set[str] = set()
-        self.modules: dict[Import, str] = {}
+        self.modules: dict[Import, str] = {contract: "_rt"}
+        """The modules that are imported, and each `_FILE`, with the names that they get."""
         self.aliases: dict[str, str] = {}
         """A second name for each of the module's classes that some scope hides."""
-        self.tables: dict[Ref, str] = {}
-        """A name for each enum's table of members: Python 3.11 reads its attributes slowly."""
         self.views: dict[Ref, str] = {}
         """A module-level name for each nested view, which its builder cannot otherwise reach."""
 
@@ -86,17 +103,44 @@ class Imports:
 
     def symbol(self, symbol: Symbol, is_hidden: bool) -> str:
         """Spell a standard name: plain if nothing hides it, and otherwise through its module."""
-        if is_hidden or symbol.name in self.hidden or symbol.module in (RUNTIME, "grpc"):
-            self._qualified.add(symbol.module)
-            return f"{_QUALIFIERS[symbol.module]}.{symbol.name}"
-        if symbol.module != "builtins":
-            self._symbols[symbol.module].add(symbol.name)
-        return symbol.name
+        name, module = symbol.name, symbol.module
+        if module == "grpc":
+            self._qualified.add(module)
+            return f"{self._grpc}.{name}"
+        if is_hidden or name in self.hidden or name not in STANDARD:
+            self._qualified.add(module)
+            return f"{_QUALIFIERS[module]}.{name}"
+        if module == RUNTIME:
+            self._bare[name] = self._contract.member(name)
+        elif module != "builtins":
+            self._symbols[module].add(name)
+        return name
+
+    @property
+    def _grpc(self) -> str:
+        return "_grpc" if "grpc" in self._taken else "grpc"
+
+    def foreign_class(self, module: Import, name: str) -> str:
+        """Spell another module's class: by its name if nothing here has that, or else by module."""
+        member = module.member(name)
+        is_free = _is_class_name(name) and name not in self._taken and name not in STANDARD
+        if is_free and module not in self.lazy and self._bare.setdefault(name, member) == member:
+            return name
+        return f"{self.module(module)}.{name}"
+
+    def file_of(self, module: Import) -> str:
+        """The private name under which the `_FILE` of a descriptor's module is imported."""
+        stem = module.module.removesuffix(DESCRIPTOR_SUFFIX)
+        name = self.modules[module.member("_FILE")] = self._private_name(stem)
+        return name
 
     def module(self, module: Import) -> str:
-        """The private name under which a module is imported."""
+        """The name under which a module is imported: its own, if that is a schema's and free."""
         if module not in self.modules:
-            self.modules[module] = self._private_name(module.module)
+            claim = (
+                self._private.claim_one if _is_module_name(module.module) else self._private_name
+            )
+            self.modules[module] = claim(module.module)
         return self.modules[module]
 
     def alias(self, name: str) -> str:
@@ -104,12 +148,6 @@ class Imports:
         if name not in self.aliases:
             self.aliases[name] = self._private_name(name)
         return self.aliases[name]
-
-    def table(self, enum: Ref) -> str:
-        """The module-level name of an enum's table from number to member."""
-        if enum not in self.tables:
-            self.tables[enum] = self._private_name(f"{enum.path[-1]}_members")
-        return self.tables[enum]
 
     def view(self, view: Ref) -> str:
         """The module-level name of a nested view."""
@@ -127,18 +165,44 @@ class Imports:
         groups: list[list[str]] = [[], [], [], []]
         standard, foreign, runtime, relative = groups
         for name in sorted(self._qualified - {RUNTIME}):
-            (foreign if name == "grpc" else standard).append(
-                f"import {name} as {_QUALIFIERS[name]}"
-            )
+            alias = self._grpc if name == "grpc" else _QUALIFIERS[name]
+            line = f"import {name}" if alias == name else f"import {name} as {alias}"
+            (foreign if name == "grpc" else standard).append(line)
         for module, names in sorted(self._symbols.items()):
-            standard.append(f"from {module} import {', '.join(sorted_names(names))}")
-        for item in sorted(self.modules.keys() - self.lazy, key=_import_order):
+            standard.append(_from_line(module, names))
+        bare: defaultdict[str, set[str]] = defaultdict(set)
+        for item in self._bare.values():
+            bare[item.package].add(item.module)
+        lines = {Import(package, ""): _from_line(package, names) for package, names in bare.items()}
+        for item in self.modules.keys() - self.lazy:
             alias = "" if self.modules[item] == item.module else f" as {self.modules[item]}"
+            lines[item] = _from_line(item.package, [item.module + alias])
+        for item in sorted(lines, key=_import_order):
             own = runtime if item.package.startswith(RUNTIME) else foreign
-            (relative if item.package[0] == "." else own).append(
-                f"from {item.package} import {item.module}{alias}"
-            )
+            (relative if item.package[0] == "." else own).append(lines[item])
         return [group for group in groups if group]
+
+
+def _is_class_name(name: str) -> bool:
+    """No parameter, variable, method or constant of generated code has such a name."""
+    return name[0].isupper() and not name.isupper()
+
+
+def _is_module_name(name: str) -> bool:
+    return name.rstrip("_").endswith("_proto")
+
+
+def may_meet_import(name: str) -> bool:
+    """Whether a member of a class could hide something that a module imports for its types."""
+    return name[0] == "_" or _is_class_name(name) or _is_module_name(name)
+
+
+def _from_line(package: str, names: Iterable[str]) -> str:
+    ordered = sorted_names(names)
+    line = f"from {package} import {', '.join(ordered)}"
+    if len(line) <= _LINE_LENGTH:
+        return line
+    return f"from {package} import (\n" + "".join(f"    {name},\n" for name in ordered) + ")"
 
 
 def _import_order(item: Import) -> tuple[object, ...]:
@@ -166,10 +230,10 @@ class Scope:
 
     def free(self, name: str) -> str:
         """`self` or `cls`, or its stand-in where a constructor has a keyword of that name."""
-        return f"_{name}" if name in self._members else name
+        return namespaces.PRIVATE_PREFIX + name if name in self._members else name
 
     def __getattr__(self, name: str) -> str:
-        """A builtin or a name from typing: `scope.len`, `scope.Final`."""
+        """A builtin or a name from typing: `scope.object`, `scope.Final`."""
         if name not in STANDARD:
             raise AttributeError(name)
         spelled = vars(self)[name] = self(STANDARD[name])
@@ -178,10 +242,6 @@ class Scope:
     def grpc(self, name: str) -> str:
         """A name from the grpc package."""
         return self(Symbol("grpc", name))
-
-    def table(self, enum: Ref) -> str:
-        """An enum's table of members. A part looks it up when needed, so as to load no other."""
-        return f"_rt.members({self(enum)})" if self._imports.lazy else self._imports.table(enum)
 
     def base(self, view: Ref) -> str:
         """A view, as the base of its builder."""
@@ -204,8 +264,8 @@ class Scope:
             return "".join(map(self, what))
         top, *rest = what.path
         if (module := imports.locate(what)) is not None:
-            return ".".join((imports.module(module), *what.path))
-        if top in self._members or top in _LOCALS or top in reserved.MESSAGE:
+            return ".".join((imports.foreign_class(module, top), *rest))
+        if top in self._members or top in _LOCALS or top in namespaces.MESSAGE:
             top = imports.alias(top)
         return ".".join((top, *rest))
 
@@ -214,7 +274,7 @@ class Scope:
         text = f"{parameter.name}: {self(parameter.type)}"
         if parameter.default is None:
             return text
-        return f"{text} = {'_rt.UNSET' if parameter.default == 'UNSET' else parameter.default}"
+        return f"{text} = {self.UNSET if parameter.default == 'UNSET' else parameter.default}"
 
     def signature(self, signature: Signature, first: str = "self", last: str = "") -> str:
         """`(self, value: int) -> Self`."""

@@ -5,18 +5,15 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from ..descriptors.well_known import WELL_KNOWN_FILES
+from ...runtime.spelling import CODEGEN_VERSION, DESCRIPTOR_SUFFIX, WELL_KNOWN_FILES
 from ..model.exports import service_classes
 from ..model.module_names import PARTS_SUFFIX, grpc_module, module_path, runtime_package
 from ..model.nodes import File, Ref
 from ..options import Naming, Options
 from . import literals
-from .imports import Import, Imports, Scope
+from .imports import Import, Imports, Scope, may_meet_import
 from .splitting import Part, name_parts, split
 from .templating import render, sorted_names
-
-RUNTIME_NEEDED = "0.2"
-"""The oldest runtime whose door has all that the templates use. Raise it when they use more."""
 
 
 class Module(NamedTuple):
@@ -37,9 +34,9 @@ class _Bases(NamedTuple):
 def _names_in(file: File) -> set[str]:
     names = set(file.names)
     for message in file.all_messages():
-        names.update(name for name in message.names if name[0] == "_")
+        names.update(filter(may_meet_import, message.names))
     for enum in file.all_enums():
-        names.update(name for name in enum.names if name[0] == "_")
+        names.update(filter(may_meet_import, enum.names))
     return names
 
 
@@ -65,9 +62,10 @@ class Renderer:
         """By full name, the messages that have another base than the usual one."""
         return {}
 
-    def _import_of(self, file_name: str, folder: tuple[str, ...]) -> Import:
+    def _import_of(self, file_name: str, folder: tuple[str, ...], suffix: str = "") -> Import:
         """A file's module, as a module in `folder` imports it."""
         *path, module = module_path(file_name)
+        module += suffix
         if file_name in WELL_KNOWN_FILES:
             inside = self.file.name in WELL_KNOWN_FILES
             return Import("." if inside else f"{self.runtime(folder)}.wkt", module)
@@ -77,10 +75,11 @@ class Renderer:
         return Import("." * (len(folder) - shared + 1) + ".".join(path[shared:]), module)
 
     def modules(self) -> list[Module]:
-        """The module of the file's types, its parts if it is split, and its gRPC module."""
+        """The modules of the file's types, their parts, its descriptor and its services."""
         *folder, name = self.file.module
         parts = split(self.file)
         planned = self._plan_split(parts) if parts[1:] else {name: partial(self._whole, parts[0])}
+        planned[name + DESCRIPTOR_SUFFIX] = partial(self._descriptor, name + DESCRIPTOR_SUFFIX)
         if self.options.grpc and self.file.services:
             planned[grpc_module(name)] = partial(self._grpc, grpc_module(name))
         return [Module("/".join((*folder, f"{stem}.py")), make) for stem, make in planned.items()]
@@ -90,9 +89,10 @@ class Renderer:
         package = name + PARTS_SUFFIX
         folder = (*self.file.module[:-1], package)
         homes = {export: Import(".", key) for key, part in named.items() for export in part.exports}
+        summary = f"The parts of {self.file.name}, which is too large for one module."
         planned = {
             name: partial(self._facade, package, named),
-            f"{package}/__init__": partial(self._descriptor, folder),
+            f"{package}/__init__": partial(render, "parts", summary=literals.docstring(summary)),
         }
         for key, part in named.items():
             planned[f"{package}/{key}"] = partial(self._part, folder, key, part, homes)
@@ -100,28 +100,34 @@ class Renderer:
 
     def _whole(self, part: Part) -> str:
         imports = self._imports(self.file.module[:-1], {})
-        body = self._file_statement(imports, is_split=False) + self._declarations(part, imports)
+        body = self._declarations(part, imports, is_whole=True)
         summary = f"The types of {self.file.name}."
         return self._module(self.file.module[-1], imports, summary, body, part.exports)
 
-    def _descriptor(self, folder: tuple[str, ...]) -> str:
-        imports = self._imports(folder, {})
-        body = self._file_statement(imports, is_split=True)
-        return self._module("__init__", imports, f"The descriptor of {self.file.name}.", body)
+    def _descriptor(self, name: str) -> str:
+        folder = self.file.module[:-1]
+        imports = Imports(folder, self._contract(folder), (), (), lambda _: None)
+        imported = (self._import_of(each, folder, DESCRIPTOR_SUFFIX) for each in self.file.imports)
+        body = self._body(
+            "descriptor",
+            imports,
+            files=list(map(imports.file_of, imported)),
+            source=self.source(imports),
+            extended=sorted({each.extended.full_name for each in self.file.all_extensions()}),
+        )
+        return self._module(name, imports, f"The descriptor of {self.file.name}.", body)
 
     def _part(
         self, folder: tuple[str, ...], name: str, part: Part, homes: Mapping[str, Import]
     ) -> str:
         """`homes` has the part that defines each of the file's top-level names."""
         imports = self._imports(folder, {**homes, **dict.fromkeys(part.exports)})
-        imports.modules[Import(".", "_FILE")] = "_FILE"
         imports.lazy = frozenset(homes.values())
-        body = self._declarations(part, imports)
+        body = self._declarations(part, imports, is_whole=False)
         return self._module(name, imports, f"A part of {self.file.name}.", body)
 
     def _facade(self, package: str, parts: Mapping[str, Part]) -> str:
         imports = self._imports(self.file.module[:-1], {})
-        imports.modules[Import(f".{package}", "_FILE")] = "_FILE"
         names = {f"{package}.{key}": sorted_names(part.exports) for key, part in parts.items()}
         body = self._body("facade", imports, parts=names)
         summary = f"The types of {self.file.name}. Each loads on first use."
@@ -133,7 +139,11 @@ class Renderer:
         exports = [cls for service in file.services for cls in service_classes(service)]
         methods = (rpc.method for service in file.services for rpc in service.rpcs)
         imports = Imports(
-            folder, {*exports, *methods}, exports, lambda ref: self._import_of(ref.file, folder)
+            folder,
+            self._contract(folder, "codegen_grpc"),
+            {*exports, *methods},
+            exports,
+            lambda ref: self._import_of(ref.file, folder),
         )
         body = self._body("services", imports)
         summary = f"The gRPC clients and servicers of {file.name}."
@@ -147,43 +157,35 @@ class Renderer:
                 return elsewhere.get(ref.path[0])
             return self._import_of(ref.file, folder)
 
-        return Imports(folder, self._names, self.file.names, locate)
+        imports = Imports(folder, self._contract(folder), self._names, self.file.names, locate)
+        descriptor = self._import_of(self.file.name, folder, DESCRIPTOR_SUFFIX)
+        imports.modules[descriptor.member("_FILE")] = "_FILE"
+        return imports
+
+    def _contract(self, folder: tuple[str, ...], module: str = "codegen") -> Import:
+        return Import(self.runtime(folder), module)
 
     def _body(self, template: str, imports: Imports, **values: object) -> str:
         return render(template, file=self.file, scope=Scope(imports), imports=imports, **values)
 
-    def _declarations(self, part: Part, imports: Imports) -> str:
+    def _declarations(self, part: Part, imports: Imports, is_whole: bool) -> str:
         base = "_rt"
         if self.file.naming is Naming.JAVA and (part.messages or part.enums):
             base = imports.modules[Import(self.runtime(imports.folder), "java")] = "_java"
         bases = _Bases(base, self.bases(imports))
-        return self._body("declarations", imports, part=part, module=bases)
-
-    def _file_statement(self, imports: Imports, is_split: bool) -> str:
-        imported = [self._import_of(name, imports.folder) for name in self.file.imports]
-        return self._body(
-            "file",
-            imports,
-            modules=[imports.module(module) for module in imported],
-            source=self.source(imports),
-            is_split=is_split,
-            is_isolated=self.options.isolated,
-            parts_suffix=PARTS_SUFFIX,
-        )
+        return self._body("declarations", imports, part=part, module=bases, is_whole=is_whole)
 
     def _module(
         self, name: str, imports: Imports, summary: str, body: str, exports: list[str] | None = None
     ) -> str:
         """Put the heading on a module. Only its rendered body tells which imports it needs."""
-        contract = "codegen_grpc" if name.endswith("_grpc") else "codegen"
-        imports.modules[Import(self.runtime(imports.folder), contract)] = "_rt"
         prelude = self._body("prelude", imports, name=name)
         postlude = self._body("postlude", imports)
         return render(
             "module",
             summary=literals.docstring(summary),
             import_groups=imports.groups(),
-            needed=RUNTIME_NEEDED,
+            version=CODEGEN_VERSION,
             exports=None if exports is None else sorted_names(sorted(exports)),
             body=prelude + body + postlude,
         )

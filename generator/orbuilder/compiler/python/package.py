@@ -1,14 +1,16 @@
 """Make a whole package of rendered modules: each `__init__.py`, `py.typed` and the runtime."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...runtime.spelling import EXTENSIONS_MODULE, MESSAGES_MODULE
 from ..model.exports import Exports, Steps, reexports
 from ..model.module_names import STANDALONE_RUNTIME, codegen_import
 from .templating import MARKER, natural_key, render, sorted_names
 
-ANY_TYPES = "__any_types__.py"
+ANY_TYPES = f"{MESSAGES_MODULE}.py"
+EXTENSIONS = f"{EXTENSIONS_MODULE}.py"
 INIT = "__init__.py"
 PY_TYPED = "py.typed"
 
@@ -29,11 +31,16 @@ class _Source:
 
 
 def package_files(
-    exports: Exports, message_modules: Mapping[str, Steps], *, standalone: bool
+    exports: Exports,
+    message_modules: Mapping[str, Steps],
+    extension_modules: Iterable[Steps],
+    *,
+    standalone: bool,
 ) -> dict[str, str]:
     """The files that surround some modules. `message_modules` is by a message's full name."""
     dotted = {name: ".".join(module) for name, module in message_modules.items()}
     files = {PY_TYPED: MARKER + "\n", ANY_TYPES: render("any_types", modules=dotted)}
+    files[EXTENSIONS] = render("extensions", modules=sorted(map(".".join, extension_modules)))
     for folder, modules in reexports(exports).items():
         files["/".join((*folder, INIT))] = _render_init(folder, modules, standalone)
     if standalone:

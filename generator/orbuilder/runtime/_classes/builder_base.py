@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescriptor
 
 from .._fields import checks, merging, reflection
 from .._fields.extensions import Extension, ExtensionBase, RepeatedExtension
-from .._fields.reflection import Field
 from .._typing import BytesLike, Items, Reader
-from .._upb import streams, upb
+from .._upb import nesting, streams, upb
 from .view_base import MessageOrBuilder
 
 if TYPE_CHECKING:
@@ -29,30 +28,11 @@ else:
 
 T = TypeVar("T")
 
-_new = object.__new__
-
-
-def start_builder(cls: type[T], prototype: object) -> T:
-    """A builder with no parent: empty, or a copy of a message or of another builder."""
-    builder: Any = _new(cls)
-    builder._depth = 0
-    if prototype is None:
-        builder._orb_raw = builder._orb_raw_class()
-    else:
-        raw = checks.raw_of(prototype, "prototype", builder._orb_message_class)
-        builder._orb_raw = upb.deep_copy(raw, None)
-    result: T = builder
-    return result
-
 
 class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
     """A mutable draft of a message. Its type parameters are the message and the message's view."""
 
-    __slots__ = ("_depth",)
-
-    _depth: int
-    """How many builders this one is nested in."""
-    _orb_frozen: ClassVar[bool] = False
+    __slots__ = ("_orb_path",)
 
     if not TYPE_CHECKING:
         # Every generated builder subscripts this class, and real aliases slow each import.
@@ -61,7 +41,19 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
     def __new__(cls) -> Self:
         if not hasattr(cls, "_orb_raw_class"):
             raise TypeError(f"{cls.__qualname__} is only a base; use a message's new_builder()")
-        return start_builder(cls, None)
+        return cls._orb_start(None)
+
+    @classmethod
+    def _orb_start(cls, prototype: object) -> Self:
+        """A builder with no parent: empty, or a copy of a message or of another builder."""
+        builder = object.__new__(cls)
+        builder._orb_path = ()
+        if prototype is None:
+            builder._orb_raw = cls._orb_raw_class()
+        else:
+            raw = checks.raw_of(prototype, "prototype", cls._orb_message_class)
+            builder._orb_raw = upb.deep_copy(raw, None)
+        return builder
 
     @classmethod
     def get_descriptor(cls) -> Descriptor:
@@ -75,9 +67,7 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
 
     def build(self) -> M_co:
         """An immutable copy. Raises `UninitializedMessageError` if a required field is missing."""
-        message: M_co = self._orb_message_class._orb_wrap_checked(
-            upb.deep_copy(self._orb_raw, None)
-        )
+        message: M_co = self._orb_snapshot()
         return message
 
     def build_partial(self) -> M_co:
@@ -87,7 +77,7 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
 
     def clear(self) -> Self:
         """Unset every field, and detach every sub-builder."""
-        if self._depth:
+        if self._orb_path:
             upb.clear_all(self._orb_raw)
         else:
             self._orb_raw = self._orb_raw_class()  # clearing in place would free no memory
@@ -95,7 +85,7 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
 
     def clone(self) -> Self:
         """An independent builder with the same contents."""
-        return start_builder(type(self), self)
+        return self._orb_start(self)
 
     def merge_from(
         self,
@@ -109,6 +99,9 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
         With `mask`, only the fields that it names are taken, and an unset scalar clears its
         counterpart. With `replace` too, the lists, maps and messages that it names are
         replaced instead of merged.
+
+        Raises `DecodeError` for malformed bytes, `ValueError` for a path that the type lacks, and
+        `EncodeError` if the result would be nested too deep. Nothing has then changed.
         """
         source: Any = other
         data = None
@@ -117,6 +110,8 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
         else:
             data = streams.read_all(source)
             raw = upb.parse(self._orb_raw_class, data)  # on its own first, as it may be malformed
+        if self._orb_path:
+            nesting.require_readable(self._orb_path, raw)
         if mask is not None:
             from ..wkt.field_mask_proto import FieldMask
 
@@ -129,13 +124,17 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
         return self
 
     def set_field(self, field: FieldDescriptor | str, value: object) -> Self:
-        """Set a field to what its getter would give: a value, a list or a map."""
-        Field(self, field).set(value)
+        """Set a field to what its getter would give: a value, a list or a map.
+
+        Like every mutator, it raises `TypeError` for a value of another type and `ValueError` for
+        one out of range, and then changes nothing.
+        """
+        reflection.edit(self, field, "set", value)
         return self
 
     def clear_field(self, field: FieldDescriptor | str) -> Self:
         """Unset a field."""
-        Field(self, field).clear()
+        reflection.edit(self, field, "clear")
         return self
 
     def clear_oneof(self, oneof: OneofDescriptor | str) -> Self:
@@ -145,12 +144,12 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
 
     def add_repeated_field(self, field: FieldDescriptor | str, value: object) -> Self:
         """Append an item to a repeated field."""
-        Field(self, field).add(value)
+        reflection.edit(self, field, "add", value)
         return self
 
     def set_repeated_field(self, field: FieldDescriptor | str, index: int, value: object) -> Self:
         """Replace one item of a repeated field."""
-        Field(self, field).set_item(index, value)
+        reflection.edit(self, field, "set_item", index, value)
         return self
 
     @overload
@@ -165,36 +164,32 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
     ) -> Self: ...
     def set_extension(self, extension: object, /, *arguments: Any) -> Self:
         """Set an extension, or one item of a repeated extension."""
-        field = Field(self, extension)
-        if len(arguments) == 2:
-            field.set_item(*arguments)
-        else:
-            field.set(*arguments)
+        reflection.edit(self, extension, "set_item" if arguments[1:] else "set", *arguments)
         return self
 
     def add_extension(self, extension: RepeatedExtension[Self, T], value: T) -> Self:
         """Append an item to a repeated extension."""
-        Field(self, extension).add(value)
+        reflection.edit(self, extension, "add", value)
         return self
 
     def clear_extension(self, extension: ExtensionBase[Self, T]) -> Self:
         """Unset an extension."""
-        Field(self, extension).clear()
+        reflection.edit(self, extension, "clear")
         return self
 
-    def _identity(self) -> int:
+    def _orb_identity(self) -> int:
         # A sub-builder is made anew each time that it is asked for; its raw message is not.
-        return id(self._orb_raw if self._depth else self)
+        return id(self._orb_raw if self._orb_path else self)
 
     if not TYPE_CHECKING:
         # mypy reports `builder == message` only while it sees no custom equality.
         def __eq__(self, other: object) -> bool:
             if not isinstance(other, MessageBuilder):
                 return NotImplemented
-            return self._identity() == other._identity()
+            return self._orb_identity() == other._orb_identity()
 
     def __hash__(self) -> int:
-        return hash(self._identity())
+        return hash(self._orb_identity())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._orb_message_class.new_builder, (self.build_partial(),)

@@ -1,56 +1,34 @@
 """The bases of generated enums."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor, EnumValueDescriptor
 
-from .. import _outdated
 from .._fields.checks import UNRECOGNIZED
-from .._upb.upb import Raw, which
-from ..libraries import pb2_module
 
 T = TypeVar("T")
 
 
 class _Members(dict[int, Any]):
-    """From number to member. A number that the schema lacks gives the fallback."""
+    """From number to member. Indexing with a number that the schema lacks gives UNRECOGNIZED."""
 
-    __slots__ = ("fallback",)
-    fallback: Any
+    __slots__ = ("unrecognized",)
+    unrecognized: Any
 
     def __missing__(self, number: int) -> Any:
-        if self.fallback is None:
+        if self.unrecognized is None:
             raise KeyError(number)
-        return self.fallback
-
-
-class _Unrecognized(int):
-    def __repr__(self) -> str:
-        return f"<UNRECOGNIZED {int(self)}>"
-
-
-def index_members(cls: Any) -> None:
-    table = _Members({member._value_: member for member in cls})
-    table.fallback = table.pop(UNRECOGNIZED, None)
-    cls._orb_by_number = table
+        return self.unrecognized
 
 
 def members(cls: type[T]) -> Mapping[int, T]:
-    """An enum's members by number. Indexing gives UNRECOGNIZED for a number that it lacks."""
+    """An enum's members by number, in the order declared and without UNRECOGNIZED."""
     loose: Any = cls
     table: Mapping[int, T] = loose._orb_by_number
     return table
-
-
-def case_of(raw: Raw, oneof: str, cls: type[T]) -> T:
-    loose: Any = cls
-    case: T = (
-        loose._orb_by_field.get(which(raw, oneof)) or loose._orb_by_field[None]
-    )  # a newer field
-    return case
 
 
 def _descriptor_of(cls: Any) -> EnumDescriptor:
@@ -58,18 +36,45 @@ def _descriptor_of(cls: Any) -> EnumDescriptor:
     return descriptor
 
 
-class _Numbered(enum.Enum):
+class SchemaEnumType(enum.EnumType):
+    """Leaves UNRECOGNIZED out of loops, so that a list of choices has the schema's members."""
+
+    @property
+    def _orb_descriptor(cls: Any) -> Any:
+        return cls._orb_file.package.pool.FindEnumTypeByName(cls._orb_full_name)
+
+    if not TYPE_CHECKING:  # which know these methods already
+
+        def __init__(cls, *arguments: Any, **keywords: Any) -> None:
+            super().__init__(*arguments, **keywords)
+            table = _Members({member._value_: member for member in super().__iter__()})
+            table.unrecognized = table.pop(UNRECOGNIZED, None)
+            cls._orb_by_number = table
+
+        def __iter__(cls) -> Iterator[Any]:
+            return iter(cls._orb_by_number.values())
+
+        def __reversed__(cls) -> Iterator[Any]:
+            return reversed(cls._orb_by_number.values())
+
+        def __len__(cls) -> int:
+            return len(cls._orb_by_number)
+
+
+class Numbered(enum.Enum, metaclass=SchemaEnumType):
+    """What a schema's enums and the cases of a oneof share."""
+
     _value_: int
 
-    # `File` sets these, and declaring them keeps a schema's members off their names. mypy 1 takes
-    # any variable of an enum for a member, so they are hidden, and read by the functions above.
-    if not TYPE_CHECKING:
-        _orb_by_field: Mapping[str | None, Self]
-        _orb_by_number: Mapping[int, Self]
-        _orb_descriptor: EnumDescriptor
+    if not TYPE_CHECKING:  # which infer each member's value better by themselves
+
+        @property
+        def value(self) -> int:
+            """The member's number. Raises `ValueError` for `UNRECOGNIZED`."""
+            return self.get_number()
 
     @classmethod
-    def _find(cls, key: object) -> Self | None:
+    def _orb_find(cls, key: object) -> Self | None:
         if isinstance(key, str):
             return cls.__members__.get(key)
         if isinstance(key, SupportsIndex):
@@ -77,8 +82,8 @@ class _Numbered(enum.Enum):
         raise TypeError(f"{cls.__qualname__} cannot be looked up by {type(key).__qualname__}")
 
     @classmethod
-    def _require(cls, key: object) -> Self:
-        member = cls._find(key)
+    def _orb_require(cls, key: object) -> Self:
+        member = cls._orb_find(key)
         if member is None:
             raise ValueError(f"{cls.__qualname__} has no value {getattr(key, 'name', key)!r}")
         return member
@@ -91,7 +96,7 @@ class _Numbered(enum.Enum):
     @classmethod
     def values(cls) -> list[Self]:
         """The members as declared, without aliases. `UNRECOGNIZED`, if there is one, is last."""
-        return list(cls)
+        return list(dict.fromkeys(cls.__members__.values()))
 
     def get_number(self) -> int:
         """The member's number. Raises `ValueError` for `UNRECOGNIZED`."""
@@ -100,31 +105,32 @@ class _Numbered(enum.Enum):
             raise ValueError(f"{self} has no number; read the field's number instead")
         return number
 
+    def __bool__(self) -> bool:
+        """False for the member numbered zero, as with `_pb2`."""
+        return self._value_ != 0
+
     def __repr__(self) -> str:
         return f"{type(self).__qualname__}.{self._name_}"
 
 
-class Enum(_Numbered):
+class Enum(Numbered):
     """The base of every enum that a schema declares."""
 
     @classmethod
-    def _find(cls, key: object) -> Self | None:
+    def _orb_find(cls, key: object) -> Self | None:
         declared = _descriptor_of(cls).values_by_name
         if isinstance(key, EnumValueDescriptor):
-            return members(cls).get(key.number) if key.type is _descriptor_of(cls) else None
+            loose: Any = cls
+            is_own = loose._orb_file.resolve(key.type) is cls
+            return members(cls).get(key.number) if is_own else None
         if isinstance(key, str) and key in declared:
             return members(cls).get(declared[key].number)
-        return super()._find(key)
-
-    @classmethod
-    def _shown(cls, number: int) -> object:
-        """For `repr`, in which two different unknown numbers must not look alike."""
-        return members(cls).get(number) or _Unrecognized(number)
+        return super()._orb_find(key)
 
     @classmethod
     def value_of(cls, key: str | int | EnumValueDescriptor) -> Self:
         """The member with that name, number or descriptor. Raises `ValueError` if there is none."""
-        return cls._require(key)
+        return cls._orb_require(key)
 
     @classmethod
     def internal_get_value_map(cls) -> Mapping[int, Self]:
@@ -149,18 +155,16 @@ class Enum(_Numbered):
     def get_value_descriptor(self) -> EnumValueDescriptor:
         """The member's descriptor. Raises `ValueError` for `UNRECOGNIZED`."""
         number, descriptor = self.get_number(), _descriptor_of(type(self))
-        for value in descriptor.values:
+        for value in descriptor.values:  # `values_by_number` may give an alias
             if value.number == number:
                 return value
-        file = descriptor.file.name
-        advice = _outdated.upgrade_advice(file, pb2_module(file))
-        raise _outdated.lacking(f"{descriptor.full_name}.{self._name_}", advice)
+        raise ValueError(f"the installed protobuf has no {self}; upgrade it")
 
 
-class OneofCase(_Numbered):
+class OneofCase(Numbered):
     """The base of the enums that say which field of a oneof is set. Values are field numbers."""
 
     @classmethod
     def value_of(cls, key: str | int) -> Self:
         """The member with that name or number. Raises `ValueError` if there is none."""
-        return cls._require(key)
+        return cls._orb_require(key)

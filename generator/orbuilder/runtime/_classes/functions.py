@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from .._fields import checks, merging
-from .._registry import extension_pools, secrets
+from google.protobuf import message as pb2
+from google.protobuf.descriptor import FieldDescriptor
+
+from .._fields import checks, merging, reflection
+from .._fields.extensions import ExtensionBase
+from .._registry import extension_pools, pools, secrets
 from .._upb import upb
 from .._upb.upb import Raw
+from .builder_base import MessageBuilder
 from .message_base import Message
 from .view_base import MessageOrBuilder
 
@@ -78,3 +83,29 @@ def trim(message: M, mask: FieldMaskOrBuilder) -> M:
     raw = frozen_raw(message, "trim")
     merging.merge_masked(part := type(raw)(), raw, mask_paths_of(mask), replace=False)
     return message._orb_wrap_checked(part)
+
+
+def pb2_class(message_class: type[Message]) -> type[pb2.Message]:
+    """The class of `to_pb2()`'s result, for libraries that want one.
+
+    It is that of a loaded `_pb2` module with the same schema, or else one of the package's pool.
+    """
+    checks.message_class(message_class, "pb2_class")
+    found: type[pb2.Message] = pools.pb2_class_of(message_class._orb_descriptor)
+    return found
+
+
+def field_builder(
+    builder: MessageBuilder[Any, Any],
+    field: FieldDescriptor | ExtensionBase[Any, Any] | str,
+    key: int | str | None = None,
+) -> MessageBuilder:
+    """The sub-builder of a message field, or of its item or entry at `key`.
+
+    A missing field or entry is added. Raises `IndexError` for an index that the list lacks, and
+    `ValueError` if the field holds no messages, or `key` does not fit its shape.
+    """
+    if not hasattr(type(builder), "build"):
+        raise checks.wrong_type("field_builder", "a builder", builder)
+    found: MessageBuilder = reflection.sub_builder(builder, field, *(() if key is None else (key,)))
+    return found

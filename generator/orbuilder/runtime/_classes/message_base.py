@@ -9,13 +9,15 @@ from google.protobuf import message as pb2
 from google.protobuf.descriptor import Descriptor
 
 from .._errors import require_initialized
-from .._fields import checks, updates
-from .._registry import extension_pools
+from .._fields import checks
+from .._fields.replacing import replaced
+from .._registry import extension_pools, pools
 from .._typing import BytesLike, ProtoPlus, Reader, Writer
 from .._upb import streams, upb
-from .._upb.canonical import hash_of
+from .._upb.canonical import canonical_bytes
 from .._upb.streams import MAX_SIZE
-from .builder_base import MessageBuilder, start_builder
+from .builder_base import MessageBuilder
+from .per_type import per_type
 from .view_base import MessageOrBuilder
 
 if TYPE_CHECKING:
@@ -28,29 +30,35 @@ _new = object.__new__
 
 def _equal(message: Message, other: Any) -> Any:
     """upb compares floats by their bits, and unknown fields in any order."""
-    raw = getattr(other, "_orb_raw", None)
-    if type(raw) is not type(message._orb_raw):
-        if getattr(type(other), "_orb_raw_class", None) is not message._orb_raw_class:
-            return NotImplemented
-        raw = upb.as_class(raw, type(message._orb_raw))  # one was read from an isolated package
-    if not other._orb_frozen:
+    raw_class = message._orb_raw_class
+    if getattr(type(other), "_orb_raw_class", None) is not raw_class or not other._orb_frozen:
         return NotImplemented
-    if message._orb_raw == raw:
-        return True
-    if not extension_pools.can_hold_extensions(message._orb_descriptor):
-        return False
-    return extension_pools.reparsed(message._orb_raw) == extension_pools.reparsed(raw)
+    ours, theirs = message._orb_raw, other._orb_raw
+    if type(ours) is type(theirs):
+        return ours == theirs
+    # One was read from a message of another package, and so is of that package's pool.
+    return upb.as_class(ours, raw_class) == upb.as_class(theirs, raw_class)
 
 
 class Message(MessageOrBuilder):
     """An immutable, hashable message. It is safe to share between threads."""
 
-    __slots__ = ("_hash",)
+    __slots__ = ("_orb_hash",)
 
-    _hash: int
+    _orb_hash: int
     _orb_frozen: ClassVar[bool] = True
-    _orb_default: ClassVar[Any] = None
-    _orb_builder_class: ClassVar[Any]
+    _orb_default: ClassVar[Any] = per_type(lambda cls: cls._orb_blank())
+
+    @classmethod
+    def _orb_blank(cls) -> Self:
+        """An empty message, for a constructor to fill."""
+        message = _new(cls)
+        message._orb_raw = cls._orb_raw_class()
+        return message
+
+    def _orb_checked(self) -> Self:
+        require_initialized(self._orb_raw)
+        return self
 
     @classmethod
     def _orb_wrap(cls, raw: upb.Raw) -> Self:
@@ -71,6 +79,22 @@ class Message(MessageOrBuilder):
         return message
 
     @classmethod
+    def _orb_decode(cls, decode: Callable[..., upb.Raw], source: object, is_lenient: bool) -> Self:
+        """Read JSON, a dict or text, in which any package's extensions may be named."""
+        widest = extension_pools.widest_class(cls._orb_raw_class)
+        raw = decode(widest, source, ignore_unknown_fields=is_lenient)
+        return cls._orb_wrap_checked(upb.as_class(raw, cls._orb_raw_class))
+
+    def _orb_replace(self, variables: Mapping[str, object]) -> Self:
+        """`variables` are the locals of a generated `replace`, the first of which is `self`."""
+        changes = iter(variables.items())
+        next(changes)
+        return self._orb_wrap_checked(replaced(self, changes))
+
+    def _orb_canonical_bytes(self) -> bytes:
+        return canonical_bytes(upb.as_class(self._orb_raw, self._orb_raw_class))
+
+    @classmethod
     def _unpickle(cls, data: bytes) -> Self:
         """Stored pickles name this method and hold the wire format. Neither may ever change."""
         return cls._orb_wrap(upb.parse(cls._orb_raw_class, data))
@@ -78,18 +102,16 @@ class Message(MessageOrBuilder):
     @classmethod
     def new_builder(cls, prototype: Self | None = None) -> MessageBuilder[Self, Any]:
         """A builder that starts empty, or as a copy of `prototype`."""
-        builder: MessageBuilder[Self, Any] = start_builder(cls._orb_builder_class, prototype)
+        builder: MessageBuilder[Self, Any] = cls._orb_message_class.Builder._orb_start(prototype)
         return builder
 
     def to_builder(self) -> MessageBuilder[Self, Any]:
         """A builder that starts as a copy of this message."""
-        builder: MessageBuilder[Self, Any] = start_builder(self._orb_builder_class, self)
-        return builder
+        return self.new_builder(self)
 
     def new_builder_for_type(self) -> MessageBuilder[Self, Any]:
         """An empty builder of this type."""
-        builder: MessageBuilder[Self, Any] = start_builder(self._orb_builder_class, None)
-        return builder
+        return self.new_builder()
 
     @classmethod
     def get_default_instance(cls) -> Self:
@@ -108,67 +130,64 @@ class Message(MessageOrBuilder):
 
     @classmethod
     def parse_from(cls, source: BytesLike | Reader) -> Self:
-        """Parse the wire format, from bytes or from the rest of a binary stream."""
+        """Parse the wire format, from bytes or from the rest of a binary stream.
+
+        Raises `DecodeError` if it is malformed, or lacks a required field.
+        """
         raw = cls._orb_raw_class()
         upb.merge_bytes(raw, source if type(source) is bytes else streams.read_all(source))
         return cls._orb_wrap_checked(raw)
 
     @classmethod
     def parse_delimited_from(cls, stream: Reader, max_size: int = MAX_SIZE) -> Self | None:
-        """The stream's next length-prefixed message, or `None` at a clean end."""
+        """The stream's next length-prefixed message, or `None` at a clean end.
+
+        Raises `DecodeError` if it is malformed, cut short, or longer than `max_size` bytes.
+        """
         data = streams.read_delimited(stream, max_size)
         return None if data is None else cls.parse_from(data)
 
     @classmethod
     def iter_delimited(cls, stream: Reader, max_size: int = MAX_SIZE) -> Iterator[Self]:
-        """The stream's length-prefixed messages, read one at a time."""
+        """The stream's length-prefixed messages, read one at a time.
+
+        Raises `DecodeError` at one that is malformed, cut short, or longer than `max_size` bytes.
+        """
         while (data := streams.read_delimited(stream, max_size)) is not None:
             yield cls.parse_from(data)
 
     @classmethod
     def from_json(cls, text: str | bytes, ignore_unknown_fields: bool = False) -> Self:
-        """Parse protobuf's JSON format."""
+        """Parse protobuf's JSON format. Raises `DecodeError`, with the path of a bad value."""
         from .. import _formats
 
-        return cls._orb_wrap_checked(
-            _formats.from_json(
-                cls._orb_raw_class, text, ignore_unknown_fields=ignore_unknown_fields
-            )
-        )
+        return cls._orb_decode(_formats.from_json, text, ignore_unknown_fields)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, object], ignore_unknown_fields: bool = False) -> Self:
-        """Parse protobuf's JSON format from what `json.loads` gives."""
+        """Parse protobuf's JSON format from what `json.loads` gives. Raises `DecodeError`."""
         from .. import _formats
 
-        return cls._orb_wrap_checked(
-            _formats.from_dict(
-                cls._orb_raw_class, data, ignore_unknown_fields=ignore_unknown_fields
-            )
-        )
+        return cls._orb_decode(_formats.from_dict, data, ignore_unknown_fields)
 
     @classmethod
     def from_text(cls, text: str, ignore_unknown_fields: bool = False) -> Self:
-        """Parse protobuf's text format."""
+        """Parse protobuf's text format. Raises `DecodeError`, with the line and column."""
         from .. import _formats
 
-        return cls._orb_wrap_checked(
-            _formats.from_text(
-                cls._orb_raw_class, text, ignore_unknown_fields=ignore_unknown_fields
-            )
-        )
+        return cls._orb_decode(_formats.from_text, text, ignore_unknown_fields)
 
     @classmethod
     def from_pb2(cls, message: pb2.Message | ProtoPlus) -> Self:
-        """A copy of a `_pb2` or proto-plus message of the same type."""
+        """A copy of a `_pb2` or proto-plus message. Raises `TypeError` for another type."""
         if type(message) is cls._orb_raw_class:
             return cls._orb_wrap_checked(upb.deep_copy(message, None))
         raw = checks.pb2_of(message)
-        cls._require_same_type(type(message if raw is None else raw))
+        cls._orb_require_same_type(type(message if raw is None else raw))
         return cls.parse_from(upb.serialize(raw))
 
     @classmethod
-    def _require_same_type(cls, pb2_class: Any) -> None:
+    def _orb_require_same_type(cls, pb2_class: Any) -> None:
         """A class from another descriptor pool passes if it has the same full name."""
         name = cls._orb_descriptor.full_name
         found = getattr(getattr(pb2_class, "DESCRIPTOR", None), "full_name", None)
@@ -183,16 +202,17 @@ class Message(MessageOrBuilder):
     def mask_of(cls, *paths: str) -> FieldMask: ...
     @classmethod
     def mask_of(cls, *paths: Any) -> FieldMask:
-        """A `FieldMask` of the fields that a function lists, or of dotted paths."""
+        """A `FieldMask` of the fields that a function lists, or of dotted paths.
+
+        Raises `ValueError` for a path that the type lacks.
+        """
         from . import mask_probes
 
         return mask_probes.mask_of(cls, paths)
 
-    def to_bytes(self, *, deterministic: bool = False) -> bytes:
-        """The wire format. With `deterministic`, maps are written in a fixed order."""
-        if deterministic:
-            return upb.serialize(self._orb_raw, deterministic=True)
-        return upb.serialize(self._orb_raw)
+    def to_bytes(self, *, deterministic: bool = True) -> bytes:
+        """The wire format. With `deterministic=False`, a little faster, maps have no order."""
+        return upb.serialize(self._orb_raw, deterministic=deterministic)
 
     def get_serialized_size(self) -> int:
         """The length of the wire format."""
@@ -200,11 +220,11 @@ class Message(MessageOrBuilder):
 
     def write_to(self, stream: Writer) -> None:
         """Write the wire format to a binary stream."""
-        streams.write_all(stream, upb.serialize(self._orb_raw))
+        streams.write_all(stream, self.to_bytes())
 
     def write_delimited_to(self, stream: Writer) -> None:
         """Write the length, then the wire format, so that a stream can hold many messages."""
-        streams.write_delimited(stream, upb.serialize(self._orb_raw))
+        streams.write_delimited(stream, self.to_bytes())
 
     def to_json(
         self,
@@ -215,7 +235,10 @@ class Message(MessageOrBuilder):
         include_defaults: bool = False,
         sort_keys: bool = False,
     ) -> str:
-        """Protobuf's JSON format. `indent=None` gives one line."""
+        """Protobuf's JSON format. `indent=None` gives one line.
+
+        Raises `EncodeError` for a value with no JSON form, such as an `Any` of an unknown type.
+        """
         from .. import _formats
 
         return _formats.to_json(
@@ -234,7 +257,7 @@ class Message(MessageOrBuilder):
         enums_as_numbers: bool = False,
         include_defaults: bool = False,
     ) -> dict[str, Any]:
-        """Protobuf's JSON format, as `json.loads` would give it."""
+        """Protobuf's JSON format, as `json.loads` would give it. Raises as `to_json` does."""
         from .. import _formats
 
         return _formats.to_dict(
@@ -259,17 +282,20 @@ class Message(MessageOrBuilder):
     @overload
     def to_pb2(self, pb2_class: type[Pb2]) -> Pb2: ...
     def to_pb2(self, pb2_class: Any = None) -> Any:
-        """A mutable `_pb2` copy. Name its class, or a proto-plus class, to get that type."""
-        if pb2_class is None or pb2_class is self._orb_raw_class:
-            return upb.as_class(upb.deep_copy(self._orb_raw, None), self._orb_raw_class)
+        """A mutable `_pb2` copy, of the class that is named or else of `pb2_class(type(self))`.
+
+        A proto-plus class will do too. Raises `TypeError` for a class of another type.
+        """
+        if pb2_class is None:
+            pb2_class = pools.pb2_class_of(self._orb_descriptor)
         if hasattr(type(pb2_class), "wrap"):  # a method of proto-plus's metaclass
             return type(pb2_class).wrap(pb2_class, self.to_pb2(type(pb2_class).pb(pb2_class)))
-        self._require_same_type(pb2_class)
+        self._orb_require_same_type(pb2_class)
         return upb.parse(pb2_class, upb.serialize(self._orb_raw))
 
     def __replace__(self, /, **changes: object) -> Self:
         """For `copy.replace`. A message's own `replace` does the same, and is typed."""
-        return updates.replaced(self, changes)
+        return self._orb_wrap_checked(replaced(self, changes.items()))
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:
@@ -278,7 +304,7 @@ class Message(MessageOrBuilder):
         return pydantic_types.core_schema(cls, handler)
 
     def __bytes__(self) -> bytes:
-        return upb.serialize(self._orb_raw)
+        return self.to_bytes()
 
     if not TYPE_CHECKING:
         # mypy reports `order == customer` only while it sees no custom equality.
@@ -286,13 +312,13 @@ class Message(MessageOrBuilder):
 
     def __hash__(self) -> int:
         try:
-            return self._hash
+            return self._orb_hash
         except AttributeError:
-            self._hash = hash_of(self._orb_raw, self._orb_is_recursive)
-            return self._hash
+            self._orb_hash = hash(self._orb_canonical_bytes())
+            return self._orb_hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._unpickle, (upb.serialize(self._orb_raw),)
+        return self._unpickle, (self._orb_canonical_bytes(),)
 
     def __copy__(self) -> Self:
         return self

@@ -31,13 +31,16 @@ def options_of(descriptor: d.ServiceDescriptor) -> wkt.ServiceOptions: ...
 @overload
 def options_of(descriptor: d.MethodDescriptor) -> wkt.MethodOptions: ...
 def options_of(descriptor: Any) -> Any:
-    """The descriptor's options. Read a custom one from the result with `get_extension`."""
+    """The descriptor's options. Read a custom one from the result with `get_extension`.
+
+    Raises `TypeError` for anything but a descriptor.
+    """
     from ..wkt import descriptor_proto
 
     if not hasattr(descriptor, "GetOptions"):
         raise checks.wrong_type("options_of", "a descriptor", descriptor)
     options = descriptor.GetOptions()
     cls = getattr(descriptor_proto, upb.descriptor_of(options).name)
-    # Parsed anew: protobuf keeps the first result, without the extensions loaded since.
-    raw_class = pools.class_in(pools.pool_of(descriptor), cls._orb_raw_class)
+    # protobuf parses options in its default pool, which lacks the package's extensions.
+    raw_class = pools.raw_class_beside(descriptor, cls)
     return cls._orb_wrap(upb.parse(raw_class, upb.serialize(options)))

@@ -119,7 +119,8 @@ class _Reader:
             inner = _class_of(cls, of, of.message_type)
             return self.message(value, inner, _name(inner, of.message_type))
         if of.enum_type and (enum := _class_of(cls, of, of.enum_type)):
-            return _Part(repr(enum._shown(value)))
+            member = enum.for_number(value)  # two unknown numbers must not look alike
+            return _Part(f"<UNRECOGNIZED {value}>" if member is None else repr(member))
         if isinstance(value, str | bytes):
             self.bytes_read += len(value)
         return _scalar(value, is_text=of.type == FieldDescriptor.TYPE_STRING)
@@ -134,7 +135,7 @@ class _Reader:
 
 
 def _class_of(holder: Any, of: FieldDescriptor, descriptor: Any) -> Any:
-    return holder and holder._orb_file.of_field(of).resolve(descriptor)
+    return holder and holder._orb_file.resolve(descriptor)
 
 
 def _name(cls: Any, descriptor: Descriptor) -> str:

@@ -5,18 +5,22 @@ anything is written, so a mutator that fails has changed nothing. upb's own chec
 (bytes for a string, 2 for a bool, a name for an enum) and do not say which field was meant.
 """
 
+import math
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import EnumValueDescriptor, FieldDescriptor
 from google.protobuf.message import Message
 
-from .._upb.nesting import require_shallow
 from .._upb.upb import Raw
-from ..spelling import SECRET_MARK
 
 Check: TypeAlias = Callable[[Any, str], Any]
+
+SECRET_MARK = " [REDACTED]"
+"""Ends the label of a secret field, whose values an error must not quote."""
+
+_FLOAT32_OVERFLOW = 2.0**128 - 2.0**103  # the smallest double that rounds to an infinite float
 
 UNRECOGNIZED = 2**31
 """The value of each open enum's UNRECOGNIZED. It is outside int32, so it aliases nothing."""
@@ -69,7 +73,7 @@ def string(value: str, label: str) -> str:
     return value
 
 
-def binary(value: bytes, label: str) -> bytes:
+def binary(value: bytes | bytearray | memoryview, label: str) -> bytes:
     if type(value) is bytes:
         return value
     if not isinstance(value, (bytes, bytearray, memoryview)):
@@ -100,9 +104,19 @@ def real(value: float, label: str) -> float:
     if not hasattr(value, "__float__") or isinstance(value, str | bytes) or is_array:
         raise wrong_type(label, "float", value)
     try:
-        return float(value)
+        number = float(value)
     except (OverflowError, ValueError) as error:
-        raise ValueError(f"{label}: {error}") from None
+        raise bad_value(label, str(error)) from None
+    if math.isinf(number) and number != value:  # a Decimal, or one of NumPy's long doubles
+        raise bad_value(label, "the number is out of range for double")
+    return number
+
+
+def float32(value: float, label: str) -> float:
+    number = value if type(value) is float else real(value, label)
+    if _FLOAT32_OVERFLOW <= abs(number) < math.inf:
+        raise bad_value(label, f"{number} is out of range for float")
+    return number
 
 
 RANGES = {
@@ -137,11 +151,12 @@ int32 = _integer("int32")
 int64 = _integer("int64")
 uint32 = _integer("uint32")
 uint64 = _integer("uint64")
+INTEGERS = (int32, int64, uint32, uint64)
 
 SCALARS: Mapping[int, Check] = {
     FieldDescriptor.CPPTYPE_BOOL: boolean,
     FieldDescriptor.CPPTYPE_DOUBLE: real,
-    FieldDescriptor.CPPTYPE_FLOAT: real,
+    FieldDescriptor.CPPTYPE_FLOAT: float32,
     FieldDescriptor.CPPTYPE_INT32: int32,
     FieldDescriptor.CPPTYPE_INT64: int64,
     FieldDescriptor.CPPTYPE_STRING: string,
@@ -154,22 +169,30 @@ def scalar_check(field: FieldDescriptor) -> Check:
     return binary if field.type == FieldDescriptor.TYPE_BYTES else SCALARS[field.cpp_type]
 
 
-def enum_number(value: Any, label: str, cls: Any) -> int:
-    if type(value) is not cls:
-        raise wrong_class(label, cls, value)
-    number: int = value._value_
-    if number == UNRECOGNIZED:
-        raise ValueError(
-            f"{label}: UNRECOGNIZED has no number. Set the number itself, with the field's "
-            "`_value` method or the extension's as_number()"
-        )
-    return number
+def enum_check(cls: Any) -> Check:
+    """The check that takes a member of this enum, or its descriptor, and gives its number."""
+
+    def check(value: Any, label: str) -> int:
+        if type(value) is not cls:
+            member = cls._orb_find(value) if isinstance(value, EnumValueDescriptor) else None
+            if member is None:
+                raise wrong_class(label, cls, value)
+            value = member
+        number: int = value._value_
+        if number == UNRECOGNIZED:
+            raise ValueError(
+                f"{label}: UNRECOGNIZED has no number. Set the number itself, with the field's "
+                "`_value` method or the extension's as_number()"
+            )
+        return number
+
+    return check
 
 
 def raw_of(value: Any, label: str, cls: Any) -> Raw:
     """The raw message of a message or builder of that class's type. It may be live.
 
-    The raw class decides, so the same schema generated into another package passes too.
+    The raw class decides, so a well-known type from another copy of the runtime passes too.
     """
     if getattr(type(value), "_orb_raw_class", None) is not cls._orb_raw_class:
         raise wrong_class(label, cls, value)
@@ -188,27 +211,14 @@ def message_class(cls: Any, label: str) -> None:
         raise wrong_type(label, "a message class", cls)
 
 
-class Recursive:
-    """A message class, for a field through which a message can come to hold its own type."""
-
-    __slots__ = ("cls",)
-
-    def __init__(self, cls: type) -> None:
-        self.cls = cls
-
-
 def frozen_raw(value: Any, label: str, cls: Any) -> Raw:
     """A raw message that nothing will change. A builder is built, and a native value converted."""
     if type(value) is cls:
         return value._orb_raw
-    if type(cls) is Recursive:
-        raw = frozen_raw(value, label, cls.cls)
-        require_shallow(raw)
-        return raw
     if isinstance(value, getattr(cls, "__native_type__", ())):
         return _from_native(value, label, cls)
     raw = raw_of(value, label, cls)
-    return raw if value._orb_frozen else value.build()._orb_raw
+    return raw if value._orb_frozen else value._orb_snapshot()._orb_raw
 
 
 def _from_native(value: object, label: str, cls: Any) -> Raw:

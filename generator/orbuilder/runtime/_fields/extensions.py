@@ -2,34 +2,36 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from functools import cache
+from typing import Any, Generic, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 
-from .. import _outdated
-
-if TYPE_CHECKING:
-    from .._linking.files import File
+from .._registry.pools import SchemaFile
+from .handler import Handler
+from .lookup import new_handler
 
 Extended_contra = TypeVar("Extended_contra", contravariant=True)
 T = TypeVar("T")
 
 
-class ExtensionBase(Generic[Extended_contra, T]):
-    __slots__ = ("_file", "_found", "_full_name", "_is_number")
+@cache
+def extension_handler(extension: FieldDescriptor, file: SchemaFile) -> Handler:
+    return new_handler(extension, extension.full_name, file)
 
-    def __init__(self, file: File, full_name: str) -> None:
+
+class ExtensionBase(Generic[Extended_contra, T]):
+    __slots__ = ("_field", "_file", "_is_number")
+
+    def __init__(self, file: SchemaFile, full_name: str, is_number: bool = False) -> None:
         self._file = file
-        self._full_name = full_name
-        self._is_number = False
-        find = file.descriptor.pool.FindExtensionByName
-        self._found: FieldDescriptor | None = file.find(find, full_name)
+        self._field: FieldDescriptor = file.package.pool.FindExtensionByName(full_name)
+        self._is_number = is_number
 
     @property
-    def _field(self) -> FieldDescriptor:
-        if self._found is None:
-            raise _outdated.lacking(self._full_name, self._file.upgrade_advice)
-        return self._found
+    def _orb_handler(self) -> Any:
+        handler: Any = extension_handler(self._field, self._file)
+        return handler.numbers if self._is_number else handler
 
     def get_descriptor(self) -> FieldDescriptor:
         """The extension's descriptor."""
@@ -47,12 +49,21 @@ class ExtensionBase(Generic[Extended_contra, T]):
         enum = self._field.enum_type
         if enum is None or enum.is_closed:
             raise ValueError(f"{self._field.full_name} is not of an open enum")
-        numbers = type(self)(self._file, self._field.full_name)
-        numbers._is_number = True
-        return numbers
+        return type(self)(self._file, self._field.full_name, True)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, ExtensionBase):
+            return NotImplemented
+        return self._field is other._field and self._is_number == other._is_number
+
+    def __hash__(self) -> int:
+        return hash(self._field.full_name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._file, self._field.full_name, self._is_number)
 
     def __repr__(self) -> str:
-        return f"<extension {self._full_name}>"
+        return f"<extension {self._field.full_name}>"
 
 
 class Extension(ExtensionBase[Extended_contra, T]):
@@ -61,7 +72,8 @@ class Extension(ExtensionBase[Extended_contra, T]):
     __slots__ = ()
 
     def as_number(self) -> Extension[Extended_contra, int]:
-        """The same extension of an open enum, read and written as a number, known or not."""
+        """The same extension, read and written as a number. Raises `ValueError` unless it is of
+        an open enum."""
         numbers: Extension[Extended_contra, int] = self._as_number()
         return numbers
 
@@ -74,7 +86,8 @@ class RepeatedExtension(ExtensionBase[Extended_contra, T]):
     __slots__ = ()
 
     def as_number(self) -> RepeatedExtension[Extended_contra, int]:
-        """The same extension of an open enum, read and written as numbers, known or not."""
+        """The same extension, read and written as numbers. Raises `ValueError` unless it is of
+        an open enum."""
         numbers: RepeatedExtension[Extended_contra, int] = self._as_number()
         return numbers
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from .._registry import extension_pools
 from .._upb import upb, wire
 from .._upb.upb import Raw
 from . import mask_paths
@@ -26,7 +25,6 @@ _ONE_VALUE = frozenset(
 def merge(target: Raw, source: Raw, data: bytes | None = None) -> None:
     """`data` is the source's wire format, if that is at hand."""
     data = upb.serialize(source) if data is None else data
-    extension_pools.adopt_before_merge(target, source)
     upb.merge_bytes(target, data)
 
 

@@ -37,7 +37,7 @@ class _PythonWriter(Writer):
             return super().converter(field)
         if field.full_name == "google.protobuf.Value.null_value":
             return lambda number: None
-        members = self._file.of_field(field).resolve(field.enum_type)._orb_by_number
+        members = self._file.resolve(field.enum_type)._orb_by_number
         return lambda number: members.get(number, number)
 
     def message(
@@ -132,7 +132,7 @@ def _enum_number(enum: Any, value: Any) -> Any:
     if (own := getattr(type(value), "_orb_descriptor", None)) is not None:
         if own.full_name != enum.full_name:
             raise checks.wrong_type("", enum.name, value)
-        return checks.enum_number(value, "", type(value))
+        return checks.enum_check(type(value))(value, "")
     if isinstance(value, str):
         if value in enum.values_by_name:
             return enum.values_by_name[value].number

@@ -95,7 +95,7 @@ class _TextWriter:
         self._fields(raw, upb.list_fields(raw), depth)
         if self._redact:
             self._count_unknown(raw, depth)
-        elif self._print_unknown and _unknown.has_unknown(raw):
+        elif self._print_unknown and upb.unknown_fields(raw):
             unknown = upb.parse(Empty, bytes(_unknown.unknown_of(raw)))
             text = text_format.MessageToString(unknown, indent=2 * depth, print_unknown_fields=True)
             self.lines += text.splitlines()

@@ -1,58 +1,59 @@
-"""Extensions that were parsed before their module loaded, and so are still unknown fields.
+"""Extensions that one package declares for the messages of another.
 
-Left there, one would read as unset, and would undo any edit at the next parse.
+A message's own pool lacks such an extension, and so holds it as an unknown field. To print it or
+to read it from JSON or text, the message crosses into a pool that has both packages' files.
 """
 
+from contextlib import suppress
 from functools import cache
+from typing import Any
 
-from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import DecodeError
+from google.protobuf.message_factory import GetMessageClass
 
-from .. import _unknown
 from .._upb import upb
 from .._upb.upb import Raw
+from .pools import Package, SchemaFile, package_of
 
 
 @cache
-def can_hold_extensions(descriptor: Descriptor) -> bool:
-    """Whether the type, or one inside it, has an extension range."""
-    return any(each.extension_ranges for each in upb.reachable_types(descriptor))
+def _extendable_types(raw_class: Any) -> list[tuple[SchemaFile, str]]:
+    """The types that a message can hold and that have extension ranges, each with its file."""
+    files = package_of(raw_class.DESCRIPTOR).files
+    return [
+        (files[each.file.name], each.full_name)
+        for each in upb.reachable_types(raw_class.DESCRIPTOR)
+        if each.extension_ranges and each.file.name in files
+    ]
+
+
+def widest_class(raw_class: Any) -> Any:
+    """The raw class of the same type that knows the extensions of every loaded package."""
+    if not (extendable := _extendable_types(raw_class)):
+        return raw_class
+    package = package_of(raw_class.DESCRIPTOR)
+    files = [each for file, name in extendable for each in file.extended_by.get(name, ())]
+    if all(file.package is package for file in files):
+        return raw_class
+    return _class_with(raw_class, *sorted(files, key=lambda file: file.package is not package))
+
+
+@cache
+def _class_with(raw_class: Any, *files: SchemaFile) -> Any:
+    descriptor = raw_class.DESCRIPTOR
+    package = package_of(descriptor)
+    joint = Package(package.name)
+    joint.include(package.files[descriptor.file.name])
+    for file in files:
+        with suppress(TypeError):  # of two packages that take one name or number, the first wins
+            joint.include(file)
+    wide: Any = GetMessageClass(joint.pool.FindMessageTypeByName(descriptor.full_name))
+    _extendable_types(wide).clear()  # it is as wide as it gets
+    return wide
 
 
 def reparsed(raw: Raw) -> Raw:
-    """The message as it would be parsed now, to be read only. Itself, if it would not parse."""
-    if not can_hold_extensions(upb.descriptor_of(raw)):
-        return raw
-    try:
-        return upb.parse(type(raw), upb.serialize(raw))
-    except DecodeError:
-        return raw
-
-
-def adopt(raw: Raw) -> None:
-    """Parse the message's own unknown fields again, in place."""
-    data = bytes(_unknown.unknown_of(raw))
-    upb.parse(type(raw), data)  # fail before anything is dropped
-    _unknown.drop_unknown(raw)
-    upb.merge_bytes(raw, data)
-
-
-def holds_extension(raw: Raw) -> bool:
-    """Whether one of the message's own unknown fields is an extension that is loaded now."""
-    descriptor = upb.descriptor_of(raw)
-    if not descriptor.extension_ranges or not (unknown := upb.unknown_fields(raw)):
-        return False
-    loaded = {field.number for field in descriptor.file.pool.FindAllExtensions(descriptor)}
-    return any(field.field_number in loaded for field in unknown)
-
-
-def adopt_before_merge(target: Raw, source: Raw) -> None:
-    """Adopt wherever the merge will write, so that the target's values come first."""
-    pending = [(target, source)] if can_hold_extensions(upb.descriptor_of(target)) else []
-    for into, given in pending:
-        if holds_extension(into):
-            adopt(into)
-        present = dict(upb.list_fields(into))
-        for field, value in upb.list_fields(given):
-            if field.message_type and not field.is_repeated and field in present:
-                pending.append((present[field], value))
+    """The message with the extensions of every loaded package, to be read only."""
+    with suppress(DecodeError):  # an unknown field need not fit the extension of its number
+        return upb.as_class(raw, widest_class(type(raw)))
+    return raw

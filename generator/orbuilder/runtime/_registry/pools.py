@@ -1,40 +1,115 @@
-"""Adding files to the default descriptor pool, which `_pb2` modules share, or a private one."""
+"""The descriptor pool of each generated package, and the files in it.
+
+Generated code adds nothing to protobuf's default pool, so it loads beside any other version of
+its schemas. A package's pool has its own copy of each file from outside, such as the well-known
+types. So a `Timestamp` that is read from a message wraps a raw message of that message's pool.
+"""
+
+from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from types import ModuleType
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from google.protobuf import descriptor_pool
 from google.protobuf.descriptor import FileDescriptor
-from google.protobuf.internal import builder
 from google.protobuf.message_factory import GetMessageClass
 
-from ..libraries import pb2_module
-
-_private_pools: WeakKeyDictionary[object, Any] = WeakKeyDictionary()
+from ..spelling import DESCRIPTOR_SUFFIX, EXTENSIONS_MODULE
 
 
-def default_pool() -> Any:
-    return descriptor_pool.Default()
+class SchemaFile:
+    """A `.proto` file in the pool of the package that declares it."""
+
+    def __init__(
+        self, package: Package, descriptor: FileDescriptor, imports: Iterable[SchemaFile]
+    ) -> None:
+        self.package = package
+        self.descriptor = descriptor
+        self.imports = list(imports)
+        self.extended_by: dict[str, list[SchemaFile]] = {}
+        """For each of its messages, the loaded files that extend it, from any package."""
+        package.files[descriptor.name] = self
+
+    def resolve(self, descriptor: Any) -> Any:
+        """The class of a message or an enum, from any pool."""
+        raise NotImplementedError
 
 
-def private_pool(package: str) -> Any:
-    """The pool of an isolated package.
+class Package:
+    """A pool, and the files in it."""
 
-    It has its own copy of each imported file from outside, such as the well-known types. So a
-    `Timestamp` that is read from an isolated message wraps a raw message of that pool.
-    """
-    return _private_pools.setdefault(sys.modules[package], descriptor_pool.DescriptorPool())
+    def __init__(self, name: str = "", pool: Any = None) -> None:
+        """`name` is that of the generated Python package, if there is one."""
+        self.name = name
+        self.pool: Any = pool or descriptor_pool.DescriptorPool()
+        self.files: dict[str, SchemaFile] = {}
+        """By name: its own files, and those of other packages that its pool has copies of."""
+        self.loaded_types: object = None
+        """What `load_types` returned, if the files came from there."""
+        self._has_extensions = not name or pool is not None
+        _by_pool[self.pool] = self
+
+    def add(self, name: str, serialized: bytes, imports: Iterable[SchemaFile]) -> FileDescriptor:
+        """Add a file to the pool. Raises `TypeError`, as upb does, if it does not fit there."""
+        for imported in imports:
+            self.include(imported)
+        # upb refuses an identical file too, if one of its defaults prints back differently.
+        loaded = find_file(self.pool, name)
+        if loaded is not None and loaded.serialized_pb == serialized:
+            return loaded
+        added: FileDescriptor = self.pool.AddSerializedFile(serialized)
+        return added
+
+    def include(self, file: SchemaFile) -> None:
+        """Copy another package's file and its imports, unless the pool has files of those names."""
+        if (name := file.descriptor.name) not in self.files:
+            file.package.load_extensions()
+            self.add(name, file.descriptor.serialized_pb, file.imports)
+            self.files[name] = file
+
+    def load_extensions(self) -> None:
+        """Add each file that declares an extension, so that no parser takes one for unknown."""
+        if not self._has_extensions:
+            for module in import_module(f"{self.name}.{EXTENSIONS_MODULE}").MODULES:
+                import_module(f"{self.name}.{module}{DESCRIPTOR_SUFFIX}")
+            self._has_extensions = True
 
 
-def pool_of(descriptor: Any) -> Any:
-    """The pool of a descriptor of any kind."""
+_by_pool: dict[Any, Package] = {}
+_by_module: dict[ModuleType, Package] = {}
+
+WELL_KNOWN = Package(f"{__name__.rsplit('.', 2)[0]}.wkt", descriptor_pool.Default())
+"""The classes of the well-known types use protobuf's own descriptors."""
+
+
+def package_named(name: str) -> Package:
+    """The generated package that is being imported under that name."""
+    module = sys.modules[name]
+    return _by_module.get(module) or _by_module.setdefault(module, Package(name))
+
+
+def generated_packages() -> list[Package]:
+    """The packages of which a module is loaded, in the order of loading."""
+    return [
+        each for module, each in _by_module.copy().items() if module is sys.modules.get(each.name)
+    ]
+
+
+def package_of(descriptor: Any) -> Package:
+    """The package that has the pool of a descriptor of any kind."""
     while not isinstance(descriptor, FileDescriptor):
         parents = ("file", "containing_service", "containing_type", "type")
         descriptor = next(filter(None, (getattr(descriptor, name, None) for name in parents)))
-    return descriptor.pool
+    return _by_pool.get(descriptor.pool) or Package(pool=descriptor.pool)
+
+
+def as_declared(field: Any) -> Any:
+    """An extension as the package that declares it has it. Any other field stays as it is."""
+    file = package_of(field).files.get(field.file.name) if field.is_extension else None
+    return file.package.pool.FindExtensionByName(field.full_name) if file else field
 
 
 def find_file(pool: Any, name: str) -> FileDescriptor | None:
@@ -46,92 +121,21 @@ def find_file(pool: Any, name: str) -> FileDescriptor | None:
     return found
 
 
-def copy_files(pool: Any, files: Iterable[FileDescriptor]) -> None:
-    """Add files of another pool, and their imports, unless this pool has them."""
+def raw_class_beside(descriptor: Any, well_known_class: Any) -> Any:
+    """The raw class of a well-known type in the pool of `descriptor`."""
+    package = package_of(descriptor)
+    package.load_extensions()
+    package.include(well_known_class._orb_file)
+    name = well_known_class._orb_descriptor.full_name
+    return GetMessageClass(package.pool.FindMessageTypeByName(name))
+
+
+def pb2_class_of(descriptor: Any) -> Any:
+    """The class of a loaded `_pb2` module that has the same schema, or else that of this pool."""
+    files = [descriptor.file]
     for file in files:
-        if find_file(pool, file.name) is None:
-            copy_files(pool, file.dependencies)
-            pool.AddSerializedFile(file.serialized_pb)
-
-
-def class_in(pool: Any, raw_class: Any) -> Any:
-    """A well-known type's raw class, as that pool has it."""
-    descriptor = raw_class.DESCRIPTOR
-    if pool is descriptor.file.pool:
-        return raw_class
-    copy_files(pool, [descriptor.file])
-    return GetMessageClass(pool.FindMessageTypeByName(descriptor.full_name))
-
-
-def installed_file(name: str, library: str) -> FileDescriptor | None:
-    """The file as an installed module has it, or else as it is loaded already, if it is."""
-    module = None
-    try:
-        module = import_module(library)
-    except ModuleNotFoundError as error:
-        if not f"{library}.".startswith(f"{error.name}."):
-            raise  # it is installed, and lacks something else
-    own = getattr(module, "DESCRIPTOR", None)
-    if not isinstance(own, FileDescriptor):  # as in a proto-plus module
-        return find_file(default_pool(), name)
-    if own.name != name and find_file(default_pool(), name) is None:
-        _add_alias(name, own.name)
-    return own
-
-
-def _add_alias(name: str, real_name: str) -> None:
-    """Let other files import a file by the name that it had in another release of its library."""
-    from google.protobuf.descriptor_pb2 import FileDescriptorProto
-
-    alias = FileDescriptorProto(name=name, dependency=[real_name], public_dependency=[0])
-    default_pool().AddSerializedFile(alias.SerializeToString())
-
-
-def add_file(
-    pool: Any, name: str, serialized: bytes, module: str, advice: str = ""
-) -> FileDescriptor:
-    """Add a file, or take the one that is loaded. `advice` is for an import that does not fit."""
-    # Adding an identical file again fails if one of its defaults prints back differently.
-    loaded = find_file(pool, name)
-    if loaded is None:
-        try:
-            added: FileDescriptor = pool.AddSerializedFile(serialized)
-        except (TypeError, KeyError) as error:
-            if "duplicate" in str(error) or "Conflict" in str(error):
-                advice = (
-                    "Another file defines the same names. Generate both from one copy, or this "
-                    "package with --isolated."
-                )
-            advice = advice or "If an imported file has changed, generate this one again."
-            raise ImportError(
-                f"{module} cannot load {name}: {error}. {advice}", name=module
-            ) from None
-        return added
-    if loaded.serialized_pb != serialized and (difference := _difference(loaded, serialized)):
-        raise ImportError(
-            f"{module} cannot load {name}: a different file with that name is already loaded in "
-            f"this process: {difference}. If an installed library owns the file, generate this "
-            f"package with --pb2 {name}. To load both files side by side, use --isolated.",
-            name=module,
-        )
-    return loaded
-
-
-def _difference(loaded: FileDescriptor, serialized: bytes) -> str | None:
-    from .._differences import as_upb_prints, first_difference
-
-    scratch = descriptor_pool.DescriptorPool()
-    copy_files(scratch, loaded.dependencies)
-    return first_difference(as_upb_prints(scratch, serialized), loaded.serialized_pb)
-
-
-def register_classes(file: FileDescriptor) -> dict[str, Any]:
-    """Make the raw classes as the file's `_pb2` module would, and return them.
-
-    There is one raw class for a message in the whole process. Made any other way, it would
-    lack its nested classes and its module's name when that `_pb2` module is imported later.
-    """
-    module = pb2_module(file.name)
-    classes: dict[str, Any] = {}
-    builder.BuildTopDescriptorsAndMessages(file, module, classes)
-    return classes
+        theirs = find_file(WELL_KNOWN.pool, file.name)
+        if theirs is None or theirs.serialized_pb != file.serialized_pb:
+            return GetMessageClass(descriptor)
+        files += [imported for imported in file.dependencies if imported not in files]
+    return GetMessageClass(WELL_KNOWN.pool.FindMessageTypeByName(descriptor.full_name))

@@ -26,8 +26,10 @@ def is_secret(field: FieldDescriptor) -> bool:
     options = field.GetOptions()
     if options.debug_redact:
         return True
+    package = pools.package_of(field)
+    package.load_extensions()
     try:
-        own_type = pools.pool_of(field).FindMessageTypeByName("google.protobuf.FieldOptions")
+        own_type = package.pool.FindMessageTypeByName("google.protobuf.FieldOptions")
     except KeyError:  # so the pool declares no option
         return False
     # protobuf parses options in its default pool, which lacks this pool's extensions.

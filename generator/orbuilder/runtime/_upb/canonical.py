@@ -1,55 +1,54 @@
-"""A message's hash: that of its wire format, in a form that equal messages share.
+"""The one wire format that equal messages share. Hashes and pickles are made from it.
 
 Equality ignores the order of unknown fields of different numbers, and how their varints are padded.
 """
 
 from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
-from .. import _unknown
-from .._registry import extension_pools
+from google.protobuf.empty_pb2 import Empty
+
 from . import upb, wire
-from .nesting import BYTES_PER_LEVEL, levels
+from .nesting import BYTES_PER_LEVEL, deepest, levels
+from .unknown_fields import has_unknown, unknown_bytes
 from .upb import Raw
 
 _DISCARD_DEPTH = 60  # upb's DiscardUnknownFields gives up a little further down
 _FIXED_SIZES = {wire.FIXED32: 4, wire.FIXED64: 8}
 
 
-def hash_of(raw: Raw, is_recursive: bool) -> int:
+def canonical_bytes(raw: Raw) -> bytes:
     data = upb.serialize(raw, deterministic=True)
     known = upb.deep_copy(raw, None)
     upb.discard_unknown(known)
-    if is_recursive and len(data) >= _DISCARD_DEPTH * BYTES_PER_LEVEL:
+    if min(deepest(upb.descriptor_of(raw)), len(data) // BYTES_PER_LEVEL) >= _DISCARD_DEPTH:
         for level in islice(levels(known), _DISCARD_DEPTH, None, _DISCARD_DEPTH):
             for message in level:
                 upb.discard_unknown(message)
-    if len(upb.serialize(known)) == len(data):
-        return hash(data)
-    return hash(_with_unknown_in_order(raw))
+    return data if len(upb.serialize(known)) == len(data) else _with_unknown_in_order(raw)
 
 
 def _with_unknown_in_order(raw: Raw) -> bytes:
-    copy = upb.deep_copy(extension_pools.reparsed(raw), None)
+    copy = upb.deep_copy(raw, None)
     messages = [message for level in levels(copy) for message in level]
-    ordered = [(each, _in_order(_records(each))) for each in messages if _unknown.has_unknown(each)]
-    for message in (copy, *(message for message, _ in ordered)):
+    ordered = [(each, _in_order(_records(each))) for each in messages if has_unknown(each)]
+    for message, _ in ordered:
         upb.discard_unknown(message)
     for message, data in ordered:
         upb.merge_bytes(message, data)
     return upb.serialize(copy, deterministic=True)
 
 
-def _records(raw: Raw) -> Iterable[_unknown.UnknownField]:
+def _records(raw: Raw) -> Iterable[Any]:
     if upb.descriptor_of(raw).GetOptions().message_set_wire_format:
-        return _unknown.unknown_of(raw)  # upb would give its items, not how they are written
+        raw = upb.parse(Empty, unknown_bytes(raw))  # or upb gives its items, not their records
     return upb.unknown_fields(raw)
 
 
-def _in_order(fields: Iterable[_unknown.UnknownField]) -> bytes:
-    """Highest number first, as upb writes extensions: loading one then seldom changes a hash."""
+def _in_order(fields: Iterable[Any]) -> bytes:
     parts = []
-    for field in sorted(fields, key=lambda field: -field.field_number):
+    for field in sorted(fields, key=lambda field: field.field_number):
         number, kind, data = field.field_number, field.wire_type, field.data
         parts.append(wire.tag(number, kind))
         if kind == wire.VARINT:

@@ -46,17 +46,19 @@ clear_extension: Callable[[Raw, FieldDescriptor], None] = _method("ClearExtensio
 
 
 def copy_from(empty: Raw, source: Raw) -> None:
-    """Fill an empty message. The source may be of another pool: see `_pool.private_pool`."""
+    """Fill an empty message. The source may be of another pool: see `pools`."""
     if type(empty) is type(source):
         _copy_from(empty, source)
     else:
         mark_present(empty)
-        merge_bytes(empty, serialize(source))
+        merge_bytes(empty, serialize(source, deterministic=True))
 
 
 def as_class(raw: Raw, raw_class: type[Raw]) -> Raw:
     """The message itself, or a copy if its class is that of another pool."""
-    return raw if type(raw) is raw_class else parse(raw_class, serialize(raw))
+    if type(raw) is raw_class:
+        return raw
+    return parse(raw_class, serialize(raw, deterministic=True))  # some fields may become unknown
 
 
 def descriptor_of(raw: Raw) -> Descriptor:

@@ -4,10 +4,12 @@ proto2 does not validate a string when it is parsed. upb then gives it as bytes,
 such bytes back nor looks them up in a map.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from . import upb
@@ -86,3 +88,31 @@ def store_entry(raw: Raw, field: FieldDescriptor, key: Any, value: Any) -> None:
     else:
         store(entry, value_field, value)
     upb.merge_bytes(raw, record(field.number, upb.serialize(entry)))
+
+
+def nested(fields: Sequence[FieldDescriptor], data: bytes) -> bytes:
+    """A message's bytes inside each of these fields, the first of which is the outermost."""
+    before: list[bytes] = []
+    after: list[bytes] = []
+    size = len(data)
+    for field in reversed(fields):
+        if field.type == FieldDescriptor.TYPE_GROUP:
+            start, end = tag(field.number, START_GROUP), tag(field.number, END_GROUP)
+        else:
+            start, end = tag(field.number, LENGTH_DELIMITED) + varint(size), b""
+        before.append(start)
+        after.append(end)
+        size += len(start) + len(end)
+    return b"".join((*reversed(before), data, *after))
+
+
+def may_be_invalid_utf8(field: FieldDescriptor) -> bool:
+    """Whether it is a string that parsers do not validate. No descriptor says so, so this tries."""
+    if field.type != FieldDescriptor.TYPE_STRING:
+        return False
+    parent: Any = field.containing_type
+    try:
+        upb.parse(GetMessageClass(parent), record(field.number, b"\xff"))
+    except (DecodeError, UnicodeDecodeError):
+        return False
+    return True

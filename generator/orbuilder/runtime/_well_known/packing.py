@@ -20,7 +20,7 @@ class AnyMethods(java.Message):
         if not getattr(message, "_orb_frozen", False) or isinstance(message, type):
             raise checks.wrong_type("Any.pack", "a message", message)
         # It is made in the message's own pool, so that JSON finds this very type.
-        raw = pools.class_in(message._orb_descriptor.file.pool, cls._orb_raw_class)()
+        raw = pools.raw_class_beside(message._orb_descriptor, cls)()
         raw.type_url = f"{type_url_prefix.removesuffix('/')}/{message._orb_descriptor.full_name}"
         raw.value = message.to_bytes(deterministic=True)
         return cls._orb_wrap(raw)

@@ -3,27 +3,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Self
-
-from google.protobuf import any_pb2 as _any_pb2
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from .. import codegen as _rt
 from .. import java as _java
 from .._well_known import packing as _packing
+from ..codegen import UNSET
+from .any_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "Any",
     "AnyOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/any.proto",
-    [],
-    _any_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -31,13 +25,14 @@ class AnyOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Any` and of its builder."""
 
     __slots__ = ()
+    _orb_field_type_url: ClassVar[_rt.Scalar[str]] = _rt.handler("type_url")
+    _orb_field_value: ClassVar[_rt.Scalar[bytes]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             type_url: str
             value: bytes
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def type_url(self) -> str:
@@ -50,7 +45,7 @@ class AnyOrBuilder(_java.MessageOrBuilder):
 
     def get_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 1;`"""
-        return _rt.utf8(self._orb_raw.type_url)
+        return self._orb_field_type_url.utf8.get(self)
 
     def getTypeUrl(self) -> str:
         """Returns the value or its default. `string type_url = 1;`"""
@@ -58,7 +53,7 @@ class AnyOrBuilder(_java.MessageOrBuilder):
 
     def getTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 1;`"""
-        return _rt.utf8(self._orb_raw.type_url)
+        return self._orb_field_type_url.utf8.get(self)
 
     @property
     def value(self) -> bytes:
@@ -85,52 +80,51 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
     def __new__(
         cls,
         *,
-        type_url: str = _rt.UNSET,
-        value: bytes = _rt.UNSET,
+        type_url: str = UNSET,
+        value: bytes = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if type_url is not _rt.UNSET:
-            self._orb_raw.type_url = _rt.string(type_url, "Any.type_url")
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.binary(value, "Any.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if type_url is not UNSET:
+            self._orb_field_type_url.set(self, type_url)
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        type_url: str = _rt.UNSET,
-        value: bytes = _rt.UNSET,
+        type_url: str = UNSET,
+        value: bytes = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Any | None = None) -> Any.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Any.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Any.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Any | None = None) -> Any.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Any.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Any.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(AnyOrBuilder, _java.MessageBuilder["Any", "AnyOrBuilder"]):
         """Builds `Any`."""
@@ -139,46 +133,40 @@ class Any(AnyOrBuilder, _packing.AnyMethods):
 
         def set_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 1;`"""
-            self._orb_raw.type_url = _rt.string(value, "Any.type_url")
-            return self
+            return self._orb_field_type_url.set(self, value)
 
         def set_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 1;`"""
-            self._orb_raw.type_url = _rt.decoded(value, "Any.type_url")
-            return self
+            return self._orb_field_type_url.utf8.set(self, value)
 
         def clear_type_url(self) -> Self:
             """Unsets the field. Returns the builder. `string type_url = 1;`"""
-            return _rt.cleared(self, "type_url")
+            return self._orb_field_type_url.clear(self)
 
         def setTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 1;`"""
-            self._orb_raw.type_url = _rt.string(value, "Any.type_url")
-            return self
+            return self._orb_field_type_url.set(self, value)
 
         def setTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 1;`"""
-            self._orb_raw.type_url = _rt.decoded(value, "Any.type_url")
-            return self
+            return self._orb_field_type_url.utf8.set(self, value)
 
         def clearTypeUrl(self) -> Self:
             """Unsets the field. Returns the builder. `string type_url = 1;`"""
-            return _rt.cleared(self, "type_url")
+            return self._orb_field_type_url.clear(self)
 
         def set_value(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 2;`"""
-            self._orb_raw.value = _rt.binary(value, "Any.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `bytes value = 2;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 2;`"""
-            self._orb_raw.value = _rt.binary(value, "Any.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `bytes value = 2;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)

@@ -3,17 +3,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Self, overload
-
-from google.protobuf import api_pb2 as _api_pb2
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, ClassVar, Final, Self, overload
 
 from .. import codegen as _rt
 from .. import java as _java
-from . import source_context_proto as _source_context_proto
-from . import type_proto as _type_proto
+from ..codegen import UNSET
+from .api_proto_descriptor import _FILE
+from .source_context_proto import SourceContext, SourceContextOrBuilder
+from .type_proto import Option, OptionOrBuilder, Syntax
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "Api",
@@ -24,12 +24,6 @@ __all__ = [
     "MixinOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/api.proto",
-    [_source_context_proto, _type_proto],
-    _api_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -37,18 +31,21 @@ class ApiOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Api` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_methods: ClassVar[_rt.MessageList[Method, MethodOrBuilder, Method.Builder]] = _rt.handler("methods")
+    _orb_field_options: ClassVar[_rt.MessageList[Option, OptionOrBuilder, Option.Builder]] = _rt.handler("options")
+    _orb_field_version: ClassVar[_rt.Scalar[str]] = _rt.handler("version")
+    _orb_field_source_context: ClassVar[_rt.SubMessage[SourceContext, SourceContextOrBuilder, SourceContext.Builder]] = _rt.handler("source_context")
+    _orb_field_mixins: ClassVar[_rt.MessageList[Mixin, MixinOrBuilder, Mixin.Builder]] = _rt.handler("mixins")
+    _orb_field_syntax: ClassVar[_rt.Scalar[Syntax]] = _rt.handler("syntax")
+    _orb_field_edition: ClassVar[_rt.Scalar[str]] = _rt.handler("edition")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
-            methods: _rt.RawList[_rt.Raw]
-            options: _rt.RawList[_rt.Raw]
             version: str
-            mixins: _rt.RawList[_rt.Raw]
-            syntax: int
             edition: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -61,7 +58,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -69,97 +66,97 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def methods(self) -> Sequence[Method]:
         """`repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
+        return self._orb_field_methods.get(self)
 
     def get_methods(self, index: int) -> Method:
-        """Returns the item at the index. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
+        """Returns an item, or raises IndexError. `repeated Method methods = 2;`"""
+        return self._orb_field_methods.item(self, index)
 
     def get_methods_count(self) -> int:
         """Returns the number of items. `repeated Method methods = 2;`"""
-        return len(self._orb_raw.methods)
+        return self._orb_field_methods.count(self)
 
     def get_methods_list(self) -> Sequence[Method]:
         """Returns the items as a read-only sequence. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
+        return self._orb_field_methods.get(self)
 
     def get_methods_or_builder(self, index: int) -> MethodOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Method methods = 2;`"""
+        return self._orb_field_methods.view(self, index)
 
     def get_methods_or_builder_list(self) -> Sequence[MethodOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Method methods = 2;`"""
+        return self._orb_field_methods.views(self)
 
     def getMethods(self, index: int) -> Method:
-        """Returns the item at the index. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
+        """Returns an item, or raises IndexError. `repeated Method methods = 2;`"""
+        return self._orb_field_methods.item(self, index)
 
     def getMethodsCount(self) -> int:
         """Returns the number of items. `repeated Method methods = 2;`"""
-        return len(self._orb_raw.methods)
+        return self._orb_field_methods.count(self)
 
     def getMethodsList(self) -> Sequence[Method]:
         """Returns the items as a read-only sequence. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
+        return self._orb_field_methods.get(self)
 
     def getMethodsOrBuilder(self, index: int) -> MethodOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Method methods = 2;`"""
-        return _rt.view(self, self._orb_raw.methods[_rt.index(index)], Method)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Method methods = 2;`"""
+        return self._orb_field_methods.view(self, index)
 
     def getMethodsOrBuilderList(self) -> Sequence[MethodOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Method methods = 2;`"""
-        return _rt.message_list(self, "methods", self._orb_raw.methods, Method)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Method methods = 2;`"""
+        return self._orb_field_methods.views(self)
 
     @property
-    def options(self) -> Sequence[_type_proto.Option]:
+    def options(self) -> Sequence[Option]:
         """`repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+        return self._orb_field_options.get(self)
 
-    def get_options(self, index: int) -> _type_proto.Option:
-        """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def get_options(self, index: int) -> Option:
+        """Returns an item, or raises IndexError. `repeated Option options = 3;`"""
+        return self._orb_field_options.item(self, index)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
-    def get_options_list(self) -> Sequence[_type_proto.Option]:
+    def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+        return self._orb_field_options.get(self)
 
-    def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def get_options_or_builder(self, index: int) -> OptionOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.view(self, index)
 
-    def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+    def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.views(self)
 
-    def getOptions(self, index: int) -> _type_proto.Option:
-        """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def getOptions(self, index: int) -> Option:
+        """Returns an item, or raises IndexError. `repeated Option options = 3;`"""
+        return self._orb_field_options.item(self, index)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
-    def getOptionsList(self) -> Sequence[_type_proto.Option]:
+    def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+        return self._orb_field_options.get(self)
 
-    def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.view(self, index)
 
-    def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+    def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.views(self)
 
     @property
     def version(self) -> str:
@@ -172,7 +169,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def get_version_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string version = 4;`"""
-        return _rt.utf8(self._orb_raw.version)
+        return self._orb_field_version.utf8.get(self)
 
     def getVersion(self) -> str:
         """Returns the value or its default. `string version = 4;`"""
@@ -180,102 +177,102 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def getVersionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string version = 4;`"""
-        return _rt.utf8(self._orb_raw.version)
+        return self._orb_field_version.utf8.get(self)
 
     @property
-    def source_context(self) -> _source_context_proto.SourceContext | None:
+    def source_context(self) -> SourceContext | None:
         """The value, or None if the field is not set. `SourceContext source_context = 5;`"""
-        return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.find(self)
 
     def has_source_context(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._orb_raw, "source_context")
+        return self._orb_field_source_context.has(self)
 
-    def get_source_context(self) -> _source_context_proto.SourceContext:
+    def get_source_context(self) -> SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.get(self)
 
-    def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+    def get_source_context_or_builder(self) -> SourceContextOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `SourceContext source_context = 5;`"""
+        return self._orb_field_source_context.view(self)
 
     def hasSourceContext(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._orb_raw, "source_context")
+        return self._orb_field_source_context.has(self)
 
-    def getSourceContext(self) -> _source_context_proto.SourceContext:
+    def getSourceContext(self) -> SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.get(self)
 
-    def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+    def getSourceContextOrBuilder(self) -> SourceContextOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `SourceContext source_context = 5;`"""
+        return self._orb_field_source_context.view(self)
 
     @property
     def mixins(self) -> Sequence[Mixin]:
         """`repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
+        return self._orb_field_mixins.get(self)
 
     def get_mixins(self, index: int) -> Mixin:
-        """Returns the item at the index. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
+        """Returns an item, or raises IndexError. `repeated Mixin mixins = 6;`"""
+        return self._orb_field_mixins.item(self, index)
 
     def get_mixins_count(self) -> int:
         """Returns the number of items. `repeated Mixin mixins = 6;`"""
-        return len(self._orb_raw.mixins)
+        return self._orb_field_mixins.count(self)
 
     def get_mixins_list(self) -> Sequence[Mixin]:
         """Returns the items as a read-only sequence. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
+        return self._orb_field_mixins.get(self)
 
     def get_mixins_or_builder(self, index: int) -> MixinOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Mixin mixins = 6;`"""
+        return self._orb_field_mixins.view(self, index)
 
     def get_mixins_or_builder_list(self) -> Sequence[MixinOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Mixin mixins = 6;`"""
+        return self._orb_field_mixins.views(self)
 
     def getMixins(self, index: int) -> Mixin:
-        """Returns the item at the index. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
+        """Returns an item, or raises IndexError. `repeated Mixin mixins = 6;`"""
+        return self._orb_field_mixins.item(self, index)
 
     def getMixinsCount(self) -> int:
         """Returns the number of items. `repeated Mixin mixins = 6;`"""
-        return len(self._orb_raw.mixins)
+        return self._orb_field_mixins.count(self)
 
     def getMixinsList(self) -> Sequence[Mixin]:
         """Returns the items as a read-only sequence. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
+        return self._orb_field_mixins.get(self)
 
     def getMixinsOrBuilder(self, index: int) -> MixinOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Mixin mixins = 6;`"""
-        return _rt.view(self, self._orb_raw.mixins[_rt.index(index)], Mixin)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Mixin mixins = 6;`"""
+        return self._orb_field_mixins.view(self, index)
 
     def getMixinsOrBuilderList(self) -> Sequence[MixinOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Mixin mixins = 6;`"""
-        return _rt.message_list(self, "mixins", self._orb_raw.mixins, Mixin)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Mixin mixins = 6;`"""
+        return self._orb_field_mixins.views(self)
 
     @property
-    def syntax(self) -> _type_proto.Syntax:
+    def syntax(self) -> Syntax:
         """`Syntax syntax = 7;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
-    def get_syntax(self) -> _type_proto.Syntax:
+    def get_syntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 7;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7;`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
-    def getSyntax(self) -> _type_proto.Syntax:
+    def getSyntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 7;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7;`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     @property
     def edition(self) -> str:
@@ -288,7 +285,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8;`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 8;`"""
@@ -296,7 +293,7 @@ class ApiOrBuilder(_java.MessageOrBuilder):
 
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8;`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.Api")
@@ -316,76 +313,75 @@ class Api(ApiOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        methods: Iterable[Method] = _rt.UNSET,
-        options: Iterable[_type_proto.Option] = _rt.UNSET,
-        version: str = _rt.UNSET,
-        source_context: _source_context_proto.SourceContext | None = None,
-        mixins: Iterable[Mixin] = _rt.UNSET,
-        syntax: _type_proto.Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        methods: Iterable[Method] = UNSET,
+        options: Iterable[Option] = UNSET,
+        version: str = UNSET,
+        source_context: SourceContext | None = None,
+        mixins: Iterable[Mixin] = UNSET,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Api.name")
-        if methods is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.methods, methods, "Api.methods", Method)
-        if options is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.options, options, "Api.options", _type_proto.Option)
-        if version is not _rt.UNSET:
-            self._orb_raw.version = _rt.string(version, "Api.version")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if methods is not UNSET:
+            self._orb_field_methods.set(self, methods)
+        if options is not UNSET:
+            self._orb_field_options.set(self, options)
+        if version is not UNSET:
+            self._orb_field_version.set(self, version)
         if source_context is not None:
-            _rt.init_message(self._orb_raw, "source_context", source_context, "Api.source_context", _source_context_proto.SourceContext)
-        if mixins is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.mixins, mixins, "Api.mixins", Mixin)
-        if syntax is not _rt.UNSET:
-            self._orb_raw.syntax = _rt.enum_number(syntax, "Api.syntax", _type_proto.Syntax)
-        if edition is not _rt.UNSET:
-            self._orb_raw.edition = _rt.string(edition, "Api.edition")
+            self._orb_field_source_context.set(self, source_context)
+        if mixins is not UNSET:
+            self._orb_field_mixins.set(self, mixins)
+        if syntax is not UNSET:
+            self._orb_field_syntax.set(self, syntax)
+        if edition is not UNSET:
+            self._orb_field_edition.set(self, edition)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        methods: Iterable[Method] = _rt.UNSET,
-        options: Iterable[_type_proto.Option] = _rt.UNSET,
-        version: str = _rt.UNSET,
-        source_context: _source_context_proto.SourceContext | None = _rt.UNSET,
-        mixins: Iterable[Mixin] = _rt.UNSET,
-        syntax: _type_proto.Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        methods: Iterable[Method] = UNSET,
+        options: Iterable[Option] = UNSET,
+        version: str = UNSET,
+        source_context: SourceContext | None = UNSET,
+        mixins: Iterable[Mixin] = UNSET,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Api | None = None) -> Api.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Api.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Api.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Api | None = None) -> Api.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Api.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Api.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(ApiOrBuilder, _java.MessageBuilder["Api", "ApiOrBuilder"]):
         """Builds `Api`."""
@@ -394,36 +390,31 @@ class Api(ApiOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Api.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Api.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Api.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Api.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_methods(self, index: int, value: MethodOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.replace_message(self._orb_raw.methods, index, value, "Api.methods", Method)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Method methods = 2;`"""
+            return self._orb_field_methods.set_item(self, index, value)
 
         @overload
         def add_methods(self, value: MethodOrBuilder, /) -> Self:
@@ -433,47 +424,43 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         def add_methods(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.add_message(self._orb_raw.methods, arguments, "Api.methods", Method)
-            return self
+            return self._orb_field_methods.add(self, *arguments)
 
         def add_all_methods(self, values: Iterable[MethodOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.extend_messages(self._orb_raw.methods, values, "Api.methods", Method)
-            return self
+            return self._orb_field_methods.add_all(self, values)
 
         def set_all_methods(self, values: Iterable[MethodOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Method methods = 2;`"""
-            return _rt.set_all(self, "methods", values)
+            return self._orb_field_methods.set(self, values)
 
         def remove_methods(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            del self._orb_raw.methods[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Method methods = 2;`"""
+            return self._orb_field_methods.remove(self, index)
 
         def get_methods_builder(self, index: int) -> Method.Builder:
-            """Returns a builder that edits an item in place. `repeated Method methods = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.methods[_rt.index(index)], Method.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Method methods = 2;`"""
+            return self._orb_field_methods.builder(self, index)
 
         def edit_methods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Method methods = 2;`"""
-            return _rt.edit(self, function, "methods", index)
+            return self._orb_field_methods.edit(self, function, index)
 
         def add_methods_builder(self, index: int | None = None) -> Method.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Method methods = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.methods, index, Method.Builder)
+            return self._orb_field_methods.add_builder(self, index)
 
         def get_methods_builder_list(self) -> Sequence[Method.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Method methods = 2;`"""
-            return _rt.builder_list(self, "methods", Method.Builder)
+            return self._orb_field_methods.builders(self)
 
         def clear_methods(self) -> Self:
             """Removes every item. Returns the builder. `repeated Method methods = 2;`"""
-            return _rt.cleared(self, "methods")
+            return self._orb_field_methods.clear(self)
 
         def setMethods(self, index: int, value: MethodOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.replace_message(self._orb_raw.methods, index, value, "Api.methods", Method)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Method methods = 2;`"""
+            return self._orb_field_methods.set_item(self, index, value)
 
         @overload
         def addMethods(self, value: MethodOrBuilder, /) -> Self:
@@ -483,219 +470,199 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
         def addMethods(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.add_message(self._orb_raw.methods, arguments, "Api.methods", Method)
-            return self
+            return self._orb_field_methods.add(self, *arguments)
 
         def addAllMethods(self, values: Iterable[MethodOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Method methods = 2;`"""
-            _rt.extend_messages(self._orb_raw.methods, values, "Api.methods", Method)
-            return self
+            return self._orb_field_methods.add_all(self, values)
 
         def setAllMethods(self, values: Iterable[MethodOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Method methods = 2;`"""
-            return _rt.set_all(self, "methods", values)
+            return self._orb_field_methods.set(self, values)
 
         def removeMethods(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Method methods = 2;`"""
-            del self._orb_raw.methods[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Method methods = 2;`"""
+            return self._orb_field_methods.remove(self, index)
 
         def getMethodsBuilder(self, index: int) -> Method.Builder:
-            """Returns a builder that edits an item in place. `repeated Method methods = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.methods[_rt.index(index)], Method.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Method methods = 2;`"""
+            return self._orb_field_methods.builder(self, index)
 
         def editMethods(self, index: int, function: Callable[[Method.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Method methods = 2;`"""
-            return _rt.edit(self, function, "methods", index)
+            return self._orb_field_methods.edit(self, function, index)
 
         def addMethodsBuilder(self, index: int | None = None) -> Method.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Method methods = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.methods, index, Method.Builder)
+            return self._orb_field_methods.add_builder(self, index)
 
         def getMethodsBuilderList(self) -> Sequence[Method.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Method methods = 2;`"""
-            return _rt.builder_list(self, "methods", Method.Builder)
+            return self._orb_field_methods.builders(self)
 
         def clearMethods(self) -> Self:
             """Removes every item. Returns the builder. `repeated Method methods = 2;`"""
-            return _rt.cleared(self, "methods")
+            return self._orb_field_methods.clear(self)
 
-        def set_options(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Api.options", _type_proto.Option)
-            return self
+        def set_options(self, index: int, value: OptionOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
-        def add_options(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def add_options(self, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Api.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
-        def add_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Api.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
-        def set_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def remove_options(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.remove(self, index)
 
-        def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
+        def get_options_builder(self, index: int) -> Option.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 3;`"""
+            return self._orb_field_options.builder(self, index)
 
-        def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+        def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
-        def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
+        def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
-        def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
+        def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
-            return _rt.builder_list(self, "options", _type_proto.Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clear_options(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
-        def setOptions(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Api.options", _type_proto.Option)
-            return self
+        def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
-        def addOptions(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def addOptions(self, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         @overload
-        def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Api.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
-        def addAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Api.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
-        def setAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def removeOptions(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.remove(self, index)
 
-        def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
+        def getOptionsBuilder(self, index: int) -> Option.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 3;`"""
+            return self._orb_field_options.builder(self, index)
 
-        def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+        def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
-        def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
+        def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
-        def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
+        def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
-            return _rt.builder_list(self, "options", _type_proto.Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clearOptions(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         def set_version(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string version = 4;`"""
-            self._orb_raw.version = _rt.string(value, "Api.version")
-            return self
+            return self._orb_field_version.set(self, value)
 
         def set_version_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string version = 4;`"""
-            self._orb_raw.version = _rt.decoded(value, "Api.version")
-            return self
+            return self._orb_field_version.utf8.set(self, value)
 
         def clear_version(self) -> Self:
             """Unsets the field. Returns the builder. `string version = 4;`"""
-            return _rt.cleared(self, "version")
+            return self._orb_field_version.clear(self)
 
         def setVersion(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string version = 4;`"""
-            self._orb_raw.version = _rt.string(value, "Api.version")
-            return self
+            return self._orb_field_version.set(self, value)
 
         def setVersionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string version = 4;`"""
-            self._orb_raw.version = _rt.decoded(value, "Api.version")
-            return self
+            return self._orb_field_version.utf8.set(self, value)
 
         def clearVersion(self) -> Self:
             """Unsets the field. Returns the builder. `string version = 4;`"""
-            return _rt.cleared(self, "version")
+            return self._orb_field_version.clear(self)
 
-        def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def set_source_context(self, value: SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.set(self, value)
 
-        def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def merge_source_context(self, value: SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.merge(self, value)
 
-        def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
+        def get_source_context_builder(self) -> SourceContext.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
-            return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+            return self._orb_field_source_context.builder(self)
 
-        def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+        def edit_source_context(self, function: Callable[[SourceContext.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.edit(self, function, "source_context")
+            return self._orb_field_source_context.edit(self, function)
 
         def clear_source_context(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.cleared(self, "source_context")
+            return self._orb_field_source_context.clear(self)
 
-        def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def setSourceContext(self, value: SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.set(self, value)
 
-        def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def mergeSourceContext(self, value: SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._orb_raw, "source_context", value, "Api.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.merge(self, value)
 
-        def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
+        def getSourceContextBuilder(self) -> SourceContext.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
-            return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+            return self._orb_field_source_context.builder(self)
 
-        def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+        def editSourceContext(self, function: Callable[[SourceContext.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.edit(self, function, "source_context")
+            return self._orb_field_source_context.edit(self, function)
 
         def clearSourceContext(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.cleared(self, "source_context")
+            return self._orb_field_source_context.clear(self)
 
         def set_mixins(self, index: int, value: MixinOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.replace_message(self._orb_raw.mixins, index, value, "Api.mixins", Mixin)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return self._orb_field_mixins.set_item(self, index, value)
 
         @overload
         def add_mixins(self, value: MixinOrBuilder, /) -> Self:
@@ -705,47 +672,43 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         def add_mixins(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.add_message(self._orb_raw.mixins, arguments, "Api.mixins", Mixin)
-            return self
+            return self._orb_field_mixins.add(self, *arguments)
 
         def add_all_mixins(self, values: Iterable[MixinOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.extend_messages(self._orb_raw.mixins, values, "Api.mixins", Mixin)
-            return self
+            return self._orb_field_mixins.add_all(self, values)
 
         def set_all_mixins(self, values: Iterable[MixinOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Mixin mixins = 6;`"""
-            return _rt.set_all(self, "mixins", values)
+            return self._orb_field_mixins.set(self, values)
 
         def remove_mixins(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            del self._orb_raw.mixins[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return self._orb_field_mixins.remove(self, index)
 
         def get_mixins_builder(self, index: int) -> Mixin.Builder:
-            """Returns a builder that edits an item in place. `repeated Mixin mixins = 6;`"""
-            return _rt.sub_builder(self, self._orb_raw.mixins[_rt.index(index)], Mixin.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Mixin mixins = 6;`"""
+            return self._orb_field_mixins.builder(self, index)
 
         def edit_mixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Mixin mixins = 6;`"""
-            return _rt.edit(self, function, "mixins", index)
+            return self._orb_field_mixins.edit(self, function, index)
 
         def add_mixins_builder(self, index: int | None = None) -> Mixin.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Mixin mixins = 6;`"""
-            return _rt.add_builder(self, self._orb_raw.mixins, index, Mixin.Builder)
+            return self._orb_field_mixins.add_builder(self, index)
 
         def get_mixins_builder_list(self) -> Sequence[Mixin.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Mixin mixins = 6;`"""
-            return _rt.builder_list(self, "mixins", Mixin.Builder)
+            return self._orb_field_mixins.builders(self)
 
         def clear_mixins(self) -> Self:
             """Removes every item. Returns the builder. `repeated Mixin mixins = 6;`"""
-            return _rt.cleared(self, "mixins")
+            return self._orb_field_mixins.clear(self)
 
         def setMixins(self, index: int, value: MixinOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.replace_message(self._orb_raw.mixins, index, value, "Api.mixins", Mixin)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return self._orb_field_mixins.set_item(self, index, value)
 
         @overload
         def addMixins(self, value: MixinOrBuilder, /) -> Self:
@@ -755,117 +718,111 @@ class Api(ApiOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
         def addMixins(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.add_message(self._orb_raw.mixins, arguments, "Api.mixins", Mixin)
-            return self
+            return self._orb_field_mixins.add(self, *arguments)
 
         def addAllMixins(self, values: Iterable[MixinOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Mixin mixins = 6;`"""
-            _rt.extend_messages(self._orb_raw.mixins, values, "Api.mixins", Mixin)
-            return self
+            return self._orb_field_mixins.add_all(self, values)
 
         def setAllMixins(self, values: Iterable[MixinOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Mixin mixins = 6;`"""
-            return _rt.set_all(self, "mixins", values)
+            return self._orb_field_mixins.set(self, values)
 
         def removeMixins(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Mixin mixins = 6;`"""
-            del self._orb_raw.mixins[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Mixin mixins = 6;`"""
+            return self._orb_field_mixins.remove(self, index)
 
         def getMixinsBuilder(self, index: int) -> Mixin.Builder:
-            """Returns a builder that edits an item in place. `repeated Mixin mixins = 6;`"""
-            return _rt.sub_builder(self, self._orb_raw.mixins[_rt.index(index)], Mixin.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Mixin mixins = 6;`"""
+            return self._orb_field_mixins.builder(self, index)
 
         def editMixins(self, index: int, function: Callable[[Mixin.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Mixin mixins = 6;`"""
-            return _rt.edit(self, function, "mixins", index)
+            return self._orb_field_mixins.edit(self, function, index)
 
         def addMixinsBuilder(self, index: int | None = None) -> Mixin.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Mixin mixins = 6;`"""
-            return _rt.add_builder(self, self._orb_raw.mixins, index, Mixin.Builder)
+            return self._orb_field_mixins.add_builder(self, index)
 
         def getMixinsBuilderList(self) -> Sequence[Mixin.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Mixin mixins = 6;`"""
-            return _rt.builder_list(self, "mixins", Mixin.Builder)
+            return self._orb_field_mixins.builders(self)
 
         def clearMixins(self) -> Self:
             """Removes every item. Returns the builder. `repeated Mixin mixins = 6;`"""
-            return _rt.cleared(self, "mixins")
+            return self._orb_field_mixins.clear(self)
 
-        def set_syntax(self, value: _type_proto.Syntax) -> Self:
+        def set_syntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7;`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7;`"""
-            self._orb_raw.syntax = _rt.int32(value, "Api.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         def clear_syntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 7;`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
-        def setSyntax(self, value: _type_proto.Syntax) -> Self:
+        def setSyntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7;`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Api.syntax", _type_proto.Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7;`"""
-            self._orb_raw.syntax = _rt.int32(value, "Api.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         def clearSyntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 7;`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8;`"""
-            self._orb_raw.edition = _rt.string(value, "Api.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8;`"""
-            self._orb_raw.edition = _rt.decoded(value, "Api.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         def clear_edition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 8;`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8;`"""
-            self._orb_raw.edition = _rt.string(value, "Api.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8;`"""
-            self._orb_raw.edition = _rt.decoded(value, "Api.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         def clearEdition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 8;`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
 
 class MethodOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Method` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_request_type_url: ClassVar[_rt.Scalar[str]] = _rt.handler("request_type_url")
+    _orb_field_request_streaming: ClassVar[_rt.Scalar[bool]] = _rt.handler("request_streaming")
+    _orb_field_response_type_url: ClassVar[_rt.Scalar[str]] = _rt.handler("response_type_url")
+    _orb_field_response_streaming: ClassVar[_rt.Scalar[bool]] = _rt.handler("response_streaming")
+    _orb_field_options: ClassVar[_rt.MessageList[Option, OptionOrBuilder, Option.Builder]] = _rt.handler("options")
+    _orb_field_syntax: ClassVar[_rt.Scalar[Syntax]] = _rt.handler("syntax")
+    _orb_field_edition: ClassVar[_rt.Scalar[str]] = _rt.handler("edition")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
             request_type_url: str
             request_streaming: bool
             response_type_url: str
             response_streaming: bool
-            options: _rt.RawList[_rt.Raw]
-            syntax: int
             edition: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -878,7 +835,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -886,7 +843,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def request_type_url(self) -> str:
@@ -899,7 +856,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     def get_request_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string request_type_url = 2;`"""
-        return _rt.utf8(self._orb_raw.request_type_url)
+        return self._orb_field_request_type_url.utf8.get(self)
 
     def getRequestTypeUrl(self) -> str:
         """Returns the value or its default. `string request_type_url = 2;`"""
@@ -907,7 +864,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     def getRequestTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string request_type_url = 2;`"""
-        return _rt.utf8(self._orb_raw.request_type_url)
+        return self._orb_field_request_type_url.utf8.get(self)
 
     @property
     def request_streaming(self) -> bool:
@@ -933,7 +890,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     def get_response_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string response_type_url = 4;`"""
-        return _rt.utf8(self._orb_raw.response_type_url)
+        return self._orb_field_response_type_url.utf8.get(self)
 
     def getResponseTypeUrl(self) -> str:
         """Returns the value or its default. `string response_type_url = 4;`"""
@@ -941,7 +898,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
 
     def getResponseTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string response_type_url = 4;`"""
-        return _rt.utf8(self._orb_raw.response_type_url)
+        return self._orb_field_response_type_url.utf8.get(self)
 
     @property
     def response_streaming(self) -> bool:
@@ -957,75 +914,75 @@ class MethodOrBuilder(_java.MessageOrBuilder):
         return self._orb_raw.response_streaming
 
     @property
-    def options(self) -> Sequence[_type_proto.Option]:
+    def options(self) -> Sequence[Option]:
         """`repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+        return self._orb_field_options.get(self)
 
-    def get_options(self, index: int) -> _type_proto.Option:
-        """Returns the item at the index. `repeated Option options = 6;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def get_options(self, index: int) -> Option:
+        """Returns an item, or raises IndexError. `repeated Option options = 6;`"""
+        return self._orb_field_options.item(self, index)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 6;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
-    def get_options_list(self) -> Sequence[_type_proto.Option]:
+    def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+        return self._orb_field_options.get(self)
 
-    def get_options_or_builder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 6;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def get_options_or_builder(self, index: int) -> OptionOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 6;`"""
+        return self._orb_field_options.view(self, index)
 
-    def get_options_or_builder_list(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+    def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 6;`"""
+        return self._orb_field_options.views(self)
 
-    def getOptions(self, index: int) -> _type_proto.Option:
-        """Returns the item at the index. `repeated Option options = 6;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def getOptions(self, index: int) -> Option:
+        """Returns an item, or raises IndexError. `repeated Option options = 6;`"""
+        return self._orb_field_options.item(self, index)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 6;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
-    def getOptionsList(self) -> Sequence[_type_proto.Option]:
+    def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+        return self._orb_field_options.get(self)
 
-    def getOptionsOrBuilder(self, index: int) -> _type_proto.OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 6;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option)
+    def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 6;`"""
+        return self._orb_field_options.view(self, index)
 
-    def getOptionsOrBuilderList(self) -> Sequence[_type_proto.OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 6;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, _type_proto.Option)
+    def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 6;`"""
+        return self._orb_field_options.views(self)
 
     @property
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
-    def syntax(self) -> _type_proto.Syntax:
+    def syntax(self) -> Syntax:
         """`Syntax syntax = 7 [deprecated = true];`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
-    def get_syntax(self) -> _type_proto.Syntax:
+    def get_syntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 7 [deprecated = true];`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7 [deprecated = true];`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
-    def getSyntax(self) -> _type_proto.Syntax:
+    def getSyntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 7 [deprecated = true];`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     @_rt.deprecated("the schema marks Method.syntax as deprecated")
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 7 [deprecated = true];`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     @property
     @_rt.deprecated("the schema marks Method.edition as deprecated")
@@ -1041,7 +998,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8 [deprecated = true];`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def getEdition(self) -> str:
@@ -1051,7 +1008,7 @@ class MethodOrBuilder(_java.MessageOrBuilder):
     @_rt.deprecated("the schema marks Method.edition as deprecated")
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 8 [deprecated = true];`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.Method")
@@ -1071,76 +1028,75 @@ class Method(MethodOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        request_type_url: str = _rt.UNSET,
-        request_streaming: bool = _rt.UNSET,
-        response_type_url: str = _rt.UNSET,
-        response_streaming: bool = _rt.UNSET,
-        options: Iterable[_type_proto.Option] = _rt.UNSET,
-        syntax: _type_proto.Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        request_type_url: str = UNSET,
+        request_streaming: bool = UNSET,
+        response_type_url: str = UNSET,
+        response_streaming: bool = UNSET,
+        options: Iterable[Option] = UNSET,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Method.name")
-        if request_type_url is not _rt.UNSET:
-            self._orb_raw.request_type_url = _rt.string(request_type_url, "Method.request_type_url")
-        if request_streaming is not _rt.UNSET:
-            self._orb_raw.request_streaming = _rt.boolean(request_streaming, "Method.request_streaming")
-        if response_type_url is not _rt.UNSET:
-            self._orb_raw.response_type_url = _rt.string(response_type_url, "Method.response_type_url")
-        if response_streaming is not _rt.UNSET:
-            self._orb_raw.response_streaming = _rt.boolean(response_streaming, "Method.response_streaming")
-        if options is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.options, options, "Method.options", _type_proto.Option)
-        if syntax is not _rt.UNSET:
-            self._orb_raw.syntax = _rt.enum_number(syntax, "Method.syntax", _type_proto.Syntax)
-        if edition is not _rt.UNSET:
-            self._orb_raw.edition = _rt.string(edition, "Method.edition")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if request_type_url is not UNSET:
+            self._orb_field_request_type_url.set(self, request_type_url)
+        if request_streaming is not UNSET:
+            self._orb_field_request_streaming.set(self, request_streaming)
+        if response_type_url is not UNSET:
+            self._orb_field_response_type_url.set(self, response_type_url)
+        if response_streaming is not UNSET:
+            self._orb_field_response_streaming.set(self, response_streaming)
+        if options is not UNSET:
+            self._orb_field_options.set(self, options)
+        if syntax is not UNSET:
+            self._orb_field_syntax.set(self, syntax)
+        if edition is not UNSET:
+            self._orb_field_edition.set(self, edition)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        request_type_url: str = _rt.UNSET,
-        request_streaming: bool = _rt.UNSET,
-        response_type_url: str = _rt.UNSET,
-        response_streaming: bool = _rt.UNSET,
-        options: Iterable[_type_proto.Option] = _rt.UNSET,
-        syntax: _type_proto.Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        request_type_url: str = UNSET,
+        request_streaming: bool = UNSET,
+        response_type_url: str = UNSET,
+        response_streaming: bool = UNSET,
+        options: Iterable[Option] = UNSET,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Method | None = None) -> Method.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Method.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Method.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Method | None = None) -> Method.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Method.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Method.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(MethodOrBuilder, _java.MessageBuilder["Method", "MethodOrBuilder"]):
         """Builds `Method`."""
@@ -1149,304 +1105,273 @@ class Method(MethodOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Method.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Method.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Method.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Method.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_request_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string request_type_url = 2;`"""
-            self._orb_raw.request_type_url = _rt.string(value, "Method.request_type_url")
-            return self
+            return self._orb_field_request_type_url.set(self, value)
 
         def set_request_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string request_type_url = 2;`"""
-            self._orb_raw.request_type_url = _rt.decoded(value, "Method.request_type_url")
-            return self
+            return self._orb_field_request_type_url.utf8.set(self, value)
 
         def clear_request_type_url(self) -> Self:
             """Unsets the field. Returns the builder. `string request_type_url = 2;`"""
-            return _rt.cleared(self, "request_type_url")
+            return self._orb_field_request_type_url.clear(self)
 
         def setRequestTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string request_type_url = 2;`"""
-            self._orb_raw.request_type_url = _rt.string(value, "Method.request_type_url")
-            return self
+            return self._orb_field_request_type_url.set(self, value)
 
         def setRequestTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string request_type_url = 2;`"""
-            self._orb_raw.request_type_url = _rt.decoded(value, "Method.request_type_url")
-            return self
+            return self._orb_field_request_type_url.utf8.set(self, value)
 
         def clearRequestTypeUrl(self) -> Self:
             """Unsets the field. Returns the builder. `string request_type_url = 2;`"""
-            return _rt.cleared(self, "request_type_url")
+            return self._orb_field_request_type_url.clear(self)
 
         def set_request_streaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool request_streaming = 3;`"""
-            self._orb_raw.request_streaming = _rt.boolean(value, "Method.request_streaming")
-            return self
+            return self._orb_field_request_streaming.set(self, value)
 
         def clear_request_streaming(self) -> Self:
             """Unsets the field. Returns the builder. `bool request_streaming = 3;`"""
-            return _rt.cleared(self, "request_streaming")
+            return self._orb_field_request_streaming.clear(self)
 
         def setRequestStreaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool request_streaming = 3;`"""
-            self._orb_raw.request_streaming = _rt.boolean(value, "Method.request_streaming")
-            return self
+            return self._orb_field_request_streaming.set(self, value)
 
         def clearRequestStreaming(self) -> Self:
             """Unsets the field. Returns the builder. `bool request_streaming = 3;`"""
-            return _rt.cleared(self, "request_streaming")
+            return self._orb_field_request_streaming.clear(self)
 
         def set_response_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string response_type_url = 4;`"""
-            self._orb_raw.response_type_url = _rt.string(value, "Method.response_type_url")
-            return self
+            return self._orb_field_response_type_url.set(self, value)
 
         def set_response_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string response_type_url = 4;`"""
-            self._orb_raw.response_type_url = _rt.decoded(value, "Method.response_type_url")
-            return self
+            return self._orb_field_response_type_url.utf8.set(self, value)
 
         def clear_response_type_url(self) -> Self:
             """Unsets the field. Returns the builder. `string response_type_url = 4;`"""
-            return _rt.cleared(self, "response_type_url")
+            return self._orb_field_response_type_url.clear(self)
 
         def setResponseTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string response_type_url = 4;`"""
-            self._orb_raw.response_type_url = _rt.string(value, "Method.response_type_url")
-            return self
+            return self._orb_field_response_type_url.set(self, value)
 
         def setResponseTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string response_type_url = 4;`"""
-            self._orb_raw.response_type_url = _rt.decoded(value, "Method.response_type_url")
-            return self
+            return self._orb_field_response_type_url.utf8.set(self, value)
 
         def clearResponseTypeUrl(self) -> Self:
             """Unsets the field. Returns the builder. `string response_type_url = 4;`"""
-            return _rt.cleared(self, "response_type_url")
+            return self._orb_field_response_type_url.clear(self)
 
         def set_response_streaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool response_streaming = 5;`"""
-            self._orb_raw.response_streaming = _rt.boolean(value, "Method.response_streaming")
-            return self
+            return self._orb_field_response_streaming.set(self, value)
 
         def clear_response_streaming(self) -> Self:
             """Unsets the field. Returns the builder. `bool response_streaming = 5;`"""
-            return _rt.cleared(self, "response_streaming")
+            return self._orb_field_response_streaming.clear(self)
 
         def setResponseStreaming(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool response_streaming = 5;`"""
-            self._orb_raw.response_streaming = _rt.boolean(value, "Method.response_streaming")
-            return self
+            return self._orb_field_response_streaming.set(self, value)
 
         def clearResponseStreaming(self) -> Self:
             """Unsets the field. Returns the builder. `bool response_streaming = 5;`"""
-            return _rt.cleared(self, "response_streaming")
+            return self._orb_field_response_streaming.clear(self)
 
-        def set_options(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Method.options", _type_proto.Option)
-            return self
+        def set_options(self, index: int, value: OptionOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 6;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
-        def add_options(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def add_options(self, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         @overload
-        def add_options(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def add_options(self, index: int, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Method.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
-        def add_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 6;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Method.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
-        def set_all_options(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 6;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def remove_options(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 6;`"""
+            return self._orb_field_options.remove(self, index)
 
-        def get_options_builder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 6;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
+        def get_options_builder(self, index: int) -> Option.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 6;`"""
+            return self._orb_field_options.builder(self, index)
 
-        def edit_options(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+        def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 6;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
-        def add_options_builder(self, index: int | None = None) -> _type_proto.Option.Builder:
+        def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 6;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
-        def get_options_builder_list(self) -> Sequence[_type_proto.Option.Builder]:
+        def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 6;`"""
-            return _rt.builder_list(self, "options", _type_proto.Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clear_options(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 6;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
-        def setOptions(self, index: int, value: _type_proto.OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Method.options", _type_proto.Option)
-            return self
+        def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 6;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
-        def addOptions(self, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def addOptions(self, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         @overload
-        def addOptions(self, index: int, value: _type_proto.OptionOrBuilder, /) -> Self:
+        def addOptions(self, index: int, value: OptionOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 6;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Method.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
-        def addAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 6;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Method.options", _type_proto.Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
-        def setAllOptions(self, values: Iterable[_type_proto.OptionOrBuilder]) -> Self:
+        def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 6;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def removeOptions(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 6;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 6;`"""
+            return self._orb_field_options.remove(self, index)
 
-        def getOptionsBuilder(self, index: int) -> _type_proto.Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 6;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], _type_proto.Option.Builder)
+        def getOptionsBuilder(self, index: int) -> Option.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 6;`"""
+            return self._orb_field_options.builder(self, index)
 
-        def editOptions(self, index: int, function: Callable[[_type_proto.Option.Builder], object]) -> Self:
+        def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 6;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
-        def addOptionsBuilder(self, index: int | None = None) -> _type_proto.Option.Builder:
+        def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 6;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, _type_proto.Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
-        def getOptionsBuilderList(self) -> Sequence[_type_proto.Option.Builder]:
+        def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 6;`"""
-            return _rt.builder_list(self, "options", _type_proto.Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clearOptions(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 6;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
-        def set_syntax(self, value: _type_proto.Syntax) -> Self:
+        def set_syntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._orb_raw.syntax = _rt.int32(value, "Method.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def clear_syntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
-        def setSyntax(self, value: _type_proto.Syntax) -> Self:
+        def setSyntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Method.syntax", _type_proto.Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            self._orb_raw.syntax = _rt.int32(value, "Method.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         @_rt.deprecated("the schema marks Method.syntax as deprecated")
         def clearSyntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 7 [deprecated = true];`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._orb_raw.edition = _rt.string(value, "Method.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._orb_raw.edition = _rt.decoded(value, "Method.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def clear_edition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._orb_raw.edition = _rt.string(value, "Method.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            self._orb_raw.edition = _rt.decoded(value, "Method.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         @_rt.deprecated("the schema marks Method.edition as deprecated")
         def clearEdition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 8 [deprecated = true];`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
 
 class MixinOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Mixin` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_root: ClassVar[_rt.Scalar[str]] = _rt.handler("root")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
             root: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -1459,7 +1384,7 @@ class MixinOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -1467,7 +1392,7 @@ class MixinOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def root(self) -> str:
@@ -1480,7 +1405,7 @@ class MixinOrBuilder(_java.MessageOrBuilder):
 
     def get_root_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string root = 2;`"""
-        return _rt.utf8(self._orb_raw.root)
+        return self._orb_field_root.utf8.get(self)
 
     def getRoot(self) -> str:
         """Returns the value or its default. `string root = 2;`"""
@@ -1488,7 +1413,7 @@ class MixinOrBuilder(_java.MessageOrBuilder):
 
     def getRootBytes(self) -> bytes:
         """Returns the text as UTF-8. `string root = 2;`"""
-        return _rt.utf8(self._orb_raw.root)
+        return self._orb_field_root.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.Mixin")
@@ -1502,52 +1427,51 @@ class Mixin(MixinOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        root: str = _rt.UNSET,
+        name: str = UNSET,
+        root: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Mixin.name")
-        if root is not _rt.UNSET:
-            self._orb_raw.root = _rt.string(root, "Mixin.root")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if root is not UNSET:
+            self._orb_field_root.set(self, root)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        root: str = _rt.UNSET,
+        name: str = UNSET,
+        root: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Mixin | None = None) -> Mixin.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Mixin.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Mixin.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Mixin | None = None) -> Mixin.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Mixin.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Mixin.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(MixinOrBuilder, _java.MessageBuilder["Mixin", "MixinOrBuilder"]):
         """Builds `Mixin`."""
@@ -1556,59 +1480,48 @@ class Mixin(MixinOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Mixin.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Mixin.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Mixin.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Mixin.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_root(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string root = 2;`"""
-            self._orb_raw.root = _rt.string(value, "Mixin.root")
-            return self
+            return self._orb_field_root.set(self, value)
 
         def set_root_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string root = 2;`"""
-            self._orb_raw.root = _rt.decoded(value, "Mixin.root")
-            return self
+            return self._orb_field_root.utf8.set(self, value)
 
         def clear_root(self) -> Self:
             """Unsets the field. Returns the builder. `string root = 2;`"""
-            return _rt.cleared(self, "root")
+            return self._orb_field_root.clear(self)
 
         def setRoot(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string root = 2;`"""
-            self._orb_raw.root = _rt.string(value, "Mixin.root")
-            return self
+            return self._orb_field_root.set(self, value)
 
         def setRootBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string root = 2;`"""
-            self._orb_raw.root = _rt.decoded(value, "Mixin.root")
-            return self
+            return self._orb_field_root.utf8.set(self, value)
 
         def clearRoot(self) -> Self:
             """Unsets the field. Returns the builder. `string root = 2;`"""
-            return _rt.cleared(self, "root")
-
-
-_Syntax_members: Mapping[int, _type_proto.Syntax] = _rt.members(_type_proto.Syntax)
+            return self._orb_field_root.clear(self)

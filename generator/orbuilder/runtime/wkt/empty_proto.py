@@ -5,24 +5,17 @@ from __future__ import annotations
 
 from typing import Self
 
-from google.protobuf import empty_pb2 as _empty_pb2
-
 from .. import codegen as _rt
 from .. import java as _java
+from .empty_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "Empty",
     "EmptyOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/empty.proto",
-    [],
-    _empty_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -44,28 +37,28 @@ class Empty(EmptyOrBuilder, _java.Message):
     @classmethod
     def new_builder(cls, prototype: Empty | None = None) -> Empty.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Empty.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Empty.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Empty | None = None) -> Empty.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Empty.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Empty.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(EmptyOrBuilder, _java.MessageBuilder["Empty", "EmptyOrBuilder"]):
         """Builds `Empty`."""

@@ -4,27 +4,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Final, Self
-
-from google.protobuf import field_mask_pb2 as _field_mask_pb2
+from typing import ClassVar, Final, Self
 
 from .. import codegen as _rt
 from .. import java as _java
 from .._well_known import masks as _masks
+from ..codegen import UNSET, Items
+from .field_mask_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "FieldMask",
     "FieldMaskOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/field_mask.proto",
-    [],
-    _field_mask_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -32,49 +26,44 @@ class FieldMaskOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `FieldMask` and of its builder."""
 
     __slots__ = ()
-
-    if TYPE_CHECKING:
-        class _Raw:
-            paths: _rt.RawList[str]
-
-        _orb_raw: _Raw
+    _orb_field_paths: ClassVar[_rt.ScalarList[str]] = _rt.handler("paths")
 
     @property
     def paths(self) -> Sequence[str]:
         """`repeated string paths = 1;`"""
-        return _rt.scalar_list(self, "paths", self._orb_raw.paths)
+        return self._orb_field_paths.get(self)
 
     def get_paths(self, index: int) -> str:
-        """Returns the item at the index. `repeated string paths = 1;`"""
-        return self._orb_raw.paths[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated string paths = 1;`"""
+        return self._orb_field_paths.item(self, index)
 
     def get_paths_count(self) -> int:
         """Returns the number of items. `repeated string paths = 1;`"""
-        return len(self._orb_raw.paths)
+        return self._orb_field_paths.count(self)
 
     def get_paths_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string paths = 1;`"""
-        return _rt.scalar_list(self, "paths", self._orb_raw.paths)
+        return self._orb_field_paths.get(self)
 
     def get_paths_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string paths = 1;`"""
-        return _rt.utf8(self._orb_raw.paths[_rt.index(index)])
+        return self._orb_field_paths.utf8.item(self, index)
 
     def getPaths(self, index: int) -> str:
-        """Returns the item at the index. `repeated string paths = 1;`"""
-        return self._orb_raw.paths[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated string paths = 1;`"""
+        return self._orb_field_paths.item(self, index)
 
     def getPathsCount(self) -> int:
         """Returns the number of items. `repeated string paths = 1;`"""
-        return len(self._orb_raw.paths)
+        return self._orb_field_paths.count(self)
 
     def getPathsList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string paths = 1;`"""
-        return _rt.scalar_list(self, "paths", self._orb_raw.paths)
+        return self._orb_field_paths.get(self)
 
     def getPathsBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string paths = 1;`"""
-        return _rt.utf8(self._orb_raw.paths[_rt.index(index)])
+        return self._orb_field_paths.utf8.item(self, index)
 
 
 @_FILE.message("google.protobuf.FieldMask")
@@ -87,48 +76,47 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
     def __new__(
         cls,
         *,
-        paths: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        paths: Items[str] | Iterator[str] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if paths is not _rt.UNSET:
-            _rt.extend_strings(self._orb_raw.paths, paths, "FieldMask.paths", _rt.string)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if paths is not UNSET:
+            self._orb_field_paths.set(self, paths)
         return self
 
     def replace(
         self,
         *,
-        paths: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        paths: Items[str] | Iterator[str] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: FieldMask | None = None) -> FieldMask.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> FieldMask.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> FieldMask.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: FieldMask | None = None) -> FieldMask.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> FieldMask.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> FieldMask.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(FieldMaskOrBuilder, _java.MessageBuilder["FieldMask", "FieldMaskOrBuilder"]):
         """Builds `FieldMask`."""
@@ -136,57 +124,49 @@ class FieldMask(FieldMaskOrBuilder, _masks.FieldMaskMethods):
         __slots__ = ()
 
         def set_paths(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string paths = 1;`"""
-            self._orb_raw.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string paths = 1;`"""
+            return self._orb_field_paths.set_item(self, index, value)
 
         def add_paths(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string paths = 1;`"""
-            self._orb_raw.paths.append(_rt.string(value, "FieldMask.paths"))
-            return self
+            return self._orb_field_paths.add(self, value)
 
-        def add_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def add_all_paths(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string paths = 1;`"""
-            _rt.extend_strings(self._orb_raw.paths, values, "FieldMask.paths", _rt.string)
-            return self
+            return self._orb_field_paths.add_all(self, values)
 
-        def set_all_paths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def set_all_paths(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string paths = 1;`"""
-            return _rt.set_all(self, "paths", values)
+            return self._orb_field_paths.set(self, values)
 
         def add_paths_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
-            self._orb_raw.paths.append(_rt.decoded(value, "FieldMask.paths"))
-            return self
+            return self._orb_field_paths.utf8.add(self, value)
 
         def clear_paths(self) -> Self:
             """Removes every item. Returns the builder. `repeated string paths = 1;`"""
-            return _rt.cleared(self, "paths")
+            return self._orb_field_paths.clear(self)
 
         def setPaths(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string paths = 1;`"""
-            self._orb_raw.paths[_rt.index(index)] = _rt.string(value, "FieldMask.paths")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string paths = 1;`"""
+            return self._orb_field_paths.set_item(self, index, value)
 
         def addPaths(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string paths = 1;`"""
-            self._orb_raw.paths.append(_rt.string(value, "FieldMask.paths"))
-            return self
+            return self._orb_field_paths.add(self, value)
 
-        def addAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def addAllPaths(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string paths = 1;`"""
-            _rt.extend_strings(self._orb_raw.paths, values, "FieldMask.paths", _rt.string)
-            return self
+            return self._orb_field_paths.add_all(self, values)
 
-        def setAllPaths(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def setAllPaths(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string paths = 1;`"""
-            return _rt.set_all(self, "paths", values)
+            return self._orb_field_paths.set(self, values)
 
         def addPathsBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string paths = 1;`"""
-            self._orb_raw.paths.append(_rt.decoded(value, "FieldMask.paths"))
-            return self
+            return self._orb_field_paths.utf8.add(self, value)
 
         def clearPaths(self) -> Self:
             """Removes every item. Returns the builder. `repeated string paths = 1;`"""
-            return _rt.cleared(self, "paths")
+            return self._orb_field_paths.clear(self)

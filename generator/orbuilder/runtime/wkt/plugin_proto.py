@@ -4,15 +4,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Final, Self, TypeAlias, overload
-
-from google.protobuf.compiler import plugin_pb2 as _plugin_pb2
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, TypeAlias, overload
 
 from .. import codegen as _rt
 from .. import java as _java
-from . import descriptor_proto as _descriptor_proto
+from ..codegen import UNSET, Items
+from .descriptor_proto import (
+    FileDescriptorProto,
+    FileDescriptorProtoOrBuilder,
+    GeneratedCodeInfo,
+    GeneratedCodeInfoOrBuilder,
+)
+from .plugin_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "CodeGeneratorRequest",
@@ -30,12 +36,6 @@ if TYPE_CHECKING:
 
     _CodeGeneratorResponse_FileOrBuilder: TypeAlias = _this_module.CodeGeneratorResponse.FileOrBuilder
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/compiler/plugin.proto",
-    [_descriptor_proto],
-    _plugin_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -43,24 +43,26 @@ class VersionOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Version` and of its builder."""
 
     __slots__ = ()
+    _orb_field_major: ClassVar[_rt.Scalar[int]] = _rt.handler("major")
+    _orb_field_minor: ClassVar[_rt.Scalar[int]] = _rt.handler("minor")
+    _orb_field_patch: ClassVar[_rt.Scalar[int]] = _rt.handler("patch")
+    _orb_field_suffix: ClassVar[_rt.Scalar[str]] = _rt.handler("suffix")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             major: int
             minor: int
             patch: int
-            suffix: str | bytes
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def major(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 major = 1;`"""
-        return self._orb_raw.major if _rt.has(self._orb_raw, "major") else None
+        return self._orb_field_major.find(self)
 
     def has_major(self) -> bool:
         """Returns whether the field is set. `optional int32 major = 1;`"""
-        return _rt.has(self._orb_raw, "major")
+        return self._orb_field_major.has(self)
 
     def get_major(self) -> int:
         """Returns the value or its default. `optional int32 major = 1;`"""
@@ -68,7 +70,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     def hasMajor(self) -> bool:
         """Returns whether the field is set. `optional int32 major = 1;`"""
-        return _rt.has(self._orb_raw, "major")
+        return self._orb_field_major.has(self)
 
     def getMajor(self) -> int:
         """Returns the value or its default. `optional int32 major = 1;`"""
@@ -77,11 +79,11 @@ class VersionOrBuilder(_java.MessageOrBuilder):
     @property
     def minor(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 minor = 2;`"""
-        return self._orb_raw.minor if _rt.has(self._orb_raw, "minor") else None
+        return self._orb_field_minor.find(self)
 
     def has_minor(self) -> bool:
         """Returns whether the field is set. `optional int32 minor = 2;`"""
-        return _rt.has(self._orb_raw, "minor")
+        return self._orb_field_minor.has(self)
 
     def get_minor(self) -> int:
         """Returns the value or its default. `optional int32 minor = 2;`"""
@@ -89,7 +91,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     def hasMinor(self) -> bool:
         """Returns whether the field is set. `optional int32 minor = 2;`"""
-        return _rt.has(self._orb_raw, "minor")
+        return self._orb_field_minor.has(self)
 
     def getMinor(self) -> int:
         """Returns the value or its default. `optional int32 minor = 2;`"""
@@ -98,11 +100,11 @@ class VersionOrBuilder(_java.MessageOrBuilder):
     @property
     def patch(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 patch = 3;`"""
-        return self._orb_raw.patch if _rt.has(self._orb_raw, "patch") else None
+        return self._orb_field_patch.find(self)
 
     def has_patch(self) -> bool:
         """Returns whether the field is set. `optional int32 patch = 3;`"""
-        return _rt.has(self._orb_raw, "patch")
+        return self._orb_field_patch.has(self)
 
     def get_patch(self) -> int:
         """Returns the value or its default. `optional int32 patch = 3;`"""
@@ -110,7 +112,7 @@ class VersionOrBuilder(_java.MessageOrBuilder):
 
     def hasPatch(self) -> bool:
         """Returns whether the field is set. `optional int32 patch = 3;`"""
-        return _rt.has(self._orb_raw, "patch")
+        return self._orb_field_patch.has(self)
 
     def getPatch(self) -> int:
         """Returns the value or its default. `optional int32 patch = 3;`"""
@@ -119,31 +121,31 @@ class VersionOrBuilder(_java.MessageOrBuilder):
     @property
     def suffix(self) -> str | None:
         """The value, or None if the field is not set. `optional string suffix = 4;`"""
-        return _rt.text(self._orb_raw.suffix) if _rt.has(self._orb_raw, "suffix") else None
+        return self._orb_field_suffix.find(self)
 
     def has_suffix(self) -> bool:
         """Returns whether the field is set. `optional string suffix = 4;`"""
-        return _rt.has(self._orb_raw, "suffix")
+        return self._orb_field_suffix.has(self)
 
     def get_suffix(self) -> str:
         """Returns the value or its default. `optional string suffix = 4;`"""
-        return _rt.text(self._orb_raw.suffix)
+        return self._orb_field_suffix.get(self)
 
     def get_suffix_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string suffix = 4;`"""
-        return _rt.utf8(self._orb_raw.suffix)
+        return self._orb_field_suffix.utf8.get(self)
 
     def hasSuffix(self) -> bool:
         """Returns whether the field is set. `optional string suffix = 4;`"""
-        return _rt.has(self._orb_raw, "suffix")
+        return self._orb_field_suffix.has(self)
 
     def getSuffix(self) -> str:
         """Returns the value or its default. `optional string suffix = 4;`"""
-        return _rt.text(self._orb_raw.suffix)
+        return self._orb_field_suffix.get(self)
 
     def getSuffixBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string suffix = 4;`"""
-        return _rt.utf8(self._orb_raw.suffix)
+        return self._orb_field_suffix.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.compiler.Version")
@@ -164,55 +166,54 @@ class Version(VersionOrBuilder, _java.Message):
         patch: int | None = None,
         suffix: str | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
         if major is not None:
-            self._orb_raw.major = _rt.int32(major, "Version.major")
+            self._orb_field_major.set(self, major)
         if minor is not None:
-            self._orb_raw.minor = _rt.int32(minor, "Version.minor")
+            self._orb_field_minor.set(self, minor)
         if patch is not None:
-            self._orb_raw.patch = _rt.int32(patch, "Version.patch")
+            self._orb_field_patch.set(self, patch)
         if suffix is not None:
-            self._orb_raw.suffix = _rt.string(suffix, "Version.suffix")
+            self._orb_field_suffix.set(self, suffix)
         return self
 
     def replace(
         self,
         *,
-        major: int | None = _rt.UNSET,
-        minor: int | None = _rt.UNSET,
-        patch: int | None = _rt.UNSET,
-        suffix: str | None = _rt.UNSET,
+        major: int | None = UNSET,
+        minor: int | None = UNSET,
+        patch: int | None = UNSET,
+        suffix: str | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Version | None = None) -> Version.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Version.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Version.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Version | None = None) -> Version.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Version.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Version.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(VersionOrBuilder, _java.MessageBuilder["Version", "VersionOrBuilder"]):
         """Builds `Version`."""
@@ -221,288 +222,274 @@ class Version(VersionOrBuilder, _java.Message):
 
         def set_major(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 major = 1;`"""
-            self._orb_raw.major = _rt.int32(value, "Version.major")
-            return self
+            return self._orb_field_major.set(self, value)
 
         def clear_major(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 major = 1;`"""
-            return _rt.cleared(self, "major")
+            return self._orb_field_major.clear(self)
 
         def setMajor(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 major = 1;`"""
-            self._orb_raw.major = _rt.int32(value, "Version.major")
-            return self
+            return self._orb_field_major.set(self, value)
 
         def clearMajor(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 major = 1;`"""
-            return _rt.cleared(self, "major")
+            return self._orb_field_major.clear(self)
 
         def set_minor(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minor = 2;`"""
-            self._orb_raw.minor = _rt.int32(value, "Version.minor")
-            return self
+            return self._orb_field_minor.set(self, value)
 
         def clear_minor(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 minor = 2;`"""
-            return _rt.cleared(self, "minor")
+            return self._orb_field_minor.clear(self)
 
         def setMinor(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minor = 2;`"""
-            self._orb_raw.minor = _rt.int32(value, "Version.minor")
-            return self
+            return self._orb_field_minor.set(self, value)
 
         def clearMinor(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 minor = 2;`"""
-            return _rt.cleared(self, "minor")
+            return self._orb_field_minor.clear(self)
 
         def set_patch(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 patch = 3;`"""
-            self._orb_raw.patch = _rt.int32(value, "Version.patch")
-            return self
+            return self._orb_field_patch.set(self, value)
 
         def clear_patch(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 patch = 3;`"""
-            return _rt.cleared(self, "patch")
+            return self._orb_field_patch.clear(self)
 
         def setPatch(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 patch = 3;`"""
-            self._orb_raw.patch = _rt.int32(value, "Version.patch")
-            return self
+            return self._orb_field_patch.set(self, value)
 
         def clearPatch(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 patch = 3;`"""
-            return _rt.cleared(self, "patch")
+            return self._orb_field_patch.clear(self)
 
         def set_suffix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string suffix = 4;`"""
-            self._orb_raw.suffix = _rt.string(value, "Version.suffix")
-            return self
+            return self._orb_field_suffix.set(self, value)
 
         def set_suffix_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string suffix = 4;`"""
-            self._orb_raw.suffix = _rt.decoded(value, "Version.suffix")
-            return self
+            return self._orb_field_suffix.utf8.set(self, value)
 
         def clear_suffix(self) -> Self:
             """Unsets the field. Returns the builder. `optional string suffix = 4;`"""
-            return _rt.cleared(self, "suffix")
+            return self._orb_field_suffix.clear(self)
 
         def setSuffix(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string suffix = 4;`"""
-            self._orb_raw.suffix = _rt.string(value, "Version.suffix")
-            return self
+            return self._orb_field_suffix.set(self, value)
 
         def setSuffixBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string suffix = 4;`"""
-            self._orb_raw.suffix = _rt.decoded(value, "Version.suffix")
-            return self
+            return self._orb_field_suffix.utf8.set(self, value)
 
         def clearSuffix(self) -> Self:
             """Unsets the field. Returns the builder. `optional string suffix = 4;`"""
-            return _rt.cleared(self, "suffix")
+            return self._orb_field_suffix.clear(self)
 
 
 class CodeGeneratorRequestOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `CodeGeneratorRequest` and of its builder."""
 
     __slots__ = ()
-
-    if TYPE_CHECKING:
-        class _Raw:
-            file_to_generate: _rt.RawList[str | bytes]
-            parameter: str | bytes
-            proto_file: _rt.RawList[_rt.Raw]
-            source_file_descriptors: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+    _orb_field_file_to_generate: ClassVar[_rt.ScalarList[str]] = _rt.handler("file_to_generate")
+    _orb_field_parameter: ClassVar[_rt.Scalar[str]] = _rt.handler("parameter")
+    _orb_field_proto_file: ClassVar[_rt.MessageList[FileDescriptorProto, FileDescriptorProtoOrBuilder, FileDescriptorProto.Builder]] = _rt.handler("proto_file")
+    _orb_field_source_file_descriptors: ClassVar[_rt.MessageList[FileDescriptorProto, FileDescriptorProtoOrBuilder, FileDescriptorProto.Builder]] = _rt.handler("source_file_descriptors")
+    _orb_field_compiler_version: ClassVar[_rt.SubMessage[Version, VersionOrBuilder, Version.Builder]] = _rt.handler("compiler_version")
 
     @property
     def file_to_generate(self) -> Sequence[str]:
         """`repeated string file_to_generate = 1;`"""
-        return _rt.converted_list(self, "file_to_generate", self._orb_raw.file_to_generate, _rt.text)
+        return self._orb_field_file_to_generate.get(self)
 
     def get_file_to_generate(self, index: int) -> str:
-        """Returns the item at the index. `repeated string file_to_generate = 1;`"""
-        return _rt.text(self._orb_raw.file_to_generate[_rt.index(index)])
+        """Returns an item, or raises IndexError. `repeated string file_to_generate = 1;`"""
+        return self._orb_field_file_to_generate.item(self, index)
 
     def get_file_to_generate_count(self) -> int:
         """Returns the number of items. `repeated string file_to_generate = 1;`"""
-        return len(self._orb_raw.file_to_generate)
+        return self._orb_field_file_to_generate.count(self)
 
     def get_file_to_generate_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string file_to_generate = 1;`"""
-        return _rt.converted_list(self, "file_to_generate", self._orb_raw.file_to_generate, _rt.text)
+        return self._orb_field_file_to_generate.get(self)
 
     def get_file_to_generate_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string file_to_generate = 1;`"""
-        return _rt.utf8(self._orb_raw.file_to_generate[_rt.index(index)])
+        return self._orb_field_file_to_generate.utf8.item(self, index)
 
     def getFileToGenerate(self, index: int) -> str:
-        """Returns the item at the index. `repeated string file_to_generate = 1;`"""
-        return _rt.text(self._orb_raw.file_to_generate[_rt.index(index)])
+        """Returns an item, or raises IndexError. `repeated string file_to_generate = 1;`"""
+        return self._orb_field_file_to_generate.item(self, index)
 
     def getFileToGenerateCount(self) -> int:
         """Returns the number of items. `repeated string file_to_generate = 1;`"""
-        return len(self._orb_raw.file_to_generate)
+        return self._orb_field_file_to_generate.count(self)
 
     def getFileToGenerateList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string file_to_generate = 1;`"""
-        return _rt.converted_list(self, "file_to_generate", self._orb_raw.file_to_generate, _rt.text)
+        return self._orb_field_file_to_generate.get(self)
 
     def getFileToGenerateBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string file_to_generate = 1;`"""
-        return _rt.utf8(self._orb_raw.file_to_generate[_rt.index(index)])
+        return self._orb_field_file_to_generate.utf8.item(self, index)
 
     @property
     def parameter(self) -> str | None:
         """The value, or None if the field is not set. `optional string parameter = 2;`"""
-        return _rt.text(self._orb_raw.parameter) if _rt.has(self._orb_raw, "parameter") else None
+        return self._orb_field_parameter.find(self)
 
     def has_parameter(self) -> bool:
         """Returns whether the field is set. `optional string parameter = 2;`"""
-        return _rt.has(self._orb_raw, "parameter")
+        return self._orb_field_parameter.has(self)
 
     def get_parameter(self) -> str:
         """Returns the value or its default. `optional string parameter = 2;`"""
-        return _rt.text(self._orb_raw.parameter)
+        return self._orb_field_parameter.get(self)
 
     def get_parameter_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string parameter = 2;`"""
-        return _rt.utf8(self._orb_raw.parameter)
+        return self._orb_field_parameter.utf8.get(self)
 
     def hasParameter(self) -> bool:
         """Returns whether the field is set. `optional string parameter = 2;`"""
-        return _rt.has(self._orb_raw, "parameter")
+        return self._orb_field_parameter.has(self)
 
     def getParameter(self) -> str:
         """Returns the value or its default. `optional string parameter = 2;`"""
-        return _rt.text(self._orb_raw.parameter)
+        return self._orb_field_parameter.get(self)
 
     def getParameterBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string parameter = 2;`"""
-        return _rt.utf8(self._orb_raw.parameter)
+        return self._orb_field_parameter.utf8.get(self)
 
     @property
-    def proto_file(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
+    def proto_file(self) -> Sequence[FileDescriptorProto]:
         """`repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
+        return self._orb_field_proto_file.get(self)
 
-    def get_proto_file(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def get_proto_file(self, index: int) -> FileDescriptorProto:
+        """Returns an item, or raises IndexError. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        return self._orb_field_proto_file.item(self, index)
 
     def get_proto_file_count(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return len(self._orb_raw.proto_file)
+        return self._orb_field_proto_file.count(self)
 
-    def get_proto_file_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
+    def get_proto_file_list(self) -> Sequence[FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
+        return self._orb_field_proto_file.get(self)
 
-    def get_proto_file_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def get_proto_file_or_builder(self, index: int) -> FileDescriptorProtoOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        return self._orb_field_proto_file.view(self, index)
 
-    def get_proto_file_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
+    def get_proto_file_or_builder_list(self) -> Sequence[FileDescriptorProtoOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        return self._orb_field_proto_file.views(self)
 
-    def getProtoFile(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def getProtoFile(self, index: int) -> FileDescriptorProto:
+        """Returns an item, or raises IndexError. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        return self._orb_field_proto_file.item(self, index)
 
     def getProtoFileCount(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return len(self._orb_raw.proto_file)
+        return self._orb_field_proto_file.count(self)
 
-    def getProtoFileList(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
+    def getProtoFileList(self) -> Sequence[FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
+        return self._orb_field_proto_file.get(self)
 
-    def getProtoFileOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.view(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def getProtoFileOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        return self._orb_field_proto_file.view(self, index)
 
-    def getProtoFileOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-        return _rt.message_list(self, "proto_file", self._orb_raw.proto_file, _descriptor_proto.FileDescriptorProto)
+    def getProtoFileOrBuilderList(self) -> Sequence[FileDescriptorProtoOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+        return self._orb_field_proto_file.views(self)
 
     @property
-    def source_file_descriptors(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
+    def source_file_descriptors(self) -> Sequence[FileDescriptorProto]:
         """`repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return self._orb_field_source_file_descriptors.get(self)
 
-    def get_source_file_descriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def get_source_file_descriptors(self, index: int) -> FileDescriptorProto:
+        """Returns an item, or raises IndexError. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        return self._orb_field_source_file_descriptors.item(self, index)
 
     def get_source_file_descriptors_count(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return len(self._orb_raw.source_file_descriptors)
+        return self._orb_field_source_file_descriptors.count(self)
 
-    def get_source_file_descriptors_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
+    def get_source_file_descriptors_list(self) -> Sequence[FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return self._orb_field_source_file_descriptors.get(self)
 
-    def get_source_file_descriptors_or_builder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def get_source_file_descriptors_or_builder(self, index: int) -> FileDescriptorProtoOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        return self._orb_field_source_file_descriptors.view(self, index)
 
-    def get_source_file_descriptors_or_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+    def get_source_file_descriptors_or_builder_list(self) -> Sequence[FileDescriptorProtoOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        return self._orb_field_source_file_descriptors.views(self)
 
-    def getSourceFileDescriptors(self, index: int) -> _descriptor_proto.FileDescriptorProto:
-        """Returns the item at the index. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def getSourceFileDescriptors(self, index: int) -> FileDescriptorProto:
+        """Returns an item, or raises IndexError. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        return self._orb_field_source_file_descriptors.item(self, index)
 
     def getSourceFileDescriptorsCount(self) -> int:
         """Returns the number of items. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return len(self._orb_raw.source_file_descriptors)
+        return self._orb_field_source_file_descriptors.count(self)
 
-    def getSourceFileDescriptorsList(self) -> Sequence[_descriptor_proto.FileDescriptorProto]:
+    def getSourceFileDescriptorsList(self) -> Sequence[FileDescriptorProto]:
         """Returns the items as a read-only sequence. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+        return self._orb_field_source_file_descriptors.get(self)
 
-    def getSourceFileDescriptorsOrBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProtoOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.view(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto)
+    def getSourceFileDescriptorsOrBuilder(self, index: int) -> FileDescriptorProtoOrBuilder:
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        return self._orb_field_source_file_descriptors.view(self, index)
 
-    def getSourceFileDescriptorsOrBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProtoOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-        return _rt.message_list(self, "source_file_descriptors", self._orb_raw.source_file_descriptors, _descriptor_proto.FileDescriptorProto)
+    def getSourceFileDescriptorsOrBuilderList(self) -> Sequence[FileDescriptorProtoOrBuilder]:
+        """Returns read-only views of the items, which follow their builders' edits. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+        return self._orb_field_source_file_descriptors.views(self)
 
     @property
     def compiler_version(self) -> Version | None:
         """The value, or None if the field is not set. `optional Version compiler_version = 3;`"""
-        return _rt.find_message(self, "compiler_version", Version)
+        return self._orb_field_compiler_version.find(self)
 
     def has_compiler_version(self) -> bool:
         """Returns whether the field is set. `optional Version compiler_version = 3;`"""
-        return _rt.has(self._orb_raw, "compiler_version")
+        return self._orb_field_compiler_version.has(self)
 
     def get_compiler_version(self) -> Version:
         """Returns the value or its default. `optional Version compiler_version = 3;`"""
-        return _rt.get_message(self, "compiler_version", Version)
+        return self._orb_field_compiler_version.get(self)
 
     def get_compiler_version_or_builder(self) -> VersionOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `optional Version compiler_version = 3;`"""
-        return _rt.get_message(self, "compiler_version", Version)
+        """Returns a read-only view of the field, which follows a builder's edits. `optional Version compiler_version = 3;`"""
+        return self._orb_field_compiler_version.view(self)
 
     def hasCompilerVersion(self) -> bool:
         """Returns whether the field is set. `optional Version compiler_version = 3;`"""
-        return _rt.has(self._orb_raw, "compiler_version")
+        return self._orb_field_compiler_version.has(self)
 
     def getCompilerVersion(self) -> Version:
         """Returns the value or its default. `optional Version compiler_version = 3;`"""
-        return _rt.get_message(self, "compiler_version", Version)
+        return self._orb_field_compiler_version.get(self)
 
     def getCompilerVersionOrBuilder(self) -> VersionOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `optional Version compiler_version = 3;`"""
-        return _rt.get_message(self, "compiler_version", Version)
+        """Returns a read-only view of the field, which follows a builder's edits. `optional Version compiler_version = 3;`"""
+        return self._orb_field_compiler_version.view(self)
 
 
-@_FILE.message("google.protobuf.compiler.CodeGeneratorRequest", required=True, recursive=True)
+@_FILE.message("google.protobuf.compiler.CodeGeneratorRequest", required=True)
 class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
     """The message `google.protobuf.compiler.CodeGeneratorRequest`."""
 
@@ -516,65 +503,63 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        file_to_generate: _rt.Items[str] | Iterator[str] = _rt.UNSET,
+        file_to_generate: Items[str] | Iterator[str] = UNSET,
         parameter: str | None = None,
-        proto_file: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
-        source_file_descriptors: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
+        proto_file: Iterable[FileDescriptorProto] = UNSET,
+        source_file_descriptors: Iterable[FileDescriptorProto] = UNSET,
         compiler_version: Version | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if file_to_generate is not _rt.UNSET:
-            _rt.extend_strings(self._orb_raw.file_to_generate, file_to_generate, "CodeGeneratorRequest.file_to_generate", _rt.string)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if file_to_generate is not UNSET:
+            self._orb_field_file_to_generate.set(self, file_to_generate)
         if parameter is not None:
-            self._orb_raw.parameter = _rt.string(parameter, "CodeGeneratorRequest.parameter")
-        if proto_file is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.proto_file, proto_file, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-        if source_file_descriptors is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.source_file_descriptors, source_file_descriptors, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
+            self._orb_field_parameter.set(self, parameter)
+        if proto_file is not UNSET:
+            self._orb_field_proto_file.set(self, proto_file)
+        if source_file_descriptors is not UNSET:
+            self._orb_field_source_file_descriptors.set(self, source_file_descriptors)
         if compiler_version is not None:
-            _rt.init_message(self._orb_raw, "compiler_version", compiler_version, "CodeGeneratorRequest.compiler_version", Version)
-        _rt.require_initialized(self._orb_raw)
-        return self
+            self._orb_field_compiler_version.set(self, compiler_version)
+        return self._orb_checked()
 
     def replace(
         self,
         *,
-        file_to_generate: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        parameter: str | None = _rt.UNSET,
-        proto_file: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
-        source_file_descriptors: Iterable[_descriptor_proto.FileDescriptorProto] = _rt.UNSET,
-        compiler_version: Version | None = _rt.UNSET,
+        file_to_generate: Items[str] | Iterator[str] = UNSET,
+        parameter: str | None = UNSET,
+        proto_file: Iterable[FileDescriptorProto] = UNSET,
+        source_file_descriptors: Iterable[FileDescriptorProto] = UNSET,
+        compiler_version: Version | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: CodeGeneratorRequest | None = None) -> CodeGeneratorRequest.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> CodeGeneratorRequest.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> CodeGeneratorRequest.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: CodeGeneratorRequest | None = None) -> CodeGeneratorRequest.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> CodeGeneratorRequest.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> CodeGeneratorRequest.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(CodeGeneratorRequestOrBuilder, _java.MessageBuilder["CodeGeneratorRequest", "CodeGeneratorRequestOrBuilder"]):
         """Builds `CodeGeneratorRequest`."""
@@ -582,386 +567,356 @@ class CodeGeneratorRequest(CodeGeneratorRequestOrBuilder, _java.Message):
         __slots__ = ()
 
         def set_file_to_generate(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._orb_raw.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string file_to_generate = 1;`"""
+            return self._orb_field_file_to_generate.set_item(self, index, value)
 
         def add_file_to_generate(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._orb_raw.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
-            return self
+            return self._orb_field_file_to_generate.add(self, value)
 
-        def add_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def add_all_file_to_generate(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
-            _rt.extend_strings(self._orb_raw.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
-            return self
+            return self._orb_field_file_to_generate.add_all(self, values)
 
-        def set_all_file_to_generate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def set_all_file_to_generate(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string file_to_generate = 1;`"""
-            return _rt.set_all(self, "file_to_generate", values)
+            return self._orb_field_file_to_generate.set(self, values)
 
         def add_file_to_generate_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._orb_raw.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
-            return self
+            return self._orb_field_file_to_generate.utf8.add(self, value)
 
         def clear_file_to_generate(self) -> Self:
             """Removes every item. Returns the builder. `repeated string file_to_generate = 1;`"""
-            return _rt.cleared(self, "file_to_generate")
+            return self._orb_field_file_to_generate.clear(self)
 
         def setFileToGenerate(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._orb_raw.file_to_generate[_rt.index(index)] = _rt.string(value, "CodeGeneratorRequest.file_to_generate")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string file_to_generate = 1;`"""
+            return self._orb_field_file_to_generate.set_item(self, index, value)
 
         def addFileToGenerate(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._orb_raw.file_to_generate.append(_rt.string(value, "CodeGeneratorRequest.file_to_generate"))
-            return self
+            return self._orb_field_file_to_generate.add(self, value)
 
-        def addAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def addAllFileToGenerate(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string file_to_generate = 1;`"""
-            _rt.extend_strings(self._orb_raw.file_to_generate, values, "CodeGeneratorRequest.file_to_generate", _rt.string)
-            return self
+            return self._orb_field_file_to_generate.add_all(self, values)
 
-        def setAllFileToGenerate(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def setAllFileToGenerate(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string file_to_generate = 1;`"""
-            return _rt.set_all(self, "file_to_generate", values)
+            return self._orb_field_file_to_generate.set(self, values)
 
         def addFileToGenerateBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string file_to_generate = 1;`"""
-            self._orb_raw.file_to_generate.append(_rt.decoded(value, "CodeGeneratorRequest.file_to_generate"))
-            return self
+            return self._orb_field_file_to_generate.utf8.add(self, value)
 
         def clearFileToGenerate(self) -> Self:
             """Removes every item. Returns the builder. `repeated string file_to_generate = 1;`"""
-            return _rt.cleared(self, "file_to_generate")
+            return self._orb_field_file_to_generate.clear(self)
 
         def set_parameter(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string parameter = 2;`"""
-            self._orb_raw.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
-            return self
+            return self._orb_field_parameter.set(self, value)
 
         def set_parameter_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string parameter = 2;`"""
-            self._orb_raw.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
-            return self
+            return self._orb_field_parameter.utf8.set(self, value)
 
         def clear_parameter(self) -> Self:
             """Unsets the field. Returns the builder. `optional string parameter = 2;`"""
-            return _rt.cleared(self, "parameter")
+            return self._orb_field_parameter.clear(self)
 
         def setParameter(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string parameter = 2;`"""
-            self._orb_raw.parameter = _rt.string(value, "CodeGeneratorRequest.parameter")
-            return self
+            return self._orb_field_parameter.set(self, value)
 
         def setParameterBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string parameter = 2;`"""
-            self._orb_raw.parameter = _rt.decoded(value, "CodeGeneratorRequest.parameter")
-            return self
+            return self._orb_field_parameter.utf8.set(self, value)
 
         def clearParameter(self) -> Self:
             """Unsets the field. Returns the builder. `optional string parameter = 2;`"""
-            return _rt.cleared(self, "parameter")
+            return self._orb_field_parameter.clear(self)
 
-        def set_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.replace_message(self._orb_raw.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-            return self
+        def set_proto_file(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return self._orb_field_proto_file.set_item(self, index, value)
 
         @overload
-        def add_proto_file(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def add_proto_file(self, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         @overload
-        def add_proto_file(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def add_proto_file(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         def add_proto_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.add_message(self._orb_raw.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_proto_file.add(self, *arguments)
 
-        def add_all_proto_file(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def add_all_proto_file(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.extend_messages(self._orb_raw.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_proto_file.add_all(self, values)
 
-        def set_all_proto_file(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def set_all_proto_file(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.set_all(self, "proto_file", values)
+            return self._orb_field_proto_file.set(self, values)
 
         def remove_proto_file(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            del self._orb_raw.proto_file[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return self._orb_field_proto_file.remove(self, index)
 
-        def get_proto_file_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.sub_builder(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+        def get_proto_file_builder(self, index: int) -> FileDescriptorProto.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return self._orb_field_proto_file.builder(self, index)
 
-        def edit_proto_file(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+        def edit_proto_file(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.edit(self, function, "proto_file", index)
+            return self._orb_field_proto_file.edit(self, function, index)
 
-        def add_proto_file_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
+        def add_proto_file_builder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.add_builder(self, self._orb_raw.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_proto_file.add_builder(self, index)
 
-        def get_proto_file_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
+        def get_proto_file_builder_list(self) -> Sequence[FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.builder_list(self, "proto_file", _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_proto_file.builders(self)
 
         def clear_proto_file(self) -> Self:
             """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.cleared(self, "proto_file")
+            return self._orb_field_proto_file.clear(self)
 
-        def setProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.replace_message(self._orb_raw.proto_file, index, value, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-            return self
+        def setProtoFile(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return self._orb_field_proto_file.set_item(self, index, value)
 
         @overload
-        def addProtoFile(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def addProtoFile(self, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         @overload
-        def addProtoFile(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def addProtoFile(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
         def addProtoFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.add_message(self._orb_raw.proto_file, arguments, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_proto_file.add(self, *arguments)
 
-        def addAllProtoFile(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def addAllProtoFile(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            _rt.extend_messages(self._orb_raw.proto_file, values, "CodeGeneratorRequest.proto_file", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_proto_file.add_all(self, values)
 
-        def setAllProtoFile(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def setAllProtoFile(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.set_all(self, "proto_file", values)
+            return self._orb_field_proto_file.set(self, values)
 
         def removeProtoFile(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            del self._orb_raw.proto_file[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return self._orb_field_proto_file.remove(self, index)
 
-        def getProtoFileBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.sub_builder(self, self._orb_raw.proto_file[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+        def getProtoFileBuilder(self, index: int) -> FileDescriptorProto.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
+            return self._orb_field_proto_file.builder(self, index)
 
-        def editProtoFile(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+        def editProtoFile(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.edit(self, function, "proto_file", index)
+            return self._orb_field_proto_file.edit(self, function, index)
 
-        def addProtoFileBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
+        def addProtoFileBuilder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.add_builder(self, self._orb_raw.proto_file, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_proto_file.add_builder(self, index)
 
-        def getProtoFileBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
+        def getProtoFileBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.builder_list(self, "proto_file", _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_proto_file.builders(self)
 
         def clearProtoFile(self) -> Self:
             """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto proto_file = 15;`"""
-            return _rt.cleared(self, "proto_file")
+            return self._orb_field_proto_file.clear(self)
 
-        def set_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.replace_message(self._orb_raw.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
-            return self
+        def set_source_file_descriptors(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return self._orb_field_source_file_descriptors.set_item(self, index, value)
 
         @overload
-        def add_source_file_descriptors(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def add_source_file_descriptors(self, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         @overload
-        def add_source_file_descriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def add_source_file_descriptors(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         def add_source_file_descriptors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.add_message(self._orb_raw.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_source_file_descriptors.add(self, *arguments)
 
-        def add_all_source_file_descriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def add_all_source_file_descriptors(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.extend_messages(self._orb_raw.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_source_file_descriptors.add_all(self, values)
 
-        def set_all_source_file_descriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def set_all_source_file_descriptors(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.set_all(self, "source_file_descriptors", values)
+            return self._orb_field_source_file_descriptors.set(self, values)
 
         def remove_source_file_descriptors(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            del self._orb_raw.source_file_descriptors[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return self._orb_field_source_file_descriptors.remove(self, index)
 
-        def get_source_file_descriptors_builder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.sub_builder(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+        def get_source_file_descriptors_builder(self, index: int) -> FileDescriptorProto.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return self._orb_field_source_file_descriptors.builder(self, index)
 
-        def edit_source_file_descriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+        def edit_source_file_descriptors(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.edit(self, function, "source_file_descriptors", index)
+            return self._orb_field_source_file_descriptors.edit(self, function, index)
 
-        def add_source_file_descriptors_builder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
+        def add_source_file_descriptors_builder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.add_builder(self, self._orb_raw.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_source_file_descriptors.add_builder(self, index)
 
-        def get_source_file_descriptors_builder_list(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
+        def get_source_file_descriptors_builder_list(self) -> Sequence[FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.builder_list(self, "source_file_descriptors", _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_source_file_descriptors.builders(self)
 
         def clear_source_file_descriptors(self) -> Self:
             """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.cleared(self, "source_file_descriptors")
+            return self._orb_field_source_file_descriptors.clear(self)
 
-        def setSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.replace_message(self._orb_raw.source_file_descriptors, index, value, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
-            return self
+        def setSourceFileDescriptors(self, index: int, value: FileDescriptorProtoOrBuilder) -> Self:
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return self._orb_field_source_file_descriptors.set_item(self, index, value)
 
         @overload
-        def addSourceFileDescriptors(self, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def addSourceFileDescriptors(self, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         @overload
-        def addSourceFileDescriptors(self, index: int, value: _descriptor_proto.FileDescriptorProtoOrBuilder, /) -> Self:
+        def addSourceFileDescriptors(self, index: int, value: FileDescriptorProtoOrBuilder, /) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
         def addSourceFileDescriptors(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.add_message(self._orb_raw.source_file_descriptors, arguments, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_source_file_descriptors.add(self, *arguments)
 
-        def addAllSourceFileDescriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def addAllSourceFileDescriptors(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            _rt.extend_messages(self._orb_raw.source_file_descriptors, values, "CodeGeneratorRequest.source_file_descriptors", _descriptor_proto.FileDescriptorProto)
-            return self
+            return self._orb_field_source_file_descriptors.add_all(self, values)
 
-        def setAllSourceFileDescriptors(self, values: Iterable[_descriptor_proto.FileDescriptorProtoOrBuilder]) -> Self:
+        def setAllSourceFileDescriptors(self, values: Iterable[FileDescriptorProtoOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.set_all(self, "source_file_descriptors", values)
+            return self._orb_field_source_file_descriptors.set(self, values)
 
         def removeSourceFileDescriptors(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            del self._orb_raw.source_file_descriptors[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return self._orb_field_source_file_descriptors.remove(self, index)
 
-        def getSourceFileDescriptorsBuilder(self, index: int) -> _descriptor_proto.FileDescriptorProto.Builder:
-            """Returns a builder that edits an item in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.sub_builder(self, self._orb_raw.source_file_descriptors[_rt.index(index)], _descriptor_proto.FileDescriptorProto.Builder)
+        def getSourceFileDescriptorsBuilder(self, index: int) -> FileDescriptorProto.Builder:
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
+            return self._orb_field_source_file_descriptors.builder(self, index)
 
-        def editSourceFileDescriptors(self, index: int, function: Callable[[_descriptor_proto.FileDescriptorProto.Builder], object]) -> Self:
+        def editSourceFileDescriptors(self, index: int, function: Callable[[FileDescriptorProto.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.edit(self, function, "source_file_descriptors", index)
+            return self._orb_field_source_file_descriptors.edit(self, function, index)
 
-        def addSourceFileDescriptorsBuilder(self, index: int | None = None) -> _descriptor_proto.FileDescriptorProto.Builder:
+        def addSourceFileDescriptorsBuilder(self, index: int | None = None) -> FileDescriptorProto.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.add_builder(self, self._orb_raw.source_file_descriptors, index, _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_source_file_descriptors.add_builder(self, index)
 
-        def getSourceFileDescriptorsBuilderList(self) -> Sequence[_descriptor_proto.FileDescriptorProto.Builder]:
+        def getSourceFileDescriptorsBuilderList(self) -> Sequence[FileDescriptorProto.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.builder_list(self, "source_file_descriptors", _descriptor_proto.FileDescriptorProto.Builder)
+            return self._orb_field_source_file_descriptors.builders(self)
 
         def clearSourceFileDescriptors(self) -> Self:
             """Removes every item. Returns the builder. `repeated google.protobuf.FileDescriptorProto source_file_descriptors = 17;`"""
-            return _rt.cleared(self, "source_file_descriptors")
+            return self._orb_field_source_file_descriptors.clear(self)
 
         def set_compiler_version(self, value: VersionOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.set_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
-            return self
+            return self._orb_field_compiler_version.set(self, value)
 
         def merge_compiler_version(self, value: VersionOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.merge_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
-            return self
+            return self._orb_field_compiler_version.merge(self, value)
 
         def get_compiler_version_builder(self) -> Version.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `optional Version compiler_version = 3;`"""
-            return _rt.field_builder(self, "compiler_version", Version.Builder)
+            return self._orb_field_compiler_version.builder(self)
 
         def edit_compiler_version(self, function: Callable[[Version.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            return _rt.edit(self, function, "compiler_version")
+            return self._orb_field_compiler_version.edit(self, function)
 
         def clear_compiler_version(self) -> Self:
             """Unsets the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            return _rt.cleared(self, "compiler_version")
+            return self._orb_field_compiler_version.clear(self)
 
         def setCompilerVersion(self, value: VersionOrBuilder) -> Self:
             """Sets the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.set_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
-            return self
+            return self._orb_field_compiler_version.set(self, value)
 
         def mergeCompilerVersion(self, value: VersionOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            _rt.merge_message(self._orb_raw, "compiler_version", value, "CodeGeneratorRequest.compiler_version", Version)
-            return self
+            return self._orb_field_compiler_version.merge(self, value)
 
         def getCompilerVersionBuilder(self) -> Version.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `optional Version compiler_version = 3;`"""
-            return _rt.field_builder(self, "compiler_version", Version.Builder)
+            return self._orb_field_compiler_version.builder(self)
 
         def editCompilerVersion(self, function: Callable[[Version.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            return _rt.edit(self, function, "compiler_version")
+            return self._orb_field_compiler_version.edit(self, function)
 
         def clearCompilerVersion(self) -> Self:
             """Unsets the field. Returns the builder. `optional Version compiler_version = 3;`"""
-            return _rt.cleared(self, "compiler_version")
+            return self._orb_field_compiler_version.clear(self)
 
 
 class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `CodeGeneratorResponse` and of its builder."""
 
     __slots__ = ()
+    _orb_field_error: ClassVar[_rt.Scalar[str]] = _rt.handler("error")
+    _orb_field_supported_features: ClassVar[_rt.Scalar[int]] = _rt.handler("supported_features")
+    _orb_field_minimum_edition: ClassVar[_rt.Scalar[int]] = _rt.handler("minimum_edition")
+    _orb_field_maximum_edition: ClassVar[_rt.Scalar[int]] = _rt.handler("maximum_edition")
+    _orb_field_file: ClassVar[_rt.MessageList[CodeGeneratorResponse.File, CodeGeneratorResponse.FileOrBuilder, CodeGeneratorResponse.File.Builder]] = _rt.handler("file")
 
     if TYPE_CHECKING:
-        class _Raw:
-            error: str | bytes
+        class _orb_Raw:
             supported_features: int
             minimum_edition: int
             maximum_edition: int
-            file: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def error(self) -> str | None:
         """The value, or None if the field is not set. `optional string error = 1;`"""
-        return _rt.text(self._orb_raw.error) if _rt.has(self._orb_raw, "error") else None
+        return self._orb_field_error.find(self)
 
     def has_error(self) -> bool:
         """Returns whether the field is set. `optional string error = 1;`"""
-        return _rt.has(self._orb_raw, "error")
+        return self._orb_field_error.has(self)
 
     def get_error(self) -> str:
         """Returns the value or its default. `optional string error = 1;`"""
-        return _rt.text(self._orb_raw.error)
+        return self._orb_field_error.get(self)
 
     def get_error_bytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string error = 1;`"""
-        return _rt.utf8(self._orb_raw.error)
+        return self._orb_field_error.utf8.get(self)
 
     def hasError(self) -> bool:
         """Returns whether the field is set. `optional string error = 1;`"""
-        return _rt.has(self._orb_raw, "error")
+        return self._orb_field_error.has(self)
 
     def getError(self) -> str:
         """Returns the value or its default. `optional string error = 1;`"""
-        return _rt.text(self._orb_raw.error)
+        return self._orb_field_error.get(self)
 
     def getErrorBytes(self) -> bytes:
         """Returns the text as UTF-8. `optional string error = 1;`"""
-        return _rt.utf8(self._orb_raw.error)
+        return self._orb_field_error.utf8.get(self)
 
     @property
     def supported_features(self) -> int | None:
         """The value, or None if the field is not set. `optional uint64 supported_features = 2;`"""
-        return self._orb_raw.supported_features if _rt.has(self._orb_raw, "supported_features") else None
+        return self._orb_field_supported_features.find(self)
 
     def has_supported_features(self) -> bool:
         """Returns whether the field is set. `optional uint64 supported_features = 2;`"""
-        return _rt.has(self._orb_raw, "supported_features")
+        return self._orb_field_supported_features.has(self)
 
     def get_supported_features(self) -> int:
         """Returns the value or its default. `optional uint64 supported_features = 2;`"""
@@ -969,7 +924,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     def hasSupportedFeatures(self) -> bool:
         """Returns whether the field is set. `optional uint64 supported_features = 2;`"""
-        return _rt.has(self._orb_raw, "supported_features")
+        return self._orb_field_supported_features.has(self)
 
     def getSupportedFeatures(self) -> int:
         """Returns the value or its default. `optional uint64 supported_features = 2;`"""
@@ -978,11 +933,11 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
     @property
     def minimum_edition(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 minimum_edition = 3;`"""
-        return self._orb_raw.minimum_edition if _rt.has(self._orb_raw, "minimum_edition") else None
+        return self._orb_field_minimum_edition.find(self)
 
     def has_minimum_edition(self) -> bool:
         """Returns whether the field is set. `optional int32 minimum_edition = 3;`"""
-        return _rt.has(self._orb_raw, "minimum_edition")
+        return self._orb_field_minimum_edition.has(self)
 
     def get_minimum_edition(self) -> int:
         """Returns the value or its default. `optional int32 minimum_edition = 3;`"""
@@ -990,7 +945,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     def hasMinimumEdition(self) -> bool:
         """Returns whether the field is set. `optional int32 minimum_edition = 3;`"""
-        return _rt.has(self._orb_raw, "minimum_edition")
+        return self._orb_field_minimum_edition.has(self)
 
     def getMinimumEdition(self) -> int:
         """Returns the value or its default. `optional int32 minimum_edition = 3;`"""
@@ -999,11 +954,11 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
     @property
     def maximum_edition(self) -> int | None:
         """The value, or None if the field is not set. `optional int32 maximum_edition = 4;`"""
-        return self._orb_raw.maximum_edition if _rt.has(self._orb_raw, "maximum_edition") else None
+        return self._orb_field_maximum_edition.find(self)
 
     def has_maximum_edition(self) -> bool:
         """Returns whether the field is set. `optional int32 maximum_edition = 4;`"""
-        return _rt.has(self._orb_raw, "maximum_edition")
+        return self._orb_field_maximum_edition.has(self)
 
     def get_maximum_edition(self) -> int:
         """Returns the value or its default. `optional int32 maximum_edition = 4;`"""
@@ -1011,7 +966,7 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
 
     def hasMaximumEdition(self) -> bool:
         """Returns whether the field is set. `optional int32 maximum_edition = 4;`"""
-        return _rt.has(self._orb_raw, "maximum_edition")
+        return self._orb_field_maximum_edition.has(self)
 
     def getMaximumEdition(self) -> int:
         """Returns the value or its default. `optional int32 maximum_edition = 4;`"""
@@ -1020,47 +975,47 @@ class CodeGeneratorResponseOrBuilder(_java.MessageOrBuilder):
     @property
     def file(self) -> Sequence[CodeGeneratorResponse.File]:
         """`repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
+        return self._orb_field_file.get(self)
 
     def get_file(self, index: int) -> CodeGeneratorResponse.File:
-        """Returns the item at the index. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
+        """Returns an item, or raises IndexError. `repeated CodeGeneratorResponse.File file = 15;`"""
+        return self._orb_field_file.item(self, index)
 
     def get_file_count(self) -> int:
         """Returns the number of items. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return len(self._orb_raw.file)
+        return self._orb_field_file.count(self)
 
     def get_file_list(self) -> Sequence[CodeGeneratorResponse.File]:
         """Returns the items as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
+        return self._orb_field_file.get(self)
 
     def get_file_or_builder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated CodeGeneratorResponse.File file = 15;`"""
+        return self._orb_field_file.view(self, index)
 
     def get_file_or_builder_list(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated CodeGeneratorResponse.File file = 15;`"""
+        return self._orb_field_file.views(self)
 
     def getFile(self, index: int) -> CodeGeneratorResponse.File:
-        """Returns the item at the index. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
+        """Returns an item, or raises IndexError. `repeated CodeGeneratorResponse.File file = 15;`"""
+        return self._orb_field_file.item(self, index)
 
     def getFileCount(self) -> int:
         """Returns the number of items. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return len(self._orb_raw.file)
+        return self._orb_field_file.count(self)
 
     def getFileList(self) -> Sequence[CodeGeneratorResponse.File]:
         """Returns the items as a read-only sequence. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
+        return self._orb_field_file.get(self)
 
     def getFileOrBuilder(self, index: int) -> CodeGeneratorResponse.FileOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.view(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated CodeGeneratorResponse.File file = 15;`"""
+        return self._orb_field_file.view(self, index)
 
     def getFileOrBuilderList(self) -> Sequence[CodeGeneratorResponse.FileOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated CodeGeneratorResponse.File file = 15;`"""
-        return _rt.message_list(self, "file", self._orb_raw.file, CodeGeneratorResponse.File)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated CodeGeneratorResponse.File file = 15;`"""
+        return self._orb_field_file.views(self)
 
 
 @_FILE.message("google.protobuf.compiler.CodeGeneratorResponse")
@@ -1082,138 +1037,139 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         FEATURE_PROTO3_OPTIONAL = 1
         FEATURE_SUPPORTS_EDITIONS = 2
 
-        FEATURE_NONE_VALUE = _rt.nonmember(0)
-        FEATURE_PROTO3_OPTIONAL_VALUE = _rt.nonmember(1)
-        FEATURE_SUPPORTS_EDITIONS_VALUE = _rt.nonmember(2)
+        # Short names, which `_FILE.enum` assigns.
+        NONE: ClassVar[Literal[CodeGeneratorResponse.Feature.FEATURE_NONE]]
+        PROTO3_OPTIONAL: ClassVar[Literal[CodeGeneratorResponse.Feature.FEATURE_PROTO3_OPTIONAL]]
+        SUPPORTS_EDITIONS: ClassVar[Literal[CodeGeneratorResponse.Feature.FEATURE_SUPPORTS_EDITIONS]]
+
+        FEATURE_NONE_VALUE = nonmember(0)
+        FEATURE_PROTO3_OPTIONAL_VALUE = nonmember(1)
+        FEATURE_SUPPORTS_EDITIONS_VALUE = nonmember(2)
 
     class FileOrBuilder(_java.MessageOrBuilder):
         """The read-only view of `File` and of its builder."""
 
         __slots__ = ()
-
-        if TYPE_CHECKING:
-            class _Raw:
-                name: str | bytes
-                insertion_point: str | bytes
-                content: str | bytes
-
-            _orb_raw: _Raw
+        _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+        _orb_field_insertion_point: ClassVar[_rt.Scalar[str]] = _rt.handler("insertion_point")
+        _orb_field_content: ClassVar[_rt.Scalar[str]] = _rt.handler("content")
+        _orb_field_generated_code_info: ClassVar[_rt.SubMessage[GeneratedCodeInfo, GeneratedCodeInfoOrBuilder, GeneratedCodeInfo.Builder]] = _rt.handler("generated_code_info")
 
         @property
         def name(self) -> str | None:
             """The value, or None if the field is not set. `optional string name = 1;`"""
-            return _rt.text(self._orb_raw.name) if _rt.has(self._orb_raw, "name") else None
+            return self._orb_field_name.find(self)
 
         def has_name(self) -> bool:
             """Returns whether the field is set. `optional string name = 1;`"""
-            return _rt.has(self._orb_raw, "name")
+            return self._orb_field_name.has(self)
 
         def get_name(self) -> str:
             """Returns the value or its default. `optional string name = 1;`"""
-            return _rt.text(self._orb_raw.name)
+            return self._orb_field_name.get(self)
 
         def get_name_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string name = 1;`"""
-            return _rt.utf8(self._orb_raw.name)
+            return self._orb_field_name.utf8.get(self)
 
         def hasName(self) -> bool:
             """Returns whether the field is set. `optional string name = 1;`"""
-            return _rt.has(self._orb_raw, "name")
+            return self._orb_field_name.has(self)
 
         def getName(self) -> str:
             """Returns the value or its default. `optional string name = 1;`"""
-            return _rt.text(self._orb_raw.name)
+            return self._orb_field_name.get(self)
 
         def getNameBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string name = 1;`"""
-            return _rt.utf8(self._orb_raw.name)
+            return self._orb_field_name.utf8.get(self)
 
         @property
         def insertion_point(self) -> str | None:
             """The value, or None if the field is not set. `optional string insertion_point = 2;`"""
-            return _rt.text(self._orb_raw.insertion_point) if _rt.has(self._orb_raw, "insertion_point") else None
+            return self._orb_field_insertion_point.find(self)
 
         def has_insertion_point(self) -> bool:
             """Returns whether the field is set. `optional string insertion_point = 2;`"""
-            return _rt.has(self._orb_raw, "insertion_point")
+            return self._orb_field_insertion_point.has(self)
 
         def get_insertion_point(self) -> str:
             """Returns the value or its default. `optional string insertion_point = 2;`"""
-            return _rt.text(self._orb_raw.insertion_point)
+            return self._orb_field_insertion_point.get(self)
 
         def get_insertion_point_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string insertion_point = 2;`"""
-            return _rt.utf8(self._orb_raw.insertion_point)
+            return self._orb_field_insertion_point.utf8.get(self)
 
         def hasInsertionPoint(self) -> bool:
             """Returns whether the field is set. `optional string insertion_point = 2;`"""
-            return _rt.has(self._orb_raw, "insertion_point")
+            return self._orb_field_insertion_point.has(self)
 
         def getInsertionPoint(self) -> str:
             """Returns the value or its default. `optional string insertion_point = 2;`"""
-            return _rt.text(self._orb_raw.insertion_point)
+            return self._orb_field_insertion_point.get(self)
 
         def getInsertionPointBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string insertion_point = 2;`"""
-            return _rt.utf8(self._orb_raw.insertion_point)
+            return self._orb_field_insertion_point.utf8.get(self)
 
         @property
         def content(self) -> str | None:
             """The value, or None if the field is not set. `optional string content = 15;`"""
-            return _rt.text(self._orb_raw.content) if _rt.has(self._orb_raw, "content") else None
+            return self._orb_field_content.find(self)
 
         def has_content(self) -> bool:
             """Returns whether the field is set. `optional string content = 15;`"""
-            return _rt.has(self._orb_raw, "content")
+            return self._orb_field_content.has(self)
 
         def get_content(self) -> str:
             """Returns the value or its default. `optional string content = 15;`"""
-            return _rt.text(self._orb_raw.content)
+            return self._orb_field_content.get(self)
 
         def get_content_bytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string content = 15;`"""
-            return _rt.utf8(self._orb_raw.content)
+            return self._orb_field_content.utf8.get(self)
 
         def hasContent(self) -> bool:
             """Returns whether the field is set. `optional string content = 15;`"""
-            return _rt.has(self._orb_raw, "content")
+            return self._orb_field_content.has(self)
 
         def getContent(self) -> str:
             """Returns the value or its default. `optional string content = 15;`"""
-            return _rt.text(self._orb_raw.content)
+            return self._orb_field_content.get(self)
 
         def getContentBytes(self) -> bytes:
             """Returns the text as UTF-8. `optional string content = 15;`"""
-            return _rt.utf8(self._orb_raw.content)
+            return self._orb_field_content.utf8.get(self)
 
         @property
-        def generated_code_info(self) -> _descriptor_proto.GeneratedCodeInfo | None:
+        def generated_code_info(self) -> GeneratedCodeInfo | None:
             """The value, or None if the field is not set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.find_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+            return self._orb_field_generated_code_info.find(self)
 
         def has_generated_code_info(self) -> bool:
             """Returns whether the field is set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.has(self._orb_raw, "generated_code_info")
+            return self._orb_field_generated_code_info.has(self)
 
-        def get_generated_code_info(self) -> _descriptor_proto.GeneratedCodeInfo:
+        def get_generated_code_info(self) -> GeneratedCodeInfo:
             """Returns the value or its default. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+            return self._orb_field_generated_code_info.get(self)
 
-        def get_generated_code_info_or_builder(self) -> _descriptor_proto.GeneratedCodeInfoOrBuilder:
-            """Returns the value as a read-only view. A builder returns a copy. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+        def get_generated_code_info_or_builder(self) -> GeneratedCodeInfoOrBuilder:
+            """Returns a read-only view of the field, which follows a builder's edits. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            return self._orb_field_generated_code_info.view(self)
 
         def hasGeneratedCodeInfo(self) -> bool:
             """Returns whether the field is set. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.has(self._orb_raw, "generated_code_info")
+            return self._orb_field_generated_code_info.has(self)
 
-        def getGeneratedCodeInfo(self) -> _descriptor_proto.GeneratedCodeInfo:
+        def getGeneratedCodeInfo(self) -> GeneratedCodeInfo:
             """Returns the value or its default. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+            return self._orb_field_generated_code_info.get(self)
 
-        def getGeneratedCodeInfoOrBuilder(self) -> _descriptor_proto.GeneratedCodeInfoOrBuilder:
-            """Returns the value as a read-only view. A builder returns a copy. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-            return _rt.get_message(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+        def getGeneratedCodeInfoOrBuilder(self) -> GeneratedCodeInfoOrBuilder:
+            """Returns a read-only view of the field, which follows a builder's edits. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
+            return self._orb_field_generated_code_info.view(self)
 
     # This lets the builder below name a nested view as its base.
     globals()["_CodeGeneratorResponse_FileOrBuilder"] = FileOrBuilder
@@ -1234,57 +1190,56 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             name: str | None = None,
             insertion_point: str | None = None,
             content: str | None = None,
-            generated_code_info: _descriptor_proto.GeneratedCodeInfo | None = None,
+            generated_code_info: GeneratedCodeInfo | None = None,
         ) -> Self:
-            """Makes an immutable message in one step."""
-            self = _rt.new(cls)
-            self._orb_raw = cls._orb_raw_class()
+            """Makes an immutable message. A bad value raises TypeError or ValueError."""
+            self = cls._orb_blank()
             if name is not None:
-                self._orb_raw.name = _rt.string(name, "CodeGeneratorResponse.File.name")
+                self._orb_field_name.set(self, name)
             if insertion_point is not None:
-                self._orb_raw.insertion_point = _rt.string(insertion_point, "CodeGeneratorResponse.File.insertion_point")
+                self._orb_field_insertion_point.set(self, insertion_point)
             if content is not None:
-                self._orb_raw.content = _rt.string(content, "CodeGeneratorResponse.File.content")
+                self._orb_field_content.set(self, content)
             if generated_code_info is not None:
-                _rt.init_message(self._orb_raw, "generated_code_info", generated_code_info, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
+                self._orb_field_generated_code_info.set(self, generated_code_info)
             return self
 
         def replace(
             self,
             *,
-            name: str | None = _rt.UNSET,
-            insertion_point: str | None = _rt.UNSET,
-            content: str | None = _rt.UNSET,
-            generated_code_info: _descriptor_proto.GeneratedCodeInfo | None = _rt.UNSET,
+            name: str | None = UNSET,
+            insertion_point: str | None = UNSET,
+            content: str | None = UNSET,
+            generated_code_info: GeneratedCodeInfo | None = UNSET,
         ) -> Self:
             """Returns a copy with these fields changed. None unsets a field."""
-            return _rt.replace(self, locals())
+            return self._orb_replace(locals())
 
         @classmethod
         def new_builder(cls, prototype: CodeGeneratorResponse.File | None = None) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def to_builder(self) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def new_builder_for_type(self) -> CodeGeneratorResponse.File.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         @classmethod
         def newBuilder(cls, prototype: CodeGeneratorResponse.File | None = None) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that starts empty, or as a copy of the prototype."""
-            return _rt.start_builder(cls.Builder, prototype)
+            return cls.Builder._orb_start(prototype)
 
         def toBuilder(self) -> CodeGeneratorResponse.File.Builder:
             """Returns a builder that starts as a copy of this."""
-            return _rt.start_builder(self.Builder, self)
+            return self.Builder._orb_start(self)
 
         def newBuilderForType(self) -> CodeGeneratorResponse.File.Builder:
             """Returns an empty builder of this type."""
-            return _rt.start_builder(self.Builder, None)
+            return self.Builder._orb_start(None)
 
         class Builder(_CodeGeneratorResponse_FileOrBuilder, _java.MessageBuilder["CodeGeneratorResponse.File", "CodeGeneratorResponse.FileOrBuilder"]):
             """Builds `File`."""
@@ -1293,131 +1248,115 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
             def set_name(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string name = 1;`"""
-                self._orb_raw.name = _rt.string(value, "CodeGeneratorResponse.File.name")
-                return self
+                return self._orb_field_name.set(self, value)
 
             def set_name_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-                self._orb_raw.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
-                return self
+                return self._orb_field_name.utf8.set(self, value)
 
             def clear_name(self) -> Self:
                 """Unsets the field. Returns the builder. `optional string name = 1;`"""
-                return _rt.cleared(self, "name")
+                return self._orb_field_name.clear(self)
 
             def setName(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string name = 1;`"""
-                self._orb_raw.name = _rt.string(value, "CodeGeneratorResponse.File.name")
-                return self
+                return self._orb_field_name.set(self, value)
 
             def setNameBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string name = 1;`"""
-                self._orb_raw.name = _rt.decoded(value, "CodeGeneratorResponse.File.name")
-                return self
+                return self._orb_field_name.utf8.set(self, value)
 
             def clearName(self) -> Self:
                 """Unsets the field. Returns the builder. `optional string name = 1;`"""
-                return _rt.cleared(self, "name")
+                return self._orb_field_name.clear(self)
 
             def set_insertion_point(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string insertion_point = 2;`"""
-                self._orb_raw.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
-                return self
+                return self._orb_field_insertion_point.set(self, value)
 
             def set_insertion_point_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string insertion_point = 2;`"""
-                self._orb_raw.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
-                return self
+                return self._orb_field_insertion_point.utf8.set(self, value)
 
             def clear_insertion_point(self) -> Self:
                 """Unsets the field. Returns the builder. `optional string insertion_point = 2;`"""
-                return _rt.cleared(self, "insertion_point")
+                return self._orb_field_insertion_point.clear(self)
 
             def setInsertionPoint(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string insertion_point = 2;`"""
-                self._orb_raw.insertion_point = _rt.string(value, "CodeGeneratorResponse.File.insertion_point")
-                return self
+                return self._orb_field_insertion_point.set(self, value)
 
             def setInsertionPointBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string insertion_point = 2;`"""
-                self._orb_raw.insertion_point = _rt.decoded(value, "CodeGeneratorResponse.File.insertion_point")
-                return self
+                return self._orb_field_insertion_point.utf8.set(self, value)
 
             def clearInsertionPoint(self) -> Self:
                 """Unsets the field. Returns the builder. `optional string insertion_point = 2;`"""
-                return _rt.cleared(self, "insertion_point")
+                return self._orb_field_insertion_point.clear(self)
 
             def set_content(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string content = 15;`"""
-                self._orb_raw.content = _rt.string(value, "CodeGeneratorResponse.File.content")
-                return self
+                return self._orb_field_content.set(self, value)
 
             def set_content_bytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string content = 15;`"""
-                self._orb_raw.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
-                return self
+                return self._orb_field_content.utf8.set(self, value)
 
             def clear_content(self) -> Self:
                 """Unsets the field. Returns the builder. `optional string content = 15;`"""
-                return _rt.cleared(self, "content")
+                return self._orb_field_content.clear(self)
 
             def setContent(self, value: str) -> Self:
                 """Sets the field. Returns the builder. `optional string content = 15;`"""
-                self._orb_raw.content = _rt.string(value, "CodeGeneratorResponse.File.content")
-                return self
+                return self._orb_field_content.set(self, value)
 
             def setContentBytes(self, value: bytes) -> Self:
                 """Sets the field from UTF-8. Returns the builder. `optional string content = 15;`"""
-                self._orb_raw.content = _rt.decoded(value, "CodeGeneratorResponse.File.content")
-                return self
+                return self._orb_field_content.utf8.set(self, value)
 
             def clearContent(self) -> Self:
                 """Unsets the field. Returns the builder. `optional string content = 15;`"""
-                return _rt.cleared(self, "content")
+                return self._orb_field_content.clear(self)
 
-            def set_generated_code_info(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
+            def set_generated_code_info(self, value: GeneratedCodeInfoOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.set_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
-                return self
+                return self._orb_field_generated_code_info.set(self, value)
 
-            def merge_generated_code_info(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
+            def merge_generated_code_info(self, value: GeneratedCodeInfoOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.merge_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
-                return self
+                return self._orb_field_generated_code_info.merge(self, value)
 
-            def get_generated_code_info_builder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
+            def get_generated_code_info_builder(self) -> GeneratedCodeInfo.Builder:
                 """Marks the field as set, and returns a builder that edits it in place. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
+                return self._orb_field_generated_code_info.builder(self)
 
-            def edit_generated_code_info(self, function: Callable[[_descriptor_proto.GeneratedCodeInfo.Builder], object]) -> Self:
+            def edit_generated_code_info(self, function: Callable[[GeneratedCodeInfo.Builder], object]) -> Self:
                 """Calls the function with a builder of the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                return _rt.edit(self, function, "generated_code_info")
+                return self._orb_field_generated_code_info.edit(self, function)
 
             def clear_generated_code_info(self) -> Self:
                 """Unsets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                return _rt.cleared(self, "generated_code_info")
+                return self._orb_field_generated_code_info.clear(self)
 
-            def setGeneratedCodeInfo(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
+            def setGeneratedCodeInfo(self, value: GeneratedCodeInfoOrBuilder) -> Self:
                 """Sets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.set_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
-                return self
+                return self._orb_field_generated_code_info.set(self, value)
 
-            def mergeGeneratedCodeInfo(self, value: _descriptor_proto.GeneratedCodeInfoOrBuilder) -> Self:
+            def mergeGeneratedCodeInfo(self, value: GeneratedCodeInfoOrBuilder) -> Self:
                 """Merges a message into the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                _rt.merge_message(self._orb_raw, "generated_code_info", value, "CodeGeneratorResponse.File.generated_code_info", _descriptor_proto.GeneratedCodeInfo)
-                return self
+                return self._orb_field_generated_code_info.merge(self, value)
 
-            def getGeneratedCodeInfoBuilder(self) -> _descriptor_proto.GeneratedCodeInfo.Builder:
+            def getGeneratedCodeInfoBuilder(self) -> GeneratedCodeInfo.Builder:
                 """Marks the field as set, and returns a builder that edits it in place. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                return _rt.field_builder(self, "generated_code_info", _descriptor_proto.GeneratedCodeInfo.Builder)
+                return self._orb_field_generated_code_info.builder(self)
 
-            def editGeneratedCodeInfo(self, function: Callable[[_descriptor_proto.GeneratedCodeInfo.Builder], object]) -> Self:
+            def editGeneratedCodeInfo(self, function: Callable[[GeneratedCodeInfo.Builder], object]) -> Self:
                 """Calls the function with a builder of the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                return _rt.edit(self, function, "generated_code_info")
+                return self._orb_field_generated_code_info.edit(self, function)
 
             def clearGeneratedCodeInfo(self) -> Self:
                 """Unsets the field. Returns the builder. `optional google.protobuf.GeneratedCodeInfo generated_code_info = 16;`"""
-                return _rt.cleared(self, "generated_code_info")
+                return self._orb_field_generated_code_info.clear(self)
 
     def __new__(
         cls,
@@ -1426,60 +1365,59 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         supported_features: int | None = None,
         minimum_edition: int | None = None,
         maximum_edition: int | None = None,
-        file: Iterable[CodeGeneratorResponse.File] = _rt.UNSET,
+        file: Iterable[CodeGeneratorResponse.File] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
         if error is not None:
-            self._orb_raw.error = _rt.string(error, "CodeGeneratorResponse.error")
+            self._orb_field_error.set(self, error)
         if supported_features is not None:
-            self._orb_raw.supported_features = _rt.uint64(supported_features, "CodeGeneratorResponse.supported_features")
+            self._orb_field_supported_features.set(self, supported_features)
         if minimum_edition is not None:
-            self._orb_raw.minimum_edition = _rt.int32(minimum_edition, "CodeGeneratorResponse.minimum_edition")
+            self._orb_field_minimum_edition.set(self, minimum_edition)
         if maximum_edition is not None:
-            self._orb_raw.maximum_edition = _rt.int32(maximum_edition, "CodeGeneratorResponse.maximum_edition")
-        if file is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.file, file, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
+            self._orb_field_maximum_edition.set(self, maximum_edition)
+        if file is not UNSET:
+            self._orb_field_file.set(self, file)
         return self
 
     def replace(
         self,
         *,
-        error: str | None = _rt.UNSET,
-        supported_features: int | None = _rt.UNSET,
-        minimum_edition: int | None = _rt.UNSET,
-        maximum_edition: int | None = _rt.UNSET,
-        file: Iterable[CodeGeneratorResponse.File] = _rt.UNSET,
+        error: str | None = UNSET,
+        supported_features: int | None = UNSET,
+        minimum_edition: int | None = UNSET,
+        maximum_edition: int | None = UNSET,
+        file: Iterable[CodeGeneratorResponse.File] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: CodeGeneratorResponse | None = None) -> CodeGeneratorResponse.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> CodeGeneratorResponse.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> CodeGeneratorResponse.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: CodeGeneratorResponse | None = None) -> CodeGeneratorResponse.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> CodeGeneratorResponse.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> CodeGeneratorResponse.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(CodeGeneratorResponseOrBuilder, _java.MessageBuilder["CodeGeneratorResponse", "CodeGeneratorResponseOrBuilder"]):
         """Builds `CodeGeneratorResponse`."""
@@ -1488,90 +1426,79 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
 
         def set_error(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string error = 1;`"""
-            self._orb_raw.error = _rt.string(value, "CodeGeneratorResponse.error")
-            return self
+            return self._orb_field_error.set(self, value)
 
         def set_error_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string error = 1;`"""
-            self._orb_raw.error = _rt.decoded(value, "CodeGeneratorResponse.error")
-            return self
+            return self._orb_field_error.utf8.set(self, value)
 
         def clear_error(self) -> Self:
             """Unsets the field. Returns the builder. `optional string error = 1;`"""
-            return _rt.cleared(self, "error")
+            return self._orb_field_error.clear(self)
 
         def setError(self, value: str) -> Self:
             """Sets the field. Returns the builder. `optional string error = 1;`"""
-            self._orb_raw.error = _rt.string(value, "CodeGeneratorResponse.error")
-            return self
+            return self._orb_field_error.set(self, value)
 
         def setErrorBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `optional string error = 1;`"""
-            self._orb_raw.error = _rt.decoded(value, "CodeGeneratorResponse.error")
-            return self
+            return self._orb_field_error.utf8.set(self, value)
 
         def clearError(self) -> Self:
             """Unsets the field. Returns the builder. `optional string error = 1;`"""
-            return _rt.cleared(self, "error")
+            return self._orb_field_error.clear(self)
 
         def set_supported_features(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
-            self._orb_raw.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
-            return self
+            return self._orb_field_supported_features.set(self, value)
 
         def clear_supported_features(self) -> Self:
             """Unsets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
-            return _rt.cleared(self, "supported_features")
+            return self._orb_field_supported_features.clear(self)
 
         def setSupportedFeatures(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
-            self._orb_raw.supported_features = _rt.uint64(value, "CodeGeneratorResponse.supported_features")
-            return self
+            return self._orb_field_supported_features.set(self, value)
 
         def clearSupportedFeatures(self) -> Self:
             """Unsets the field. Returns the builder. `optional uint64 supported_features = 2;`"""
-            return _rt.cleared(self, "supported_features")
+            return self._orb_field_supported_features.clear(self)
 
         def set_minimum_edition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
-            self._orb_raw.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
-            return self
+            return self._orb_field_minimum_edition.set(self, value)
 
         def clear_minimum_edition(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
-            return _rt.cleared(self, "minimum_edition")
+            return self._orb_field_minimum_edition.clear(self)
 
         def setMinimumEdition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
-            self._orb_raw.minimum_edition = _rt.int32(value, "CodeGeneratorResponse.minimum_edition")
-            return self
+            return self._orb_field_minimum_edition.set(self, value)
 
         def clearMinimumEdition(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 minimum_edition = 3;`"""
-            return _rt.cleared(self, "minimum_edition")
+            return self._orb_field_minimum_edition.clear(self)
 
         def set_maximum_edition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
-            self._orb_raw.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
-            return self
+            return self._orb_field_maximum_edition.set(self, value)
 
         def clear_maximum_edition(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
-            return _rt.cleared(self, "maximum_edition")
+            return self._orb_field_maximum_edition.clear(self)
 
         def setMaximumEdition(self, value: int) -> Self:
             """Sets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
-            self._orb_raw.maximum_edition = _rt.int32(value, "CodeGeneratorResponse.maximum_edition")
-            return self
+            return self._orb_field_maximum_edition.set(self, value)
 
         def clearMaximumEdition(self) -> Self:
             """Unsets the field. Returns the builder. `optional int32 maximum_edition = 4;`"""
-            return _rt.cleared(self, "maximum_edition")
+            return self._orb_field_maximum_edition.clear(self)
 
         def set_file(self, index: int, value: CodeGeneratorResponse.FileOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.replace_message(self._orb_raw.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return self._orb_field_file.set_item(self, index, value)
 
         @overload
         def add_file(self, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self:
@@ -1581,47 +1508,43 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         def add_file(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.add_message(self._orb_raw.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
-            return self
+            return self._orb_field_file.add(self, *arguments)
 
         def add_all_file(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.extend_messages(self._orb_raw.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
-            return self
+            return self._orb_field_file.add_all(self, values)
 
         def set_all_file(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.set_all(self, "file", values)
+            return self._orb_field_file.set(self, values)
 
         def remove_file(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            del self._orb_raw.file[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return self._orb_field_file.remove(self, index)
 
         def get_file_builder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            """Returns a builder that edits an item in place. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.sub_builder(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return self._orb_field_file.builder(self, index)
 
         def edit_file(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.edit(self, function, "file", index)
+            return self._orb_field_file.edit(self, function, index)
 
         def add_file_builder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.add_builder(self, self._orb_raw.file, index, CodeGeneratorResponse.File.Builder)
+            return self._orb_field_file.add_builder(self, index)
 
         def get_file_builder_list(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.builder_list(self, "file", CodeGeneratorResponse.File.Builder)
+            return self._orb_field_file.builders(self)
 
         def clear_file(self) -> Self:
             """Removes every item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.cleared(self, "file")
+            return self._orb_field_file.clear(self)
 
         def setFile(self, index: int, value: CodeGeneratorResponse.FileOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.replace_message(self._orb_raw.file, index, value, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return self._orb_field_file.set_item(self, index, value)
 
         @overload
         def addFile(self, value: CodeGeneratorResponse.FileOrBuilder, /) -> Self:
@@ -1631,39 +1554,36 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
         def addFile(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.add_message(self._orb_raw.file, arguments, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
-            return self
+            return self._orb_field_file.add(self, *arguments)
 
         def addAllFile(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            _rt.extend_messages(self._orb_raw.file, values, "CodeGeneratorResponse.file", CodeGeneratorResponse.File)
-            return self
+            return self._orb_field_file.add_all(self, values)
 
         def setAllFile(self, values: Iterable[CodeGeneratorResponse.FileOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.set_all(self, "file", values)
+            return self._orb_field_file.set(self, values)
 
         def removeFile(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            del self._orb_raw.file[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return self._orb_field_file.remove(self, index)
 
         def getFileBuilder(self, index: int) -> CodeGeneratorResponse.File.Builder:
-            """Returns a builder that edits an item in place. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.sub_builder(self, self._orb_raw.file[_rt.index(index)], CodeGeneratorResponse.File.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated CodeGeneratorResponse.File file = 15;`"""
+            return self._orb_field_file.builder(self, index)
 
         def editFile(self, index: int, function: Callable[[CodeGeneratorResponse.File.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.edit(self, function, "file", index)
+            return self._orb_field_file.edit(self, function, index)
 
         def addFileBuilder(self, index: int | None = None) -> CodeGeneratorResponse.File.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.add_builder(self, self._orb_raw.file, index, CodeGeneratorResponse.File.Builder)
+            return self._orb_field_file.add_builder(self, index)
 
         def getFileBuilderList(self) -> Sequence[CodeGeneratorResponse.File.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.builder_list(self, "file", CodeGeneratorResponse.File.Builder)
+            return self._orb_field_file.builders(self)
 
         def clearFile(self) -> Self:
             """Removes every item. Returns the builder. `repeated CodeGeneratorResponse.File file = 15;`"""
-            return _rt.cleared(self, "file")
+            return self._orb_field_file.clear(self)

@@ -3,26 +3,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Self
-
-from google.protobuf import source_context_pb2 as _source_context_pb2
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from .. import codegen as _rt
 from .. import java as _java
+from ..codegen import UNSET
+from .source_context_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "SourceContext",
     "SourceContextOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/source_context.proto",
-    [],
-    _source_context_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -30,12 +24,12 @@ class SourceContextOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `SourceContext` and of its builder."""
 
     __slots__ = ()
+    _orb_field_file_name: ClassVar[_rt.Scalar[str]] = _rt.handler("file_name")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             file_name: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def file_name(self) -> str:
@@ -48,7 +42,7 @@ class SourceContextOrBuilder(_java.MessageOrBuilder):
 
     def get_file_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string file_name = 1;`"""
-        return _rt.utf8(self._orb_raw.file_name)
+        return self._orb_field_file_name.utf8.get(self)
 
     def getFileName(self) -> str:
         """Returns the value or its default. `string file_name = 1;`"""
@@ -56,7 +50,7 @@ class SourceContextOrBuilder(_java.MessageOrBuilder):
 
     def getFileNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string file_name = 1;`"""
-        return _rt.utf8(self._orb_raw.file_name)
+        return self._orb_field_file_name.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.SourceContext")
@@ -69,48 +63,47 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        file_name: str = _rt.UNSET,
+        file_name: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if file_name is not _rt.UNSET:
-            self._orb_raw.file_name = _rt.string(file_name, "SourceContext.file_name")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if file_name is not UNSET:
+            self._orb_field_file_name.set(self, file_name)
         return self
 
     def replace(
         self,
         *,
-        file_name: str = _rt.UNSET,
+        file_name: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: SourceContext | None = None) -> SourceContext.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> SourceContext.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> SourceContext.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: SourceContext | None = None) -> SourceContext.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> SourceContext.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> SourceContext.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(SourceContextOrBuilder, _java.MessageBuilder["SourceContext", "SourceContextOrBuilder"]):
         """Builds `SourceContext`."""
@@ -119,28 +112,24 @@ class SourceContext(SourceContextOrBuilder, _java.Message):
 
         def set_file_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string file_name = 1;`"""
-            self._orb_raw.file_name = _rt.string(value, "SourceContext.file_name")
-            return self
+            return self._orb_field_file_name.set(self, value)
 
         def set_file_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string file_name = 1;`"""
-            self._orb_raw.file_name = _rt.decoded(value, "SourceContext.file_name")
-            return self
+            return self._orb_field_file_name.utf8.set(self, value)
 
         def clear_file_name(self) -> Self:
             """Unsets the field. Returns the builder. `string file_name = 1;`"""
-            return _rt.cleared(self, "file_name")
+            return self._orb_field_file_name.clear(self)
 
         def setFileName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string file_name = 1;`"""
-            self._orb_raw.file_name = _rt.string(value, "SourceContext.file_name")
-            return self
+            return self._orb_field_file_name.set(self, value)
 
         def setFileNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string file_name = 1;`"""
-            self._orb_raw.file_name = _rt.decoded(value, "SourceContext.file_name")
-            return self
+            return self._orb_field_file_name.utf8.set(self, value)
 
         def clearFileName(self) -> Self:
             """Unsets the field. Returns the builder. `string file_name = 1;`"""
-            return _rt.cleared(self, "file_name")
+            return self._orb_field_file_name.clear(self)

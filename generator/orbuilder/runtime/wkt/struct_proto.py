@@ -4,15 +4,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Literal, Self, overload
-
-from google.protobuf import struct_pb2 as _struct_pb2
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, overload
 
 from .. import codegen as _rt
 from .. import java as _java
 from .._well_known import values as _values
+from ..codegen import UNSET, T
+from .struct_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "ListValue",
@@ -24,12 +25,6 @@ __all__ = [
     "ValueOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/struct.proto",
-    [],
-    _struct_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -40,67 +35,62 @@ class NullValue(_java.Enum):
     NULL_VALUE = 0
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    NULL_VALUE_VALUE = _rt.nonmember(0)
+    NULL_VALUE_VALUE = nonmember(0)
 
 
 class StructOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Struct` and of its builder."""
 
     __slots__ = ()
-
-    if TYPE_CHECKING:
-        class _Raw:
-            fields: _rt.RawMap[str, _rt.Raw]
-
-        _orb_raw: _Raw
+    _orb_field_fields: ClassVar[_rt.MessageMap[str, Value, Value.Builder]] = _rt.handler("fields")
 
     @property
     def fields(self) -> Mapping[str, Value]:
         """`map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)
+        return self._orb_field_fields.get(self)
 
     def get_fields_count(self) -> int:
         """Returns the number of entries. `map<string, Value> fields = 1;`"""
-        return len(self._orb_raw.fields)
+        return self._orb_field_fields.count(self)
 
     def contains_fields(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, Value> fields = 1;`"""
-        return key in _rt.scalar_map(self, "fields", self._orb_raw.fields)
+        return self._orb_field_fields.contains(self, key)
 
     def get_fields_map(self) -> Mapping[str, Value]:
         """Returns the keys and values as a read-only mapping. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)
+        return self._orb_field_fields.get(self)
 
-    def get_fields_or_default(self, key: str, default: _rt.D) -> Value | _rt.D:
+    def get_fields_or_default(self, key: str, default: T) -> Value | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value).get(key, default)
+        return self._orb_field_fields.get(self).get(key, default)
 
     def get_fields_or_throw(self, key: str) -> Value:
         """Returns the key's value, or raises KeyError. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)[key]
+        return self._orb_field_fields.get(self)[key]
 
     def getFieldsCount(self) -> int:
         """Returns the number of entries. `map<string, Value> fields = 1;`"""
-        return len(self._orb_raw.fields)
+        return self._orb_field_fields.count(self)
 
     def containsFields(self, key: str) -> bool:
         """Returns whether the key is there. `map<string, Value> fields = 1;`"""
-        return key in _rt.scalar_map(self, "fields", self._orb_raw.fields)
+        return self._orb_field_fields.contains(self, key)
 
     def getFieldsMap(self) -> Mapping[str, Value]:
         """Returns the keys and values as a read-only mapping. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)
+        return self._orb_field_fields.get(self)
 
-    def getFieldsOrDefault(self, key: str, default: _rt.D) -> Value | _rt.D:
+    def getFieldsOrDefault(self, key: str, default: T) -> Value | T:
         """Returns the key's value, or `default` if the key is missing. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value).get(key, default)
+        return self._orb_field_fields.get(self).get(key, default)
 
     def getFieldsOrThrow(self, key: str) -> Value:
         """Returns the key's value, or raises KeyError. `map<string, Value> fields = 1;`"""
-        return _rt.message_map(self, "fields", self._orb_raw.fields, Value)[key]
+        return self._orb_field_fields.get(self)[key]
 
 
-@_FILE.message("google.protobuf.Struct", recursive=True)
+@_FILE.message("google.protobuf.Struct")
 class Struct(StructOrBuilder, _values.StructMethods):
     """The message `google.protobuf.Struct`."""
 
@@ -110,48 +100,47 @@ class Struct(StructOrBuilder, _values.StructMethods):
     def __new__(
         cls,
         *,
-        fields: Mapping[str, Value] = _rt.UNSET,
+        fields: Mapping[str, Value] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if fields is not _rt.UNSET:
-            _rt.init_entries(self._orb_raw.fields, fields, "Struct.fields", _rt.string, _rt.Recursive(Value))
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if fields is not UNSET:
+            self._orb_field_fields.set(self, fields)
         return self
 
     def replace(
         self,
         *,
-        fields: Mapping[str, Value] = _rt.UNSET,
+        fields: Mapping[str, Value] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Struct | None = None) -> Struct.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Struct.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Struct.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Struct | None = None) -> Struct.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Struct.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Struct.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(StructOrBuilder, _java.MessageBuilder["Struct", "StructOrBuilder"]):
         """Builds `Struct`."""
@@ -160,110 +149,109 @@ class Struct(StructOrBuilder, _values.StructMethods):
 
         def put_fields(self, key: str, value: ValueOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.put_message(self._orb_raw.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
-            return self
+            return self._orb_field_fields.put(self, key, value)
 
         def put_all_fields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.update_messages(self._orb_raw.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
-            return self
+            return self._orb_field_fields.put_all(self, values)
 
         def put_fields_builder_if_absent(self, key: str) -> Value.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<string, Value> fields = 1;`"""
-            return _rt.entry_builder(self, self._orb_raw.fields, _rt.string(key, "Struct.fields"), Value.Builder)
+            return self._orb_field_fields.builder(self, key)
 
         def edit_fields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Value> fields = 1;`"""
-            return _rt.edit(self, function, "fields", key)
+            return self._orb_field_fields.edit(self, function, key)
 
         def remove_fields(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.remove(self._orb_raw.fields, _rt.string(key, "Struct.fields"))
-            return self
+            return self._orb_field_fields.remove(self, key)
 
         def clear_fields(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, Value> fields = 1;`"""
-            return _rt.cleared(self, "fields")
+            return self._orb_field_fields.clear(self)
 
         def putFields(self, key: str, value: ValueOrBuilder) -> Self:
             """Sets the key's value. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.put_message(self._orb_raw.fields, _rt.string(key, "Struct.fields"), value, "Struct.fields", _rt.Recursive(Value))
-            return self
+            return self._orb_field_fields.put(self, key, value)
 
         def putAllFields(self, values: Mapping[str, ValueOrBuilder]) -> Self:
             """Adds or overwrites these entries, and keeps the rest. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.update_messages(self._orb_raw.fields, values, "Struct.fields", _rt.string, _rt.Recursive(Value))
-            return self
+            return self._orb_field_fields.put_all(self, values)
 
         def putFieldsBuilderIfAbsent(self, key: str) -> Value.Builder:
             """Returns a builder that edits the key's value, which is added if missing. `map<string, Value> fields = 1;`"""
-            return _rt.entry_builder(self, self._orb_raw.fields, _rt.string(key, "Struct.fields"), Value.Builder)
+            return self._orb_field_fields.builder(self, key)
 
         def editFields(self, key: str, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the key's value, added if missing. Returns the builder. `map<string, Value> fields = 1;`"""
-            return _rt.edit(self, function, "fields", key)
+            return self._orb_field_fields.edit(self, function, key)
 
         def removeFields(self, key: str) -> Self:
             """Removes the key, if it is there. Returns the builder. `map<string, Value> fields = 1;`"""
-            _rt.remove(self._orb_raw.fields, _rt.string(key, "Struct.fields"))
-            return self
+            return self._orb_field_fields.remove(self, key)
 
         def clearFields(self) -> Self:
             """Removes every entry. Returns the builder. `map<string, Value> fields = 1;`"""
-            return _rt.cleared(self, "fields")
+            return self._orb_field_fields.clear(self)
 
 
 class ValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Value` and of its builder."""
 
     __slots__ = ()
+    _orb_field_null_value: ClassVar[_rt.Scalar[NullValue]] = _rt.handler("null_value")
+    _orb_field_number_value: ClassVar[_rt.Scalar[float]] = _rt.handler("number_value")
+    _orb_field_string_value: ClassVar[_rt.Scalar[str]] = _rt.handler("string_value")
+    _orb_field_bool_value: ClassVar[_rt.Scalar[bool]] = _rt.handler("bool_value")
+    _orb_field_struct_value: ClassVar[_rt.SubMessage[Struct, StructOrBuilder, Struct.Builder]] = _rt.handler("struct_value")
+    _orb_field_list_value: ClassVar[_rt.SubMessage[ListValue, ListValueOrBuilder, ListValue.Builder]] = _rt.handler("list_value")
+    _orb_field_kind: ClassVar[_rt.Oneof[tuple[Literal["null_value"], NullValue] | tuple[Literal["number_value"], float] | tuple[Literal["string_value"], str] | tuple[Literal["bool_value"], bool] | tuple[Literal["struct_value"], Struct] | tuple[Literal["list_value"], ListValue]]] = _rt.handler("kind")
 
     if TYPE_CHECKING:
-        class _Raw:
-            null_value: int
+        class _orb_Raw:
             number_value: float
             string_value: str
             bool_value: bool
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def null_value(self) -> NullValue | None:
         """The value, or None if the field is not set. `NullValue null_value = 1;`"""
-        return _NullValue_members[self._orb_raw.null_value] if _rt.has(self._orb_raw, "null_value") else None
+        return self._orb_field_null_value.find(self)
 
     def has_null_value(self) -> bool:
         """Returns whether the field is set. `NullValue null_value = 1;`"""
-        return _rt.has(self._orb_raw, "null_value")
+        return self._orb_field_null_value.has(self)
 
     def get_null_value(self) -> NullValue:
         """Returns the value or its default. `NullValue null_value = 1;`"""
-        return _NullValue_members[self._orb_raw.null_value]
+        return self._orb_field_null_value.get(self)
 
     def get_null_value_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `NullValue null_value = 1;`"""
-        return self._orb_raw.null_value
+        return self._orb_field_null_value.numbers.get(self)
 
     def hasNullValue(self) -> bool:
         """Returns whether the field is set. `NullValue null_value = 1;`"""
-        return _rt.has(self._orb_raw, "null_value")
+        return self._orb_field_null_value.has(self)
 
     def getNullValue(self) -> NullValue:
         """Returns the value or its default. `NullValue null_value = 1;`"""
-        return _NullValue_members[self._orb_raw.null_value]
+        return self._orb_field_null_value.get(self)
 
     def getNullValueValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `NullValue null_value = 1;`"""
-        return self._orb_raw.null_value
+        return self._orb_field_null_value.numbers.get(self)
 
     @property
     def number_value(self) -> float | None:
         """The value, or None if the field is not set. `double number_value = 2;`"""
-        return self._orb_raw.number_value if _rt.has(self._orb_raw, "number_value") else None
+        return self._orb_field_number_value.find(self)
 
     def has_number_value(self) -> bool:
         """Returns whether the field is set. `double number_value = 2;`"""
-        return _rt.has(self._orb_raw, "number_value")
+        return self._orb_field_number_value.has(self)
 
     def get_number_value(self) -> float:
         """Returns the value or its default. `double number_value = 2;`"""
@@ -271,7 +259,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def hasNumberValue(self) -> bool:
         """Returns whether the field is set. `double number_value = 2;`"""
-        return _rt.has(self._orb_raw, "number_value")
+        return self._orb_field_number_value.has(self)
 
     def getNumberValue(self) -> float:
         """Returns the value or its default. `double number_value = 2;`"""
@@ -280,11 +268,11 @@ class ValueOrBuilder(_java.MessageOrBuilder):
     @property
     def string_value(self) -> str | None:
         """The value, or None if the field is not set. `string string_value = 3;`"""
-        return self._orb_raw.string_value if _rt.has(self._orb_raw, "string_value") else None
+        return self._orb_field_string_value.find(self)
 
     def has_string_value(self) -> bool:
         """Returns whether the field is set. `string string_value = 3;`"""
-        return _rt.has(self._orb_raw, "string_value")
+        return self._orb_field_string_value.has(self)
 
     def get_string_value(self) -> str:
         """Returns the value or its default. `string string_value = 3;`"""
@@ -292,11 +280,11 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def get_string_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string string_value = 3;`"""
-        return _rt.utf8(self._orb_raw.string_value)
+        return self._orb_field_string_value.utf8.get(self)
 
     def hasStringValue(self) -> bool:
         """Returns whether the field is set. `string string_value = 3;`"""
-        return _rt.has(self._orb_raw, "string_value")
+        return self._orb_field_string_value.has(self)
 
     def getStringValue(self) -> str:
         """Returns the value or its default. `string string_value = 3;`"""
@@ -304,16 +292,16 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def getStringValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `string string_value = 3;`"""
-        return _rt.utf8(self._orb_raw.string_value)
+        return self._orb_field_string_value.utf8.get(self)
 
     @property
     def bool_value(self) -> bool | None:
         """The value, or None if the field is not set. `bool bool_value = 4;`"""
-        return self._orb_raw.bool_value if _rt.has(self._orb_raw, "bool_value") else None
+        return self._orb_field_bool_value.find(self)
 
     def has_bool_value(self) -> bool:
         """Returns whether the field is set. `bool bool_value = 4;`"""
-        return _rt.has(self._orb_raw, "bool_value")
+        return self._orb_field_bool_value.has(self)
 
     def get_bool_value(self) -> bool:
         """Returns the value or its default. `bool bool_value = 4;`"""
@@ -321,7 +309,7 @@ class ValueOrBuilder(_java.MessageOrBuilder):
 
     def hasBoolValue(self) -> bool:
         """Returns whether the field is set. `bool bool_value = 4;`"""
-        return _rt.has(self._orb_raw, "bool_value")
+        return self._orb_field_bool_value.has(self)
 
     def getBoolValue(self) -> bool:
         """Returns the value or its default. `bool bool_value = 4;`"""
@@ -330,89 +318,76 @@ class ValueOrBuilder(_java.MessageOrBuilder):
     @property
     def struct_value(self) -> Struct | None:
         """The value, or None if the field is not set. `Struct struct_value = 5;`"""
-        return _rt.find_message(self, "struct_value", Struct)
+        return self._orb_field_struct_value.find(self)
 
     def has_struct_value(self) -> bool:
         """Returns whether the field is set. `Struct struct_value = 5;`"""
-        return _rt.has(self._orb_raw, "struct_value")
+        return self._orb_field_struct_value.has(self)
 
     def get_struct_value(self) -> Struct:
         """Returns the value or its default. `Struct struct_value = 5;`"""
-        return _rt.get_message(self, "struct_value", Struct)
+        return self._orb_field_struct_value.get(self)
 
     def get_struct_value_or_builder(self) -> StructOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Struct struct_value = 5;`"""
-        return _rt.get_message(self, "struct_value", Struct)
+        """Returns a read-only view of the field, which follows a builder's edits. `Struct struct_value = 5;`"""
+        return self._orb_field_struct_value.view(self)
 
     def hasStructValue(self) -> bool:
         """Returns whether the field is set. `Struct struct_value = 5;`"""
-        return _rt.has(self._orb_raw, "struct_value")
+        return self._orb_field_struct_value.has(self)
 
     def getStructValue(self) -> Struct:
         """Returns the value or its default. `Struct struct_value = 5;`"""
-        return _rt.get_message(self, "struct_value", Struct)
+        return self._orb_field_struct_value.get(self)
 
     def getStructValueOrBuilder(self) -> StructOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Struct struct_value = 5;`"""
-        return _rt.get_message(self, "struct_value", Struct)
+        """Returns a read-only view of the field, which follows a builder's edits. `Struct struct_value = 5;`"""
+        return self._orb_field_struct_value.view(self)
 
     @property
     def list_value(self) -> ListValue | None:
         """The value, or None if the field is not set. `ListValue list_value = 6;`"""
-        return _rt.find_message(self, "list_value", ListValue)
+        return self._orb_field_list_value.find(self)
 
     def has_list_value(self) -> bool:
         """Returns whether the field is set. `ListValue list_value = 6;`"""
-        return _rt.has(self._orb_raw, "list_value")
+        return self._orb_field_list_value.has(self)
 
     def get_list_value(self) -> ListValue:
         """Returns the value or its default. `ListValue list_value = 6;`"""
-        return _rt.get_message(self, "list_value", ListValue)
+        return self._orb_field_list_value.get(self)
 
     def get_list_value_or_builder(self) -> ListValueOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `ListValue list_value = 6;`"""
-        return _rt.get_message(self, "list_value", ListValue)
+        """Returns a read-only view of the field, which follows a builder's edits. `ListValue list_value = 6;`"""
+        return self._orb_field_list_value.view(self)
 
     def hasListValue(self) -> bool:
         """Returns whether the field is set. `ListValue list_value = 6;`"""
-        return _rt.has(self._orb_raw, "list_value")
+        return self._orb_field_list_value.has(self)
 
     def getListValue(self) -> ListValue:
         """Returns the value or its default. `ListValue list_value = 6;`"""
-        return _rt.get_message(self, "list_value", ListValue)
+        return self._orb_field_list_value.get(self)
 
     def getListValueOrBuilder(self) -> ListValueOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `ListValue list_value = 6;`"""
-        return _rt.get_message(self, "list_value", ListValue)
+        """Returns a read-only view of the field, which follows a builder's edits. `ListValue list_value = 6;`"""
+        return self._orb_field_list_value.view(self)
 
     @property
     def kind(self) -> tuple[Literal["null_value"], NullValue] | tuple[Literal["number_value"], float] | tuple[Literal["string_value"], str] | tuple[Literal["bool_value"], bool] | tuple[Literal["struct_value"], Struct] | tuple[Literal["list_value"], ListValue] | None:
         """The name and value of the field that is set, or None. `oneof kind`"""
-        match _rt.which(self._orb_raw, "kind"):
-            case "null_value":
-                return "null_value", _NullValue_members[self._orb_raw.null_value]
-            case "number_value":
-                return "number_value", self._orb_raw.number_value
-            case "string_value":
-                return "string_value", self._orb_raw.string_value
-            case "bool_value":
-                return "bool_value", self._orb_raw.bool_value
-            case "struct_value":
-                return "struct_value", _rt.get_message(self, "struct_value", Struct)
-            case "list_value":
-                return "list_value", _rt.get_message(self, "list_value", ListValue)
-        return None
+        return self._orb_field_kind.get(self)
 
     def get_kind_case(self) -> Value.KindCase:
         """Returns which field is set. `oneof kind`"""
-        return _rt.case_of(self._orb_raw, "kind", Value.KindCase)
+        return self._orb_field_kind.case(self, Value.KindCase)
 
     def getKindCase(self) -> Value.KindCase:
         """Returns which field is set. `oneof kind`"""
-        return _rt.case_of(self._orb_raw, "kind", Value.KindCase)
+        return self._orb_field_kind.case(self, Value.KindCase)
 
 
-@_FILE.message("google.protobuf.Value", recursive=True)
+@_FILE.message("google.protobuf.Value")
 class Value(ValueOrBuilder, _values.ValueMethods):
     """The message `google.protobuf.Value`."""
 
@@ -424,7 +399,6 @@ class Value(ValueOrBuilder, _values.ValueMethods):
     STRUCT_VALUE_FIELD_NUMBER: Final = 5
     LIST_VALUE_FIELD_NUMBER: Final = 6
 
-    @_FILE.oneof("null_value", "number_value", "string_value", "bool_value", "struct_value", "list_value")
     class KindCase(_java.OneofCase):
         """Which field of `oneof kind` is set."""
 
@@ -445,77 +419,65 @@ class Value(ValueOrBuilder, _values.ValueMethods):
         bool_value: bool | None = None,
         struct_value: Struct | Mapping[str, object] | None = None,
         list_value: ListValue | None = None,
+        kind: tuple[Literal["null_value"], NullValue] | tuple[Literal["number_value"], float] | tuple[Literal["string_value"], str] | tuple[Literal["bool_value"], bool] | tuple[Literal["struct_value"], Struct] | tuple[Literal["list_value"], ListValue] | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        _taken = null_value is not None
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
         if null_value is not None:
-            self._orb_raw.null_value = _rt.enum_number(null_value, "Value.null_value", NullValue)
+            self._orb_field_null_value.choose(self, null_value)
         if number_value is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "kind", "number_value")
-            _taken = True
-            self._orb_raw.number_value = _rt.real(number_value, "Value.number_value")
+            self._orb_field_number_value.choose(self, number_value)
         if string_value is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "kind", "string_value")
-            _taken = True
-            self._orb_raw.string_value = _rt.string(string_value, "Value.string_value")
+            self._orb_field_string_value.choose(self, string_value)
         if bool_value is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "kind", "bool_value")
-            _taken = True
-            self._orb_raw.bool_value = _rt.boolean(bool_value, "Value.bool_value")
+            self._orb_field_bool_value.choose(self, bool_value)
         if struct_value is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "kind", "struct_value")
-            _taken = True
-            _rt.init_message(self._orb_raw, "struct_value", struct_value, "Value.struct_value", _rt.Recursive(Struct))
+            self._orb_field_struct_value.choose(self, struct_value)
         if list_value is not None:
-            if _taken:
-                raise _rt.oneof_conflict(self, "kind", "list_value")
-            _rt.init_message(self._orb_raw, "list_value", list_value, "Value.list_value", _rt.Recursive(ListValue))
+            self._orb_field_list_value.choose(self, list_value)
+        if kind is not None:
+            self._orb_field_kind.choose(self, kind)
         return self
 
     def replace(
         self,
         *,
-        null_value: NullValue | None = _rt.UNSET,
-        number_value: float | None = _rt.UNSET,
-        string_value: str | None = _rt.UNSET,
-        bool_value: bool | None = _rt.UNSET,
-        struct_value: Struct | Mapping[str, object] | None = _rt.UNSET,
-        list_value: ListValue | None = _rt.UNSET,
+        null_value: NullValue | None = UNSET,
+        number_value: float | None = UNSET,
+        string_value: str | None = UNSET,
+        bool_value: bool | None = UNSET,
+        struct_value: Struct | Mapping[str, object] | None = UNSET,
+        list_value: ListValue | None = UNSET,
+        kind: tuple[Literal["null_value"], NullValue] | tuple[Literal["number_value"], float] | tuple[Literal["string_value"], str] | tuple[Literal["bool_value"], bool] | tuple[Literal["struct_value"], Struct] | tuple[Literal["list_value"], ListValue] | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Value | None = None) -> Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Value | None = None) -> Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(ValueOrBuilder, _java.MessageBuilder["Value", "ValueOrBuilder"]):
         """Builds `Value`."""
@@ -524,251 +486,226 @@ class Value(ValueOrBuilder, _values.ValueMethods):
 
         def set_null_value(self, value: NullValue) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `NullValue null_value = 1;`"""
-            self._orb_raw.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
-            return self
+            return self._orb_field_null_value.set(self, value)
 
         def set_null_value_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `NullValue null_value = 1;`"""
-            self._orb_raw.null_value = _rt.int32(value, "Value.null_value")
-            return self
+            return self._orb_field_null_value.numbers.set(self, value)
 
         def clear_null_value(self) -> Self:
             """Unsets the field. Returns the builder. `NullValue null_value = 1;`"""
-            return _rt.cleared(self, "null_value")
+            return self._orb_field_null_value.clear(self)
 
         def setNullValue(self, value: NullValue) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `NullValue null_value = 1;`"""
-            self._orb_raw.null_value = _rt.enum_number(value, "Value.null_value", NullValue)
-            return self
+            return self._orb_field_null_value.set(self, value)
 
         def setNullValueValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `NullValue null_value = 1;`"""
-            self._orb_raw.null_value = _rt.int32(value, "Value.null_value")
-            return self
+            return self._orb_field_null_value.numbers.set(self, value)
 
         def clearNullValue(self) -> Self:
             """Unsets the field. Returns the builder. `NullValue null_value = 1;`"""
-            return _rt.cleared(self, "null_value")
+            return self._orb_field_null_value.clear(self)
 
         def set_number_value(self, value: float) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `double number_value = 2;`"""
-            self._orb_raw.number_value = _rt.real(value, "Value.number_value")
-            return self
+            return self._orb_field_number_value.set(self, value)
 
         def clear_number_value(self) -> Self:
             """Unsets the field. Returns the builder. `double number_value = 2;`"""
-            return _rt.cleared(self, "number_value")
+            return self._orb_field_number_value.clear(self)
 
         def setNumberValue(self, value: float) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `double number_value = 2;`"""
-            self._orb_raw.number_value = _rt.real(value, "Value.number_value")
-            return self
+            return self._orb_field_number_value.set(self, value)
 
         def clearNumberValue(self) -> Self:
             """Unsets the field. Returns the builder. `double number_value = 2;`"""
-            return _rt.cleared(self, "number_value")
+            return self._orb_field_number_value.clear(self)
 
         def set_string_value(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string string_value = 3;`"""
-            self._orb_raw.string_value = _rt.string(value, "Value.string_value")
-            return self
+            return self._orb_field_string_value.set(self, value)
 
         def set_string_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string string_value = 3;`"""
-            self._orb_raw.string_value = _rt.decoded(value, "Value.string_value")
-            return self
+            return self._orb_field_string_value.utf8.set(self, value)
 
         def clear_string_value(self) -> Self:
             """Unsets the field. Returns the builder. `string string_value = 3;`"""
-            return _rt.cleared(self, "string_value")
+            return self._orb_field_string_value.clear(self)
 
         def setStringValue(self, value: str) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `string string_value = 3;`"""
-            self._orb_raw.string_value = _rt.string(value, "Value.string_value")
-            return self
+            return self._orb_field_string_value.set(self, value)
 
         def setStringValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string string_value = 3;`"""
-            self._orb_raw.string_value = _rt.decoded(value, "Value.string_value")
-            return self
+            return self._orb_field_string_value.utf8.set(self, value)
 
         def clearStringValue(self) -> Self:
             """Unsets the field. Returns the builder. `string string_value = 3;`"""
-            return _rt.cleared(self, "string_value")
+            return self._orb_field_string_value.clear(self)
 
         def set_bool_value(self, value: bool) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `bool bool_value = 4;`"""
-            self._orb_raw.bool_value = _rt.boolean(value, "Value.bool_value")
-            return self
+            return self._orb_field_bool_value.set(self, value)
 
         def clear_bool_value(self) -> Self:
             """Unsets the field. Returns the builder. `bool bool_value = 4;`"""
-            return _rt.cleared(self, "bool_value")
+            return self._orb_field_bool_value.clear(self)
 
         def setBoolValue(self, value: bool) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `bool bool_value = 4;`"""
-            self._orb_raw.bool_value = _rt.boolean(value, "Value.bool_value")
-            return self
+            return self._orb_field_bool_value.set(self, value)
 
         def clearBoolValue(self) -> Self:
             """Unsets the field. Returns the builder. `bool bool_value = 4;`"""
-            return _rt.cleared(self, "bool_value")
+            return self._orb_field_bool_value.clear(self)
 
         def set_struct_value(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.set_message(self._orb_raw, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
-            return self
+            return self._orb_field_struct_value.set(self, value)
 
         def merge_struct_value(self, value: StructOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.merge_message(self._orb_raw, "struct_value", value, "Value.struct_value", Struct)
-            return self
+            return self._orb_field_struct_value.merge(self, value)
 
         def get_struct_value_builder(self) -> Struct.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Struct struct_value = 5;`"""
-            return _rt.field_builder(self, "struct_value", Struct.Builder)
+            return self._orb_field_struct_value.builder(self)
 
         def edit_struct_value(self, function: Callable[[Struct.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Struct struct_value = 5;`"""
-            return _rt.edit(self, function, "struct_value")
+            return self._orb_field_struct_value.edit(self, function)
 
         def clear_struct_value(self) -> Self:
             """Unsets the field. Returns the builder. `Struct struct_value = 5;`"""
-            return _rt.cleared(self, "struct_value")
+            return self._orb_field_struct_value.clear(self)
 
         def setStructValue(self, value: StructOrBuilder | Mapping[str, object]) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.set_message(self._orb_raw, "struct_value", value, "Value.struct_value", _rt.Recursive(Struct))
-            return self
+            return self._orb_field_struct_value.set(self, value)
 
         def mergeStructValue(self, value: StructOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Struct struct_value = 5;`"""
-            _rt.merge_message(self._orb_raw, "struct_value", value, "Value.struct_value", Struct)
-            return self
+            return self._orb_field_struct_value.merge(self, value)
 
         def getStructValueBuilder(self) -> Struct.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Struct struct_value = 5;`"""
-            return _rt.field_builder(self, "struct_value", Struct.Builder)
+            return self._orb_field_struct_value.builder(self)
 
         def editStructValue(self, function: Callable[[Struct.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Struct struct_value = 5;`"""
-            return _rt.edit(self, function, "struct_value")
+            return self._orb_field_struct_value.edit(self, function)
 
         def clearStructValue(self) -> Self:
             """Unsets the field. Returns the builder. `Struct struct_value = 5;`"""
-            return _rt.cleared(self, "struct_value")
+            return self._orb_field_struct_value.clear(self)
 
         def set_list_value(self, value: ListValueOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.set_message(self._orb_raw, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
-            return self
+            return self._orb_field_list_value.set(self, value)
 
         def merge_list_value(self, value: ListValueOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.merge_message(self._orb_raw, "list_value", value, "Value.list_value", ListValue)
-            return self
+            return self._orb_field_list_value.merge(self, value)
 
         def get_list_value_builder(self) -> ListValue.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `ListValue list_value = 6;`"""
-            return _rt.field_builder(self, "list_value", ListValue.Builder)
+            return self._orb_field_list_value.builder(self)
 
         def edit_list_value(self, function: Callable[[ListValue.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `ListValue list_value = 6;`"""
-            return _rt.edit(self, function, "list_value")
+            return self._orb_field_list_value.edit(self, function)
 
         def clear_list_value(self) -> Self:
             """Unsets the field. Returns the builder. `ListValue list_value = 6;`"""
-            return _rt.cleared(self, "list_value")
+            return self._orb_field_list_value.clear(self)
 
         def setListValue(self, value: ListValueOrBuilder) -> Self:
             """Sets the field, and unsets the others of its oneof. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.set_message(self._orb_raw, "list_value", value, "Value.list_value", _rt.Recursive(ListValue))
-            return self
+            return self._orb_field_list_value.set(self, value)
 
         def mergeListValue(self, value: ListValueOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `ListValue list_value = 6;`"""
-            _rt.merge_message(self._orb_raw, "list_value", value, "Value.list_value", ListValue)
-            return self
+            return self._orb_field_list_value.merge(self, value)
 
         def getListValueBuilder(self) -> ListValue.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `ListValue list_value = 6;`"""
-            return _rt.field_builder(self, "list_value", ListValue.Builder)
+            return self._orb_field_list_value.builder(self)
 
         def editListValue(self, function: Callable[[ListValue.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `ListValue list_value = 6;`"""
-            return _rt.edit(self, function, "list_value")
+            return self._orb_field_list_value.edit(self, function)
 
         def clearListValue(self) -> Self:
             """Unsets the field. Returns the builder. `ListValue list_value = 6;`"""
-            return _rt.cleared(self, "list_value")
+            return self._orb_field_list_value.clear(self)
 
         def clear_kind(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof kind`"""
-            return _rt.cleared(self, "kind")
+            return self._orb_field_kind.clear(self)
 
         def clearKind(self) -> Self:
             """Unsets whichever field is set. Returns the builder. `oneof kind`"""
-            return _rt.cleared(self, "kind")
+            return self._orb_field_kind.clear(self)
 
 
 class ListValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `ListValue` and of its builder."""
 
     __slots__ = ()
-
-    if TYPE_CHECKING:
-        class _Raw:
-            values: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+    _orb_field_values: ClassVar[_rt.MessageList[Value, ValueOrBuilder, Value.Builder]] = _rt.handler("values")
 
     @property
     def values(self) -> Sequence[Value]:
         """`repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._orb_raw.values, Value)
+        return self._orb_field_values.get(self)
 
     def get_values(self, index: int) -> Value:
-        """Returns the item at the index. `repeated Value values = 1;`"""
-        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
+        """Returns an item, or raises IndexError. `repeated Value values = 1;`"""
+        return self._orb_field_values.item(self, index)
 
     def get_values_count(self) -> int:
         """Returns the number of items. `repeated Value values = 1;`"""
-        return len(self._orb_raw.values)
+        return self._orb_field_values.count(self)
 
     def get_values_list(self) -> Sequence[Value]:
         """Returns the items as a read-only sequence. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._orb_raw.values, Value)
+        return self._orb_field_values.get(self)
 
     def get_values_or_builder(self, index: int) -> ValueOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Value values = 1;`"""
-        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Value values = 1;`"""
+        return self._orb_field_values.view(self, index)
 
     def get_values_or_builder_list(self) -> Sequence[ValueOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._orb_raw.values, Value)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Value values = 1;`"""
+        return self._orb_field_values.views(self)
 
     def getValues(self, index: int) -> Value:
-        """Returns the item at the index. `repeated Value values = 1;`"""
-        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
+        """Returns an item, or raises IndexError. `repeated Value values = 1;`"""
+        return self._orb_field_values.item(self, index)
 
     def getValuesCount(self) -> int:
         """Returns the number of items. `repeated Value values = 1;`"""
-        return len(self._orb_raw.values)
+        return self._orb_field_values.count(self)
 
     def getValuesList(self) -> Sequence[Value]:
         """Returns the items as a read-only sequence. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._orb_raw.values, Value)
+        return self._orb_field_values.get(self)
 
     def getValuesOrBuilder(self, index: int) -> ValueOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Value values = 1;`"""
-        return _rt.view(self, self._orb_raw.values[_rt.index(index)], Value)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Value values = 1;`"""
+        return self._orb_field_values.view(self, index)
 
     def getValuesOrBuilderList(self) -> Sequence[ValueOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Value values = 1;`"""
-        return _rt.message_list(self, "values", self._orb_raw.values, Value)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Value values = 1;`"""
+        return self._orb_field_values.views(self)
 
 
-@_FILE.message("google.protobuf.ListValue", recursive=True)
+@_FILE.message("google.protobuf.ListValue")
 class ListValue(ListValueOrBuilder, _values.ListValueMethods):
     """The message `google.protobuf.ListValue`."""
 
@@ -778,48 +715,47 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
     def __new__(
         cls,
         *,
-        values: Iterable[Value] = _rt.UNSET,
+        values: Iterable[Value] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if values is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.values, values, "ListValue.values", _rt.Recursive(Value))
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if values is not UNSET:
+            self._orb_field_values.set(self, values)
         return self
 
     def replace(
         self,
         *,
-        values: Iterable[Value] = _rt.UNSET,
+        values: Iterable[Value] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: ListValue | None = None) -> ListValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> ListValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> ListValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: ListValue | None = None) -> ListValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> ListValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> ListValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(ListValueOrBuilder, _java.MessageBuilder["ListValue", "ListValueOrBuilder"]):
         """Builds `ListValue`."""
@@ -827,9 +763,8 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
         __slots__ = ()
 
         def set_values(self, index: int, value: ValueOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.replace_message(self._orb_raw.values, index, value, "ListValue.values", _rt.Recursive(Value))
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Value values = 1;`"""
+            return self._orb_field_values.set_item(self, index, value)
 
         @overload
         def add_values(self, value: ValueOrBuilder, /) -> Self:
@@ -839,47 +774,43 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         def add_values(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.add_message(self._orb_raw.values, arguments, "ListValue.values", _rt.Recursive(Value))
-            return self
+            return self._orb_field_values.add(self, *arguments)
 
         def add_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Value values = 1;`"""
-            _rt.extend_messages(self._orb_raw.values, values, "ListValue.values", _rt.Recursive(Value))
-            return self
+            return self._orb_field_values.add_all(self, values)
 
         def set_all_values(self, values: Iterable[ValueOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Value values = 1;`"""
-            return _rt.set_all(self, "values", values)
+            return self._orb_field_values.set(self, values)
 
         def remove_values(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            del self._orb_raw.values[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Value values = 1;`"""
+            return self._orb_field_values.remove(self, index)
 
         def get_values_builder(self, index: int) -> Value.Builder:
-            """Returns a builder that edits an item in place. `repeated Value values = 1;`"""
-            return _rt.sub_builder(self, self._orb_raw.values[_rt.index(index)], Value.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Value values = 1;`"""
+            return self._orb_field_values.builder(self, index)
 
         def edit_values(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Value values = 1;`"""
-            return _rt.edit(self, function, "values", index)
+            return self._orb_field_values.edit(self, function, index)
 
         def add_values_builder(self, index: int | None = None) -> Value.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Value values = 1;`"""
-            return _rt.add_builder(self, self._orb_raw.values, index, Value.Builder)
+            return self._orb_field_values.add_builder(self, index)
 
         def get_values_builder_list(self) -> Sequence[Value.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Value values = 1;`"""
-            return _rt.builder_list(self, "values", Value.Builder)
+            return self._orb_field_values.builders(self)
 
         def clear_values(self) -> Self:
             """Removes every item. Returns the builder. `repeated Value values = 1;`"""
-            return _rt.cleared(self, "values")
+            return self._orb_field_values.clear(self)
 
         def setValues(self, index: int, value: ValueOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.replace_message(self._orb_raw.values, index, value, "ListValue.values", _rt.Recursive(Value))
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Value values = 1;`"""
+            return self._orb_field_values.set_item(self, index, value)
 
         @overload
         def addValues(self, value: ValueOrBuilder, /) -> Self:
@@ -889,42 +820,36 @@ class ListValue(ListValueOrBuilder, _values.ListValueMethods):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
         def addValues(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Value values = 1;`"""
-            _rt.add_message(self._orb_raw.values, arguments, "ListValue.values", _rt.Recursive(Value))
-            return self
+            return self._orb_field_values.add(self, *arguments)
 
         def addAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Value values = 1;`"""
-            _rt.extend_messages(self._orb_raw.values, values, "ListValue.values", _rt.Recursive(Value))
-            return self
+            return self._orb_field_values.add_all(self, values)
 
         def setAllValues(self, values: Iterable[ValueOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Value values = 1;`"""
-            return _rt.set_all(self, "values", values)
+            return self._orb_field_values.set(self, values)
 
         def removeValues(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Value values = 1;`"""
-            del self._orb_raw.values[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Value values = 1;`"""
+            return self._orb_field_values.remove(self, index)
 
         def getValuesBuilder(self, index: int) -> Value.Builder:
-            """Returns a builder that edits an item in place. `repeated Value values = 1;`"""
-            return _rt.sub_builder(self, self._orb_raw.values[_rt.index(index)], Value.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Value values = 1;`"""
+            return self._orb_field_values.builder(self, index)
 
         def editValues(self, index: int, function: Callable[[Value.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Value values = 1;`"""
-            return _rt.edit(self, function, "values", index)
+            return self._orb_field_values.edit(self, function, index)
 
         def addValuesBuilder(self, index: int | None = None) -> Value.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Value values = 1;`"""
-            return _rt.add_builder(self, self._orb_raw.values, index, Value.Builder)
+            return self._orb_field_values.add_builder(self, index)
 
         def getValuesBuilderList(self) -> Sequence[Value.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Value values = 1;`"""
-            return _rt.builder_list(self, "values", Value.Builder)
+            return self._orb_field_values.builders(self)
 
         def clearValues(self) -> Self:
             """Removes every item. Returns the builder. `repeated Value values = 1;`"""
-            return _rt.cleared(self, "values")
-
-
-_NullValue_members: Mapping[int, NullValue] = _rt.members(NullValue)
+            return self._orb_field_values.clear(self)

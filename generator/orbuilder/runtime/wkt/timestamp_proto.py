@@ -3,27 +3,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Self
-
-from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from .. import codegen as _rt
 from .. import java as _java
 from .._well_known import clock as _clock
+from ..codegen import UNSET
+from .timestamp_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "Timestamp",
     "TimestampOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/timestamp.proto",
-    [],
-    _timestamp_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -31,13 +25,14 @@ class TimestampOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Timestamp` and of its builder."""
 
     __slots__ = ()
+    _orb_field_seconds: ClassVar[_rt.Scalar[int]] = _rt.handler("seconds")
+    _orb_field_nanos: ClassVar[_rt.Scalar[int]] = _rt.handler("nanos")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             seconds: int
             nanos: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def seconds(self) -> int:
@@ -77,52 +72,51 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
     def __new__(
         cls,
         *,
-        seconds: int = _rt.UNSET,
-        nanos: int = _rt.UNSET,
+        seconds: int = UNSET,
+        nanos: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if seconds is not _rt.UNSET:
-            self._orb_raw.seconds = _rt.int64(seconds, "Timestamp.seconds")
-        if nanos is not _rt.UNSET:
-            self._orb_raw.nanos = _rt.int32(nanos, "Timestamp.nanos")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if seconds is not UNSET:
+            self._orb_field_seconds.set(self, seconds)
+        if nanos is not UNSET:
+            self._orb_field_nanos.set(self, nanos)
         return self
 
     def replace(
         self,
         *,
-        seconds: int = _rt.UNSET,
-        nanos: int = _rt.UNSET,
+        seconds: int = UNSET,
+        nanos: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Timestamp | None = None) -> Timestamp.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Timestamp.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Timestamp.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Timestamp | None = None) -> Timestamp.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Timestamp.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Timestamp.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(TimestampOrBuilder, _java.MessageBuilder["Timestamp", "TimestampOrBuilder"]):
         """Builds `Timestamp`."""
@@ -131,36 +125,32 @@ class Timestamp(TimestampOrBuilder, _clock.TimestampMethods):
 
         def set_seconds(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 seconds = 1;`"""
-            self._orb_raw.seconds = _rt.int64(value, "Timestamp.seconds")
-            return self
+            return self._orb_field_seconds.set(self, value)
 
         def clear_seconds(self) -> Self:
             """Unsets the field. Returns the builder. `int64 seconds = 1;`"""
-            return _rt.cleared(self, "seconds")
+            return self._orb_field_seconds.clear(self)
 
         def setSeconds(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 seconds = 1;`"""
-            self._orb_raw.seconds = _rt.int64(value, "Timestamp.seconds")
-            return self
+            return self._orb_field_seconds.set(self, value)
 
         def clearSeconds(self) -> Self:
             """Unsets the field. Returns the builder. `int64 seconds = 1;`"""
-            return _rt.cleared(self, "seconds")
+            return self._orb_field_seconds.clear(self)
 
         def set_nanos(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 nanos = 2;`"""
-            self._orb_raw.nanos = _rt.int32(value, "Timestamp.nanos")
-            return self
+            return self._orb_field_nanos.set(self, value)
 
         def clear_nanos(self) -> Self:
             """Unsets the field. Returns the builder. `int32 nanos = 2;`"""
-            return _rt.cleared(self, "nanos")
+            return self._orb_field_nanos.clear(self)
 
         def setNanos(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 nanos = 2;`"""
-            self._orb_raw.nanos = _rt.int32(value, "Timestamp.nanos")
-            return self
+            return self._orb_field_nanos.set(self, value)
 
         def clearNanos(self) -> Self:
             """Unsets the field. Returns the builder. `int32 nanos = 2;`"""
-            return _rt.cleared(self, "nanos")
+            return self._orb_field_nanos.clear(self)

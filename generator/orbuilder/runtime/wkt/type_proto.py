@@ -3,17 +3,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Final, Self, overload
-
-from google.protobuf import type_pb2 as _type_pb2
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import nonmember
+from typing import TYPE_CHECKING, ClassVar, Final, Literal, Self, overload
 
 from .. import codegen as _rt
 from .. import java as _java
-from . import any_proto as _any_proto
-from . import source_context_proto as _source_context_proto
+from ..codegen import UNSET, Items
+from . import any_proto
+from .any_proto import AnyOrBuilder
+from .source_context_proto import SourceContext, SourceContextOrBuilder
+from .type_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "Enum",
@@ -29,12 +31,6 @@ __all__ = [
     "TypeOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/type.proto",
-    [_any_proto, _source_context_proto],
-    _type_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -47,26 +43,33 @@ class Syntax(_java.Enum):
     SYNTAX_EDITIONS = 2
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
-    SYNTAX_PROTO2_VALUE = _rt.nonmember(0)
-    SYNTAX_PROTO3_VALUE = _rt.nonmember(1)
-    SYNTAX_EDITIONS_VALUE = _rt.nonmember(2)
+    # Short names, which `_FILE.enum` assigns.
+    PROTO2: ClassVar[Literal[Syntax.SYNTAX_PROTO2]]
+    PROTO3: ClassVar[Literal[Syntax.SYNTAX_PROTO3]]
+    EDITIONS: ClassVar[Literal[Syntax.SYNTAX_EDITIONS]]
+
+    SYNTAX_PROTO2_VALUE = nonmember(0)
+    SYNTAX_PROTO3_VALUE = nonmember(1)
+    SYNTAX_EDITIONS_VALUE = nonmember(2)
 
 
 class TypeOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Type` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_fields: ClassVar[_rt.MessageList[Field, FieldOrBuilder, Field.Builder]] = _rt.handler("fields")
+    _orb_field_oneofs: ClassVar[_rt.ScalarList[str]] = _rt.handler("oneofs")
+    _orb_field_options: ClassVar[_rt.MessageList[Option, OptionOrBuilder, Option.Builder]] = _rt.handler("options")
+    _orb_field_source_context: ClassVar[_rt.SubMessage[SourceContext, SourceContextOrBuilder, SourceContext.Builder]] = _rt.handler("source_context")
+    _orb_field_syntax: ClassVar[_rt.Scalar[Syntax]] = _rt.handler("syntax")
+    _orb_field_edition: ClassVar[_rt.Scalar[str]] = _rt.handler("edition")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
-            fields: _rt.RawList[_rt.Raw]
-            oneofs: _rt.RawList[str]
-            options: _rt.RawList[_rt.Raw]
-            syntax: int
             edition: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -79,7 +82,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -87,184 +90,184 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def fields(self) -> Sequence[Field]:
         """`repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
+        return self._orb_field_fields.get(self)
 
     def get_fields(self, index: int) -> Field:
-        """Returns the item at the index. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
+        """Returns an item, or raises IndexError. `repeated Field fields = 2;`"""
+        return self._orb_field_fields.item(self, index)
 
     def get_fields_count(self) -> int:
         """Returns the number of items. `repeated Field fields = 2;`"""
-        return len(self._orb_raw.fields)
+        return self._orb_field_fields.count(self)
 
     def get_fields_list(self) -> Sequence[Field]:
         """Returns the items as a read-only sequence. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
+        return self._orb_field_fields.get(self)
 
     def get_fields_or_builder(self, index: int) -> FieldOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Field fields = 2;`"""
+        return self._orb_field_fields.view(self, index)
 
     def get_fields_or_builder_list(self) -> Sequence[FieldOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Field fields = 2;`"""
+        return self._orb_field_fields.views(self)
 
     def getFields(self, index: int) -> Field:
-        """Returns the item at the index. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
+        """Returns an item, or raises IndexError. `repeated Field fields = 2;`"""
+        return self._orb_field_fields.item(self, index)
 
     def getFieldsCount(self) -> int:
         """Returns the number of items. `repeated Field fields = 2;`"""
-        return len(self._orb_raw.fields)
+        return self._orb_field_fields.count(self)
 
     def getFieldsList(self) -> Sequence[Field]:
         """Returns the items as a read-only sequence. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
+        return self._orb_field_fields.get(self)
 
     def getFieldsOrBuilder(self, index: int) -> FieldOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Field fields = 2;`"""
-        return _rt.view(self, self._orb_raw.fields[_rt.index(index)], Field)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Field fields = 2;`"""
+        return self._orb_field_fields.view(self, index)
 
     def getFieldsOrBuilderList(self) -> Sequence[FieldOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Field fields = 2;`"""
-        return _rt.message_list(self, "fields", self._orb_raw.fields, Field)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Field fields = 2;`"""
+        return self._orb_field_fields.views(self)
 
     @property
     def oneofs(self) -> Sequence[str]:
         """`repeated string oneofs = 3;`"""
-        return _rt.scalar_list(self, "oneofs", self._orb_raw.oneofs)
+        return self._orb_field_oneofs.get(self)
 
     def get_oneofs(self, index: int) -> str:
-        """Returns the item at the index. `repeated string oneofs = 3;`"""
-        return self._orb_raw.oneofs[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated string oneofs = 3;`"""
+        return self._orb_field_oneofs.item(self, index)
 
     def get_oneofs_count(self) -> int:
         """Returns the number of items. `repeated string oneofs = 3;`"""
-        return len(self._orb_raw.oneofs)
+        return self._orb_field_oneofs.count(self)
 
     def get_oneofs_list(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string oneofs = 3;`"""
-        return _rt.scalar_list(self, "oneofs", self._orb_raw.oneofs)
+        return self._orb_field_oneofs.get(self)
 
     def get_oneofs_bytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string oneofs = 3;`"""
-        return _rt.utf8(self._orb_raw.oneofs[_rt.index(index)])
+        return self._orb_field_oneofs.utf8.item(self, index)
 
     def getOneofs(self, index: int) -> str:
-        """Returns the item at the index. `repeated string oneofs = 3;`"""
-        return self._orb_raw.oneofs[_rt.index(index)]
+        """Returns an item, or raises IndexError. `repeated string oneofs = 3;`"""
+        return self._orb_field_oneofs.item(self, index)
 
     def getOneofsCount(self) -> int:
         """Returns the number of items. `repeated string oneofs = 3;`"""
-        return len(self._orb_raw.oneofs)
+        return self._orb_field_oneofs.count(self)
 
     def getOneofsList(self) -> Sequence[str]:
         """Returns the items as a read-only sequence. `repeated string oneofs = 3;`"""
-        return _rt.scalar_list(self, "oneofs", self._orb_raw.oneofs)
+        return self._orb_field_oneofs.get(self)
 
     def getOneofsBytes(self, index: int) -> bytes:
         """Returns an item as UTF-8. `repeated string oneofs = 3;`"""
-        return _rt.utf8(self._orb_raw.oneofs[_rt.index(index)])
+        return self._orb_field_oneofs.utf8.item(self, index)
 
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 4;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 4;`"""
+        return self._orb_field_options.item(self, index)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 4;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 4;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 4;`"""
+        return self._orb_field_options.view(self, index)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 4;`"""
+        return self._orb_field_options.views(self)
 
     def getOptions(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 4;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 4;`"""
+        return self._orb_field_options.item(self, index)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 4;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 4;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 4;`"""
+        return self._orb_field_options.view(self, index)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 4;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 4;`"""
+        return self._orb_field_options.views(self)
 
     @property
-    def source_context(self) -> _source_context_proto.SourceContext | None:
+    def source_context(self) -> SourceContext | None:
         """The value, or None if the field is not set. `SourceContext source_context = 5;`"""
-        return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.find(self)
 
     def has_source_context(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._orb_raw, "source_context")
+        return self._orb_field_source_context.has(self)
 
-    def get_source_context(self) -> _source_context_proto.SourceContext:
+    def get_source_context(self) -> SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.get(self)
 
-    def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+    def get_source_context_or_builder(self) -> SourceContextOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `SourceContext source_context = 5;`"""
+        return self._orb_field_source_context.view(self)
 
     def hasSourceContext(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 5;`"""
-        return _rt.has(self._orb_raw, "source_context")
+        return self._orb_field_source_context.has(self)
 
-    def getSourceContext(self) -> _source_context_proto.SourceContext:
+    def getSourceContext(self) -> SourceContext:
         """Returns the value or its default. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.get(self)
 
-    def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 5;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+    def getSourceContextOrBuilder(self) -> SourceContextOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `SourceContext source_context = 5;`"""
+        return self._orb_field_source_context.view(self)
 
     @property
     def syntax(self) -> Syntax:
         """`Syntax syntax = 6;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def get_syntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 6;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 6;`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     def getSyntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 6;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 6;`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     @property
     def edition(self) -> str:
@@ -277,7 +280,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 7;`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 7;`"""
@@ -285,7 +288,7 @@ class TypeOrBuilder(_java.MessageOrBuilder):
 
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 7;`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.Type")
@@ -304,72 +307,71 @@ class Type(TypeOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        fields: Iterable[Field] = _rt.UNSET,
-        oneofs: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
-        source_context: _source_context_proto.SourceContext | None = None,
-        syntax: Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        fields: Iterable[Field] = UNSET,
+        oneofs: Items[str] | Iterator[str] = UNSET,
+        options: Iterable[Option] = UNSET,
+        source_context: SourceContext | None = None,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Type.name")
-        if fields is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.fields, fields, "Type.fields", Field)
-        if oneofs is not _rt.UNSET:
-            _rt.extend_strings(self._orb_raw.oneofs, oneofs, "Type.oneofs", _rt.string)
-        if options is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.options, options, "Type.options", Option)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if fields is not UNSET:
+            self._orb_field_fields.set(self, fields)
+        if oneofs is not UNSET:
+            self._orb_field_oneofs.set(self, oneofs)
+        if options is not UNSET:
+            self._orb_field_options.set(self, options)
         if source_context is not None:
-            _rt.init_message(self._orb_raw, "source_context", source_context, "Type.source_context", _source_context_proto.SourceContext)
-        if syntax is not _rt.UNSET:
-            self._orb_raw.syntax = _rt.enum_number(syntax, "Type.syntax", Syntax)
-        if edition is not _rt.UNSET:
-            self._orb_raw.edition = _rt.string(edition, "Type.edition")
+            self._orb_field_source_context.set(self, source_context)
+        if syntax is not UNSET:
+            self._orb_field_syntax.set(self, syntax)
+        if edition is not UNSET:
+            self._orb_field_edition.set(self, edition)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        fields: Iterable[Field] = _rt.UNSET,
-        oneofs: _rt.Items[str] | Iterator[str] = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
-        source_context: _source_context_proto.SourceContext | None = _rt.UNSET,
-        syntax: Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        fields: Iterable[Field] = UNSET,
+        oneofs: Items[str] | Iterator[str] = UNSET,
+        options: Iterable[Option] = UNSET,
+        source_context: SourceContext | None = UNSET,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Type | None = None) -> Type.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Type.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Type.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Type | None = None) -> Type.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Type.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Type.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(TypeOrBuilder, _java.MessageBuilder["Type", "TypeOrBuilder"]):
         """Builds `Type`."""
@@ -378,36 +380,31 @@ class Type(TypeOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Type.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Type.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Type.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Type.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_fields(self, index: int, value: FieldOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.replace_message(self._orb_raw.fields, index, value, "Type.fields", Field)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Field fields = 2;`"""
+            return self._orb_field_fields.set_item(self, index, value)
 
         @overload
         def add_fields(self, value: FieldOrBuilder, /) -> Self:
@@ -417,47 +414,43 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         def add_fields(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.add_message(self._orb_raw.fields, arguments, "Type.fields", Field)
-            return self
+            return self._orb_field_fields.add(self, *arguments)
 
         def add_all_fields(self, values: Iterable[FieldOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.extend_messages(self._orb_raw.fields, values, "Type.fields", Field)
-            return self
+            return self._orb_field_fields.add_all(self, values)
 
         def set_all_fields(self, values: Iterable[FieldOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Field fields = 2;`"""
-            return _rt.set_all(self, "fields", values)
+            return self._orb_field_fields.set(self, values)
 
         def remove_fields(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            del self._orb_raw.fields[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Field fields = 2;`"""
+            return self._orb_field_fields.remove(self, index)
 
         def get_fields_builder(self, index: int) -> Field.Builder:
-            """Returns a builder that edits an item in place. `repeated Field fields = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.fields[_rt.index(index)], Field.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Field fields = 2;`"""
+            return self._orb_field_fields.builder(self, index)
 
         def edit_fields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Field fields = 2;`"""
-            return _rt.edit(self, function, "fields", index)
+            return self._orb_field_fields.edit(self, function, index)
 
         def add_fields_builder(self, index: int | None = None) -> Field.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Field fields = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.fields, index, Field.Builder)
+            return self._orb_field_fields.add_builder(self, index)
 
         def get_fields_builder_list(self) -> Sequence[Field.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Field fields = 2;`"""
-            return _rt.builder_list(self, "fields", Field.Builder)
+            return self._orb_field_fields.builders(self)
 
         def clear_fields(self) -> Self:
             """Removes every item. Returns the builder. `repeated Field fields = 2;`"""
-            return _rt.cleared(self, "fields")
+            return self._orb_field_fields.clear(self)
 
         def setFields(self, index: int, value: FieldOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.replace_message(self._orb_raw.fields, index, value, "Type.fields", Field)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Field fields = 2;`"""
+            return self._orb_field_fields.set_item(self, index, value)
 
         @overload
         def addFields(self, value: FieldOrBuilder, /) -> Self:
@@ -467,103 +460,91 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
         def addFields(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.add_message(self._orb_raw.fields, arguments, "Type.fields", Field)
-            return self
+            return self._orb_field_fields.add(self, *arguments)
 
         def addAllFields(self, values: Iterable[FieldOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Field fields = 2;`"""
-            _rt.extend_messages(self._orb_raw.fields, values, "Type.fields", Field)
-            return self
+            return self._orb_field_fields.add_all(self, values)
 
         def setAllFields(self, values: Iterable[FieldOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Field fields = 2;`"""
-            return _rt.set_all(self, "fields", values)
+            return self._orb_field_fields.set(self, values)
 
         def removeFields(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Field fields = 2;`"""
-            del self._orb_raw.fields[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Field fields = 2;`"""
+            return self._orb_field_fields.remove(self, index)
 
         def getFieldsBuilder(self, index: int) -> Field.Builder:
-            """Returns a builder that edits an item in place. `repeated Field fields = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.fields[_rt.index(index)], Field.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Field fields = 2;`"""
+            return self._orb_field_fields.builder(self, index)
 
         def editFields(self, index: int, function: Callable[[Field.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Field fields = 2;`"""
-            return _rt.edit(self, function, "fields", index)
+            return self._orb_field_fields.edit(self, function, index)
 
         def addFieldsBuilder(self, index: int | None = None) -> Field.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Field fields = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.fields, index, Field.Builder)
+            return self._orb_field_fields.add_builder(self, index)
 
         def getFieldsBuilderList(self) -> Sequence[Field.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Field fields = 2;`"""
-            return _rt.builder_list(self, "fields", Field.Builder)
+            return self._orb_field_fields.builders(self)
 
         def clearFields(self) -> Self:
             """Removes every item. Returns the builder. `repeated Field fields = 2;`"""
-            return _rt.cleared(self, "fields")
+            return self._orb_field_fields.clear(self)
 
         def set_oneofs(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string oneofs = 3;`"""
-            self._orb_raw.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string oneofs = 3;`"""
+            return self._orb_field_oneofs.set_item(self, index, value)
 
         def add_oneofs(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string oneofs = 3;`"""
-            self._orb_raw.oneofs.append(_rt.string(value, "Type.oneofs"))
-            return self
+            return self._orb_field_oneofs.add(self, value)
 
-        def add_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def add_all_oneofs(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
-            _rt.extend_strings(self._orb_raw.oneofs, values, "Type.oneofs", _rt.string)
-            return self
+            return self._orb_field_oneofs.add_all(self, values)
 
-        def set_all_oneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def set_all_oneofs(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string oneofs = 3;`"""
-            return _rt.set_all(self, "oneofs", values)
+            return self._orb_field_oneofs.set(self, values)
 
         def add_oneofs_bytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
-            self._orb_raw.oneofs.append(_rt.decoded(value, "Type.oneofs"))
-            return self
+            return self._orb_field_oneofs.utf8.add(self, value)
 
         def clear_oneofs(self) -> Self:
             """Removes every item. Returns the builder. `repeated string oneofs = 3;`"""
-            return _rt.cleared(self, "oneofs")
+            return self._orb_field_oneofs.clear(self)
 
         def setOneofs(self, index: int, value: str) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated string oneofs = 3;`"""
-            self._orb_raw.oneofs[_rt.index(index)] = _rt.string(value, "Type.oneofs")
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated string oneofs = 3;`"""
+            return self._orb_field_oneofs.set_item(self, index, value)
 
         def addOneofs(self, value: str) -> Self:
             """Appends an item. Returns the builder. `repeated string oneofs = 3;`"""
-            self._orb_raw.oneofs.append(_rt.string(value, "Type.oneofs"))
-            return self
+            return self._orb_field_oneofs.add(self, value)
 
-        def addAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def addAllOneofs(self, values: Items[str] | Iterator[str]) -> Self:
             """Appends the items. Returns the builder. `repeated string oneofs = 3;`"""
-            _rt.extend_strings(self._orb_raw.oneofs, values, "Type.oneofs", _rt.string)
-            return self
+            return self._orb_field_oneofs.add_all(self, values)
 
-        def setAllOneofs(self, values: _rt.Items[str] | Iterator[str]) -> Self:
+        def setAllOneofs(self, values: Items[str] | Iterator[str]) -> Self:
             """Replaces all the items. Returns the builder. `repeated string oneofs = 3;`"""
-            return _rt.set_all(self, "oneofs", values)
+            return self._orb_field_oneofs.set(self, values)
 
         def addOneofsBytes(self, value: bytes) -> Self:
             """Appends an item from UTF-8. Returns the builder. `repeated string oneofs = 3;`"""
-            self._orb_raw.oneofs.append(_rt.decoded(value, "Type.oneofs"))
-            return self
+            return self._orb_field_oneofs.utf8.add(self, value)
 
         def clearOneofs(self) -> Self:
             """Removes every item. Returns the builder. `repeated string oneofs = 3;`"""
-            return _rt.cleared(self, "oneofs")
+            return self._orb_field_oneofs.clear(self)
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Type.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 4;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def add_options(self, value: OptionOrBuilder, /) -> Self:
@@ -573,47 +554,43 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Type.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 4;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Type.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 4;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def remove_options(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 4;`"""
+            return self._orb_field_options.remove(self, index)
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 4;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 4;`"""
+            return self._orb_field_options.builder(self, index)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 4;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 4;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 4;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clear_options(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 4;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Type.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 4;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def addOptions(self, value: OptionOrBuilder, /) -> Self:
@@ -623,205 +600,196 @@ class Type(TypeOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 4;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Type.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 4;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Type.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 4;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def removeOptions(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 4;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 4;`"""
+            return self._orb_field_options.remove(self, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 4;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 4;`"""
+            return self._orb_field_options.builder(self, index)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 4;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 4;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 4;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clearOptions(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 4;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
-        def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def set_source_context(self, value: SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.set(self, value)
 
-        def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def merge_source_context(self, value: SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.merge(self, value)
 
-        def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
+        def get_source_context_builder(self) -> SourceContext.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
-            return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+            return self._orb_field_source_context.builder(self)
 
-        def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+        def edit_source_context(self, function: Callable[[SourceContext.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.edit(self, function, "source_context")
+            return self._orb_field_source_context.edit(self, function)
 
         def clear_source_context(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.cleared(self, "source_context")
+            return self._orb_field_source_context.clear(self)
 
-        def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def setSourceContext(self, value: SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.set_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.set(self, value)
 
-        def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def mergeSourceContext(self, value: SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 5;`"""
-            _rt.merge_message(self._orb_raw, "source_context", value, "Type.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.merge(self, value)
 
-        def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
+        def getSourceContextBuilder(self) -> SourceContext.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 5;`"""
-            return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+            return self._orb_field_source_context.builder(self)
 
-        def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+        def editSourceContext(self, function: Callable[[SourceContext.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.edit(self, function, "source_context")
+            return self._orb_field_source_context.edit(self, function)
 
         def clearSourceContext(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 5;`"""
-            return _rt.cleared(self, "source_context")
+            return self._orb_field_source_context.clear(self)
 
         def set_syntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 6;`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 6;`"""
-            self._orb_raw.syntax = _rt.int32(value, "Type.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         def clear_syntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 6;`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         def setSyntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 6;`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Type.syntax", Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 6;`"""
-            self._orb_raw.syntax = _rt.int32(value, "Type.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         def clearSyntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 6;`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 7;`"""
-            self._orb_raw.edition = _rt.string(value, "Type.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 7;`"""
-            self._orb_raw.edition = _rt.decoded(value, "Type.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         def clear_edition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 7;`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 7;`"""
-            self._orb_raw.edition = _rt.string(value, "Type.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 7;`"""
-            self._orb_raw.edition = _rt.decoded(value, "Type.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         def clearEdition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 7;`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
 
 class FieldOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Field` and of its builder."""
 
     __slots__ = ()
+    _orb_field_kind: ClassVar[_rt.Scalar[Field.Kind]] = _rt.handler("kind")
+    _orb_field_cardinality: ClassVar[_rt.Scalar[Field.Cardinality]] = _rt.handler("cardinality")
+    _orb_field_number: ClassVar[_rt.Scalar[int]] = _rt.handler("number")
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_type_url: ClassVar[_rt.Scalar[str]] = _rt.handler("type_url")
+    _orb_field_oneof_index: ClassVar[_rt.Scalar[int]] = _rt.handler("oneof_index")
+    _orb_field_packed: ClassVar[_rt.Scalar[bool]] = _rt.handler("packed")
+    _orb_field_options: ClassVar[_rt.MessageList[Option, OptionOrBuilder, Option.Builder]] = _rt.handler("options")
+    _orb_field_json_name: ClassVar[_rt.Scalar[str]] = _rt.handler("json_name")
+    _orb_field_default_value: ClassVar[_rt.Scalar[str]] = _rt.handler("default_value")
 
     if TYPE_CHECKING:
-        class _Raw:
-            kind: int
-            cardinality: int
+        class _orb_Raw:
             number: int
             name: str
             type_url: str
             oneof_index: int
             packed: bool
-            options: _rt.RawList[_rt.Raw]
             json_name: str
             default_value: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def kind(self) -> Field.Kind:
         """`Field.Kind kind = 1;`"""
-        return _Kind_members[self._orb_raw.kind]
+        return self._orb_field_kind.get(self)
 
     def get_kind(self) -> Field.Kind:
         """Returns the value or its default. `Field.Kind kind = 1;`"""
-        return _Kind_members[self._orb_raw.kind]
+        return self._orb_field_kind.get(self)
 
     def get_kind_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Kind kind = 1;`"""
-        return self._orb_raw.kind
+        return self._orb_field_kind.numbers.get(self)
 
     def getKind(self) -> Field.Kind:
         """Returns the value or its default. `Field.Kind kind = 1;`"""
-        return _Kind_members[self._orb_raw.kind]
+        return self._orb_field_kind.get(self)
 
     def getKindValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Kind kind = 1;`"""
-        return self._orb_raw.kind
+        return self._orb_field_kind.numbers.get(self)
 
     @property
     def cardinality(self) -> Field.Cardinality:
         """`Field.Cardinality cardinality = 2;`"""
-        return _Cardinality_members[self._orb_raw.cardinality]
+        return self._orb_field_cardinality.get(self)
 
     def get_cardinality(self) -> Field.Cardinality:
         """Returns the value or its default. `Field.Cardinality cardinality = 2;`"""
-        return _Cardinality_members[self._orb_raw.cardinality]
+        return self._orb_field_cardinality.get(self)
 
     def get_cardinality_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Cardinality cardinality = 2;`"""
-        return self._orb_raw.cardinality
+        return self._orb_field_cardinality.numbers.get(self)
 
     def getCardinality(self) -> Field.Cardinality:
         """Returns the value or its default. `Field.Cardinality cardinality = 2;`"""
-        return _Cardinality_members[self._orb_raw.cardinality]
+        return self._orb_field_cardinality.get(self)
 
     def getCardinalityValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Field.Cardinality cardinality = 2;`"""
-        return self._orb_raw.cardinality
+        return self._orb_field_cardinality.numbers.get(self)
 
     @property
     def number(self) -> int:
@@ -847,7 +815,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 4;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 4;`"""
@@ -855,7 +823,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 4;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def type_url(self) -> str:
@@ -868,7 +836,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def get_type_url_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 6;`"""
-        return _rt.utf8(self._orb_raw.type_url)
+        return self._orb_field_type_url.utf8.get(self)
 
     def getTypeUrl(self) -> str:
         """Returns the value or its default. `string type_url = 6;`"""
@@ -876,7 +844,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def getTypeUrlBytes(self) -> bytes:
         """Returns the text as UTF-8. `string type_url = 6;`"""
-        return _rt.utf8(self._orb_raw.type_url)
+        return self._orb_field_type_url.utf8.get(self)
 
     @property
     def oneof_index(self) -> int:
@@ -907,47 +875,47 @@ class FieldOrBuilder(_java.MessageOrBuilder):
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 9;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 9;`"""
+        return self._orb_field_options.item(self, index)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 9;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 9;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 9;`"""
+        return self._orb_field_options.view(self, index)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 9;`"""
+        return self._orb_field_options.views(self)
 
     def getOptions(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 9;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 9;`"""
+        return self._orb_field_options.item(self, index)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 9;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 9;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 9;`"""
+        return self._orb_field_options.view(self, index)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 9;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 9;`"""
+        return self._orb_field_options.views(self)
 
     @property
     def json_name(self) -> str:
@@ -960,7 +928,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def get_json_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string json_name = 10;`"""
-        return _rt.utf8(self._orb_raw.json_name)
+        return self._orb_field_json_name.utf8.get(self)
 
     def getJsonName(self) -> str:
         """Returns the value or its default. `string json_name = 10;`"""
@@ -968,7 +936,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def getJsonNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string json_name = 10;`"""
-        return _rt.utf8(self._orb_raw.json_name)
+        return self._orb_field_json_name.utf8.get(self)
 
     @property
     def default_value(self) -> str:
@@ -981,7 +949,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def get_default_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string default_value = 11;`"""
-        return _rt.utf8(self._orb_raw.default_value)
+        return self._orb_field_default_value.utf8.get(self)
 
     def getDefaultValue(self) -> str:
         """Returns the value or its default. `string default_value = 11;`"""
@@ -989,7 +957,7 @@ class FieldOrBuilder(_java.MessageOrBuilder):
 
     def getDefaultValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `string default_value = 11;`"""
-        return _rt.utf8(self._orb_raw.default_value)
+        return self._orb_field_default_value.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.Field")
@@ -1033,25 +1001,25 @@ class Field(FieldOrBuilder, _java.Message):
         TYPE_SINT64 = 18
         UNRECOGNIZED = _rt.UNRECOGNIZED
 
-        TYPE_UNKNOWN_VALUE = _rt.nonmember(0)
-        TYPE_DOUBLE_VALUE = _rt.nonmember(1)
-        TYPE_FLOAT_VALUE = _rt.nonmember(2)
-        TYPE_INT64_VALUE = _rt.nonmember(3)
-        TYPE_UINT64_VALUE = _rt.nonmember(4)
-        TYPE_INT32_VALUE = _rt.nonmember(5)
-        TYPE_FIXED64_VALUE = _rt.nonmember(6)
-        TYPE_FIXED32_VALUE = _rt.nonmember(7)
-        TYPE_BOOL_VALUE = _rt.nonmember(8)
-        TYPE_STRING_VALUE = _rt.nonmember(9)
-        TYPE_GROUP_VALUE = _rt.nonmember(10)
-        TYPE_MESSAGE_VALUE = _rt.nonmember(11)
-        TYPE_BYTES_VALUE = _rt.nonmember(12)
-        TYPE_UINT32_VALUE = _rt.nonmember(13)
-        TYPE_ENUM_VALUE = _rt.nonmember(14)
-        TYPE_SFIXED32_VALUE = _rt.nonmember(15)
-        TYPE_SFIXED64_VALUE = _rt.nonmember(16)
-        TYPE_SINT32_VALUE = _rt.nonmember(17)
-        TYPE_SINT64_VALUE = _rt.nonmember(18)
+        TYPE_UNKNOWN_VALUE = nonmember(0)
+        TYPE_DOUBLE_VALUE = nonmember(1)
+        TYPE_FLOAT_VALUE = nonmember(2)
+        TYPE_INT64_VALUE = nonmember(3)
+        TYPE_UINT64_VALUE = nonmember(4)
+        TYPE_INT32_VALUE = nonmember(5)
+        TYPE_FIXED64_VALUE = nonmember(6)
+        TYPE_FIXED32_VALUE = nonmember(7)
+        TYPE_BOOL_VALUE = nonmember(8)
+        TYPE_STRING_VALUE = nonmember(9)
+        TYPE_GROUP_VALUE = nonmember(10)
+        TYPE_MESSAGE_VALUE = nonmember(11)
+        TYPE_BYTES_VALUE = nonmember(12)
+        TYPE_UINT32_VALUE = nonmember(13)
+        TYPE_ENUM_VALUE = nonmember(14)
+        TYPE_SFIXED32_VALUE = nonmember(15)
+        TYPE_SFIXED64_VALUE = nonmember(16)
+        TYPE_SINT32_VALUE = nonmember(17)
+        TYPE_SINT64_VALUE = nonmember(18)
 
     @_FILE.enum("google.protobuf.Field.Cardinality")
     class Cardinality(_java.Enum):
@@ -1063,92 +1031,97 @@ class Field(FieldOrBuilder, _java.Message):
         CARDINALITY_REPEATED = 3
         UNRECOGNIZED = _rt.UNRECOGNIZED
 
-        CARDINALITY_UNKNOWN_VALUE = _rt.nonmember(0)
-        CARDINALITY_OPTIONAL_VALUE = _rt.nonmember(1)
-        CARDINALITY_REQUIRED_VALUE = _rt.nonmember(2)
-        CARDINALITY_REPEATED_VALUE = _rt.nonmember(3)
+        # Short names, which `_FILE.enum` assigns.
+        UNKNOWN: ClassVar[Literal[Field.Cardinality.CARDINALITY_UNKNOWN]]
+        OPTIONAL: ClassVar[Literal[Field.Cardinality.CARDINALITY_OPTIONAL]]
+        REQUIRED: ClassVar[Literal[Field.Cardinality.CARDINALITY_REQUIRED]]
+        REPEATED: ClassVar[Literal[Field.Cardinality.CARDINALITY_REPEATED]]
+
+        CARDINALITY_UNKNOWN_VALUE = nonmember(0)
+        CARDINALITY_OPTIONAL_VALUE = nonmember(1)
+        CARDINALITY_REQUIRED_VALUE = nonmember(2)
+        CARDINALITY_REPEATED_VALUE = nonmember(3)
 
     def __new__(
         cls,
         *,
-        kind: Field.Kind = _rt.UNSET,
-        cardinality: Field.Cardinality = _rt.UNSET,
-        number: int = _rt.UNSET,
-        name: str = _rt.UNSET,
-        type_url: str = _rt.UNSET,
-        oneof_index: int = _rt.UNSET,
-        packed: bool = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
-        json_name: str = _rt.UNSET,
-        default_value: str = _rt.UNSET,
+        kind: Field.Kind = UNSET,
+        cardinality: Field.Cardinality = UNSET,
+        number: int = UNSET,
+        name: str = UNSET,
+        type_url: str = UNSET,
+        oneof_index: int = UNSET,
+        packed: bool = UNSET,
+        options: Iterable[Option] = UNSET,
+        json_name: str = UNSET,
+        default_value: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if kind is not _rt.UNSET:
-            self._orb_raw.kind = _rt.enum_number(kind, "Field.kind", Field.Kind)
-        if cardinality is not _rt.UNSET:
-            self._orb_raw.cardinality = _rt.enum_number(cardinality, "Field.cardinality", Field.Cardinality)
-        if number is not _rt.UNSET:
-            self._orb_raw.number = _rt.int32(number, "Field.number")
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Field.name")
-        if type_url is not _rt.UNSET:
-            self._orb_raw.type_url = _rt.string(type_url, "Field.type_url")
-        if oneof_index is not _rt.UNSET:
-            self._orb_raw.oneof_index = _rt.int32(oneof_index, "Field.oneof_index")
-        if packed is not _rt.UNSET:
-            self._orb_raw.packed = _rt.boolean(packed, "Field.packed")
-        if options is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.options, options, "Field.options", Option)
-        if json_name is not _rt.UNSET:
-            self._orb_raw.json_name = _rt.string(json_name, "Field.json_name")
-        if default_value is not _rt.UNSET:
-            self._orb_raw.default_value = _rt.string(default_value, "Field.default_value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if kind is not UNSET:
+            self._orb_field_kind.set(self, kind)
+        if cardinality is not UNSET:
+            self._orb_field_cardinality.set(self, cardinality)
+        if number is not UNSET:
+            self._orb_field_number.set(self, number)
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if type_url is not UNSET:
+            self._orb_field_type_url.set(self, type_url)
+        if oneof_index is not UNSET:
+            self._orb_field_oneof_index.set(self, oneof_index)
+        if packed is not UNSET:
+            self._orb_field_packed.set(self, packed)
+        if options is not UNSET:
+            self._orb_field_options.set(self, options)
+        if json_name is not UNSET:
+            self._orb_field_json_name.set(self, json_name)
+        if default_value is not UNSET:
+            self._orb_field_default_value.set(self, default_value)
         return self
 
     def replace(
         self,
         *,
-        kind: Field.Kind = _rt.UNSET,
-        cardinality: Field.Cardinality = _rt.UNSET,
-        number: int = _rt.UNSET,
-        name: str = _rt.UNSET,
-        type_url: str = _rt.UNSET,
-        oneof_index: int = _rt.UNSET,
-        packed: bool = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
-        json_name: str = _rt.UNSET,
-        default_value: str = _rt.UNSET,
+        kind: Field.Kind = UNSET,
+        cardinality: Field.Cardinality = UNSET,
+        number: int = UNSET,
+        name: str = UNSET,
+        type_url: str = UNSET,
+        oneof_index: int = UNSET,
+        packed: bool = UNSET,
+        options: Iterable[Option] = UNSET,
+        json_name: str = UNSET,
+        default_value: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Field | None = None) -> Field.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Field.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Field.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Field | None = None) -> Field.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Field.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Field.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(FieldOrBuilder, _java.MessageBuilder["Field", "FieldOrBuilder"]):
         """Builds `Field`."""
@@ -1157,174 +1130,151 @@ class Field(FieldOrBuilder, _java.Message):
 
         def set_kind(self, value: Field.Kind) -> Self:
             """Sets the field. Returns the builder. `Field.Kind kind = 1;`"""
-            self._orb_raw.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
-            return self
+            return self._orb_field_kind.set(self, value)
 
         def set_kind_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Kind kind = 1;`"""
-            self._orb_raw.kind = _rt.int32(value, "Field.kind")
-            return self
+            return self._orb_field_kind.numbers.set(self, value)
 
         def clear_kind(self) -> Self:
             """Unsets the field. Returns the builder. `Field.Kind kind = 1;`"""
-            return _rt.cleared(self, "kind")
+            return self._orb_field_kind.clear(self)
 
         def setKind(self, value: Field.Kind) -> Self:
             """Sets the field. Returns the builder. `Field.Kind kind = 1;`"""
-            self._orb_raw.kind = _rt.enum_number(value, "Field.kind", Field.Kind)
-            return self
+            return self._orb_field_kind.set(self, value)
 
         def setKindValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Kind kind = 1;`"""
-            self._orb_raw.kind = _rt.int32(value, "Field.kind")
-            return self
+            return self._orb_field_kind.numbers.set(self, value)
 
         def clearKind(self) -> Self:
             """Unsets the field. Returns the builder. `Field.Kind kind = 1;`"""
-            return _rt.cleared(self, "kind")
+            return self._orb_field_kind.clear(self)
 
         def set_cardinality(self, value: Field.Cardinality) -> Self:
             """Sets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._orb_raw.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
-            return self
+            return self._orb_field_cardinality.set(self, value)
 
         def set_cardinality_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._orb_raw.cardinality = _rt.int32(value, "Field.cardinality")
-            return self
+            return self._orb_field_cardinality.numbers.set(self, value)
 
         def clear_cardinality(self) -> Self:
             """Unsets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            return _rt.cleared(self, "cardinality")
+            return self._orb_field_cardinality.clear(self)
 
         def setCardinality(self, value: Field.Cardinality) -> Self:
             """Sets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._orb_raw.cardinality = _rt.enum_number(value, "Field.cardinality", Field.Cardinality)
-            return self
+            return self._orb_field_cardinality.set(self, value)
 
         def setCardinalityValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            self._orb_raw.cardinality = _rt.int32(value, "Field.cardinality")
-            return self
+            return self._orb_field_cardinality.numbers.set(self, value)
 
         def clearCardinality(self) -> Self:
             """Unsets the field. Returns the builder. `Field.Cardinality cardinality = 2;`"""
-            return _rt.cleared(self, "cardinality")
+            return self._orb_field_cardinality.clear(self)
 
         def set_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 3;`"""
-            self._orb_raw.number = _rt.int32(value, "Field.number")
-            return self
+            return self._orb_field_number.set(self, value)
 
         def clear_number(self) -> Self:
             """Unsets the field. Returns the builder. `int32 number = 3;`"""
-            return _rt.cleared(self, "number")
+            return self._orb_field_number.clear(self)
 
         def setNumber(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 3;`"""
-            self._orb_raw.number = _rt.int32(value, "Field.number")
-            return self
+            return self._orb_field_number.set(self, value)
 
         def clearNumber(self) -> Self:
             """Unsets the field. Returns the builder. `int32 number = 3;`"""
-            return _rt.cleared(self, "number")
+            return self._orb_field_number.clear(self)
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 4;`"""
-            self._orb_raw.name = _rt.string(value, "Field.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 4;`"""
-            self._orb_raw.name = _rt.decoded(value, "Field.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 4;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 4;`"""
-            self._orb_raw.name = _rt.string(value, "Field.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 4;`"""
-            self._orb_raw.name = _rt.decoded(value, "Field.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 4;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_type_url(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 6;`"""
-            self._orb_raw.type_url = _rt.string(value, "Field.type_url")
-            return self
+            return self._orb_field_type_url.set(self, value)
 
         def set_type_url_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 6;`"""
-            self._orb_raw.type_url = _rt.decoded(value, "Field.type_url")
-            return self
+            return self._orb_field_type_url.utf8.set(self, value)
 
         def clear_type_url(self) -> Self:
             """Unsets the field. Returns the builder. `string type_url = 6;`"""
-            return _rt.cleared(self, "type_url")
+            return self._orb_field_type_url.clear(self)
 
         def setTypeUrl(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string type_url = 6;`"""
-            self._orb_raw.type_url = _rt.string(value, "Field.type_url")
-            return self
+            return self._orb_field_type_url.set(self, value)
 
         def setTypeUrlBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string type_url = 6;`"""
-            self._orb_raw.type_url = _rt.decoded(value, "Field.type_url")
-            return self
+            return self._orb_field_type_url.utf8.set(self, value)
 
         def clearTypeUrl(self) -> Self:
             """Unsets the field. Returns the builder. `string type_url = 6;`"""
-            return _rt.cleared(self, "type_url")
+            return self._orb_field_type_url.clear(self)
 
         def set_oneof_index(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 oneof_index = 7;`"""
-            self._orb_raw.oneof_index = _rt.int32(value, "Field.oneof_index")
-            return self
+            return self._orb_field_oneof_index.set(self, value)
 
         def clear_oneof_index(self) -> Self:
             """Unsets the field. Returns the builder. `int32 oneof_index = 7;`"""
-            return _rt.cleared(self, "oneof_index")
+            return self._orb_field_oneof_index.clear(self)
 
         def setOneofIndex(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 oneof_index = 7;`"""
-            self._orb_raw.oneof_index = _rt.int32(value, "Field.oneof_index")
-            return self
+            return self._orb_field_oneof_index.set(self, value)
 
         def clearOneofIndex(self) -> Self:
             """Unsets the field. Returns the builder. `int32 oneof_index = 7;`"""
-            return _rt.cleared(self, "oneof_index")
+            return self._orb_field_oneof_index.clear(self)
 
         def set_packed(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool packed = 8;`"""
-            self._orb_raw.packed = _rt.boolean(value, "Field.packed")
-            return self
+            return self._orb_field_packed.set(self, value)
 
         def clear_packed(self) -> Self:
             """Unsets the field. Returns the builder. `bool packed = 8;`"""
-            return _rt.cleared(self, "packed")
+            return self._orb_field_packed.clear(self)
 
         def setPacked(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool packed = 8;`"""
-            self._orb_raw.packed = _rt.boolean(value, "Field.packed")
-            return self
+            return self._orb_field_packed.set(self, value)
 
         def clearPacked(self) -> Self:
             """Unsets the field. Returns the builder. `bool packed = 8;`"""
-            return _rt.cleared(self, "packed")
+            return self._orb_field_packed.clear(self)
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Field.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 9;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def add_options(self, value: OptionOrBuilder, /) -> Self:
@@ -1334,47 +1284,43 @@ class Field(FieldOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Field.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 9;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Field.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 9;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def remove_options(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 9;`"""
+            return self._orb_field_options.remove(self, index)
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 9;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 9;`"""
+            return self._orb_field_options.builder(self, index)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 9;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 9;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 9;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clear_options(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 9;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Field.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 9;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def addOptions(self, value: OptionOrBuilder, /) -> Self:
@@ -1384,114 +1330,105 @@ class Field(FieldOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 9;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Field.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 9;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Field.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 9;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def removeOptions(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 9;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 9;`"""
+            return self._orb_field_options.remove(self, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 9;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 9;`"""
+            return self._orb_field_options.builder(self, index)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 9;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 9;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 9;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clearOptions(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 9;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         def set_json_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string json_name = 10;`"""
-            self._orb_raw.json_name = _rt.string(value, "Field.json_name")
-            return self
+            return self._orb_field_json_name.set(self, value)
 
         def set_json_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string json_name = 10;`"""
-            self._orb_raw.json_name = _rt.decoded(value, "Field.json_name")
-            return self
+            return self._orb_field_json_name.utf8.set(self, value)
 
         def clear_json_name(self) -> Self:
             """Unsets the field. Returns the builder. `string json_name = 10;`"""
-            return _rt.cleared(self, "json_name")
+            return self._orb_field_json_name.clear(self)
 
         def setJsonName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string json_name = 10;`"""
-            self._orb_raw.json_name = _rt.string(value, "Field.json_name")
-            return self
+            return self._orb_field_json_name.set(self, value)
 
         def setJsonNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string json_name = 10;`"""
-            self._orb_raw.json_name = _rt.decoded(value, "Field.json_name")
-            return self
+            return self._orb_field_json_name.utf8.set(self, value)
 
         def clearJsonName(self) -> Self:
             """Unsets the field. Returns the builder. `string json_name = 10;`"""
-            return _rt.cleared(self, "json_name")
+            return self._orb_field_json_name.clear(self)
 
         def set_default_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string default_value = 11;`"""
-            self._orb_raw.default_value = _rt.string(value, "Field.default_value")
-            return self
+            return self._orb_field_default_value.set(self, value)
 
         def set_default_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string default_value = 11;`"""
-            self._orb_raw.default_value = _rt.decoded(value, "Field.default_value")
-            return self
+            return self._orb_field_default_value.utf8.set(self, value)
 
         def clear_default_value(self) -> Self:
             """Unsets the field. Returns the builder. `string default_value = 11;`"""
-            return _rt.cleared(self, "default_value")
+            return self._orb_field_default_value.clear(self)
 
         def setDefaultValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string default_value = 11;`"""
-            self._orb_raw.default_value = _rt.string(value, "Field.default_value")
-            return self
+            return self._orb_field_default_value.set(self, value)
 
         def setDefaultValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string default_value = 11;`"""
-            self._orb_raw.default_value = _rt.decoded(value, "Field.default_value")
-            return self
+            return self._orb_field_default_value.utf8.set(self, value)
 
         def clearDefaultValue(self) -> Self:
             """Unsets the field. Returns the builder. `string default_value = 11;`"""
-            return _rt.cleared(self, "default_value")
+            return self._orb_field_default_value.clear(self)
 
 
 class EnumOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Enum` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_enumvalue: ClassVar[_rt.MessageList[EnumValue, EnumValueOrBuilder, EnumValue.Builder]] = _rt.handler("enumvalue")
+    _orb_field_options: ClassVar[_rt.MessageList[Option, OptionOrBuilder, Option.Builder]] = _rt.handler("options")
+    _orb_field_source_context: ClassVar[_rt.SubMessage[SourceContext, SourceContextOrBuilder, SourceContext.Builder]] = _rt.handler("source_context")
+    _orb_field_syntax: ClassVar[_rt.Scalar[Syntax]] = _rt.handler("syntax")
+    _orb_field_edition: ClassVar[_rt.Scalar[str]] = _rt.handler("edition")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
-            enumvalue: _rt.RawList[_rt.Raw]
-            options: _rt.RawList[_rt.Raw]
-            syntax: int
             edition: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -1504,7 +1441,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -1512,147 +1449,147 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def enumvalue(self) -> Sequence[EnumValue]:
         """`repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
+        return self._orb_field_enumvalue.get(self)
 
     def get_enumvalue(self, index: int) -> EnumValue:
-        """Returns the item at the index. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
+        """Returns an item, or raises IndexError. `repeated EnumValue enumvalue = 2;`"""
+        return self._orb_field_enumvalue.item(self, index)
 
     def get_enumvalue_count(self) -> int:
         """Returns the number of items. `repeated EnumValue enumvalue = 2;`"""
-        return len(self._orb_raw.enumvalue)
+        return self._orb_field_enumvalue.count(self)
 
     def get_enumvalue_list(self) -> Sequence[EnumValue]:
         """Returns the items as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
+        return self._orb_field_enumvalue.get(self)
 
     def get_enumvalue_or_builder(self, index: int) -> EnumValueOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated EnumValue enumvalue = 2;`"""
+        return self._orb_field_enumvalue.view(self, index)
 
     def get_enumvalue_or_builder_list(self) -> Sequence[EnumValueOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated EnumValue enumvalue = 2;`"""
+        return self._orb_field_enumvalue.views(self)
 
     def getEnumvalue(self, index: int) -> EnumValue:
-        """Returns the item at the index. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
+        """Returns an item, or raises IndexError. `repeated EnumValue enumvalue = 2;`"""
+        return self._orb_field_enumvalue.item(self, index)
 
     def getEnumvalueCount(self) -> int:
         """Returns the number of items. `repeated EnumValue enumvalue = 2;`"""
-        return len(self._orb_raw.enumvalue)
+        return self._orb_field_enumvalue.count(self)
 
     def getEnumvalueList(self) -> Sequence[EnumValue]:
         """Returns the items as a read-only sequence. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
+        return self._orb_field_enumvalue.get(self)
 
     def getEnumvalueOrBuilder(self, index: int) -> EnumValueOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.view(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated EnumValue enumvalue = 2;`"""
+        return self._orb_field_enumvalue.view(self, index)
 
     def getEnumvalueOrBuilderList(self) -> Sequence[EnumValueOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated EnumValue enumvalue = 2;`"""
-        return _rt.message_list(self, "enumvalue", self._orb_raw.enumvalue, EnumValue)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated EnumValue enumvalue = 2;`"""
+        return self._orb_field_enumvalue.views(self)
 
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 3;`"""
+        return self._orb_field_options.item(self, index)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.view(self, index)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.views(self)
 
     def getOptions(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 3;`"""
+        return self._orb_field_options.item(self, index)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.view(self, index)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.views(self)
 
     @property
-    def source_context(self) -> _source_context_proto.SourceContext | None:
+    def source_context(self) -> SourceContext | None:
         """The value, or None if the field is not set. `SourceContext source_context = 4;`"""
-        return _rt.find_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.find(self)
 
     def has_source_context(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 4;`"""
-        return _rt.has(self._orb_raw, "source_context")
+        return self._orb_field_source_context.has(self)
 
-    def get_source_context(self) -> _source_context_proto.SourceContext:
+    def get_source_context(self) -> SourceContext:
         """Returns the value or its default. `SourceContext source_context = 4;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.get(self)
 
-    def get_source_context_or_builder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 4;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+    def get_source_context_or_builder(self) -> SourceContextOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `SourceContext source_context = 4;`"""
+        return self._orb_field_source_context.view(self)
 
     def hasSourceContext(self) -> bool:
         """Returns whether the field is set. `SourceContext source_context = 4;`"""
-        return _rt.has(self._orb_raw, "source_context")
+        return self._orb_field_source_context.has(self)
 
-    def getSourceContext(self) -> _source_context_proto.SourceContext:
+    def getSourceContext(self) -> SourceContext:
         """Returns the value or its default. `SourceContext source_context = 4;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+        return self._orb_field_source_context.get(self)
 
-    def getSourceContextOrBuilder(self) -> _source_context_proto.SourceContextOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `SourceContext source_context = 4;`"""
-        return _rt.get_message(self, "source_context", _source_context_proto.SourceContext)
+    def getSourceContextOrBuilder(self) -> SourceContextOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `SourceContext source_context = 4;`"""
+        return self._orb_field_source_context.view(self)
 
     @property
     def syntax(self) -> Syntax:
         """`Syntax syntax = 5;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def get_syntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 5;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def get_syntax_value(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 5;`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     def getSyntax(self) -> Syntax:
         """Returns the value or its default. `Syntax syntax = 5;`"""
-        return _Syntax_members[self._orb_raw.syntax]
+        return self._orb_field_syntax.get(self)
 
     def getSyntaxValue(self) -> int:
         """Returns the enum's number, even one that the schema lacks. `Syntax syntax = 5;`"""
-        return self._orb_raw.syntax
+        return self._orb_field_syntax.numbers.get(self)
 
     @property
     def edition(self) -> str:
@@ -1665,7 +1602,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def get_edition_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 6;`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
     def getEdition(self) -> str:
         """Returns the value or its default. `string edition = 6;`"""
@@ -1673,7 +1610,7 @@ class EnumOrBuilder(_java.MessageOrBuilder):
 
     def getEditionBytes(self) -> bytes:
         """Returns the text as UTF-8. `string edition = 6;`"""
-        return _rt.utf8(self._orb_raw.edition)
+        return self._orb_field_edition.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.Enum")
@@ -1691,68 +1628,67 @@ class Enum(EnumOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        enumvalue: Iterable[EnumValue] = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
-        source_context: _source_context_proto.SourceContext | None = None,
-        syntax: Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        enumvalue: Iterable[EnumValue] = UNSET,
+        options: Iterable[Option] = UNSET,
+        source_context: SourceContext | None = None,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Enum.name")
-        if enumvalue is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.enumvalue, enumvalue, "Enum.enumvalue", EnumValue)
-        if options is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.options, options, "Enum.options", Option)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if enumvalue is not UNSET:
+            self._orb_field_enumvalue.set(self, enumvalue)
+        if options is not UNSET:
+            self._orb_field_options.set(self, options)
         if source_context is not None:
-            _rt.init_message(self._orb_raw, "source_context", source_context, "Enum.source_context", _source_context_proto.SourceContext)
-        if syntax is not _rt.UNSET:
-            self._orb_raw.syntax = _rt.enum_number(syntax, "Enum.syntax", Syntax)
-        if edition is not _rt.UNSET:
-            self._orb_raw.edition = _rt.string(edition, "Enum.edition")
+            self._orb_field_source_context.set(self, source_context)
+        if syntax is not UNSET:
+            self._orb_field_syntax.set(self, syntax)
+        if edition is not UNSET:
+            self._orb_field_edition.set(self, edition)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        enumvalue: Iterable[EnumValue] = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
-        source_context: _source_context_proto.SourceContext | None = _rt.UNSET,
-        syntax: Syntax = _rt.UNSET,
-        edition: str = _rt.UNSET,
+        name: str = UNSET,
+        enumvalue: Iterable[EnumValue] = UNSET,
+        options: Iterable[Option] = UNSET,
+        source_context: SourceContext | None = UNSET,
+        syntax: Syntax = UNSET,
+        edition: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Enum | None = None) -> Enum.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Enum.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Enum.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Enum | None = None) -> Enum.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Enum.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Enum.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(EnumOrBuilder, _java.MessageBuilder["Enum", "EnumOrBuilder"]):
         """Builds `Enum`."""
@@ -1761,36 +1697,31 @@ class Enum(EnumOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Enum.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Enum.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Enum.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Enum.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_enumvalue(self, index: int, value: EnumValueOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.replace_message(self._orb_raw.enumvalue, index, value, "Enum.enumvalue", EnumValue)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return self._orb_field_enumvalue.set_item(self, index, value)
 
         @overload
         def add_enumvalue(self, value: EnumValueOrBuilder, /) -> Self:
@@ -1800,47 +1731,43 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         def add_enumvalue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.add_message(self._orb_raw.enumvalue, arguments, "Enum.enumvalue", EnumValue)
-            return self
+            return self._orb_field_enumvalue.add(self, *arguments)
 
         def add_all_enumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.extend_messages(self._orb_raw.enumvalue, values, "Enum.enumvalue", EnumValue)
-            return self
+            return self._orb_field_enumvalue.add_all(self, values)
 
         def set_all_enumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.set_all(self, "enumvalue", values)
+            return self._orb_field_enumvalue.set(self, values)
 
         def remove_enumvalue(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            del self._orb_raw.enumvalue[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return self._orb_field_enumvalue.remove(self, index)
 
         def get_enumvalue_builder(self, index: int) -> EnumValue.Builder:
-            """Returns a builder that edits an item in place. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated EnumValue enumvalue = 2;`"""
+            return self._orb_field_enumvalue.builder(self, index)
 
         def edit_enumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.edit(self, function, "enumvalue", index)
+            return self._orb_field_enumvalue.edit(self, function, index)
 
         def add_enumvalue_builder(self, index: int | None = None) -> EnumValue.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.enumvalue, index, EnumValue.Builder)
+            return self._orb_field_enumvalue.add_builder(self, index)
 
         def get_enumvalue_builder_list(self) -> Sequence[EnumValue.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.builder_list(self, "enumvalue", EnumValue.Builder)
+            return self._orb_field_enumvalue.builders(self)
 
         def clear_enumvalue(self) -> Self:
             """Removes every item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.cleared(self, "enumvalue")
+            return self._orb_field_enumvalue.clear(self)
 
         def setEnumvalue(self, index: int, value: EnumValueOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.replace_message(self._orb_raw.enumvalue, index, value, "Enum.enumvalue", EnumValue)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return self._orb_field_enumvalue.set_item(self, index, value)
 
         @overload
         def addEnumvalue(self, value: EnumValueOrBuilder, /) -> Self:
@@ -1850,47 +1777,43 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
         def addEnumvalue(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.add_message(self._orb_raw.enumvalue, arguments, "Enum.enumvalue", EnumValue)
-            return self
+            return self._orb_field_enumvalue.add(self, *arguments)
 
         def addAllEnumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            _rt.extend_messages(self._orb_raw.enumvalue, values, "Enum.enumvalue", EnumValue)
-            return self
+            return self._orb_field_enumvalue.add_all(self, values)
 
         def setAllEnumvalue(self, values: Iterable[EnumValueOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.set_all(self, "enumvalue", values)
+            return self._orb_field_enumvalue.set(self, values)
 
         def removeEnumvalue(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            del self._orb_raw.enumvalue[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
+            return self._orb_field_enumvalue.remove(self, index)
 
         def getEnumvalueBuilder(self, index: int) -> EnumValue.Builder:
-            """Returns a builder that edits an item in place. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.sub_builder(self, self._orb_raw.enumvalue[_rt.index(index)], EnumValue.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated EnumValue enumvalue = 2;`"""
+            return self._orb_field_enumvalue.builder(self, index)
 
         def editEnumvalue(self, index: int, function: Callable[[EnumValue.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.edit(self, function, "enumvalue", index)
+            return self._orb_field_enumvalue.edit(self, function, index)
 
         def addEnumvalueBuilder(self, index: int | None = None) -> EnumValue.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.add_builder(self, self._orb_raw.enumvalue, index, EnumValue.Builder)
+            return self._orb_field_enumvalue.add_builder(self, index)
 
         def getEnumvalueBuilderList(self) -> Sequence[EnumValue.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.builder_list(self, "enumvalue", EnumValue.Builder)
+            return self._orb_field_enumvalue.builders(self)
 
         def clearEnumvalue(self) -> Self:
             """Removes every item. Returns the builder. `repeated EnumValue enumvalue = 2;`"""
-            return _rt.cleared(self, "enumvalue")
+            return self._orb_field_enumvalue.clear(self)
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Enum.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def add_options(self, value: OptionOrBuilder, /) -> Self:
@@ -1900,47 +1823,43 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Enum.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Enum.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def remove_options(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.remove(self, index)
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 3;`"""
+            return self._orb_field_options.builder(self, index)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clear_options(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "Enum.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def addOptions(self, value: OptionOrBuilder, /) -> Self:
@@ -1950,156 +1869,142 @@ class Enum(EnumOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "Enum.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "Enum.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def removeOptions(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.remove(self, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 3;`"""
+            return self._orb_field_options.builder(self, index)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clearOptions(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
-        def set_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def set_source_context(self, value: SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.set_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.set(self, value)
 
-        def merge_source_context(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def merge_source_context(self, value: SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.merge_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.merge(self, value)
 
-        def get_source_context_builder(self) -> _source_context_proto.SourceContext.Builder:
+        def get_source_context_builder(self) -> SourceContext.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 4;`"""
-            return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+            return self._orb_field_source_context.builder(self)
 
-        def edit_source_context(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+        def edit_source_context(self, function: Callable[[SourceContext.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 4;`"""
-            return _rt.edit(self, function, "source_context")
+            return self._orb_field_source_context.edit(self, function)
 
         def clear_source_context(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 4;`"""
-            return _rt.cleared(self, "source_context")
+            return self._orb_field_source_context.clear(self)
 
-        def setSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def setSourceContext(self, value: SourceContextOrBuilder) -> Self:
             """Sets the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.set_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.set(self, value)
 
-        def mergeSourceContext(self, value: _source_context_proto.SourceContextOrBuilder) -> Self:
+        def mergeSourceContext(self, value: SourceContextOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `SourceContext source_context = 4;`"""
-            _rt.merge_message(self._orb_raw, "source_context", value, "Enum.source_context", _source_context_proto.SourceContext)
-            return self
+            return self._orb_field_source_context.merge(self, value)
 
-        def getSourceContextBuilder(self) -> _source_context_proto.SourceContext.Builder:
+        def getSourceContextBuilder(self) -> SourceContext.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `SourceContext source_context = 4;`"""
-            return _rt.field_builder(self, "source_context", _source_context_proto.SourceContext.Builder)
+            return self._orb_field_source_context.builder(self)
 
-        def editSourceContext(self, function: Callable[[_source_context_proto.SourceContext.Builder], object]) -> Self:
+        def editSourceContext(self, function: Callable[[SourceContext.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `SourceContext source_context = 4;`"""
-            return _rt.edit(self, function, "source_context")
+            return self._orb_field_source_context.edit(self, function)
 
         def clearSourceContext(self) -> Self:
             """Unsets the field. Returns the builder. `SourceContext source_context = 4;`"""
-            return _rt.cleared(self, "source_context")
+            return self._orb_field_source_context.clear(self)
 
         def set_syntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 5;`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         def set_syntax_value(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 5;`"""
-            self._orb_raw.syntax = _rt.int32(value, "Enum.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         def clear_syntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 5;`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         def setSyntax(self, value: Syntax) -> Self:
             """Sets the field. Returns the builder. `Syntax syntax = 5;`"""
-            self._orb_raw.syntax = _rt.enum_number(value, "Enum.syntax", Syntax)
-            return self
+            return self._orb_field_syntax.set(self, value)
 
         def setSyntaxValue(self, value: int) -> Self:
             """Sets the enum's number, even one that the schema lacks. Returns the builder. `Syntax syntax = 5;`"""
-            self._orb_raw.syntax = _rt.int32(value, "Enum.syntax")
-            return self
+            return self._orb_field_syntax.numbers.set(self, value)
 
         def clearSyntax(self) -> Self:
             """Unsets the field. Returns the builder. `Syntax syntax = 5;`"""
-            return _rt.cleared(self, "syntax")
+            return self._orb_field_syntax.clear(self)
 
         def set_edition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 6;`"""
-            self._orb_raw.edition = _rt.string(value, "Enum.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         def set_edition_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 6;`"""
-            self._orb_raw.edition = _rt.decoded(value, "Enum.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         def clear_edition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 6;`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
         def setEdition(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string edition = 6;`"""
-            self._orb_raw.edition = _rt.string(value, "Enum.edition")
-            return self
+            return self._orb_field_edition.set(self, value)
 
         def setEditionBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string edition = 6;`"""
-            self._orb_raw.edition = _rt.decoded(value, "Enum.edition")
-            return self
+            return self._orb_field_edition.utf8.set(self, value)
 
         def clearEdition(self) -> Self:
             """Unsets the field. Returns the builder. `string edition = 6;`"""
-            return _rt.cleared(self, "edition")
+            return self._orb_field_edition.clear(self)
 
 
 class EnumValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `EnumValue` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_number: ClassVar[_rt.Scalar[int]] = _rt.handler("number")
+    _orb_field_options: ClassVar[_rt.MessageList[Option, OptionOrBuilder, Option.Builder]] = _rt.handler("options")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
             number: int
-            options: _rt.RawList[_rt.Raw]
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -2112,7 +2017,7 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -2120,7 +2025,7 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
     def number(self) -> int:
@@ -2138,47 +2043,47 @@ class EnumValueOrBuilder(_java.MessageOrBuilder):
     @property
     def options(self) -> Sequence[Option]:
         """`repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 3;`"""
+        return self._orb_field_options.item(self, index)
 
     def get_options_count(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def get_options_list(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def get_options_or_builder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.view(self, index)
 
     def get_options_or_builder_list(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.views(self)
 
     def getOptions(self, index: int) -> Option:
-        """Returns the item at the index. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns an item, or raises IndexError. `repeated Option options = 3;`"""
+        return self._orb_field_options.item(self, index)
 
     def getOptionsCount(self) -> int:
         """Returns the number of items. `repeated Option options = 3;`"""
-        return len(self._orb_raw.options)
+        return self._orb_field_options.count(self)
 
     def getOptionsList(self) -> Sequence[Option]:
         """Returns the items as a read-only sequence. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        return self._orb_field_options.get(self)
 
     def getOptionsOrBuilder(self, index: int) -> OptionOrBuilder:
-        """Returns an item as a read-only view. A builder returns a copy. `repeated Option options = 3;`"""
-        return _rt.view(self, self._orb_raw.options[_rt.index(index)], Option)
+        """Returns a read-only view of an item, which follows its builder's edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.view(self, index)
 
     def getOptionsOrBuilderList(self) -> Sequence[OptionOrBuilder]:
-        """Returns the items as read-only views. A builder returns copies. `repeated Option options = 3;`"""
-        return _rt.message_list(self, "options", self._orb_raw.options, Option)
+        """Returns read-only views of the items, which follow their builders' edits. `repeated Option options = 3;`"""
+        return self._orb_field_options.views(self)
 
 
 @_FILE.message("google.protobuf.EnumValue")
@@ -2193,56 +2098,55 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        number: int = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
+        name: str = UNSET,
+        number: int = UNSET,
+        options: Iterable[Option] = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "EnumValue.name")
-        if number is not _rt.UNSET:
-            self._orb_raw.number = _rt.int32(number, "EnumValue.number")
-        if options is not _rt.UNSET:
-            _rt.init_messages(self._orb_raw.options, options, "EnumValue.options", Option)
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
+        if number is not UNSET:
+            self._orb_field_number.set(self, number)
+        if options is not UNSET:
+            self._orb_field_options.set(self, options)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        number: int = _rt.UNSET,
-        options: Iterable[Option] = _rt.UNSET,
+        name: str = UNSET,
+        number: int = UNSET,
+        options: Iterable[Option] = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: EnumValue | None = None) -> EnumValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> EnumValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> EnumValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: EnumValue | None = None) -> EnumValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> EnumValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> EnumValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(EnumValueOrBuilder, _java.MessageBuilder["EnumValue", "EnumValueOrBuilder"]):
         """Builds `EnumValue`."""
@@ -2251,54 +2155,47 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "EnumValue.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "EnumValue.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "EnumValue.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "EnumValue.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def set_number(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 2;`"""
-            self._orb_raw.number = _rt.int32(value, "EnumValue.number")
-            return self
+            return self._orb_field_number.set(self, value)
 
         def clear_number(self) -> Self:
             """Unsets the field. Returns the builder. `int32 number = 2;`"""
-            return _rt.cleared(self, "number")
+            return self._orb_field_number.clear(self)
 
         def setNumber(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 number = 2;`"""
-            self._orb_raw.number = _rt.int32(value, "EnumValue.number")
-            return self
+            return self._orb_field_number.set(self, value)
 
         def clearNumber(self) -> Self:
             """Unsets the field. Returns the builder. `int32 number = 2;`"""
-            return _rt.cleared(self, "number")
+            return self._orb_field_number.clear(self)
 
         def set_options(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "EnumValue.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def add_options(self, value: OptionOrBuilder, /) -> Self:
@@ -2308,47 +2205,43 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def add_options(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "EnumValue.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def add_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "EnumValue.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def set_all_options(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def remove_options(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.remove(self, index)
 
         def get_options_builder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 3;`"""
+            return self._orb_field_options.builder(self, index)
 
         def edit_options(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def add_options_builder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def get_options_builder_list(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clear_options(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
         def setOptions(self, index: int, value: OptionOrBuilder) -> Self:
-            """Replaces the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.replace_message(self._orb_raw.options, index, value, "EnumValue.options", Option)
-            return self
+            """Replaces an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.set_item(self, index, value)
 
         @overload
         def addOptions(self, value: OptionOrBuilder, /) -> Self:
@@ -2358,54 +2251,52 @@ class EnumValue(EnumValueOrBuilder, _java.Message):
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
         def addOptions(self, *arguments: object) -> Self:
             """Appends an item, or inserts it at the index. Returns the builder. `repeated Option options = 3;`"""
-            _rt.add_message(self._orb_raw.options, arguments, "EnumValue.options", Option)
-            return self
+            return self._orb_field_options.add(self, *arguments)
 
         def addAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Appends the items. Returns the builder. `repeated Option options = 3;`"""
-            _rt.extend_messages(self._orb_raw.options, values, "EnumValue.options", Option)
-            return self
+            return self._orb_field_options.add_all(self, values)
 
         def setAllOptions(self, values: Iterable[OptionOrBuilder]) -> Self:
             """Replaces all the items. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.set_all(self, "options", values)
+            return self._orb_field_options.set(self, values)
 
         def removeOptions(self, index: int) -> Self:
-            """Removes the item at the index. Returns the builder. `repeated Option options = 3;`"""
-            del self._orb_raw.options[_rt.index(index)]
-            return self
+            """Removes an item, or raises IndexError. Returns the builder. `repeated Option options = 3;`"""
+            return self._orb_field_options.remove(self, index)
 
         def getOptionsBuilder(self, index: int) -> Option.Builder:
-            """Returns a builder that edits an item in place. `repeated Option options = 3;`"""
-            return _rt.sub_builder(self, self._orb_raw.options[_rt.index(index)], Option.Builder)
+            """Returns a builder that edits an item in place, or raises IndexError. `repeated Option options = 3;`"""
+            return self._orb_field_options.builder(self, index)
 
         def editOptions(self, index: int, function: Callable[[Option.Builder], object]) -> Self:
             """Calls the function with a builder of the item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.edit(self, function, "options", index)
+            return self._orb_field_options.edit(self, function, index)
 
         def addOptionsBuilder(self, index: int | None = None) -> Option.Builder:
             """Adds an empty item at the end or the index. Returns a builder that edits it. `repeated Option options = 3;`"""
-            return _rt.add_builder(self, self._orb_raw.options, index, Option.Builder)
+            return self._orb_field_options.add_builder(self, index)
 
         def getOptionsBuilderList(self) -> Sequence[Option.Builder]:
             """Returns a sequence of builders that edit the items in place. `repeated Option options = 3;`"""
-            return _rt.builder_list(self, "options", Option.Builder)
+            return self._orb_field_options.builders(self)
 
         def clearOptions(self) -> Self:
             """Removes every item. Returns the builder. `repeated Option options = 3;`"""
-            return _rt.cleared(self, "options")
+            return self._orb_field_options.clear(self)
 
 
 class OptionOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Option` and of its builder."""
 
     __slots__ = ()
+    _orb_field_name: ClassVar[_rt.Scalar[str]] = _rt.handler("name")
+    _orb_field_value: ClassVar[_rt.SubMessage[any_proto.Any, AnyOrBuilder, any_proto.Any.Builder]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             name: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def name(self) -> str:
@@ -2418,7 +2309,7 @@ class OptionOrBuilder(_java.MessageOrBuilder):
 
     def get_name_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     def getName(self) -> str:
         """Returns the value or its default. `string name = 1;`"""
@@ -2426,36 +2317,36 @@ class OptionOrBuilder(_java.MessageOrBuilder):
 
     def getNameBytes(self) -> bytes:
         """Returns the text as UTF-8. `string name = 1;`"""
-        return _rt.utf8(self._orb_raw.name)
+        return self._orb_field_name.utf8.get(self)
 
     @property
-    def value(self) -> _any_proto.Any | None:
+    def value(self) -> any_proto.Any | None:
         """The value, or None if the field is not set. `Any value = 2;`"""
-        return _rt.find_message(self, "value", _any_proto.Any)
+        return self._orb_field_value.find(self)
 
     def has_value(self) -> bool:
         """Returns whether the field is set. `Any value = 2;`"""
-        return _rt.has(self._orb_raw, "value")
+        return self._orb_field_value.has(self)
 
-    def get_value(self) -> _any_proto.Any:
+    def get_value(self) -> any_proto.Any:
         """Returns the value or its default. `Any value = 2;`"""
-        return _rt.get_message(self, "value", _any_proto.Any)
+        return self._orb_field_value.get(self)
 
-    def get_value_or_builder(self) -> _any_proto.AnyOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Any value = 2;`"""
-        return _rt.get_message(self, "value", _any_proto.Any)
+    def get_value_or_builder(self) -> AnyOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `Any value = 2;`"""
+        return self._orb_field_value.view(self)
 
     def hasValue(self) -> bool:
         """Returns whether the field is set. `Any value = 2;`"""
-        return _rt.has(self._orb_raw, "value")
+        return self._orb_field_value.has(self)
 
-    def getValue(self) -> _any_proto.Any:
+    def getValue(self) -> any_proto.Any:
         """Returns the value or its default. `Any value = 2;`"""
-        return _rt.get_message(self, "value", _any_proto.Any)
+        return self._orb_field_value.get(self)
 
-    def getValueOrBuilder(self) -> _any_proto.AnyOrBuilder:
-        """Returns the value as a read-only view. A builder returns a copy. `Any value = 2;`"""
-        return _rt.get_message(self, "value", _any_proto.Any)
+    def getValueOrBuilder(self) -> AnyOrBuilder:
+        """Returns a read-only view of the field, which follows a builder's edits. `Any value = 2;`"""
+        return self._orb_field_value.view(self)
 
 
 @_FILE.message("google.protobuf.Option")
@@ -2469,52 +2360,51 @@ class Option(OptionOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        name: str = _rt.UNSET,
-        value: _any_proto.Any | None = None,
+        name: str = UNSET,
+        value: any_proto.Any | None = None,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if name is not _rt.UNSET:
-            self._orb_raw.name = _rt.string(name, "Option.name")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if name is not UNSET:
+            self._orb_field_name.set(self, name)
         if value is not None:
-            _rt.init_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        name: str = _rt.UNSET,
-        value: _any_proto.Any | None = _rt.UNSET,
+        name: str = UNSET,
+        value: any_proto.Any | None = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Option | None = None) -> Option.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Option.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Option.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Option | None = None) -> Option.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Option.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Option.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(OptionOrBuilder, _java.MessageBuilder["Option", "OptionOrBuilder"]):
         """Builds `Option`."""
@@ -2523,77 +2413,64 @@ class Option(OptionOrBuilder, _java.Message):
 
         def set_name(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Option.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def set_name_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Option.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clear_name(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
         def setName(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.string(value, "Option.name")
-            return self
+            return self._orb_field_name.set(self, value)
 
         def setNameBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string name = 1;`"""
-            self._orb_raw.name = _rt.decoded(value, "Option.name")
-            return self
+            return self._orb_field_name.utf8.set(self, value)
 
         def clearName(self) -> Self:
             """Unsets the field. Returns the builder. `string name = 1;`"""
-            return _rt.cleared(self, "name")
+            return self._orb_field_name.clear(self)
 
-        def set_value(self, value: _any_proto.AnyOrBuilder) -> Self:
+        def set_value(self, value: AnyOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Any value = 2;`"""
-            _rt.set_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
-            return self
+            return self._orb_field_value.set(self, value)
 
-        def merge_value(self, value: _any_proto.AnyOrBuilder) -> Self:
+        def merge_value(self, value: AnyOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Any value = 2;`"""
-            _rt.merge_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
-            return self
+            return self._orb_field_value.merge(self, value)
 
-        def get_value_builder(self) -> _any_proto.Any.Builder:
+        def get_value_builder(self) -> any_proto.Any.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Any value = 2;`"""
-            return _rt.field_builder(self, "value", _any_proto.Any.Builder)
+            return self._orb_field_value.builder(self)
 
-        def edit_value(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
+        def edit_value(self, function: Callable[[any_proto.Any.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Any value = 2;`"""
-            return _rt.edit(self, function, "value")
+            return self._orb_field_value.edit(self, function)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `Any value = 2;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
-        def setValue(self, value: _any_proto.AnyOrBuilder) -> Self:
+        def setValue(self, value: AnyOrBuilder) -> Self:
             """Sets the field. Returns the builder. `Any value = 2;`"""
-            _rt.set_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
-            return self
+            return self._orb_field_value.set(self, value)
 
-        def mergeValue(self, value: _any_proto.AnyOrBuilder) -> Self:
+        def mergeValue(self, value: AnyOrBuilder) -> Self:
             """Merges a message into the field. Returns the builder. `Any value = 2;`"""
-            _rt.merge_message(self._orb_raw, "value", value, "Option.value", _any_proto.Any)
-            return self
+            return self._orb_field_value.merge(self, value)
 
-        def getValueBuilder(self) -> _any_proto.Any.Builder:
+        def getValueBuilder(self) -> any_proto.Any.Builder:
             """Marks the field as set, and returns a builder that edits it in place. `Any value = 2;`"""
-            return _rt.field_builder(self, "value", _any_proto.Any.Builder)
+            return self._orb_field_value.builder(self)
 
-        def editValue(self, function: Callable[[_any_proto.Any.Builder], object]) -> Self:
+        def editValue(self, function: Callable[[any_proto.Any.Builder], object]) -> Self:
             """Calls the function with a builder of the field. Returns the builder. `Any value = 2;`"""
-            return _rt.edit(self, function, "value")
+            return self._orb_field_value.edit(self, function)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `Any value = 2;`"""
-            return _rt.cleared(self, "value")
-
-
-_Syntax_members: Mapping[int, Syntax] = _rt.members(Syntax)
-_Kind_members: Mapping[int, Field.Kind] = _rt.members(Field.Kind)
-_Cardinality_members: Mapping[int, Field.Cardinality] = _rt.members(Field.Cardinality)
+            return self._orb_field_value.clear(self)

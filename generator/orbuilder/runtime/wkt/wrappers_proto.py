@@ -3,14 +3,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, Self
-
-from google.protobuf import wrappers_pb2 as _wrappers_pb2
+from typing import TYPE_CHECKING, ClassVar, Final, Self
 
 from .. import codegen as _rt
 from .. import java as _java
+from ..codegen import UNSET
+from .wrappers_proto_descriptor import _FILE
 
-_rt.require("0.2")
+_rt.require_version(3)
 
 __all__ = [
     "BoolValue",
@@ -33,12 +33,6 @@ __all__ = [
     "UInt64ValueOrBuilder",
 ]
 
-_FILE = _rt.File(
-    __name__,
-    "google/protobuf/wrappers.proto",
-    [],
-    _wrappers_pb2.DESCRIPTOR,
-)
 DESCRIPTOR = _FILE.descriptor
 
 
@@ -46,12 +40,12 @@ class DoubleValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `DoubleValue` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[float]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: float
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> float:
@@ -77,48 +71,47 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: float = _rt.UNSET,
+        value: float = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.real(value, "DoubleValue.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: float = _rt.UNSET,
+        value: float = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: DoubleValue | None = None) -> DoubleValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> DoubleValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> DoubleValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: DoubleValue | None = None) -> DoubleValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> DoubleValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> DoubleValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(DoubleValueOrBuilder, _java.MessageBuilder["DoubleValue", "DoubleValueOrBuilder"]):
         """Builds `DoubleValue`."""
@@ -127,33 +120,31 @@ class DoubleValue(DoubleValueOrBuilder, _java.Message):
 
         def set_value(self, value: float) -> Self:
             """Sets the field. Returns the builder. `double value = 1;`"""
-            self._orb_raw.value = _rt.real(value, "DoubleValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `double value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: float) -> Self:
             """Sets the field. Returns the builder. `double value = 1;`"""
-            self._orb_raw.value = _rt.real(value, "DoubleValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `double value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class FloatValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `FloatValue` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[float]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: float
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> float:
@@ -179,48 +170,47 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: float = _rt.UNSET,
+        value: float = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.real(value, "FloatValue.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: float = _rt.UNSET,
+        value: float = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: FloatValue | None = None) -> FloatValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> FloatValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> FloatValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: FloatValue | None = None) -> FloatValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> FloatValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> FloatValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(FloatValueOrBuilder, _java.MessageBuilder["FloatValue", "FloatValueOrBuilder"]):
         """Builds `FloatValue`."""
@@ -229,33 +219,31 @@ class FloatValue(FloatValueOrBuilder, _java.Message):
 
         def set_value(self, value: float) -> Self:
             """Sets the field. Returns the builder. `float value = 1;`"""
-            self._orb_raw.value = _rt.real(value, "FloatValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `float value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: float) -> Self:
             """Sets the field. Returns the builder. `float value = 1;`"""
-            self._orb_raw.value = _rt.real(value, "FloatValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `float value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class Int64ValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Int64Value` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[int]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> int:
@@ -281,48 +269,47 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.int64(value, "Int64Value.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Int64Value | None = None) -> Int64Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Int64Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Int64Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Int64Value | None = None) -> Int64Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Int64Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Int64Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(Int64ValueOrBuilder, _java.MessageBuilder["Int64Value", "Int64ValueOrBuilder"]):
         """Builds `Int64Value`."""
@@ -331,33 +318,31 @@ class Int64Value(Int64ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 value = 1;`"""
-            self._orb_raw.value = _rt.int64(value, "Int64Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `int64 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int64 value = 1;`"""
-            self._orb_raw.value = _rt.int64(value, "Int64Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `int64 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class UInt64ValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `UInt64Value` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[int]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> int:
@@ -383,48 +368,47 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.uint64(value, "UInt64Value.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: UInt64Value | None = None) -> UInt64Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> UInt64Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> UInt64Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: UInt64Value | None = None) -> UInt64Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> UInt64Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> UInt64Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(UInt64ValueOrBuilder, _java.MessageBuilder["UInt64Value", "UInt64ValueOrBuilder"]):
         """Builds `UInt64Value`."""
@@ -433,33 +417,31 @@ class UInt64Value(UInt64ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 value = 1;`"""
-            self._orb_raw.value = _rt.uint64(value, "UInt64Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `uint64 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint64 value = 1;`"""
-            self._orb_raw.value = _rt.uint64(value, "UInt64Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `uint64 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class Int32ValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `Int32Value` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[int]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> int:
@@ -485,48 +467,47 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.int32(value, "Int32Value.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: Int32Value | None = None) -> Int32Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> Int32Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> Int32Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: Int32Value | None = None) -> Int32Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> Int32Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> Int32Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(Int32ValueOrBuilder, _java.MessageBuilder["Int32Value", "Int32ValueOrBuilder"]):
         """Builds `Int32Value`."""
@@ -535,33 +516,31 @@ class Int32Value(Int32ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 value = 1;`"""
-            self._orb_raw.value = _rt.int32(value, "Int32Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `int32 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `int32 value = 1;`"""
-            self._orb_raw.value = _rt.int32(value, "Int32Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `int32 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class UInt32ValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `UInt32Value` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[int]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: int
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> int:
@@ -587,48 +566,47 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.uint32(value, "UInt32Value.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: int = _rt.UNSET,
+        value: int = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: UInt32Value | None = None) -> UInt32Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> UInt32Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> UInt32Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: UInt32Value | None = None) -> UInt32Value.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> UInt32Value.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> UInt32Value.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(UInt32ValueOrBuilder, _java.MessageBuilder["UInt32Value", "UInt32ValueOrBuilder"]):
         """Builds `UInt32Value`."""
@@ -637,33 +615,31 @@ class UInt32Value(UInt32ValueOrBuilder, _java.Message):
 
         def set_value(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint32 value = 1;`"""
-            self._orb_raw.value = _rt.uint32(value, "UInt32Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `uint32 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: int) -> Self:
             """Sets the field. Returns the builder. `uint32 value = 1;`"""
-            self._orb_raw.value = _rt.uint32(value, "UInt32Value.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `uint32 value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class BoolValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `BoolValue` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[bool]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: bool
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> bool:
@@ -689,48 +665,47 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: bool = _rt.UNSET,
+        value: bool = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.boolean(value, "BoolValue.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: bool = _rt.UNSET,
+        value: bool = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: BoolValue | None = None) -> BoolValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> BoolValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> BoolValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: BoolValue | None = None) -> BoolValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> BoolValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> BoolValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(BoolValueOrBuilder, _java.MessageBuilder["BoolValue", "BoolValueOrBuilder"]):
         """Builds `BoolValue`."""
@@ -739,33 +714,31 @@ class BoolValue(BoolValueOrBuilder, _java.Message):
 
         def set_value(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool value = 1;`"""
-            self._orb_raw.value = _rt.boolean(value, "BoolValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `bool value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: bool) -> Self:
             """Sets the field. Returns the builder. `bool value = 1;`"""
-            self._orb_raw.value = _rt.boolean(value, "BoolValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `bool value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class StringValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `StringValue` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[str]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: str
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> str:
@@ -778,7 +751,7 @@ class StringValueOrBuilder(_java.MessageOrBuilder):
 
     def get_value_bytes(self) -> bytes:
         """Returns the text as UTF-8. `string value = 1;`"""
-        return _rt.utf8(self._orb_raw.value)
+        return self._orb_field_value.utf8.get(self)
 
     def getValue(self) -> str:
         """Returns the value or its default. `string value = 1;`"""
@@ -786,7 +759,7 @@ class StringValueOrBuilder(_java.MessageOrBuilder):
 
     def getValueBytes(self) -> bytes:
         """Returns the text as UTF-8. `string value = 1;`"""
-        return _rt.utf8(self._orb_raw.value)
+        return self._orb_field_value.utf8.get(self)
 
 
 @_FILE.message("google.protobuf.StringValue")
@@ -799,48 +772,47 @@ class StringValue(StringValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: str = _rt.UNSET,
+        value: str = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.string(value, "StringValue.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: str = _rt.UNSET,
+        value: str = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: StringValue | None = None) -> StringValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> StringValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> StringValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: StringValue | None = None) -> StringValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> StringValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> StringValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(StringValueOrBuilder, _java.MessageBuilder["StringValue", "StringValueOrBuilder"]):
         """Builds `StringValue`."""
@@ -849,43 +821,39 @@ class StringValue(StringValueOrBuilder, _java.Message):
 
         def set_value(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string value = 1;`"""
-            self._orb_raw.value = _rt.string(value, "StringValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def set_value_bytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string value = 1;`"""
-            self._orb_raw.value = _rt.decoded(value, "StringValue.value")
-            return self
+            return self._orb_field_value.utf8.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `string value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: str) -> Self:
             """Sets the field. Returns the builder. `string value = 1;`"""
-            self._orb_raw.value = _rt.string(value, "StringValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def setValueBytes(self, value: bytes) -> Self:
             """Sets the field from UTF-8. Returns the builder. `string value = 1;`"""
-            self._orb_raw.value = _rt.decoded(value, "StringValue.value")
-            return self
+            return self._orb_field_value.utf8.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `string value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
 
 class BytesValueOrBuilder(_java.MessageOrBuilder):
     """The read-only view of `BytesValue` and of its builder."""
 
     __slots__ = ()
+    _orb_field_value: ClassVar[_rt.Scalar[bytes]] = _rt.handler("value")
 
     if TYPE_CHECKING:
-        class _Raw:
+        class _orb_Raw:
             value: bytes
-
-        _orb_raw: _Raw
+        _orb_raw: _orb_Raw
 
     @property
     def value(self) -> bytes:
@@ -911,48 +879,47 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
     def __new__(
         cls,
         *,
-        value: bytes = _rt.UNSET,
+        value: bytes = UNSET,
     ) -> Self:
-        """Makes an immutable message in one step."""
-        self = _rt.new(cls)
-        self._orb_raw = cls._orb_raw_class()
-        if value is not _rt.UNSET:
-            self._orb_raw.value = _rt.binary(value, "BytesValue.value")
+        """Makes an immutable message. A bad value raises TypeError or ValueError."""
+        self = cls._orb_blank()
+        if value is not UNSET:
+            self._orb_field_value.set(self, value)
         return self
 
     def replace(
         self,
         *,
-        value: bytes = _rt.UNSET,
+        value: bytes = UNSET,
     ) -> Self:
         """Returns a copy with these fields changed. None unsets a field."""
-        return _rt.replace(self, locals())
+        return self._orb_replace(locals())
 
     @classmethod
     def new_builder(cls, prototype: BytesValue | None = None) -> BytesValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def to_builder(self) -> BytesValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def new_builder_for_type(self) -> BytesValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     @classmethod
     def newBuilder(cls, prototype: BytesValue | None = None) -> BytesValue.Builder:
         """Returns a builder that starts empty, or as a copy of the prototype."""
-        return _rt.start_builder(cls.Builder, prototype)
+        return cls.Builder._orb_start(prototype)
 
     def toBuilder(self) -> BytesValue.Builder:
         """Returns a builder that starts as a copy of this."""
-        return _rt.start_builder(self.Builder, self)
+        return self.Builder._orb_start(self)
 
     def newBuilderForType(self) -> BytesValue.Builder:
         """Returns an empty builder of this type."""
-        return _rt.start_builder(self.Builder, None)
+        return self.Builder._orb_start(None)
 
     class Builder(BytesValueOrBuilder, _java.MessageBuilder["BytesValue", "BytesValueOrBuilder"]):
         """Builds `BytesValue`."""
@@ -961,18 +928,16 @@ class BytesValue(BytesValueOrBuilder, _java.Message):
 
         def set_value(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 1;`"""
-            self._orb_raw.value = _rt.binary(value, "BytesValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clear_value(self) -> Self:
             """Unsets the field. Returns the builder. `bytes value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)
 
         def setValue(self, value: bytes) -> Self:
             """Sets the field. Returns the builder. `bytes value = 1;`"""
-            self._orb_raw.value = _rt.binary(value, "BytesValue.value")
-            return self
+            return self._orb_field_value.set(self, value)
 
         def clearValue(self) -> Self:
             """Unsets the field. Returns the builder. `bytes value = 1;`"""
-            return _rt.cleared(self, "value")
+            return self._orb_field_value.clear(self)

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
-from ...descriptors.libraries import distribution_of, how_to_install, pb2_module
 from ...descriptors.load import GivenFile
 from ...errors import OrbuilderError, UsageError
+from ...libraries import distribution_of, how_to_install, pb2_module
 from ..disk.files import resolved
 
 

@@ -108,7 +108,7 @@ def payloads_of(rows: Any, row: Column) -> list[bytes]:
         half = len(rows) // 2
         return payloads_of(rows[:half], row) + payloads_of(rows[half:], row)
     handler, raw_class = _reader_of(row)
-    batch = pa.RecordBatch.from_struct_array(rows)
+    batch = pa.record_batch(rows.flatten(), rows.type.names)
     payloads: list[bytes] = handler.record_batch_to_array(batch).to_pylist()
     if row.has_groups or row.has_unknown:
         return [_from_mirror(upb.parse(raw_class, data), row) for data in payloads]

@@ -1,4 +1,4 @@
-"""What Java's `Timestamps` and `Durations` offer, against protobuf's own Python methods."""
+"""What Java's `Timestamps`, `Durations` and `Any` offer, beside protobuf's Python methods."""
 
 import random
 
@@ -6,7 +6,9 @@ import pytest
 from google.protobuf import duration_pb2, timestamp_pb2
 from google.protobuf.message import DecodeError
 
-from orbuilder.runtime.wkt import Duration, Timestamp
+from generated.gallery import Leaf
+from orbuilder.runtime import WrongTypeError
+from orbuilder.runtime.wkt import Any, Duration, Timestamp
 
 
 @pytest.mark.parametrize(
@@ -66,3 +68,16 @@ def test_larger_units_round_towards_zero():
     span = Duration.parse("-172799.5s")
     assert (span.to_days(), span.to_hours(), span.to_minutes()) == (-1, -47, -2879)
     assert span.total_seconds() == -172799.5
+
+
+def test_an_any_finds_the_class_of_what_it_holds(bank):
+    for message in (Leaf(size=1), bank.Card(label="x"), Duration(seconds=1), Any.pack(Leaf())):
+        parsed = Any.parse_from(bytes(Any.pack(message)))
+        for packed in (Any.pack(message), parsed, bank.Login(extra=parsed).extra):
+            assert (type(packed.unpack()), packed.unpack()) == (type(message), message)
+    with pytest.raises(WrongTypeError, match=r"x/no\.Such, which is not loaded"):
+        Any(type_url="x/no.Such").unpack()
+    with pytest.raises(WrongTypeError, match="holds nothing"):
+        Any().unpack()
+    with pytest.raises(DecodeError):
+        Any.pack(Leaf()).replace(value=b"\xff").unpack()

@@ -82,9 +82,10 @@ def test_a_change_in_the_deepest_message_is_found(step, first):
     assert path.split(".")[0] == first
 
 
-def test_json_refuses_a_key_with_a_comma():
+def test_json_needs_backticks_for_a_key_with_a_comma():
+    assert FieldMask.from_json(Tree.mask_of("counts.a,b").to_json()).paths == ["counts.`a,b`"]
     with pytest.raises(FieldEncodeError, match="comma"):
-        Tree.mask_of("counts.`a,b`").to_json()
+        FieldMask(paths=["counts.a,b"]).to_json()
 
 
 def test_a_function_that_indexes_a_map_is_told_to_use_a_string():

@@ -21,6 +21,7 @@ from ._classes.functions import (
 from ._classes.message_base import Message
 from ._classes.options import options_of
 from ._classes.resource_updates import apply_update
+from ._classes.searching import find_all, rewrite
 from ._classes.view_base import MessageOrBuilder
 from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
 from ._fields.extensions import Extension, RepeatedExtension
@@ -54,6 +55,7 @@ __all__ = [
     "changed_fields",
     "discard_unknown_fields",
     "field_builder",
+    "find_all",
     "from_python",
     "load_types",
     "merge_dict",
@@ -62,6 +64,7 @@ __all__ = [
     "options_of",
     "pb2_class",
     "redacted",
+    "rewrite",
     "to_python",
     "trim",
 ]

@@ -31,6 +31,14 @@ def frozen_raw(message: Any, label: str) -> Raw:
     return raw
 
 
+def wrap_edited(original: M, edited: Raw) -> M:
+    """An edited copy as a message of the original's pool. Copying it frees what it dropped."""
+    raw_class = type(original._orb_raw)
+    copy = upb.deep_copy(edited, None) if type(edited) is raw_class else edited
+    result: M = original._orb_message_class._orb_wrap(upb.as_class(copy, raw_class))
+    return result
+
+
 def mask_paths_of(mask: FieldMaskOrBuilder) -> list[str]:
     from ..wkt.field_mask_proto import FieldMask
 
@@ -61,8 +69,7 @@ def redacted(message: M) -> M:
     """
     copy = upb.deep_copy(extension_pools.reparsed(checks.any_raw(message, "redacted")), None)
     secrets.clear_secrets(copy)
-    result: M = message._orb_message_class._orb_wrap(copy)
-    return result
+    return wrap_edited(message, copy)
 
 
 def discard_unknown_fields(message: M) -> M:
@@ -71,7 +78,7 @@ def discard_unknown_fields(message: M) -> M:
         extension_pools.reparsed(frozen_raw(message, "discard_unknown_fields")), None
     )
     upb.discard_unknown(copy)
-    return message._orb_wrap(upb.deep_copy(copy, None))  # a copy frees what was dropped
+    return wrap_edited(message, copy)
 
 
 def trim(message: M, mask: FieldMaskOrBuilder) -> M:

@@ -7,12 +7,12 @@ first, until it is whole or long enough. So the rest of a large message is never
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any
 
-from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.descriptor import FieldDescriptor
 
 from .. import _unknown
 from .._registry import any_types, extension_pools, secrets
@@ -63,84 +63,74 @@ class _Part:
 class _Reader:
     """Makes the parts of raw messages, each only when it is asked for."""
 
-    def __init__(self) -> None:
+    def __init__(self, class_of: Callable[[Any], Any]) -> None:
         self.bytes_read = 0
+        self._class_of = class_of
 
-    def message(self, raw: Raw, cls: Any, name: str) -> _Part:
-        """`cls` is `None` for a type that has no generated class."""
+    def message(self, raw: Raw, cls: Any = None) -> _Part:
+        cls = cls or self._class_of(upb.descriptor_of(raw))
         if upb.descriptor_of(raw).extension_ranges and upb.unknown_fields(raw):
             raw = extension_pools.reparsed(raw)
         fields = sorted(upb.list_fields(raw), key=lambda pair: pair[0].number)
         self.bytes_read += sum(len(v) for _, v in fields if isinstance(v, str | bytes))
         unknown = upb.unknown_fields(raw)
         parts = self._fields(raw, cls, fields, unknown)
-        return _Part(f"{name}(", ")", noun="field", missing=len(fields) + bool(unknown), rest=parts)
+        size = len(fields) + bool(unknown)
+        return _Part(f"{cls.__qualname__}(", ")", noun="field", missing=size, rest=parts)
 
     def _fields(
         self, raw: Raw, cls: Any, fields: list[tuple[FieldDescriptor, Any]], unknown: Any
     ) -> Iterator[_Part]:
-        keywords = {name: keyword for keyword, name in cls._orb_renamed.items()} if cls else {}
+        keywords = {name: keyword for keyword, name in cls._orb_renamed.items()}
         for each, value in fields:
             if secrets.is_secret(each):
                 part = _Part(secrets.REDACTED)
             elif each.full_name == f"{any_types.ANY}.value":
-                part = self._payload(raw, cls, len(value))
+                part = self._payload(raw, len(value))
             elif entry := upb.map_entry(each):
-                entries = self._entries(raw, cls, each, entry[1])
+                entries = self._entries(raw, each, entry[1])
                 part = _Part("{", "}", noun="item", missing=len(value), rest=entries)
             elif each.is_repeated:
-                items = self._items(cls, each, value)
+                items = self._items(each, value)
                 part = _Part("[", "]", noun="item", missing=len(value), rest=items)
             else:
-                part = self._value(cls, each, value)
+                part = self._value(each, value)
             name = f"[{each.full_name}]" if each.is_extension else each.name
             part.label = keywords.get(name, name)
             yield part
         if unknown:
             yield _Part(f"<unknown fields: {_unknown.numbers_and_sizes(unknown)}>")
 
-    def _items(self, cls: Any, of: FieldDescriptor, items: Raw) -> Iterator[_Part]:
-        return (self._value(cls, of, items[index]) for index in range(len(items)))
+    def _items(self, of: FieldDescriptor, items: Raw) -> Iterator[_Part]:
+        return (self._value(of, items[index]) for index in range(len(items)))
 
-    def _entries(
-        self, raw: Raw, cls: Any, of: FieldDescriptor, values: FieldDescriptor
-    ) -> Iterator[_Part]:
+    def _entries(self, raw: Raw, of: FieldDescriptor, values: FieldDescriptor) -> Iterator[_Part]:
         entries = upb.value_of(raw, of)
         keys = list(islice(entries, _MOST_KEYS_SORTED))
         are_text = not any(isinstance(key, bytes) for key in keys)
         pairs = ((k, entries[k]) for k in sorted(keys)) if are_text else wire.map_items(raw, of)
         for key, value in pairs:
-            part, shown_key = self._value(cls, values, value), _scalar(key, is_text=True)
+            part, shown_key = self._value(values, value), _scalar(key, is_text=True)
             part.label = shown_key.whole_text or shown_key.text
             yield part
 
-    def _value(self, cls: Any, of: FieldDescriptor, value: Any) -> _Part:
+    def _value(self, of: FieldDescriptor, value: Any) -> _Part:
         if of.message_type:
-            inner = _class_of(cls, of, of.message_type)
-            return self.message(value, inner, _name(inner, of.message_type))
-        if of.enum_type and (enum := _class_of(cls, of, of.enum_type)):
-            member = enum.for_number(value)  # two unknown numbers must not look alike
+            return self.message(value)
+        if of.enum_type:
+            member = self._class_of(of.enum_type).for_number(value)
             return _Part(f"<UNRECOGNIZED {value}>" if member is None else repr(member))
         if isinstance(value, str | bytes):
             self.bytes_read += len(value)
         return _scalar(value, is_text=of.type == FieldDescriptor.TYPE_STRING)
 
-    def _payload(self, any_raw: Raw, cls: Any, size: int) -> _Part:
+    def _payload(self, any_raw: Raw, size: int) -> _Part:
         """The bytes of an `Any` are never shown, but the message that they stand for is."""
         payload = secrets.read_payload(any_raw) if size <= _MOST_BYTES_READ else None
         if payload is None:
             return _Part(f"<{size} bytes>")
-        inner = self.message(payload, None, _name(None, upb.descriptor_of(payload)))
+        inner = self.message(payload)
         return _Part("bytes(", ")", noun="message", missing=1, rest=iter([inner]))
-
-
-def _class_of(holder: Any, of: FieldDescriptor, descriptor: Any) -> Any:
-    return holder and holder._orb_file.resolve(descriptor)
-
-
-def _name(cls: Any, descriptor: Descriptor) -> str:
-    in_package = descriptor.full_name.removeprefix(f"{descriptor.file.package}.")
-    return str(cls.__qualname__ if cls else in_package)
 
 
 def _scalar(value: Any, is_text: bool) -> _Part:
@@ -154,8 +144,8 @@ def _scalar(value: Any, is_text: bool) -> _Part:
 
 
 def _outline(owner: Any) -> _Part:
-    reader, order, room = _Reader(), count(), _ROOM
-    root = reader.message(owner._orb_raw, owner._orb_message_class, type(owner).__qualname__)
+    reader, order, room = _Reader(owner._orb_file.resolve), count(), _ROOM
+    root = reader.message(owner._orb_raw, type(owner))
     # A part's rank is its depth plus its index in each list or map on the way to it.
     growing = [(0, next(order), root)] if root.missing else []
     cut_strings = []

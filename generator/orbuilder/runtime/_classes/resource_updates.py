@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 
+from .._errors import require_initialized
 from .._fields import checks, merging
 from .._fields.mask_paths import Step
 from .._registry import extension_pools
 from .._upb import upb, wire
 from .._upb.upb import Raw
 from . import field_behavior
-from .functions import frozen_raw, mask_paths_of
+from .functions import frozen_raw, mask_paths_of, wrap_edited
 from .message_base import Message
 
 if TYPE_CHECKING:
@@ -35,7 +36,6 @@ def apply_update(current: M, patch: M, mask: FieldMaskOrBuilder | None = None) -
     """
     old = extension_pools.reparsed(frozen_raw(current, "apply_update"))
     given = upb.as_class(checks.raw_of(patch, "apply_update", type(current)), type(old))
-    given = extension_pools.reparsed(given)
     paths = [] if mask is None else mask_paths_of(mask)
     new = upb.deep_copy(old, None)
     if paths:
@@ -45,7 +45,8 @@ def apply_update(current: M, patch: M, mask: FieldMaskOrBuilder | None = None) -
     else:
         _take_set_fields(new, given)
     _protect(old, new, is_new=False)
-    return current._orb_wrap_checked(upb.deep_copy(new, None))  # a copy frees what was replaced
+    require_initialized(new)
+    return wrap_edited(current, new)
 
 
 def _is_set_by_server(step: Step) -> bool:

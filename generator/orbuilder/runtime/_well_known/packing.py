@@ -1,12 +1,12 @@
 """`Any`: a message of any type, with the name of that type."""
 
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, overload
 
 from .. import java
 from .._classes.message_base import Message
 from .._errors import WrongTypeError
 from .._fields import checks
-from .._registry import pools
+from .._registry import any_types, pools
 
 M = TypeVar("M", bound=Message)
 
@@ -33,11 +33,23 @@ class AnyMethods(java.Message):
         _, slash, name = self._orb_raw.type_url.rpartition("/")
         return bool(slash and name == message_class._orb_descriptor.full_name)
 
-    def unpack(self, message_class: type[M]) -> M:
-        """The message that this holds. Raises `WrongTypeError` if it is of another type."""
-        if not self.is_(message_class):
-            held = self._orb_raw.type_url or "nothing"
-            raise WrongTypeError(
-                f"the Any holds {held}, not {message_class._orb_descriptor.full_name}"
-            )
+    @overload
+    def unpack(self) -> Message: ...
+    @overload
+    def unpack(self, message_class: type[M]) -> M: ...
+    def unpack(self, message_class: type[Message] | None = None) -> Message:
+        """The message that this holds. With no class, its type is found as for JSON.
+
+        Raises `WrongTypeError` if it is of another type or of one that is not found, and
+        `DecodeError` if its bytes are malformed.
+        """
+        url = self._orb_raw.type_url
+        if message_class is None:
+            if (descriptor := any_types.find_payload(self._orb_raw, url)) is None:
+                held = f"{url}, which is not loaded; import its module" if url else "nothing"
+                raise WrongTypeError(f"the Any holds {held}")
+            message_class = self._orb_file.resolve(descriptor)
+        elif not self.is_(message_class):
+            wanted = message_class._orb_descriptor.full_name
+            raise WrongTypeError(f"the Any holds {url or 'nothing'}, not {wanted}")
         return message_class.parse_from(self._orb_raw.value)

@@ -11,6 +11,7 @@ from .processes import Cost, python
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "build" / "benchmarks"
 PROTOS = ROOT.parent / "shared" / "protos"
+FEED = PROTOS.parent / "data" / "gtfs" / "a_division.binpb"
 
 _PROTOC_FLAGS = {
     "_pb2": ("--python_out", "--pyi_out"),
@@ -60,6 +61,11 @@ def compute() -> Corpus:
     files = [f"google/api/{name}.proto" for name in needed]
     files += ["google/cloud/extended_operations.proto", "google/cloud/compute/v1/compute.proto"]
     return Corpus("compute", PROTOS / "googleapis", files)
+
+
+def subway() -> Corpus:
+    """The schemas of `FEED`, a real feed of New York's subway."""
+    return Corpus("gtfs", FEED.parent, ["gtfs-realtime.proto", "nyct-subway.proto"])
 
 
 def events() -> Corpus:

@@ -22,7 +22,6 @@ from . import corpus, report
 ROUNDS = 5
 ROWS = 50_000
 LIMIT = 0.15
-FEED = corpus.PROTOS.parent / "data" / "gtfs" / "a_division.binpb"
 FEED_LIMIT = 0.2
 
 
@@ -45,7 +44,7 @@ def _order(rng: random.Random, labels: int) -> Order:
 
 def _feed_package() -> Any:
     """The classes of a real feed of New York's subway, with its extensions."""
-    feed = corpus.Corpus("gtfs", FEED.parent, ["gtfs-realtime.proto", "nyct-subway.proto"])
+    feed = corpus.subway()
     feed.generate("orbuilder")
     sys.path.append(str(corpus.WORK))
     return importlib.import_module(feed.package("orbuilder"))
@@ -76,6 +75,6 @@ def measure(libraries: Sequence[str]) -> None:
     title = f"{ROWS:,} orders, with nested messages and lists"
     _compare(title, lambda: [_order(rng, 0) for _ in range(ROWS)], LIMIT)
     _compare("With a map too", lambda: [_order(rng, 3) for _ in range(ROWS)], LIMIT)
-    feed = _feed_package().FeedMessage.parse_from(FEED.read_bytes())
+    feed = _feed_package().FeedMessage.parse_from(corpus.FEED.read_bytes())
     _compare("A subway feed with extensions, as one row", lambda: [feed], FEED_LIMIT)
     _compare("The same, with a row for each entity", lambda: list(feed.entity), FEED_LIMIT)

@@ -18,7 +18,7 @@ from tests.support.mypy_cache import warm_mypy
 from tests.support.shared import ROOT
 
 CASES = Path(__file__).parent / "cases"
-IN_BOTH_NAMINGS = ("thirty", "messages", "editing", "services")
+IN_BOTH_NAMINGS = ("thirty", "messages", "editing", "whole_messages", "services")
 
 _NOT_TRANSLATED = {
     *("add_insecure_port", "done_writing", "import_", "insecure_channel", "is_"),

@@ -89,7 +89,9 @@ def test_mypy_says_exactly_what_is_expected(mypy, mistake):
     assert mistake.among(EXPECTED) or mistake.name == ONLY_AT_RUN_TIME
 
 
-@pytest.mark.parametrize("mistake", [m for m in MISTAKES if "editing" in m.module], ids=str)
+@pytest.mark.parametrize(
+    "mistake", [m for m in MISTAKES if re.search("editing|whole", m.module)], ids=str
+)
 def test_pyright_rejects_a_wrong_edit(pyright, mistake):
     assert mistake.among(pyright)
 

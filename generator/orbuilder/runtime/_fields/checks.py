@@ -215,7 +215,8 @@ def frozen_raw(value: Any, label: str, cls: Any) -> Raw:
     """A raw message that nothing will change. A builder is built, and a native value converted."""
     if type(value) is cls:
         return value._orb_raw
-    if isinstance(value, getattr(cls, "__native_type__", ())):
+    # A `Struct` is a mapping too, and one from another copy of the runtime must stay a message.
+    if isinstance(value, getattr(cls, "__native_type__", ())) and not hasattr(value, "_orb_raw"):
         return _from_native(value, label, cls)
     raw = raw_of(value, label, cls)
     return raw if value._orb_frozen else value._orb_snapshot()._orb_raw

@@ -46,7 +46,10 @@ def differences(
     if right._orb_descriptor is not left._orb_descriptor:
         return [f"the type: {checks.wrong_class('actual', right._orb_message_class, left)}"]
     # A well-known type that was read from a message has a raw message of that message's pool.
-    old, new = (extension_pools.reparsed(upb.as_class(raw, left._orb_raw_class)) for raw in raws)
+    narrow = [upb.as_class(raw, left._orb_raw_class) for raw in raws]
+    old, new = map(extension_pools.reparsed, narrow)
+    if type(old) is not type(new):  # one has an unknown field that does not fit its extension
+        old, new = narrow
     descriptor = upb.descriptor_of(old)
     any_order: dict[Any, Any] = {}
     for path in unordered:
@@ -161,7 +164,8 @@ def _value(raw: Raw, field: FieldDescriptor) -> Any:
 def _payloads(left: Raw, right: Raw) -> tuple[Raw, Raw] | None:
     """What two `Any`s hold, if that is of one type and can be read."""
     old, new = secrets.read_payload(left), secrets.read_payload(right)
-    return None if left.type_url != right.type_url or old is None or new is None else (old, new)
+    is_readable = old is not None and type(old) is type(new)
+    return (old, new) if is_readable and left.type_url == right.type_url else None
 
 
 def _in_unknown_fields(prefix: str, left: Raw, right: Raw) -> Iterator[str]:

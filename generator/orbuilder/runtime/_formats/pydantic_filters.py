@@ -104,8 +104,8 @@ def select(descriptor: Descriptor, data: Any, selection: Selection, by_json_name
 def _select_field(
     field: FieldDescriptor | None, data: Any, selection: Selection, by_json_name: bool
 ) -> Any:
-    if field is None:  # an `Any`'s type, or an extension that another package declares
-        return _select_json(data, selection)
+    if field is None:  # an `Any`'s type
+        return data
     item_type = value_field(field).message_type
 
     def item(value: Any, inner: Selection) -> Any:
@@ -142,8 +142,10 @@ def _select_json(data: Any, selection: Selection) -> Any:
 
 def _select_payload(any_type: Descriptor, data: Any, selection: Selection, by_json: bool) -> Any:
     """An `Any` is written as its payload's fields, or as a `value`, beside its `@type`."""
-    payload = any_types.find_payload(GetMessageClass(any_type)(), data.get("@type", ""))
-    if payload is None or own_form(payload):
+    if not data:
+        return data
+    payload = any_types.payload_class(GetMessageClass(any_type)(), data["@type"]).DESCRIPTOR
+    if own_form(payload):
         return _select_json(data, selection)
     _refuse_fields(any_type, selection, but=payload.fields_by_name)
     return select(payload, data, selection, by_json)

@@ -11,7 +11,7 @@ from typing import Any, Final, SupportsIndex
 
 from .._errors import FieldDecodeError, UninitializedMessageError
 from .._fields import checks
-from .._registry import secrets
+from .._registry import extension_pools, secrets
 from . import json_schemas, pydantic_filters
 from .json_scalars import custom_names
 
@@ -43,6 +43,11 @@ def core_schema(cls: Any, handler: Any) -> Any:
         # With `pydantic_js_functions`, a recursive type's definition would come to hold itself.
         metadata={"pydantic_js_annotation_functions": [partial(_describe, cls, ignore_unknown)]},
     )
+
+
+def _with_extensions(cls: Any) -> Any:
+    """The message's descriptor in a pool that has the extensions of every loaded package."""
+    return extension_pools.widest_class(cls._orb_raw_class).DESCRIPTOR
 
 
 def _ignores_extra(validate_no_fields: Callable[[Any], Any]) -> bool:
@@ -119,7 +124,7 @@ def _write_message(cls: Any, by_alias: bool, message: Any, info: Any) -> Any:
     by_json_name = by_alias if info.by_alias is None else info.by_alias
     data = message.to_dict(preserve_field_names=not by_json_name)
     selection = pydantic_filters.selection_of(info.include, info.exclude, info.exclude_none)
-    return pydantic_filters.select(cls._orb_descriptor, data, selection, by_json_name)
+    return pydantic_filters.select(_with_extensions(cls), data, selection, by_json_name)
 
 
 def _reference(descriptor: Any, variant: str = "") -> str:
@@ -166,7 +171,7 @@ def _describe(cls: Any, ignore_unknown: bool, schema: Any, handler: Any) -> Any:
             by_json_name=handler.generate_json_schema.by_alias,
         )
 
-    root = cls._orb_descriptor
+    root = _with_extensions(cls)
     if (form := json_schemas.own_form(root)) is not None:
         return form
     return define_types(handler, root, "-lenient" if ignore_unknown else "", define)(root)

@@ -255,12 +255,14 @@ class _TextReader:
     def _any(self, any_type: Descriptor, url: str, depth: int) -> bytes:
         if not _TYPE_URL.fullmatch(url):
             raise ValueError(f"Expected a type URL, not {self._quoted(url)}.")
-        descriptor = any_types.find_payload(GetMessageClass(any_type)(), url)
-        if descriptor is None:
-            raise ValueError(f"The type {self._quoted(url)} is not loaded; import its module.")
+        try:
+            raw_class = any_types.payload_class(GetMessageClass(any_type)(), url)
+        except ValueError:
+            shown = self._quoted(url)
+            raise ValueError(f"The type {shown} is not loaded; import its module.") from None
         self._name_offset = None
         self._tokens.take(":")
-        payload = upb.parse(GetMessageClass(descriptor), self._block(descriptor, depth))
+        payload = upb.parse(raw_class, self._block(raw_class.DESCRIPTOR, depth))
         try:
             require_initialized(payload)
         except DecodeError as error:

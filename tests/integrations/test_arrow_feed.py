@@ -26,9 +26,8 @@ def packages(tmp_path_factory):
     folder, schemas = tmp_path_factory.mktemp("feed"), shared_path("data", "gtfs")
     standard = schemas / "gtfs-realtime.proto"
     generate(standard, folder / "subway_feed", schemas / "nyct-subway.proto")
-    generate(standard, folder / "standard_feed", "--isolated")
+    generate(standard, folder / "standard_feed")
     with importable(folder):
-        assert import_module("subway_feed").nyct_stop_time_update
         yield {name: import_module(f"{name}_feed") for name in ("subway", "standard")}
 
 

@@ -165,7 +165,7 @@ def test_keep_and_drop_give_fixed_schemas():
 
 def test_drop_reaches_into_columns_of_bytes():
     newer, older = Tree.parse_from(NEWER), Tree()
-    for _ in range(30):
+    for _ in range(90):
         newer, older = Tree(graft=newer), Tree(graft=older)
     assert from_table(to_table([newer], Tree, unknown="drop"), Tree) == [older]
     assert from_table(to_table([newer], Tree), Tree) == [newer]

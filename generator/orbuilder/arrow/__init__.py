@@ -10,6 +10,7 @@ from .._extras import needs_extra
 from ..runtime import discard_unknown_fields
 from ..runtime._errors import MissingFieldsError, UninitializedMessageError
 from ..runtime._fields import checks
+from ..runtime._registry.extension_pools import widest_class
 
 with needs_extra("arrow"):
     import pyarrow as pa
@@ -62,7 +63,9 @@ def to_table(
     raws = (checks.frozen_raw(each, "to_table", cls) for each in checks.items(messages, "to_table"))
     if unknown == "drop":
         raws = (discard_unknown_fields(cls._orb_wrap(raw))._orb_raw for raw in raws)
-    return Writer(cls, _widest_class(cls), time_unit, enums, unknown, depth).table(raws)
+    return Writer(cls, widest_class(cls._orb_raw_class), time_unit, enums, unknown, depth).table(
+        raws
+    )
 
 
 def from_table(
@@ -85,16 +88,12 @@ def from_table(
     checks.message_class(cls, "from_table")
     if time_unit is not None:
         _require_choice("time_unit", time_unit, TimeUnit)
-    reader = Reader(_widest_class(cls).DESCRIPTOR, time_unit, ignore_unknown_fields)
+    reader = Reader(widest_class(cls._orb_raw_class).DESCRIPTOR, time_unit, ignore_unknown_fields)
     messages: list[M] = []
     for batch in _batches(table, reader):
         for data in _payloads(batch, reader, len(messages)):
             messages.append(_message(cls, data, len(messages)))
     return messages
-
-
-def _widest_class(cls: Any) -> Any:
-    return cls._orb_raw_class
 
 
 def _require_choice(name: str, value: object, choices: Any) -> None:

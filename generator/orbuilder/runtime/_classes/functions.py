@@ -12,6 +12,7 @@ from .._fields import checks, merging, reflection
 from .._fields.extensions import ExtensionBase
 from .._registry import extension_pools, pools, secrets
 from .._upb import upb
+from .._upb.unknown_fields import drop_all_unknown
 from .._upb.upb import Raw
 from .builder_base import MessageBuilder
 from .message_base import Message
@@ -77,7 +78,7 @@ def discard_unknown_fields(message: M) -> M:
     copy = upb.deep_copy(
         extension_pools.reparsed(frozen_raw(message, "discard_unknown_fields")), None
     )
-    upb.discard_unknown(copy)
+    drop_all_unknown(copy)
     return wrap_edited(message, copy)
 
 

@@ -12,6 +12,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from .._upb import upb, wire
 from .._upb.nesting import READ_DEPTH
+from .._upb.unknown_fields import drop_all_unknown
 from .._upb.upb import Raw
 from . import any_types, extension_pools, pools
 
@@ -71,7 +72,7 @@ def read_payload(any_raw: Raw) -> Raw | None:
 
 def clear_secrets(root: Raw, anys_left: int = READ_DEPTH) -> None:
     """Drop secret fields and unknown fields, at any depth and inside each `Any`."""
-    upb.discard_unknown(root)
+    drop_all_unknown(root)
     pending = [root]
     for raw in pending:
         if not may_hold_secrets(descriptor := upb.descriptor_of(raw)):

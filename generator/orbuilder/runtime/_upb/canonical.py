@@ -4,28 +4,22 @@ Equality ignores the order of unknown fields of different numbers, and how their
 """
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 from google.protobuf.empty_pb2 import Empty
 
 from . import upb, wire
-from .nesting import BYTES_PER_LEVEL, deepest, levels
-from .unknown_fields import has_unknown, unknown_bytes
+from .nesting import levels
+from .unknown_fields import drop_all_unknown, has_unknown, unknown_bytes
 from .upb import Raw
 
-_DISCARD_DEPTH = 60  # upb's DiscardUnknownFields gives up a little further down
 _FIXED_SIZES = {wire.FIXED32: 4, wire.FIXED64: 8}
 
 
 def canonical_bytes(raw: Raw) -> bytes:
     data = upb.serialize(raw, deterministic=True)
     known = upb.deep_copy(raw, None)
-    upb.discard_unknown(known)
-    if min(deepest(upb.descriptor_of(raw)), len(data) // BYTES_PER_LEVEL) >= _DISCARD_DEPTH:
-        for level in islice(levels(known), _DISCARD_DEPTH, None, _DISCARD_DEPTH):
-            for message in level:
-                upb.discard_unknown(message)
+    drop_all_unknown(known, len(data))
     return data if len(upb.serialize(known)) == len(data) else _with_unknown_in_order(raw)
 
 

@@ -1,8 +1,12 @@
 """A message's own unknown fields, which upb can list but neither serialize nor drop alone."""
 
+from itertools import islice
+
 from . import upb
-from .nesting import levels
+from .nesting import BYTES_PER_LEVEL, deepest, levels
 from .upb import Raw
+
+_DISCARD_DEPTH = 60  # upb's DiscardUnknownFields gives up a little further down
 
 
 def has_unknown(raw: Raw) -> bool:
@@ -16,6 +20,17 @@ def unknown_bytes(raw: Raw) -> bytes:
     for field, _ in upb.list_fields(rest):
         upb.clear_field(rest, field)
     return upb.serialize(rest)
+
+
+def drop_all_unknown(raw: Raw, size: int | None = None) -> None:
+    """Drop unknown fields at any depth. `size` is the message's serialized size, if known."""
+    upb.discard_unknown(raw)
+    if deepest(upb.descriptor_of(raw)) < _DISCARD_DEPTH:
+        return
+    if (len(upb.serialize(raw)) if size is None else size) >= _DISCARD_DEPTH * BYTES_PER_LEVEL:
+        for level in islice(levels(raw), _DISCARD_DEPTH, None, _DISCARD_DEPTH):
+            for message in level:
+                upb.discard_unknown(message)
 
 
 def drop_unknown(raw: Raw) -> None:

@@ -16,6 +16,7 @@ from .._typing import BytesLike, ProtoPlus, Reader, Writer
 from .._upb import streams, upb
 from .._upb.canonical import canonical_bytes
 from .._upb.streams import MAX_SIZE
+from .bare_new import allow_bare_new, takes_bare_call
 from .builder_base import MessageBuilder
 from .per_type import per_type
 from .view_base import MessageOrBuilder
@@ -48,6 +49,10 @@ class Message(MessageOrBuilder):
     _orb_hash: int
     _orb_frozen: ClassVar[bool] = True
     _orb_default: ClassVar[Any] = per_type(lambda cls: cls._orb_blank())
+
+    def __init_subclass__(cls) -> None:
+        if "Builder" in vars(cls) and "__new__" in vars(cls) and not takes_bare_call(cls.__new__):
+            allow_bare_new(cls)
 
     @classmethod
     def _orb_blank(cls) -> Self:
@@ -317,8 +322,18 @@ class Message(MessageOrBuilder):
             self._orb_hash = hash(self._orb_canonical_bytes())
             return self._orb_hash
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self._unpickle, (self._orb_canonical_bytes(),)
+
+    # Apache Beam takes an object as a key if it has these two, and no `__reduce__` of its own.
+    def __getstate__(self) -> tuple[bytes]:
+        return (self._orb_canonical_bytes(),)
+
+    def __setstate__(self, state: tuple[bytes]) -> None:
+        """Fill what `cls.__new__(cls)` gave. Raises `TypeError` for a message that is in use."""
+        if self is self._orb_default or hasattr(self, "_orb_hash") or upb.serialize(self._orb_raw):
+            raise TypeError(f"{type(self).__qualname__} is immutable")
+        self._orb_raw = upb.parse(self._orb_raw_class, state[0])
 
     def __copy__(self) -> Self:
         return self

@@ -55,7 +55,7 @@ def make_live_class(cls: Any) -> type:
         "__slots__": ("_orb_current",),
         "__module__": view.__module__,
         "__qualname__": view.__qualname__,
-        "__reduce__": lambda self: cls._orb_wrap_copy(self._orb_raw).__reduce__(),
+        "__reduce__": lambda self: cls._orb_wrap_copy(self._orb_raw).__reduce_ex__(0),
         "_orb_raw": property(lambda self: self._orb_current()),
     }
     return type(view.__name__, (view,), members)

@@ -15,6 +15,7 @@ from google.protobuf.descriptor import Descriptor, EnumDescriptor
 from google.protobuf.descriptor_pb2 import DescriptorProto
 
 from .. import java, namespaces
+from .._classes.bare_new import allow_bare_new
 from .._classes.enum_bases import SchemaEnumType
 from .._fields.checks import UNRECOGNIZED
 from .._fields.lookup import handler_of
@@ -156,7 +157,10 @@ def make_message(file: BoundFile, descriptor: Descriptor) -> None:
     members: dict[str, Any] = {names[name]: _NestedType(each) for name, each in types.items()}
     members["Builder"] = new_class(f"{qualified}.Builder", (view, java.MessageBuilder), {})
     members[namespace.claim_one("replace")] = DynamicMessage.__replace__
-    file.bind_message(new_class(qualified, (view, DynamicMessage), members), descriptor.full_name)
+    cls = new_class(qualified, (view, DynamicMessage), members)
+    if any(field.is_required for field in descriptor.fields):
+        allow_bare_new(cls)
+    file.bind_message(cls, descriptor.full_name)
 
 
 def make_enum(file: BoundFile, descriptor: EnumDescriptor) -> None:

@@ -58,11 +58,6 @@ def site(tmp_path, monkeypatch):
     return folder
 
 
-def modules_of(command):
-    files = load(command).schema.files
-    return {name: file.library_module for name, file in files.items() if file.library_module}
-
-
 def test_the_list_of_googles_files_matches_the_installed_package():
     paths = importlib.metadata.files("googleapis-common-protos")
     modules = [str(p)[:-3].replace("/", ".") for p in paths if str(p).endswith("_pb2.py")]
@@ -75,10 +70,7 @@ def test_the_list_of_googles_files_matches_the_installed_package():
 
 
 def test_a_pb2_module_or_package(site):
-    assert modules_of("--module acme.v1.user_pb2") == {
-        "acme/base/user-id.proto": "acme.base.user_id_pb2",
-        "acme/v1/user.proto": "acme.v1.user_pb2",
-    }
+    assert names("--module acme.v1.user_pb2") == "acme/base/user-id.proto acme/v1/user.proto"
     assert names("--module acme") == "acme/base/user-id.proto acme/v1/team.proto acme/v1/user.proto"
     assert names("--module acme --exclude acme/base --exclude '*/team.proto'") == (
         "acme/base/user-id.proto acme/v1/user.proto"
@@ -87,12 +79,12 @@ def test_a_pb2_module_or_package(site):
 
 @pytest.mark.parametrize("module", ["cloud.v1.types.job", "cloud", "alias"])
 def test_a_proto_plus_module_or_package(site, module):
-    assert modules_of(f"--module {module}") == {
-        "cloud/v1/types/job.proto": "cloud.v1.types.job",
-        "cloud/v1/types/state.proto": "cloud.v1.types.state",
-        "google/rpc/status.proto": "google.rpc.status_pb2",
-        "google/type/date.proto": "google.type.date_pb2",
-    }
+    assert [name for name in names(f"--module {module}").split() if "/protobuf/" not in name] == [
+        "cloud/v1/types/job.proto",
+        "cloud/v1/types/state.proto",
+        "google/rpc/status.proto",
+        "google/type/date.proto",
+    ]
 
 
 def test_proto_plus_gives_the_same_output_under_any_hash_seed(site):
@@ -142,10 +134,8 @@ def test_googles_files_need_no_flag():
     write({"p/a.proto": schema("app", body)})
     files = load("p").schema.files
     operations = files["google/longrunning/operations.proto"]
-    assert operations.library_module == operations_proto_pb2.__name__
     parse = FileDescriptorProto.FromString  # a repeated option may or may not be packed
     assert parse(operations.embedded) == parse(operations_proto_pb2.DESCRIPTOR.serialized_pb)
-    assert files["a.proto"].library_module == ""
 
 
 def test_a_root_wins_over_the_package_and_a_set_is_completed_from_it(tmp_path):
@@ -155,7 +145,8 @@ def test_a_root_wins_over_the_package_and_a_set_is_completed_from_it(tmp_path):
     vendored = load("p -I p -I third").schema.files["google/type/date.proto"]
     assert not vendored.proto.message_type[0].field
     compile_set(Path("p"), tmp_path / "a.pb", ["-I../third"])
-    assert modules_of(f"{tmp_path}/a.pb") == {"google/type/date.proto": "google.type.date_pb2"}
+    installed = load(f"{tmp_path}/a.pb").schema.files["google/type/date.proto"]
+    assert installed.proto.message_type[0].field
 
 
 def test_other_imports_need_a_prefix(site, orbuilder):
@@ -165,7 +156,7 @@ def test_other_imports_need_a_prefix(site, orbuilder):
     assert 'Import "trap/x.proto" was not found' in line
     assert not Path("imported").exists()
     write({"p/a.proto": schema("app", 'import "acme/v1/user.proto";')})
-    assert list(modules_of("p --pb2 acme/v1")) == ["acme/base/user-id.proto", "acme/v1/user.proto"]
+    assert names("p --pb2 acme/v1") == "a.proto acme/base/user-id.proto acme/v1/user.proto"
 
 
 def test_a_missing_package_is_named(site, orbuilder, monkeypatch):

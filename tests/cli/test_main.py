@@ -37,6 +37,7 @@ def test_start_up_loads_nothing_heavy(words):
         ("generate --out gen", "set `sources` under [tool.orbuilder]"),
         ("generate protos", "Pass --out DIR"),
         ("generate protos --out gen --grcp", "unknown option --grcp; --help lists"),
+        ("generate protos --out gen --isolated", "--isolated is not an option. Drop it"),
         ("generate protos --out gen --naming kotlin", "choose from"),
         ("generate protos --out gen --check --watch", "Pass one of them"),
     ],

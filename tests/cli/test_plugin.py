@@ -74,6 +74,7 @@ def test_an_import_that_is_left_out_says_what_to_pass():
         ("grpc=no", "option `grpc` must be true or false, not 'no'."),
         ("naming", """option `naming` must be "python" or "java", not ''."""),
         ("extern=common/", "option `extern` must be PREFIX=PACKAGE"),
+        ("isolated", "`isolated` is not an option. Drop it"),
         ("clean", "`clean` needs the output folder"),
     ],
 )

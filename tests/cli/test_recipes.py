@@ -8,6 +8,7 @@ opening.
 import json
 import os
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ from tests.support.shared import ROOT, unavailable
 
 PRE_COMMIT = "Generate before each commit"
 WHEEL = "Ship an SDK that needs only protobuf"
+MONOREPO = "Build a monorepo"
 
 
 def sections(page):
@@ -52,7 +54,9 @@ def follow(blocks, env=None):
             write({re.match(r"(?:#|//) (\S+)\n", text)[1]: text})
 
 
-@pytest.mark.parametrize("title", [title for title in SECTIONS if title not in (PRE_COMMIT, WHEEL)])
+@pytest.mark.parametrize(
+    "title", [each for each in SECTIONS if each not in (PRE_COMMIT, WHEEL, MONOREPO)]
+)
 def test_section(title):
     assert SECTIONS[title][-1][0] == "console"
     follow(SECTIONS[title])
@@ -62,15 +66,38 @@ def test_the_reference_has_every_flag_and_setting(orbuilder):
     page = (ROOT / "docs" / "cli.md").read_text("utf-8")
     flags = set(re.findall(r"^  (?:-\w.*)?--(\w+)", orbuilder("generate", "-h").stdout, re.M))
     documented = set(re.findall(r"^\| `.*?` \| `(\w+)` \|", page, re.MULTILINE))
-    assert documented == set(DECLARATIONS) == flags - {"help", "module"} | {"sources", "modules"}
+    assert (
+        documented
+        == set(DECLARATIONS)
+        == flags - {"help", "module", "integration"} | {"sources", "modules", "integrations"}
+    )
+
+
+def consumers_packages():
+    packages = json.loads(run("consumer/bin/pip", "list", "--format=json").stdout)
+    return {package["name"].replace("_", "-") for package in packages} - {"pip", "setuptools"}
+
+
+@pytest.mark.slow
+def test_the_monorepo_runs_and_type_checks_without_orbuilder():
+    # Three isolated builds would each install orbuilder. The test of one wheel covers that.
+    follow(SECTIONS[MONOREPO], {"PIP_NO_BUILD_ISOLATION": "0"})
+    ours = {"acme-base", "acme-billing", "acme-orders"}
+    assert consumers_packages() - {"typing-extensions"} == {*ours, "grpcio", "protobuf"}
+
+    run("consumer/bin/pip", "install", "types-protobuf", "types-grpcio")
+    mypy = (sys.executable, "-m", "mypy", "--strict", "--config-file=")
+    mypy += ("--python-executable=consumer/bin/python",)
+    run(*mypy, "check.py", "base/src/acme_base", "orders/src/acme_orders")
+    wrong = Path("check.py").read_text().replace("receipt.get_placed()", "receipt.get_total()")
+    write({"wrong.py": wrong})
+    assert 'Argument "due"' in run(*mypy, "wrong.py", status=1).stdout
 
 
 @pytest.mark.slow
 def test_the_wheel_runs_with_protobuf_alone():
     follow(SECTIONS[WHEEL])
-    packages = json.loads(run("consumer/bin/pip", "list", "--format=json").stdout)
-    names = {package["name"].replace("_", "-") for package in packages}
-    assert names - {"pip", "setuptools"} == {"protobuf", "shop-sdk"}
+    assert consumers_packages() == {"protobuf", "shop-sdk"}
 
     [installed] = Path("consumer").glob("lib/*/site-packages/shop_sdk")
     assert contents(installed) == contents("src/shop_sdk")
@@ -93,9 +120,11 @@ def test_the_hooks_run_under_pre_commit(tmp_path):
     scripts = virtual_environment(tmp_path / "env", "pip")
     env = {"PATH": f"{scripts}{os.pathsep}{os.environ['PATH']}", "PRE_COMMIT_HOME": f"{tmp_path}/h"}
     run("git", "init")
+    write({"protos/shop/note.proto": 'import "google/api/field_behavior.proto";'})
     blocks = [(language, text.replace("COMMIT", commit)) for language, text in SECTIONS[PRE_COMMIT]]
     follow(blocks, env)
     assert "generated/shop/order_proto.py" in run("git", "ls-files").stdout
+    assert Path("generated/google/api/field_behavior_proto.py").exists()
 
     config = Path(".pre-commit-config.yaml")
     config.write_text(config.read_text().replace("id: orbuilder", "id: orbuilder-check"))

@@ -24,6 +24,7 @@ out = "src/gen"
 naming = "java"
 grpc = true
 standalone = true
+integrations = ["arrow"]
 extern = { "google/api/" = "common.protos" }
 mypy = true
 clean = true
@@ -42,6 +43,7 @@ EXPECTED = Settings(
     naming=Naming.JAVA,
     grpc=True,
     standalone=True,
+    integrations=("arrow",),
     extern={"google/api": "common.protos"},
     mypy=True,
     clean=True,
@@ -66,6 +68,7 @@ def test_every_setting_is_read_however_the_file_was_saved(start, newline):
 def test_every_setting_has_a_flag():
     flags = (
         "protos données/a.proto -I vendor --out src/gen --naming java --grpc --standalone "
+        "--integration arrow "
         "--extern google/api/=common.protos --mypy --clean --check --watch "
         "-I example.com/api=api --exclude drafts --module acme.order_pb2 --pb2 acme "
         "--verbose"
@@ -78,7 +81,7 @@ def test_flags_win():
     flags = (
         "a -I b --out c --naming python --no-grpc --no-standalone --extern d=e "
         "--no-mypy --no-clean --no-check --no-watch --no-verbose "
-        "--exclude f --module g --pb2 h"
+        "--exclude f --module g --pb2 h --integration i"
     )
     assert settings(*flags.split()) == Settings(
         sources=(Path("a"),),
@@ -88,6 +91,7 @@ def test_flags_win():
         exclude=("f",),
         modules=("g",),
         pb2=("h",),
+        integrations=("i",),
     )
 
 
@@ -108,6 +112,7 @@ def test_paths_start_from_the_nearest_file_that_has_the_table(monkeypatch):
             "source = ['a']",
             "`source` in [tool.orbuilder] is not a setting. Did you mean `sources`?",
         ),
+        ("isolated = true", "is not a setting. Drop it"),
         ("output = 'a'", "Did you mean `out`?"),
         ("GRPC = true", "Did you mean `grpc`?"),
         ("zzz = 1", "Choose from: check, clean, exclude, extern,"),

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from ..compiler.errors import OrbuilderError, UsageError
 from . import console, docs, generate
+from .settings import suggestion
 
 # Each adds one command, and leaves its heavy imports until that command runs.
 _COMMANDS = (generate.register, docs.register)
@@ -89,6 +90,8 @@ def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
         parser.exit(2)
     # argparse takes only the first run of sources, and leaves those that follow a flag.
     if unknown := [word for word in extra if word.startswith("-")]:
+        if unknown[0] in ("--isolated", "--no-isolated"):
+            arguments.parser.error(f"{unknown[0]} is not an option. {suggestion('isolated', ())}")
         arguments.parser.error(f"unknown option {unknown[0]}; --help lists the options")
     arguments.sources += extra
     return arguments

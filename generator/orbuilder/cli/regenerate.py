@@ -42,7 +42,13 @@ class Job:
         waiting = partial(console.warn, [f"Waiting for another run on {out} to end."])
         with locked(out, waiting, create=not self.check):
             package = pipeline.generate(
-                loaded.schema, loaded.origins, settings.options, console, out, clean=settings.clean
+                loaded.schema,
+                loaded.origins,
+                settings.options,
+                console,
+                out,
+                clean=settings.clean,
+                other_outputs=settings.other_outputs,
             )
             changes = pipeline.changes_to(out, package, console)
             if not self.check:

@@ -109,6 +109,12 @@ class Settings:
         "--standalone",
         help="copy the runtime in, so that the output needs only protobuf",
     )
+    integrations: tuple[str, ...] = _setting(
+        values.DOTTED_NAMES,
+        "--integration",
+        metavar="NAME",
+        help="with --standalone, also copy in orbuilder.NAME, such as arrow or testing",
+    )
     extern: Mapping[str, str] = _setting(
         values.EXTERN,
         "--extern",
@@ -120,12 +126,12 @@ class Settings:
         values.PREFIXES,
         "--pb2",
         metavar="PREFIX",
-        help="the files under PREFIX belong to installed _pb2 modules",
+        help="read the imports under PREFIX from installed _pb2 modules",
         commands=_READS_SCHEMAS,
     )
     mypy: bool = _setting(values.SWITCH, "--mypy", help="then check the output with mypy --strict")
     clean: bool = _setting(
-        values.SWITCH, "--clean", help="also remove the generated files that this run did not make"
+        values.SWITCH, "--clean", help="also remove the modules that came from other sources"
     )
     check: bool = _setting(
         values.SWITCH,
@@ -283,6 +289,8 @@ def _folders_holding(sources: Collection[Path], project: Settings) -> tuple[Path
 
 def suggestion(word: str, known: Collection[str]) -> str:
     """A sentence for someone who wrote `word` and meant one of `known`."""
+    if word == "isolated":
+        return "Drop it: every package now has a descriptor pool of its own."
     if close := difflib.get_close_matches(word.lower(), known, n=1):
         return f"Did you mean `{close[0]}`?"
     return f"Choose from: {', '.join(sorted(known))}."

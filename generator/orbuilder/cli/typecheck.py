@@ -2,6 +2,7 @@
 
 mypy is given a copy of the generated files, kept with its cache in the user's cache folder. There
 the package has a name that mypy accepts, and none of the user's code or configuration is near it.
+Copied integrations are left out, since their libraries need not be installed.
 """
 
 import hashlib
@@ -13,8 +14,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from ..compiler.errors import OrbuilderError
-from ..compiler.output.neighbours import find_package
+from ..compiler.output.shared_runtime import runtime_chain
 from ..compiler.output.writer import apply_changes, generated_files, plan_changes, reporting
+from ..compiler.python.standalone import is_integration
 from . import console
 from .settings import Settings
 
@@ -27,10 +29,10 @@ def type_check(
 ) -> bool:
     """Check the package made of `files` and of the files `on_disk` in `out`. Prints any errors."""
     package = _read(out, on_disk) | dict(files)
-    copies = {f"{_PACKAGE}/{path}": text for path, text in package.items()}
-    for name in settings.extern.values():
-        if folder := find_package(name, out, settings.other_outputs):
-            texts = _read(folder, generated_files(folder, (".py",)))
+    copies = {f"{_PACKAGE}/{path}": t for path, t in package.items() if not is_integration(path)}
+    for extern in settings.extern.values():
+        for name, folder in runtime_chain(extern, out, settings.other_outputs).items():
+            texts = _read(folder, generated_files(folder, (".py",))) if folder else {}
             copies |= {f"{name.replace('.', '/')}/{path}": text for path, text in texts.items()}
 
     try:

@@ -11,6 +11,7 @@ from typing import Protocol, TypeVar
 from .descriptors.load import Schema
 from .descriptors.origins import Origins
 from .descriptors.walk import imports
+from .errors import UsageError
 from .model.build import build_model
 from .model.exports import exports_of
 from .model.nodes import Model
@@ -18,10 +19,12 @@ from .options import Options
 from .output.clashes import refuse_case_clashes, refuse_shadowing
 from .output.previous_run import PreviousRun, has_grpc_module
 from .output.record import RECORD, Entry, Record, spell
+from .output.shared_runtime import runtime_owner
 from .output.spool import Spool
 from .output.writer import Changes, plan_changes
 from .python.modules import Module, Renderer
 from .python.package import INIT, PY_TYPED, package_files
+from .python.standalone import runtime_copy, runtime_of
 from .workers import in_parallel
 
 _T = TypeVar("_T")
@@ -71,8 +74,15 @@ def generate(
     out: Path | None = None,
     *,
     clean: bool = False,
+    other_outputs: Collection[Path] = (),
 ) -> Package:
-    """Render the package. With `out`, it takes in what earlier runs left there, unless `clean`."""
+    """Render the package. With `out`, it takes in what earlier runs left there, unless `clean`.
+
+    `other_outputs` are the project's other packages, among which `extern` ones are looked for.
+    """
+    owner = runtime_owner(options, out, other_outputs)
+    runtime = _runtime_files(options, owner)
+    options = dataclasses.replace(options, standalone=bool(runtime))
     model = model_of(schema, options, reporter)
     reporter.warn(_setting_warnings(schema, options, out))
 
@@ -108,7 +118,8 @@ def generate(
 
     entries = previous.merged(current) if previous else current
     refuse_case_clashes((name, entry.steps) for name, entry in entries.items())
-    around = _files_around(entries.values(), options) | {RECORD: Record(entries).text()}
+    around = _files_around(entries.values(), options) | runtime
+    around[RECORD] = Record(entries, owner).text()
     files = Spool(chain(_render(model, modules, reporter), around.items()))
     if previous is None:
         return Package(len(model.files), files)
@@ -124,6 +135,19 @@ def _files_around(entries: Collection[Entry], options: Options) -> dict[str, str
     homes = dict(sorted((name, entry.steps) for entry in entries for name in entry.messages))
     extending = [entry.steps for entry in entries if entry.declares_extensions]
     return package_files(exports, homes, extending, standalone=options.standalone)
+
+
+def _runtime_files(options: Options, owner: str) -> dict[str, str]:
+    """The package's `orbuilder_runtime`, if it has one. `owner` is the package that it is from."""
+    if options.integrations and (owner or not options.standalone):
+        raise UsageError(
+            f"this package uses the runtime of {owner}, so give --integration to that package."
+            if owner
+            else "--integration needs --standalone. Other packages import them from orbuilder."
+        )
+    if owner:
+        return runtime_of(owner)
+    return runtime_copy(options.integrations) if options.standalone else {}
 
 
 def changes_to(out: Path, package: Package, reporter: Reporter) -> Changes:

@@ -1,8 +1,8 @@
 """Bring a descriptor to the form that `protoc --python_out` embeds.
 
-The default pool accepts a file twice only if both descriptors match, so this form is what lets
-generated modules and `_pb2` modules share a process. protoc's sets, its plugin requests and buf's
-images each differ from it in their own way.
+protoc's sets, its plugin requests and buf's images each differ from that form in their own way. One
+form gives the same output on every route, and lets the runtime see that a `_pb2` module has the
+same schema.
 """
 
 import contextlib

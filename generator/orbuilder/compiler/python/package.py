@@ -1,20 +1,17 @@
-"""Make a whole package of rendered modules: each `__init__.py`, `py.typed` and the runtime."""
+"""Make a whole package of rendered modules: each `__init__.py`, `py.typed` and the indexes."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 from ...runtime.spelling import EXTENSIONS_MODULE, MESSAGES_MODULE
 from ..model.exports import Exports, Steps, reexports
-from ..model.module_names import STANDALONE_RUNTIME, codegen_import
+from ..model.module_names import codegen_import
 from .templating import MARKER, natural_key, render, sorted_names
 
 ANY_TYPES = f"{MESSAGES_MODULE}.py"
 EXTENSIONS = f"{EXTENSIONS_MODULE}.py"
 INIT = "__init__.py"
 PY_TYPED = "py.typed"
-
-_RUNTIME = Path(__file__).parents[2] / "runtime"
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,6 @@ def package_files(
     files[EXTENSIONS] = render("extensions", modules=sorted(map(".".join, extension_modules)))
     for folder, modules in reexports(exports).items():
         files["/".join((*folder, INIT))] = _render_init(folder, modules, standalone)
-    if standalone:
-        files.update(_runtime_copy())
     return files
 
 
@@ -72,12 +67,3 @@ def _module_order(name: str) -> tuple[list[str | int], list[str | int], str]:
 def _member_order(name: str) -> tuple[bool, bool, object]:
     constant = len(name) > 1 and name.isupper()
     return not constant, not (constant or name[0].isupper()), _module_order(name)
-
-
-def _runtime_copy() -> dict[str, str]:
-    copy = {}
-    for source in sorted(_RUNTIME.rglob("*.py")):
-        text = source.read_text(encoding="utf-8")
-        path = f"{STANDALONE_RUNTIME}/{source.relative_to(_RUNTIME).as_posix()}"
-        copy[path] = text if text.startswith(MARKER) else f"{MARKER}\n{text}"
-    return copy

@@ -90,11 +90,6 @@ def _read(modules: Collection[str], out: str | None = None) -> Installed:
                 f"{run.returncode}. {last}".strip()
             )
         found = json.loads(answer.read_bytes())
-    files = {
-        name: GivenFile(
-            FileDescriptorProto.FromString(base64.b64decode(each["data"])),
-            library_module=each["module"],
-        )
-        for name, each in found["files"].items()
-    }
+    protos = (FileDescriptorProto.FromString(base64.b64decode(f)) for f in found["files"].values())
+    files = {proto.name: GivenFile(proto) for proto in protos}
     return Installed(files, found["held"], found["failures"])

@@ -38,17 +38,14 @@ def read(names: Iterable[str], out: str | None) -> dict[str, Any]:
             is_absent = f"{name}.".startswith(f"{absent}.")
             failures[name] = "" if is_absent else f"{type(error).__name__}: {error}"
 
-    owners = _owners()
     files = {}
     from_protoc = set(map(_pb2_file, list(sys.modules.values())))
-    pending = [(file, name) for name, found in held.items() for file in found]
-    for file, asked in pending:
+    pending = [file for found in held.values() for file in found]
+    for file in pending:
         if file.name not in files and file.name not in WELL_KNOWN_FILES:
             proto = FileDescriptorProto.FromString(file.serialized_pb)
-            imported = file.dependencies if file in from_protoc else proto_plus.repair(proto, file)
-            data = base64.b64encode(proto.SerializePartialToString()).decode()
-            files[file.name] = {"module": owners.get(file.name, asked), "data": data}
-            pending += ((each, asked) for each in imported)
+            pending += file.dependencies if file in from_protoc else proto_plus.repair(proto, file)
+            files[file.name] = base64.b64encode(proto.SerializePartialToString()).decode()
     names_held = {name: sorted({file.name for file in found}) for name, found in held.items()}
     return {"held": names_held, "failures": failures, "files": files}
 
@@ -122,23 +119,6 @@ def _file_of(cls: type) -> FileDescriptor | None:
     inner = getattr(vars(cls).get("_meta"), "pb", cls)
     file = getattr(getattr(inner, "DESCRIPTOR", inner), "file", None)
     return file if isinstance(file, FileDescriptor) else None
-
-
-def _owners() -> dict[str, str]:
-    """For each loaded file, the module that defines it."""
-    owners: dict[str, str] = {}
-    if library := sys.modules.get("proto"):
-        bases = (getattr(library, name, None) for name in ("Message", "Enum"))
-        classes = [base for base in bases if isinstance(base, type)]
-        for cls in classes:
-            classes += type.__subclasses__(cls)
-            if file := _file_of(cls):
-                owners.setdefault(file.name, cls.__module__)
-    # A module that re-exports another's DESCRIPTOR finishes loading, and so is listed, after it.
-    for name, module in list(sys.modules.items()):
-        if file := _pb2_file(module):
-            owners.setdefault(file.name, name)
-    return owners
 
 
 def main(request: str, answer: str) -> None:

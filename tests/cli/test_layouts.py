@@ -413,7 +413,7 @@ def test_a_missing_import_is_not_matched_with_an_unrelated_file(orbuilder, monke
 @pytest.mark.parametrize("spelling", ["top/d{}/gen.proto", "site{0}.org/d{0}/gen.proto"])
 def test_inferring_roots_takes_linear_work(monkeypatch, spelling):
     calls = []
-    for name in ("find", "contains", "path_of"):
+    for name in ("find", "path_of", "__hash__"):
         method = getattr(Root, name)
         monkeypatch.setattr(Root, name, lambda *a, method=method: calls.append(1) or method(*a))
 

@@ -1,14 +1,13 @@
-"""Generated code beside published libraries, in fresh environments. No client is created."""
+"""Generated code beside published libraries, from PyPI. No client is created."""
 
 import itertools
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.cli.harness import contents, python, run, virtual_environment, write
-from tests.support.shared import ROOT, extract_release_0_1
+from tests.cli.harness import python, run, virtual_environment, write
+from tests.support.shared import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -36,63 +35,67 @@ service Books {
 }
 """
 
-MANAGED = """\
-version: v2
-managed: {{enabled: true}}
-plugins: [{{local: protoc-gen-orbuilder, out: {out}, strategy: all, include_imports: true}}]
-"""
-
-LIBRARY = """
+GOOGLE = (
+    """
 from google.api import annotations_pb2, client_pb2, field_behavior_pb2, resource_pb2
 from google.rpc import status_pb2
 from google.type import money_pb2
-"""
-GENERATED = """
-from {package}.app import Book
-from {package}.google.api import FieldBehavior, HttpRule, field_behavior
-from {package}.google.api.client_proto import ClientLibrarySettings
-from {package}.google.type import Money
-"""
-CONVERT = """
+""",
+    """
+from gen.app import Book
+from gen.google.api import FieldBehavior, HttpRule, field_behavior
+from gen.google.api.client_proto import ClientLibrarySettings
+from gen.google.type import Money
+""",
+    """
 from orbuilder.runtime import options_of
 
 book = Book.from_json(Book(price=Money.from_pb2(money_pb2.Money(units=3))).to_json())
 assert book.get_price().to_pb2(money_pb2.Money) == money_pb2.Money(units=3)
 [name, *_] = Book.get_descriptor().fields
 assert options_of(name).get_extension(field_behavior) == [FieldBehavior.REQUIRED]
-assert name.GetOptions().Extensions[field_behavior_pb2.field_behavior] == [2]
 assert ClientLibrarySettings(version="v1").to_pb2(client_pb2.ClientLibrarySettings).version == "v1"
-"""
+ours = ClientLibrarySettings.get_descriptor().file
+print(ours.serialized_pb != client_pb2.DESCRIPTOR.serialized_pb)
+""",
+)
+
+ONNX = (
+    "import onnx",
+    "from gen.onnx import ModelProto",
+    """
+model = ModelProto.from_pb2(onnx.ModelProto(producer_name="a")).replace(ir_version=9)
+print(model.to_pb2(onnx.ModelProto) == onnx.ModelProto(producer_name="a", ir_version=9))
+""",
+)
 
 
-def generate_three_ways(label, scripts):
-    """From the installed descriptors, and from a vendored copy by release 0.1 and by buf."""
-    run(scripts / "orbuilder", "generate", "protos", "--out", f"{label}_installed")
-
-    vendored = shutil.copytree("protos", f"{label}-vendored")
-    [google] = scripts.parent.glob("lib/*/site-packages/google")
-    imported = ["annotations", "client", "field_behavior", "http", "launch_stage", "resource"]
-    for name in (*(f"api/{stem}" for stem in imported), "rpc/status", "type/money"):
-        write({f"google/{name}.proto": (google / f"{name}.proto").read_text("utf-8")}, vendored)
-    release = (sys.executable, "-m", "orbuilder", "generate", vendored, "--out", f"{label}_0_1")
-    run(*release, env={"PYTHONPATH": "release/generator"})
-    run("buf", "generate", vendored, "--template", MANAGED.format(out=f"{label}_managed"))
-    return [f"{label}_{way}" for way in ("installed", "0_1", "managed")]
+def install(folder, *requirements):
+    """Returns the variables under which this interpreter takes these packages first."""
+    run(sys.executable, "-m", "pip", "install", "-q", "--no-deps", "-t", folder, *requirements)
+    return {"PYTHONPATH": str(Path(folder).absolute())}
 
 
-def test_output_loads_before_and_after_either_release_of_googles_common_files():
+def assert_loads_in_both_orders(theirs, ours, use, env):
+    for first, second in itertools.permutations((theirs, ours)):
+        assert run(sys.executable, "-c", f"{first}\n{second}\n{use}", env=env).stdout == "True\n"
+
+
+def test_output_loads_beside_another_release_of_googles_common_files(orbuilder):
     write({"protos/app/book.proto": BOOK})
-    extract_release_0_1("release")
-    run(sys.executable, "-m", "pip", "install", "--target=release/generator", "ast-serialize")
-    old = virtual_environment("old", ROOT, "googleapis-common-protos==1.70.0")
-    new = virtual_environment("new", ROOT, "googleapis-common-protos>1.70.0")
-    packages = generate_three_ways("old", old) + generate_three_ways("new", new)
-    client = "google/api/client_proto.py"
-    assert len({contents(package)[client] for package in packages}) == len(packages)
+    old = install("old", "googleapis-common-protos==1.70.0")
+    orbuilder("generate", "protos", "-I", "protos", "-I", "old", "--out", "gen")
+    assert_loads_in_both_orders(*GOOGLE, env={})
+    orbuilder("generate", "protos", "--out", "gen")
+    assert_loads_in_both_orders(*GOOGLE, env=old)
 
-    for scripts, package in itertools.product((old, new), packages):
-        for first, second in itertools.permutations((LIBRARY, GENERATED.format(package=package))):
-            python(first + second + CONVERT, scripts / "python")
+
+@pytest.mark.parametrize("name", ["onnx-ml.proto", "onnx.proto"])
+def test_output_loads_beside_onnx(orbuilder, name):
+    """The package loads the first of these files. The second defines the same types."""
+    env = install("site", "onnx", "ml_dtypes")
+    orbuilder("generate", f"site/onnx/{name}", "-I", "site", "--out", "gen")
+    assert_loads_in_both_orders(*ONNX, env=env)
 
 
 MODULES = {

@@ -18,9 +18,10 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import Message
 
+from ...runtime._upb import wire
 from .walk import declarations
 
-_LENGTH_DELIMITED, _START_GROUP, _END_GROUP = 2, 3, 4
+_START_GROUP, _END_GROUP = 3, 4
 _JSON_NAME = pb.FieldDescriptorProto.JSON_NAME_FIELD_NUMBER
 _FLOAT_FORMATS = {
     pb.FieldDescriptorProto.TYPE_FLOAT: ("f", 6, 9),
@@ -151,9 +152,9 @@ def _encode_field(message: Message, field: Any, value: Any) -> Iterator[bytes]:
     for item in items:
         body = _runtime_options(item)
         if field.type == FieldDescriptor.TYPE_GROUP:
-            yield _tag(field.number, _START_GROUP) + body + _tag(field.number, _END_GROUP)
+            yield wire.tag(field.number, _START_GROUP) + body + wire.tag(field.number, _END_GROUP)
         else:
-            yield _tag(field.number, _LENGTH_DELIMITED) + _varint(len(body)) + body
+            yield wire.record(field.number, body)
 
 
 def _only(message: Message, kept: object) -> Message:
@@ -170,11 +171,3 @@ def _only(message: Message, kept: object) -> Message:
         else:
             kind.ClearField(copy, field.name)
     return copy
-
-
-def _tag(number: int, wire_type: int) -> bytes:
-    return _varint(number << 3 | wire_type)
-
-
-def _varint(value: int) -> bytes:
-    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _varint(value >> 7)

@@ -65,6 +65,7 @@ def runtime_of(package: str) -> dict[str, str]:
                 "shared_runtime",
                 module=module.removesuffix(".__init__"),
                 is_package=path.stem == "__init__",
+                has_file=path.stem.endswith("_proto_descriptor"),
             )
     return files
 

@@ -2,8 +2,8 @@
 
 import os
 import stat
-from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
 from ...errors import OrbuilderError
@@ -71,16 +71,11 @@ def differ(files: Iterable[Path]) -> bool:
 
 def folders_near(starts: Iterable[Path]) -> Iterator[Path]:
     """Some thousands of folders at most, from these downwards."""
-    queue = deque(starts)
-    seen: set[Path] = set()
-    while queue and len(seen) < _NEARBY_FOLDERS:
-        folder = queue.popleft()
-        if folder not in seen:
-            seen.add(folder)
-            yield folder
-            _, names, _ = next(os.walk(folder), ("", [], []))
-            children = (folder / name for name in sorted(names))
-            queue.extend(each for each in children if is_searched(each) and not each.is_symlink())
+    queue = list(dict.fromkeys(starts))
+    for folder in islice(queue, _NEARBY_FOLDERS):
+        yield folder
+        children = (folder / name for name in sorted(next(os.walk(folder), ("", [], []))[1]))
+        queue += (each for each in children if is_searched(each) and not each.is_symlink())
 
 
 def is_searched(folder: Path, *, hidden: bool = False) -> bool:

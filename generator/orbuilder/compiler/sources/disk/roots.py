@@ -26,10 +26,6 @@ class Root:
     def __str__(self) -> str:
         return f"{self.prefix}={shown(self.folder)}" if self.prefix else shown(self.folder)
 
-    def contains(self, path: Path) -> bool:
-        """Whether a path lies in the root's folder."""
-        return path.parts[: len(self.folder.parts)] == self.folder.parts
-
     def name_of(self, file: Path) -> str:
         """A file's name in protobuf, which is UTF-8 whatever the locale."""
         try:

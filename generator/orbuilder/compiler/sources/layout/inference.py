@@ -184,7 +184,8 @@ class Inference:
         unplaced = defaultdict(list)
         for file in sorted(homes.keys() - root_of.keys()):
             home = homes[file]
-            if around := [r for r in used.above(file) if r in naming or home.contains(r.folder)]:
+            inner = file.parents[: len(file.parts) - len(home.folder.parts)]
+            if around := [r for r in used.above(file) if r in naming or r.folder in inner]:
                 root_of[file] = _best_root(file, around)
             else:
                 unplaced[home].append(file)

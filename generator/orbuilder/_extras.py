@@ -10,5 +10,7 @@ def needs_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
+        if __package__ != "orbuilder":  # a standalone package's copy
+            raise
         hint = f"Run: pip install 'orbuilder[{extra}]'"
         raise ImportError(f"{error}, which the extra {extra!r} installs. {hint}") from error

@@ -1,9 +1,6 @@
-"""What the tests need from outside the working tree: `../shared`, and git's history."""
+"""What the tests need from outside the working tree: `../shared`."""
 
-import io
 import os
-import subprocess
-import tarfile
 from pathlib import Path
 
 import pytest
@@ -24,13 +21,3 @@ def shared_path(*parts):
     if not path.exists():
         unavailable(f"../shared/{'/'.join(parts)} is absent")
     return path
-
-
-def extract_release_0_1(target, folder=""):
-    """Write the files of release 0.1, or those of one of its folders, into `target`."""
-    command = ["git", "archive", f"e08928a:{folder}"]
-    archive = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
-    if archive.returncode:
-        unavailable("the git history does not reach release 0.1")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(target, filter="data")

@@ -105,19 +105,20 @@ _LINE_STARTS = """(element) => {
 
 
 @pytest.mark.parametrize("name", ["kilns", pytest.param("tensorflow", marks=pytest.mark.slow)])
-def test_no_page_scrolls_sideways_on_a_phone(page, browser, name, request):
+def test_no_page_scrolls_sideways_on_a_phone(page, name, request):
     site = request.getfixturevalue(name)
-    paths = [path for path in site.pages if name != "kilns" or path.startswith("k/")]
-    if browser.browser_type.name == "firefox":  # it takes several times as long over a page
-        paths = paths[:: 1 + len(paths) // 60]
     page.set_viewport_size(PHONE)
-    found = {}
-    for path in paths:
-        page.goto(site.url(path))
-        if overflows := page.evaluate(_OVERFLOWS):
-            found[path] = overflows
-    assert len(paths) > 10
-    assert found == {}
+    page.goto(site.url("orbuilder-runtime/index.html"))
+    # Pages share their header and stylesheet, and loading one costs far more than its layout.
+    script = f"""(pages) => Object.entries(pages).flatMap(([path, html]) => {{
+        const parsed = new DOMParser().parseFromString(html, "text/html");
+        document.querySelector(".page").replaceWith(parsed.querySelector(".page"));
+        return {_OVERFLOWS}.map((box) => `${{path}}: ${{box}}`);
+    }})"""
+    assert len(site.pages) > 30
+    assert page.evaluate(script, {path: site.read(path) for path in site.pages}) == []
+    too_wide = '<div class="page"><p style="width: 321px">a</p></div>'
+    assert page.evaluate(script, {"wide.html": too_wide}) == ["wide.html: HTML"]
 
 
 def test_wrapped_lines_and_parameters_stay_indented_on_a_phone(page, kilns):

@@ -129,4 +129,5 @@ def test_readers_when_everything_is_set(full, view):
     for name, (when_empty, expected) in REFERENCE[full].items():
         found = getattr(parsed, name)(*([1] if when_empty is IndexError else []))
         assert found == expected, name
-        assert isinstance(expected, list) or type(found) is type(expected), name
+        is_view = isinstance(expected, list) or name.endswith("_or_builder")
+        assert is_view or type(found) is type(expected), name

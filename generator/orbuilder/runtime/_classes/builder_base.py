@@ -67,7 +67,9 @@ class MessageBuilder(MessageOrBuilder, Generic[M_co, V_contra]):
 
     def build(self) -> M_co:
         """An immutable copy. Raises `UninitializedMessageError` if a required field is missing."""
-        message: M_co = self._orb_snapshot()
+        message: M_co = self._orb_message_class._orb_wrap_checked(
+            upb.deep_copy(self._orb_raw, None)
+        )
         return message
 
     def build_partial(self) -> M_co:

@@ -94,7 +94,7 @@ class Message(MessageOrBuilder):
         """`variables` are the locals of a generated `replace`, the first of which is `self`."""
         changes = iter(variables.items())
         next(changes)
-        return self._orb_wrap_checked(replaced(self, changes))
+        return replaced(self, changes)
 
     def _orb_canonical_bytes(self) -> bytes:
         return canonical_bytes(upb.as_class(self._orb_raw, self._orb_raw_class))
@@ -300,7 +300,7 @@ class Message(MessageOrBuilder):
 
     def __replace__(self, /, **changes: object) -> Self:
         """For `copy.replace`. A message's own `replace` does the same, and is typed."""
-        return self._orb_wrap_checked(replaced(self, changes.items()))
+        return replaced(self, changes.items())
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:

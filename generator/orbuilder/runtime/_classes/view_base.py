@@ -91,8 +91,10 @@ class MessageOrBuilder(Pb2Habits):
         """The fields and extensions that are set, with their values, in order of number."""
         raw = extension_pools.reparsed(self._orb_raw)
         fields = sorted((field for field, _ in upb.list_fields(raw)), key=lambda f: f.number)
-        declared = [reflection.find_field(self, pools.as_declared(each)).field for each in fields]
-        return MappingProxyType({field: reflection.read(self, field, "get") for field in declared})
+        handlers = [reflection.find_field(self, pools.as_declared(field)) for field in fields]
+        return MappingProxyType(
+            {each.field: each.get(reflection.holder_of(each, self)) for each in handlers}
+        )
 
     def get_field(self, field: FieldDescriptor | str) -> object:
         """What the field's own getter gives: a value, a list or a map.

@@ -88,6 +88,9 @@ class Handler:
 class ScalarValues(Handler, Generic[Value]):
     """A field whose values are numbers, bools, strings, bytes or the members of an enum."""
 
+    _upb_checks: type | None
+    """The type of value that a singular field stores without a check of ours."""
+
     def _set_value_type(self, value: FieldDescriptor, file: SchemaFile) -> None:
         self._check: checks.Check
         self._convert: Callable[[Raw], Value] | None = None
@@ -103,7 +106,7 @@ class ScalarValues(Handler, Generic[Value]):
     def _as(self, check: checks.Check, convert: Callable[[Raw], Any] | None) -> Any:
         """A handler of the same field, whose values are given and returned in another form."""
         other = copy(self)
-        other._check, other._convert = check, convert
+        other._check, other._convert, other._upb_checks = check, convert, None
         return other
 
     @cached_property

@@ -12,7 +12,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from .._registry.pools import SchemaFile
 from .._requirements import PROTOBUF
-from .._upb import upb
+from .._upb import upb, wire
 from .._upb.upb import Raw, copy_from
 from . import checks
 from .handler import LARGE, Builder, Handler, MessageValues, Owner, ScalarValues, Self_, Value
@@ -20,8 +20,8 @@ from .singular import View
 from .views import ListView, LiveListView
 
 _UPB_TAKES_BOOL_FOR_INT = PROTOBUF < (7, 0)
-_INFINITIES = [struct.pack("<f", float(text)) for text in ("inf", "-inf")]
-_ARRAY_SLICE = 4096
+_CHUNK = 4096
+"""How many numbers are converted at a time, which keeps the temporary lists small."""
 
 
 class List(Handler, Generic[Value]):
@@ -38,7 +38,8 @@ class List(Handler, Generic[Value]):
 
     def _view(self, owner: Owner, convert: Callable[[Raw], Any] | None) -> Sequence[Any]:
         view: ListView[Any] = ListView() if owner._orb_frozen else LiveListView()
-        view._items, view._convert = self._read(owner._orb_raw, self._name), convert
+        read = self._read
+        view._items, view._convert = read(owner._orb_raw, self._name), convert
         return view
 
     def count(self, owner: Owner) -> int:
@@ -76,9 +77,6 @@ class ScalarList(ScalarValues[Value], List[Value]):
     def _set_value_type(self, value: FieldDescriptor, file: SchemaFile) -> None:
         super()._set_value_type(value, file)
         self._is_text = value.cpp_type == FieldDescriptor.CPPTYPE_STRING
-        self._upb_checks = self._check in (checks.real, checks.float32) or (
-            self._check in checks.INTEGERS and not _UPB_TAKES_BOOL_FOR_INT
-        )
 
     def get(self, owner: Owner) -> Sequence[Value]:
         return self._view(owner, self._convert)
@@ -95,39 +93,44 @@ class ScalarList(ScalarValues[Value], List[Value]):
         self._read(target._orb_raw, self._name).append(checked)
         return owner
 
-    def _checked_items(self, owner: Owner, values: Any) -> list[Raw] | bytes:
-        """A list, or for numbers their wire format."""
-        if type(values) is not list and not (self._upb_checks and _is_number_array(values)):
+    def _checked_items(self, owner: Owner, values: Any) -> list[Raw]:
+        if type(values) is not list:
             values = list(checks.items(values, self.label, self._is_text))
-        if self._check is checks.string and _are_ascii(values):
-            strings: list[Raw] = values
-            return strings
-        if self._upb_checks and (data := self._serialized(owner, values)) is not None:
-            return data
-        return [self._check(value, self.label) for value in values]
+        items: list[Raw] = values
+        if self._check is checks.string and _are_ascii(items):
+            return items
+        return [self._check(value, self.label) for value in items]
 
-    def _serialized(self, owner: Owner, numbers: Any) -> bytes | None:
-        """Have upb check the numbers, which is many times faster. `None` if one may be wrong."""
+    def _extend(self, raw: Raw, checked: list[Raw]) -> None:
+        self._read(raw, self._name).extend(checked)
+
+
+class NumberList(ScalarList[Value]):
+    """A list of numbers. They are checked in C, which is many times faster than one by one."""
+
+    def _checked_items(self, owner: Owner, values: Any) -> Raw:
+        """The same field of a scratch message, which upb copies at once."""
+        if type(values) is not list and not _is_number_array(values):
+            values = list(checks.items(values, self.label))
+        if _UPB_TAKES_BOOL_FOR_INT and self._check in checks.INTEGERS:
+            return super()._checked_items(owner, values)
         scratch = type(owner._orb_raw)()
-        items = self._read(scratch, self._name)
         try:
-            if type(numbers) is list:
-                items.extend(numbers)
-            else:  # upb takes Python's numbers much faster than NumPy's
-                for start in range(0, len(numbers), _ARRAY_SLICE):
-                    items.extend(numbers[start : start + _ARRAY_SLICE].tolist())
+            for start in range(0, len(values), _CHUNK):
+                chunk = values[start : start + _CHUNK]
+                self._append(scratch, chunk if type(chunk) is list else chunk.tolist())
         except Exception:
-            return None
-        data = upb.serialize(scratch)
-        if self._check is checks.float32 and any(each in data for each in _INFINITIES):
-            return None  # upb turns a float that is too large into infinity
-        return data
-
-    def _extend(self, raw: Raw, checked: list[Raw] | bytes) -> None:
-        if isinstance(checked, bytes):
-            upb.merge_bytes(raw, checked)
+            pass  # our check says what is wrong, and keeps a secret out of it
         else:
-            self._read(raw, self._name).extend(checked)
+            return self._read(scratch, self._name)
+        return super()._checked_items(owner, values)
+
+    def _append(self, scratch: Raw, numbers: list[Any]) -> None:
+        if self._check is checks.float32:  # upb would make infinity of a float that is too large
+            packed = struct.pack(f"<{len(numbers)}f", *numbers)
+            upb.merge_bytes(scratch, wire.record(self.field.number, packed))
+        else:
+            self._read(scratch, self._name).extend(numbers)
 
 
 def _are_ascii(values: list[Any]) -> bool:

@@ -8,9 +8,15 @@ from google.protobuf.descriptor import FieldDescriptor
 from .._registry.pools import SchemaFile
 from .._upb import upb
 from .handler import Handler
-from .lists import MessageList, ScalarList
+from .lists import MessageList, NumberList, ScalarList
 from .maps import MessageMap, ScalarMap
 from .singular import Oneof, Scalar, SubMessage
+
+_NUMBERS = {
+    *(FieldDescriptor.CPPTYPE_DOUBLE, FieldDescriptor.CPPTYPE_FLOAT),
+    *(FieldDescriptor.CPPTYPE_INT32, FieldDescriptor.CPPTYPE_INT64),
+    *(FieldDescriptor.CPPTYPE_UINT32, FieldDescriptor.CPPTYPE_UINT64),
+}
 
 
 def new_handler(field: FieldDescriptor, label: str, file: SchemaFile) -> Handler:
@@ -20,6 +26,7 @@ def new_handler(field: FieldDescriptor, label: str, file: SchemaFile) -> Handler
         kind = MessageMap if entry[1].message_type else ScalarMap
     elif field.is_repeated:
         kind = MessageList if field.message_type else ScalarList
+        kind = NumberList if field.cpp_type in _NUMBERS else kind
     else:
         kind = SubMessage if field.message_type else Scalar
     handler: Handler = kind(field, label, file)

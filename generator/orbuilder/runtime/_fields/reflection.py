@@ -65,7 +65,7 @@ def find_field(owner: Owner, key: Any) -> Any:
     return handler_of(owner, field.name)
 
 
-def _stand_in(owner: Owner, handler: Handler) -> Owner:
+def holder_of(handler: Handler, owner: Owner) -> Owner:
     """The owner, unless it holds this extension of another package as unknown fields.
 
     Then the result has those unknown fields, parsed in the pool that declares the extension.
@@ -97,13 +97,13 @@ def _operation(handler: Handler, name: str) -> Any:
 def read(owner: Owner, key: object, operation: str, *arguments: object) -> Any:
     """Call the handler's method of that name, which only reads."""
     handler = find_field(owner, key)
-    return _operation(handler, operation)(_stand_in(owner, handler), *arguments)
+    return _operation(handler, operation)(holder_of(handler, owner), *arguments)
 
 
 def edit(builder: Owner, key: object, operation: str, *arguments: object) -> None:
     """Call the handler's mutator of that name."""
     handler = find_field(builder, key)
-    target = _stand_in(builder, handler)
+    target = holder_of(handler, builder)
     _operation(handler, operation)(target, *arguments)
     if target is not builder:
         drop_unknown(builder._orb_raw)
@@ -122,6 +122,6 @@ def sub_builder(builder: Owner, key: object, *place: object) -> Any:
     handler = message_handler(builder, key)
     if handler.field.is_repeated != bool(place):
         raise ValueError(f"{handler.label} is not {'repeated' if place else 'singular'}")
-    if _stand_in(builder, handler) is not builder:
+    if holder_of(handler, builder) is not builder:
         raise ValueError(f"{handler.label} is from another package, so set it whole")
     return handler.builder(builder, *place)

@@ -15,12 +15,25 @@ from .handler import LARGE, Builder, MessageValues, Owner, ScalarValues, Self_, 
 
 View = TypeVar("View")
 
+_CHECKED_BY_UPB: dict[checks.Check, type] = {
+    **dict.fromkeys(checks.INTEGERS, int),
+    checks.binary: bytes,
+    checks.boolean: bool,
+    checks.real: float,
+    checks.string: str,
+}
+"""For a value of exactly this type, upb makes the same check, and that saves a call."""
+
 
 class Scalar(ScalarValues[Value]):
     """A number, bool, string, bytes or enum."""
 
     numbers: Scalar[int]
     utf8: Scalar[bytes]
+
+    def _set_value_type(self, value: FieldDescriptor, file: SchemaFile) -> None:
+        super()._set_value_type(value, file)
+        self._upb_checks = None if value.is_extension else _CHECKED_BY_UPB.get(self._check)
 
     def has(self, owner: Owner) -> bool:
         """As in Java, a field without presence counts as set when it is not the default."""
@@ -39,11 +52,18 @@ class Scalar(ScalarValues[Value]):
 
     def set(self, owner: Self_, value: Value) -> Self_:
         target: Owner = owner
+        if type(value) is self._upb_checks:
+            try:
+                setattr(target._orb_raw, self._name, value)
+                return owner
+            except ValueError:
+                pass  # our check says what is wrong, and keeps a secret out of it
         self._write(target._orb_raw, self._name, self._check(value, self.label))
         return owner
 
     def is_large(self, raw: Raw) -> bool:
-        return self._size(self._read(raw, self._name)) > LARGE
+        value = self._read(raw, self._name)
+        return isinstance(value, (str, bytes)) and len(value) > LARGE
 
 
 class SubMessage(MessageValues[Value, Builder], Generic[Value, View, Builder]):

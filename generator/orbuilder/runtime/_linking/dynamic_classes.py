@@ -35,7 +35,7 @@ class DynamicMessage(java.Message):
     def __new__(cls, /, **fields: Any) -> Self:
         """Takes the keywords of a generated class, and raises the same errors."""
         given = {name: value for name, value in fields.items() if not _is_unset(cls, name, value)}
-        return cls._orb_wrap_checked(replaced(cls._orb_blank(), given.items()))
+        return replaced(cls._orb_blank(), given.items())
 
     if TYPE_CHECKING:
 

@@ -47,7 +47,7 @@ def _feed() -> None:
 
     if pb2.FeedMessage.FromString(in_place()) != pb2.FeedMessage.FromString(rewritten()):
         raise AssertionError("rewrite and _pb2 disagree")
-    _row("Parse a feed, `rewrite` each stop, serialize; `_pb2` in place", in_place, rewritten, 5)
+    _row("Parse a feed, `rewrite` each stop, serialize; `_pb2` in place", in_place, rewritten, 9)
 
 
 def _model() -> None:

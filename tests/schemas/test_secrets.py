@@ -77,3 +77,47 @@ def test_errors_name_the_field_and_not_the_value(folder):
     assert len(errors) == 7
     assert [error for error in errors if "31337" in error] == []
     assert all("pin" in error or "codes" in error for error in errors)
+
+
+MARKS = """
+syntax = "proto2";
+package marks;
+import "google/protobuf/descriptor.proto";
+enum Level { OPEN = 0; SHUT = 1 [debug_redact = true]; }
+extend google.protobuf.FieldOptions { optional Level level = 50001; }
+message Base { optional Base inner = 1; extensions 100 to 199; }
+"""
+MARKED = """
+edition = "2024";
+import option "marks.proto";
+message Note { string text = 1 [(marks.level) = SHUT]; }
+"""
+EXTENDING = """
+syntax = "proto2";
+import "marks.proto";
+extend marks.Base {
+  optional string key = 100 [(marks.level) = SHUT];
+  optional string tag = 101;
+}
+"""
+
+
+def test_a_mark_and_an_extension_may_come_from_another_package(tmp_path):
+    files = {"marks.proto": MARKS, "note.proto": MARKED, "more.proto": EXTENDING}
+    root = write_tree(tmp_path / "protos", files)
+    generate(root / "marks.proto", tmp_path / "base", "-I", root)
+    generate(root, tmp_path / "out", "--extern", "marks.proto=base")
+    code = """
+        from out import Note
+        print(repr(Note(text="31337")))
+        from base import Base
+        from orbuilder.runtime import redacted
+        from out import key, tag
+        inner = Base.new_builder().set_extension(key, "31337").set_extension(tag, "t").build()
+        print(repr(Base(inner=inner)), repr(redacted(inner)), sep="\\n")
+        """
+    assert run(tmp_path, code).splitlines() == [
+        "Note(text=[REDACTED])",
+        "Base(inner=Base([key]=[REDACTED], [tag]='t'))",
+        "Base([tag]='t')",
+    ]

@@ -36,9 +36,10 @@ class _Route(NamedTuple):
     inner: Descriptor
 
 
+_Function: TypeAlias = Callable[[Any], Any]
 _Routes: TypeAlias = dict[Descriptor, list[_Route]]
-_Edits: TypeAlias = list[tuple[FieldDescriptor, Any, "Raw | _Edits"]]
-"""A field, an index or key or `None`, and the message to put there or the edits to make in it."""
+_Edits: TypeAlias = list[tuple[FieldDescriptor, list[tuple[Any, "bytes | _Edits"]]]]
+"""By field, and then by index, key or `None`: the message to put there, or the edits to make."""
 
 
 def _routes_of(descriptor: Descriptor) -> list[_Route]:
@@ -87,7 +88,7 @@ class _Search:
         self.root = extension_pools.reparsed(raw)
         self._cls = cls
         self._routes = _routes(upb.descriptor_of(self.root), cls._orb_descriptor.full_name)
-        self._wanted = {t for t in self._routes if t.full_name == cls._orb_descriptor.full_name}
+        self.wanted = {t for t in self._routes if t.full_name == cls._orb_descriptor.full_name}
         # A well-known type stays in its holder's pool, where an `Any` first looks for its type.
         self._is_well_known = cls._orb_descriptor.file.package == "google.protobuf"
 
@@ -96,7 +97,7 @@ class _Search:
         return cls._orb_wrap(raw if self._is_well_known else upb.as_class(raw, cls._orb_raw_class))
 
     def find(self, raw: Raw, of: Descriptor, path: tuple[Any, ...]) -> Iterator[Any]:
-        if of in self._wanted:
+        if of in self.wanted:
             yield path, self._wrap(raw)
         for route in self._routes[of]:
             name = f"[{route.field.full_name}]" if route.field.is_extension else route.field.name
@@ -106,28 +107,39 @@ class _Search:
                 below = (*path, name) if key is None else (*path, name, key)
                 yield from self.find(child, route.inner, below)
 
-    def changes(
-        self, raw: Raw, of: Descriptor, path: nesting.Path, function: Callable[[Any], Any]
-    ) -> Raw | _Edits:
-        """The message that replaces this one, or else the edits to make in it, if any."""
-        edits: _Edits = []
+    def edits(self, raw: Raw, of: Descriptor, path: nesting.Path, function: _Function) -> _Edits:
+        """What the function changes inside a message, which stays as it is."""
+        found: _Edits = []
         for route in self._routes[of]:
-            below = path + route.path
+            below, inner = path + route.path, route.inner
+            is_wanted, leads_on = inner in self.wanted, bool(self._routes[inner])
+            changes: list[tuple[Any, bytes | _Edits]] = []
             for key, child in _children(raw, route):
-                change = self.changes(child, route.inner, below, function)
-                if type(change) is not list or change:
-                    edits.append((route.field, key, change))
-        if of not in self._wanted:
-            return edits
+                change = self.edits(child, inner, below, function) if leads_on else []
+                if is_wanted and (result := self.call(function, child, change)) is not None:
+                    changes.append((key, _wire_format(result, below)))
+                elif change:
+                    changes.append((key, change))
+            if changes:
+                found.append((route.field, changes))
+        return found
+
+    def call(self, function: _Function, raw: Raw, edits: _Edits) -> Raw | None:
+        """The function's result for the edited message, or `None` if that is its argument."""
         given = self._wrap(_edited(raw, edits) if edits else raw)
         result = function(given)
         if result is given:
-            return edits
+            return None
         if type(result) is not self._cls:
             raise checks.wrong_class("the result of rewrite's function", self._cls, result)
-        if path and len(path) + nesting.deepest(of) > nesting.READ_DEPTH:
-            nesting.require_readable(path, result._orb_raw)
         return result._orb_raw
+
+
+def _wire_format(raw: Raw, path: nesting.Path) -> bytes:
+    data = upb.serialize(raw)
+    if len(path) + len(data) // nesting.BYTES_PER_LEVEL > nesting.READ_DEPTH:
+        nesting.require_readable(path, raw)
+    return data
 
 
 def _edited(raw: Raw, edits: _Edits) -> Raw:
@@ -136,18 +148,19 @@ def _edited(raw: Raw, edits: _Edits) -> Raw:
 
 
 def _apply(raw: Raw, edits: _Edits) -> None:
-    for field, key, change in edits:
-        if isinstance(key, bytes):  # upb cannot look it up, so the entry is stored anew
-            child = dict(wire.map_items(raw, field))[key]
-        else:
-            child = upb.value_of(raw, field) if key is None else upb.value_of(raw, field)[key]
-        if type(change) is list:
-            _apply(child, change)
-        else:
-            upb.clear_all(child)
-            upb.copy_from(child, change)
-        if isinstance(key, bytes):
-            wire.store_entry(raw, field, key, child)
+    for field, changes in edits:
+        value = upb.value_of(raw, field)
+        # upb cannot look up a key that is not UTF-8, so a copy of its entry is edited and stored.
+        copies = dict(wire.map_items(raw, field)) if type(changes[-1][0]) is bytes else {}
+        for key, change in changes:
+            child = value if key is None else copies[key] if copies else value[key]
+            if isinstance(change, bytes):
+                upb.clear_all(child)
+                upb.merge_bytes(child, change)
+            else:
+                _apply(child, change)
+            if copies:
+                wire.store_entry(raw, field, key, child)
 
 
 def find_all(
@@ -172,9 +185,8 @@ def rewrite(message: M, message_class: MessageClass[F], function: Callable[[F], 
     """
     raw = frozen_raw(message, "rewrite")
     search = _Search(raw, message_class, "rewrite")
-    change = search.changes(search.root, upb.descriptor_of(search.root), (), function)
-    if type(change) is list:
-        if not change:
-            return message
-        change = _edited(search.root, change)
-    return message._orb_wrap(upb.as_class(change, type(raw)))
+    root, descriptor = search.root, upb.descriptor_of(search.root)
+    edits = search.edits(root, descriptor, (), function)
+    if descriptor in search.wanted and (result := search.call(function, root, edits)) is not None:
+        return message._orb_wrap(upb.as_class(result, type(raw)))
+    return message._orb_wrap(upb.as_class(_edited(root, edits), type(raw))) if edits else message

@@ -341,3 +341,4 @@ def test_a_float_is_written_with_json_formats_digits():
     for number in (*numbers, *(n / 1000 for n in range(-2000, 2000)), 999_999.5, 1e5, 1e-3):
         raw = Plain(ratio=number)
         assert to_dict(raw) == json_format.MessageToDict(raw)
+        assert to_json(raw) == json_format.MessageToJson(raw)

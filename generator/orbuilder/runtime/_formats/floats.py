@@ -1,44 +1,52 @@
 """32-bit floats, which Python holds as doubles."""
 
-import math
 import struct
 from typing import Final
 
 _FLOAT32: Final = struct.Struct("<f")
+_NO_FRACTION: Final = 4503599627370496.0
+"""2**52. A sum this large has no bits for a fraction, so adding it rounds to a whole number."""
+_SPLITTER: Final = 536870913.0
+"""2**29 + 1, with which Veltkamp's splitting rounds a double to a float's 24 bits."""
 
 
 def is_finite(number: float) -> bool:
-    return -math.inf < number < math.inf
-
-
-def as_float32(number: float) -> float:
-    """Raises OverflowError for a finite number that is too large."""
-    rounded: float = _FLOAT32.unpack(_FLOAT32.pack(number))[0]
-    return rounded
+    return number - number == 0.0
 
 
 def shortest_float32(number: float) -> float:
     """The double with the fewest digits, from six on, that rounds to this float."""
-    size = abs(number)
-    if 1e-3 <= size < 1e6:
-        # Here a float times each power of ten is exact, so arithmetic can stand in for printing.
-        scale = 1.0
-        while size * scale < 1e5:
-            scale *= 10.0
-        fraction, exponent = math.frexp(size)
-        half_step = math.ldexp(1.0, exponent - 25)
-        while fraction != 0.5:  # below a power of two, the step between floats is smaller
-            short = _nearest_whole(size * scale) / scale
-            if abs(short - size) < half_step:
-                return math.copysign(short, number)
-            scale *= 10.0
+    digits, scale = _as_fraction(number)
+    if scale:
+        return digits / scale
     if is_finite(number):
         for form in ("%.6g", "%.7g", "%.8g", "%.9g"):
-            if as_float32(short := float(form % number)) == number:
+            if _FLOAT32.unpack(_FLOAT32.pack(short := float(form % number)))[0] == number:
                 return short
     return number
 
 
-def _nearest_whole(size: float) -> float:
-    """As `round`, but with no `int` between. A double this large has no bits for a fraction."""
-    return size + 4503599627370496.0 - 4503599627370496.0
+def float32_text(number: float) -> str:
+    """`repr` of `shortest_float32`, without the cost of finding its digits again."""
+    digits, scale = _as_fraction(number)
+    if not scale:
+        return repr(shortest_float32(number))
+    size, unit = abs(int(digits)), int(scale)
+    decimals = str(unit + size % unit)[1:].rstrip("0") or "0"
+    return f"{'-' if digits < 0 else ''}{size // unit}.{decimals}"
+
+
+def _as_fraction(number: float) -> tuple[float, float]:
+    """The shortest digits and the power of ten that divides them. Zeros for an unusual size."""
+    size = abs(number)
+    if not 1e-3 <= size < 1e6:  # in this range, the products below are exact
+        return 0.0, 0.0
+    scale = 1e5 if size < 10.0 else 1.0
+    while size * scale < 1e5:
+        scale *= 10.0
+    while True:
+        digits = size * scale + _NO_FRACTION - _NO_FRACTION
+        short = digits / scale
+        if short * _SPLITTER - (short * _SPLITTER - short) == size:
+            return digits if number > 0 else -digits, scale
+        scale *= 10.0

@@ -54,7 +54,7 @@ def to_json(
 
 def _write(writer: Writer, raw: Raw) -> Any:
     try:
-        return writer.write(raw)
+        return writer.write(raw, {}, 0, 0)
     except BAD_VALUE as error:
         raise encode_error(upb.descriptor_of(raw), "JSON", error) from None
 

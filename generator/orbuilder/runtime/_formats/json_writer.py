@@ -6,24 +6,25 @@ from json.encoder import encode_basestring
 from typing import Any, Final
 
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
+from google.protobuf.message_factory import GetMessageClass
 
 from .._errors import require_initialized
 from .._registry import any_types, extension_pools
 from .._upb import upb
-from .floats import is_finite, shortest_float32
-from .from_wire import PLAIN, Convert, Plan, Writer, wire_format
+from .floats import float32_text, is_finite, shortest_float32
+from .from_wire import Convert, Plan, Writer
 from .json_scalars import NULL_VALUE, custom_names
 from .json_strings import format_duration, format_mask, format_timestamp
 
 _QUOTED_INTEGERS: Final = (FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64)
+_IN_QUOTES: Final = '"%d"'.__mod__
 
 
 class DictWriter(Writer):
     def __init__(self, field_names: bool, enums_as_numbers: bool, defaults: bool) -> None:
-        super().__init__()
+        super().__init__(defaults)
         self._field_names = field_names
         self._enums_as_numbers = enums_as_numbers
-        self._defaults = defaults
 
     def literal(self, value: Any) -> Any:
         """A string, number, bool or `None` in the form of the output."""
@@ -32,10 +33,10 @@ class DictWriter(Writer):
     def name(self, field: FieldDescriptor) -> str:
         return str(field.name if self._field_names else field.json_name)
 
-    def map_key(self, key: Any) -> Any:
-        if not isinstance(key, str):
-            key = self.not_utf8(key) if isinstance(key, bytes) else str(key).lower()
-        return self.key(key)
+    def key_converter(self, field: FieldDescriptor) -> Convert:
+        if field.type == FieldDescriptor.TYPE_BOOL:
+            return _text
+        return None if field.type == FieldDescriptor.TYPE_STRING else str
 
     def not_utf8(self, data: bytes) -> Any:
         return data.decode(errors="replace")
@@ -55,55 +56,36 @@ class DictWriter(Writer):
             return _double
         return str if field.cpp_type in _QUOTED_INTEGERS else super().converter(field)
 
-    def message(self, plan: Plan, data: bytes, start: int, end: int, depth: int, level: int) -> Any:
-        if plan.form:
-            return self._well_known(plan, data, start, end, depth, level)
-        members = self.members(plan, data, start, end, depth, level)
-        if self._defaults:
-            self._add_defaults(plan, members)
+    def finish(self, plan: Plan, members: dict[str, Any], depth: int, level: int) -> Any:
+        form = plan.form
+        if plan.has_sole_field:
+            for value in members.values():
+                return value
+            if form == "Value":
+                return self.literal(None)
+            return self.default(self.implicit_fields(plan)[0])
+        if form == "Timestamp" or form == "Duration":
+            format_time = format_timestamp if form == "Timestamp" else format_duration
+            return self.literal(format_time(members.get("seconds", 0), members.get("nanos", 0)))
+        if form == "FieldMask":
+            return self.literal(format_mask(members.get("paths", [])))
+        if form == "Any" and members:
+            url, payload = members.get("type_url", ""), members.get("value", b"")
+            return self._any(plan, url, payload, depth, level)
+        if self.writes_defaults and not form:
+            for field in self.implicit_fields(plan):
+                if field.key not in members:
+                    members[field.key] = self.default(field)
         return self.mapping(members, level)
 
-    def _add_defaults(self, plan: Plan, members: dict[str, Any]) -> None:
-        for field in self.implicit_fields(plan):
-            if field.key not in members:
-                members[field.key] = self.default(field)
-
-    def _well_known(
-        self, plan: Plan, data: bytes, start: int, end: int, depth: int, level: int
-    ) -> Any:
-        form = plan.form
-        if form == "Value":
-            for value in self.members(plan, data, start, end, depth, level - 1).values():
-                return value
-            return self.literal(None)
-        if form in ("wrapper", "Struct", "ListValue"):
-            return self.sole_value(plan, data, start, end, depth, level)
-        parts = PLAIN.members(PLAIN.plan(plan.descriptor), data, start, end, depth, 0)
-        if form == "Any":
-            return self._any(plan, parts.get("type_url", ""), parts.get("value", b""), depth, level)
-        if form == "FieldMask":
-            return self.literal(format_mask(parts.get("paths", [])))
-        seconds, nanos = parts.get("seconds", 0), parts.get("nanos", 0)
-        if form == "Timestamp":
-            return self.literal(format_timestamp(seconds, nanos))
-        return self.literal(format_duration(seconds, nanos))
-
     def _any(self, holder: Plan, url: str, value: bytes, depth: int, level: int) -> Any:
-        if not url and not value:
-            return self.mapping({}, level)
-        payload = upb.parse(any_types.payload_class(holder.raw_class(), url), value)
-        payload = extension_pools.reparsed(payload)
+        raw_class = any_types.payload_class(GetMessageClass(holder.descriptor)(), url)
+        payload = extension_pools.reparsed(upb.parse(raw_class, value))
         require_initialized(payload)
-        plan, data = self.plan(upb.descriptor_of(payload)), wire_format(payload)
         members = {self.key("@type"): self.literal(url)}
-        if plan.form:
-            members[self.key("value")] = self.message(
-                plan, data, 0, len(data), depth + 1, level + 1
-            )
-        else:
-            members.update(self.members(plan, data, 0, len(data), depth + 1, level))
-            if self._defaults:
-                self._add_defaults(plan, members)
+        if not self.plan(upb.descriptor_of(payload)).form:
+            return self.write(payload, members, depth + 1, level)
+        members[self.key("value")] = self.write(payload, {}, depth + 1, level + 1)
         return self.mapping(members, level)
 
 
@@ -119,8 +101,9 @@ class TextWriter(DictWriter):
         sort_keys: bool,
     ) -> None:
         super().__init__(field_names, enums_as_numbers, defaults)
-        self._indent = None if indent is None else " " * indent
         self._sort_keys = sort_keys
+        self._layouts: dict[int, tuple[str, str, str]] = {}
+        self._indent = indent
 
     def literal(self, value: Any) -> Any:
         return _text(value)
@@ -128,28 +111,47 @@ class TextWriter(DictWriter):
     def key(self, name: str) -> str:
         return encode_basestring(name)
 
+    def key_converter(self, field: FieldDescriptor) -> Convert:
+        if field.type == FieldDescriptor.TYPE_BOOL:
+            return lambda key: f'"{_text(key)}"'
+        return encode_basestring if field.type == FieldDescriptor.TYPE_STRING else _IN_QUOTES
+
     def converter(self, field: FieldDescriptor) -> Convert:
         convert = super().converter(field)
         if convert is None:
             return encode_basestring if field.type == FieldDescriptor.TYPE_STRING else str
         if field.cpp_type in _QUOTED_INTEGERS:
-            return _quoted
+            return _IN_QUOTES
+        if field.type == FieldDescriptor.TYPE_FLOAT:
+            return _float_text
         return lambda value: _text(convert(value))
 
     def array(self, items: list[Any], level: int) -> Any:
-        return self._enclose("[", items, "]", level)
+        if not items:
+            return "[]"
+        first, between, last = self._layouts.get(level) or self._layout(level)
+        return f"[{first}{between.join(items)}{last}]"
 
     def mapping(self, members: dict[Any, Any], level: int) -> Any:
+        if not members:
+            return "{}"
         if self._sort_keys:
             members = {key: members[key] for key in sorted(members, key=json.loads)}
-        return self._enclose("{", list(map(": ".join, members.items())), "}", level)
+        first, between, last = self._layouts.get(level) or self._layout(level)
+        parts = ["{", first]
+        for key, value in members.items():
+            parts.extend((key, ": ", value, between))
+        parts[-1] = last
+        parts.append("}")
+        return "".join(parts)
 
-    def _enclose(self, opener: str, parts: list[str], closer: str, level: int) -> str:
-        if self._indent is None or not parts:
-            return f"{opener}{', '.join(parts)}{closer}"
-        outer = "\n" + self._indent * level
-        inner = outer + self._indent
-        return f"{opener}{inner}{(',' + inner).join(parts)}{outer}{closer}"
+    def _layout(self, level: int) -> tuple[str, str, str]:
+        """What stands before, between and after the items of an object or array."""
+        layout = "", ", ", ""
+        if self._indent is not None:
+            inner = "\n" + " " * self._indent * (level + 1)
+            layout = inner, "," + inner, "\n" + " " * self._indent * level
+        return self._layouts.setdefault(level, layout)
 
 
 def _text(value: object) -> str:
@@ -158,10 +160,6 @@ def _text(value: object) -> str:
     if value is None:
         return "null"
     return "true" if value is True else "false" if value is False else repr(value)
-
-
-def _quoted(number: int) -> str:
-    return f'"{number}"'
 
 
 def _base64(data: bytes) -> str:
@@ -176,6 +174,10 @@ def _double(number: float) -> float | str:
 
 def _float(number: float) -> float | str:
     return _double(shortest_float32(number))
+
+
+def _float_text(number: float) -> str:
+    return float32_text(number) if is_finite(number) else _text(_double(number))
 
 
 def _finite_number(number: float) -> float:

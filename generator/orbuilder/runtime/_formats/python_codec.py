@@ -16,7 +16,7 @@ from .._fields import checks, times
 from .._upb import upb, wire
 from . import from_wire, to_wire
 from .errors import BAD_VALUE, TooDeepError, fault_of
-from .from_wire import PLAIN, Convert, Writer
+from .from_wire import Convert, Writer
 from .json_scalars import NULL_VALUE
 from .json_strings import BILLION, check_duration, check_timestamp
 from .to_wire import Check, Reader, time_bytes
@@ -28,9 +28,12 @@ class _PythonWriter(Writer):
     """One for each generated module, since that decides which classes its enums have."""
 
     def __init__(self, file: Any) -> None:
-        super().__init__()
+        super().__init__(writes_defaults=True)
         self._file = file
         self._blanks: dict[from_wire.Plan, dict[str, Any]] = {}
+
+    def has_form(self, form: str) -> bool:
+        return form not in ("Any", "FieldMask")
 
     def converter(self, field: FieldDescriptor) -> Convert:
         if field.enum_type is None:
@@ -40,21 +43,15 @@ class _PythonWriter(Writer):
         members = self._file.resolve(field.enum_type)._orb_by_number
         return lambda number: members.get(number, number)
 
-    def message(
-        self, plan: from_wire.Plan, data: bytes, start: int, end: int, depth: int, level: int
-    ) -> Any:
-        form = plan.form
-        if form in _SOLE_FIELDS:
-            return self.sole_value(plan, data, start, end, depth, level)
-        if form in ("Timestamp", "Duration"):
-            parts = PLAIN.members(PLAIN.plan(plan.descriptor), data, start, end, depth, level)
-            return _time(form, parts.get("seconds", 0), parts.get("nanos", 0))
-        members = self.members(plan, data, start, end, depth, level)
-        if form == "Value":
-            for value in members.values():
-                return value
-            return wkt.Value()  # one of no kind is not null
-        return self._with_every_field(plan, members)
+    def finish(self, plan: from_wire.Plan, members: dict[str, Any], depth: int, level: int) -> Any:
+        if not plan.form:
+            return self._with_every_field(plan, members)
+        if not plan.has_sole_field:
+            return _time(plan.form, members.get("seconds", 0), members.get("nanos", 0))
+        for value in members.values():
+            return value
+        # A `Value` of no kind is not null.
+        return wkt.Value() if plan.form == "Value" else self.default(self.implicit_fields(plan)[0])
 
     def _with_every_field(self, plan: from_wire.Plan, members: dict[str, Any]) -> dict[str, Any]:
         if plan not in self._blanks:
@@ -202,7 +199,7 @@ def _python_error(descriptor: Descriptor, error: Exception) -> Exception:
 def to_python(raw: Any, file: Any) -> Any:
     """`file` is the `File` that finds the classes of the enums."""
     try:
-        return _writer(file).write(raw)
+        return _writer(file).write(raw, {}, 0, 0)
     except BAD_VALUE as error:
         raise _python_error(upb.descriptor_of(raw), error) from None
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from google.protobuf.descriptor import FieldDescriptor
 
-from .._upb import upb, wire
+from .._upb import upb
 
 # The wire types. mypyc inlines a constant only if it is a literal in a compiled module.
 VARINT: Final = 0
@@ -72,7 +72,15 @@ class WireField:
 
 
 def varint(number: int) -> bytes:
-    return _ONE_BYTE[number] if number < 0x80 else wire.varint(number)
+    """As `wire.varint`, which is not compiled."""
+    if number < 0x80:
+        return _ONE_BYTE[number]
+    parts = []
+    while number > 0x7F:
+        parts.append(number & 0x7F | 0x80)
+        number >>= 7
+    parts.append(number)
+    return bytes(parts)
 
 
 def read_varint(data: bytes, position: int) -> tuple[int, int]:

@@ -36,7 +36,7 @@ import sys
 from mypyc.build import mypycify
 from setuptools import setup
 
-flags = ["--follow-imports=skip", "--ignore-missing-imports", "--no-site-packages", "--config-file="]
+flags = "--follow-imports=skip --ignore-missing-imports --no-site-packages --config-file=".split()
 group = "orbuilder.runtime._formats.converters"
 extensions = mypycify([*flags, *sys.argv[1:]], opt_level="2", debug_level="0", group_name=group)
 setup(name="formats", packages=[], ext_modules=extensions, script_args=["build_ext", "--inplace"])
@@ -44,7 +44,7 @@ setup(name="formats", packages=[], ext_modules=extensions, script_args=["build_e
 
 
 def _is_wanted() -> bool:
-    return os.environ.get("ORBUILDER_PURE", "") in ("", "0") and sys.implementation.name == "cpython"
+    return os.environ.get("ORBUILDER_PURE", "") in ("", "0")
 
 
 class CompileFormats(BuildHookInterface[Any]):

@@ -83,10 +83,12 @@ def inputs(raw_classes, seed, count):
     for _ in range(count):
         kind, form = rng.randrange(len(raw_classes)), rng.randrange(len(FORMS))
         raw = valid_message(raw_classes[kind], rng)
+        pool = raw.DESCRIPTOR.file.pool
         if FORMS[form] == "bytes":
             data = raw.SerializePartialToString(deterministic=True)
         elif FORMS[form] == "json":
-            data = json_format.MessageToJson(raw, indent=None, sort_keys=True).encode()
+            data = json_format.MessageToJson(raw, indent=None, sort_keys=True, descriptor_pool=pool)
+            data = data.encode()
         else:
-            data = text_format.MessageToString(raw, as_one_line=True).encode()
+            data = text_format.MessageToString(raw, as_one_line=True, descriptor_pool=pool).encode()
         yield kind, form, damaged(data, rng)

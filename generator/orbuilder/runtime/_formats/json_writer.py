@@ -9,7 +9,7 @@ from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
 from .._errors import require_initialized
-from .._registry import any_types, extension_pools
+from .._registry import any_types
 from .._upb import upb
 from .floats import float32_text, is_finite, shortest_float32
 from .from_wire import Convert, Plan, Writer
@@ -80,7 +80,7 @@ class DictWriter(Writer):
 
     def _any(self, holder: Plan, url: str, value: bytes, depth: int, level: int) -> Any:
         raw_class = any_types.payload_class(GetMessageClass(holder.descriptor)(), url)
-        payload = extension_pools.reparsed(upb.parse(raw_class, value))
+        payload = upb.parse(raw_class, value)
         require_initialized(payload)
         members = {self.key("@type"): self.literal(url)}
         if not self.plan(upb.descriptor_of(payload)).form:

@@ -14,8 +14,9 @@ test: $(VENV)/installed-test
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
 
 # Wheels and fresh environments, all of googleapis, and Google's conformance suite.
+# Only the tests of the compiled build spend time on compiling.
 test-slow: $(VENV)/installed-test
-	$(BIN)/pytest -q -n auto -m slow
+	ORBUILDER_PURE=1 $(BIN)/pytest -q -n auto -m slow
 
 lint: $(VENV)/installed-test
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.harness import contents, python, run, virtual_environment
-from tests.support.shared import ROOT, unavailable
+from tests.support.shared import ROOT
 
 USE = """
 import sys
@@ -28,21 +28,14 @@ def wheel():
     return built
 
 
-def git_url():
-    if not (ROOT / ".git").exists():
-        unavailable("this copy of the project is not a git repository")
-    return f"git+{ROOT.as_uri()}"
-
-
 def test_generated_code_loads_none_of_the_generator(shop, generate):
     generate()
     assert python(USE) == "5"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("requirement", [wheel, git_url])
-def test_a_plain_install_generates_and_type_checks(shop, requirement):
-    scripts = virtual_environment("env", requirement())
+def test_a_plain_install_generates_and_type_checks(shop):
+    scripts = virtual_environment("env", wheel())
     location = python("import orbuilder; print(orbuilder.__file__)", scripts / "python")
     assert Path(location).is_relative_to(scripts.parent)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from orbuilder.runtime._formats import from_wire
 from orbuilder.runtime._version import __version__
 from tests.cli.harness import ORBUILDER, SCRIPTS, SHOP, contents, python, run, schema, write
 from tests.support.processes import ascii_locale
@@ -12,7 +13,8 @@ from tests.support.processes import ascii_locale
 
 @pytest.mark.parametrize("command", [ORBUILDER, [SCRIPTS / "orbuilder"]], ids=["module", "script"])
 def test_version(command):
-    assert run(*command, "--version").stdout == f"orbuilder {__version__}\n"
+    build = "interpreted" if from_wire.__file__.endswith(".py") else "compiled"
+    assert run(*command, "--version").stdout == f"orbuilder {__version__} ({build})\n"
 
 
 @pytest.mark.parametrize("words", [["--help"], ["generate", "--help"]])

@@ -6,6 +6,8 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
 
 from ..compiler.errors import OrbuilderError, UsageError
 from . import console, docs, generate
@@ -67,8 +69,15 @@ def _require_working_folder() -> None:
 
 class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        console.say(f"orbuilder {console.version()}")
+        console.say(f"orbuilder {console.version()} ({_build()})")
         parser.exit()
+
+
+def _build() -> str:
+    """Whether the JSON converters are compiled. Importing one to find out would load protobuf."""
+    folder = Path(__file__).parents[1] / "runtime" / "_formats"
+    is_compiled = any((folder / f"from_wire{suffix}").exists() for suffix in EXTENSION_SUFFIXES)
+    return "compiled" if is_compiled else "interpreted"
 
 
 def _parse(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -3,18 +3,23 @@
 import math
 import random
 from datetime import UTC, datetime
+from importlib import import_module
 
 import duckdb
 import pyarrow as pa
 import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from generated import gallery
 from generated.gallery import Grade, Leaf, Parcel, Season, Stamp, Tree
 from generated.shop import Card, Customer, Order, Status
 from orbuilder.arrow import _mirror, _writing, from_table, to_table
-from orbuilder.runtime import UninitializedMessageError
+from orbuilder.runtime import UninitializedMessageError, load_types
 from orbuilder.runtime.wkt import DoubleValue, Duration, Empty, Struct, Timestamp
 from tests.integrations.roads import ROADS, through_parquet
+from tests.rpc.peers import importable
+from tests.support.descriptors import write_tree
+from tests.support.packages import generate
 from tests.support.random_messages import fill
 
 NEWER = b"\xf8\x07\x01"  # field 127, which no schema here has
@@ -343,3 +348,34 @@ def test_what_duckdb_gives_back():
     with duckdb.connect() as connection:
         assert from_table(connection.sql(query), Tree) == [expected]
         assert from_table(connection.sql(query).df(), Tree) == [expected]
+
+
+def test_extension_from_another_package(tmp_path):
+    schemas = {
+        "base/base.proto": 'syntax = "proto2"; message Box { optional int32 a = 1; extensions 9; }',
+        "more/more.proto": 'syntax = "proto2"; import "base/base.proto"; '
+        "extend Box { optional string label = 9; }",
+    }
+    write_tree(tmp_path / "protos", schemas)
+    root = f"-I{tmp_path / 'protos'}"
+    generate(tmp_path / "protos" / "base", tmp_path / "table_base", root)
+    generate(
+        tmp_path / "protos" / "more", tmp_path / "table_more", root, "--extern=base=table_base"
+    )
+    with importable(tmp_path):
+        cls = import_module("table_base.base").Box
+        box = cls.parse_from(b"\x4a\x01x")
+        assert to_table([box], cls)["<unknown>"].to_pylist() == [b"\x4a\x01x"]
+        assert box.get_extension(import_module("table_more.more").label) == "x"
+    for unknown in ("auto", "drop"):
+        table = to_table([box], cls, unknown=unknown)
+        assert table.to_pylist() == [{"a": None, "[label]": "x"}]
+        assert from_table(table, cls) == [box]
+
+
+def test_classes_from_load_types():
+    files = FileDescriptorSet()
+    message = files.file.add(name="tag.proto").message_type.add(name="Tag")
+    message.field.add(name="id", number=1, type="TYPE_STRING")
+    cls = load_types(files.SerializeToString())["Tag"]
+    assert from_table(to_table([cls(id="a")], cls), cls) == [cls(id="a")]

@@ -10,16 +10,17 @@ from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 from ..compiler.errors import OrbuilderError, UsageError
-from . import console, docs, generate
+from . import console, convert, docs, generate
 from .settings import suggestion
 
 # Each adds one command, and leaves its heavy imports until that command runs.
-_COMMANDS = (generate.register, docs.register)
+_COMMANDS = (generate.register, docs.register, convert.register)
 
 _EPILOG = """\
 examples:
   orbuilder generate protos --out generated --mypy
   orbuilder docs protos --out site
+  orbuilder convert feed.binpb protos --type Feed --to json
   orbuilder generate --help
 """
 

@@ -13,6 +13,8 @@ from orbuilder.runtime import rewrite
 from . import corpus, report
 
 ROUNDS = 25
+FEED_LIMIT = 12
+"""The function's own calls of `replace` take about four times the baseline."""
 
 
 def _row(title: str, base: Callable[[], Any], ours: Callable[[], Any], limit: float) -> None:
@@ -47,7 +49,12 @@ def _feed() -> None:
 
     if pb2.FeedMessage.FromString(in_place()) != pb2.FeedMessage.FromString(rewritten()):
         raise AssertionError("rewrite and _pb2 disagree")
-    _row("Parse a feed, `rewrite` each stop, serialize; `_pb2` in place", in_place, rewritten, 9)
+    _row(
+        "Parse a feed, `rewrite` each stop, serialize; `_pb2` in place",
+        in_place,
+        rewritten,
+        FEED_LIMIT,
+    )
 
 
 def _model() -> None:

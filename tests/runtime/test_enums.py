@@ -1,12 +1,15 @@
 """Enums, open and closed, and the case enums of oneofs."""
 
 import enum
+import pickle
+from copy import deepcopy
 
 import pytest
 
 from generated.gallery import Grade, Parcel, Season, Tree, wrapping
 from generated.ml import AutoShardPolicy, AutotuneOptions
-from orbuilder.runtime import Enum, OneofCase
+from generated.shop import Status
+from orbuilder.runtime import Enum, OneofCase, wkt
 from tests.support.samples import record
 
 
@@ -126,3 +129,34 @@ def test_a_case_enum():
 def test_the_cases_of_two_oneofs_differ():
     options = AutotuneOptions()
     assert options.get_optional_cpu_budget_case() != options.get_optional_ram_budget_case()
+
+
+def test_only_the_member_numbered_zero_is_false():
+    assert not Tree().season and Tree(season=Season.MONSOON).season
+    assert [member for member in Season.values() if not member] == [Season.WINTER]
+    assert all(Grade) and Season.UNRECOGNIZED
+    assert not Tree().get_crown_case() and Tree(width=0).get_crown_case() is Tree.CrownCase.WIDTH
+    assert not wkt.Syntax.SYNTAX_PROTO2 and not wkt.Value().getKindCase()
+    assert repr(Tree(bloom=Season.WINTER)) == "Tree(bloom=Season.WINTER)"
+
+
+def test_loops_leave_out_unrecognized():
+    declared = Season.values()[:-1]
+    assert Season.values()[-1] is Season.UNRECOGNIZED and Season.UNRECOGNIZED in Season
+    assert (list(Season), len(Season)) == (declared, len(declared))
+    assert list(reversed(Season)) == declared[::-1]
+    assert [member.value for member in Season] == [member.get_number() for member in declared]
+
+
+def test_unrecognized_has_no_value():
+    with pytest.raises(ValueError, match="UNRECOGNIZED has no number"):
+        _ = Season.UNRECOGNIZED.value
+    assert pickle.loads(pickle.dumps(Season.UNRECOGNIZED)) is Season.UNRECOGNIZED
+    assert deepcopy(Season.UNRECOGNIZED) is Season.UNRECOGNIZED
+
+
+def test_a_short_name_is_the_same_member_under_the_schemas_name():
+    assert Status.UNSPECIFIED is Status.STATUS_UNSPECIFIED
+    assert wkt.Syntax.PROTO3.name == "SYNTAX_PROTO3"
+    assert wkt.Api(syntax=wkt.Syntax.PROTO3).to_dict() == {"syntax": "SYNTAX_PROTO3"}
+    assert "PROTO3" not in wkt.Syntax.__members__

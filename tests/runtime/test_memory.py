@@ -55,6 +55,24 @@ def test_editing_in_a_chain_of_messages_keeps_no_history():
     assert growth("text = 'x' * 100_000; tree = Tree()", work) < 10
 
 
+def test_replace_keeps_nothing_of_what_it_displaces():
+    setup = """
+        text = "x" * 10**6
+        cases = [
+            (Tree(name=text), {"name": ""}),
+            (Tree(words=[text]), {"words": []}),
+            (Tree(rings=range(250_000)), {"rings": []}),
+            (Tree(counts={text: 1}), {"counts": {}}),
+            (Tree(named={"k": Tree(name=text)}), {"named": {}}),
+            (Tree(graft=Tree(name=text)), {"graft": None}),
+            (Tree(shape=text), {"width": 1}),
+            (Tree(shape=text), {"crown": None}),
+        ]
+    """
+    work = "kept = [tree.replace(**changes) for tree, changes in cases for _ in range(30)]"
+    assert growth(setup, work) < 10
+
+
 def test_a_long_delimited_stream():
     setup = """
         import io

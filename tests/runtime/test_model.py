@@ -5,6 +5,7 @@ refers to that same object, so the model needs no rule for detaching.
 """
 
 import copy
+import json
 import os
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from generated.gallery import Tree
+from orbuilder.runtime import field_builder, merge_json, merge_text
 
 MAX_NODES = 40
 
@@ -124,6 +126,8 @@ FAILING = [
     lambda b: b.set_all_rings([1, None]),
     lambda b: b.set_all_branches([Tree(), None]),
     lambda b: b.set_all_rings(int(text) for text in "1x"),
+    lambda b: merge_text(b, 'width: 9 rings: 1 graft { small: 1 } age: "x"'),
+    lambda b: merge_json(b, '{"width": 9, "rings": [1], "graft": {"small": 1}, "age": "x"}'),
     lambda b: b.edit_graft(None),
     lambda b: b.edit_top("function"),
     lambda b: b.edit_named("new", None),
@@ -138,6 +142,7 @@ class Editing(RuleBasedStateMachine):
         super().__init__()
         self.builders = []
         self.views = []
+        self.live_views = []
         self.built = []
         self.hold(Tree.new_builder(), Node())
         self.keep(Tree(), Node())
@@ -208,7 +213,7 @@ class Editing(RuleBasedStateMachine):
     def replace(self, at, pick, name):
         (message, node, _), (value, model) = self.built[at % len(self.built)], self.source(pick)
         node = copy.deepcopy(node)
-        if name == "crown" or node.size() > MAX_NODES:
+        if node.size() > MAX_NODES:
             return
         if name not in ("top", "width"):
             setattr(node, name, getattr(model, name))
@@ -299,6 +304,53 @@ class Editing(RuleBasedStateMachine):
         builder.merge_from(bytes(construct(model)) if as_bytes else value)
         node.merge(model)
 
+    @rule(at=picks, pick=picks, as_json=st.booleans(), zero=st.booleans())
+    def merge_written(self, at, pick, as_json, zero):
+        """Unlike a merge of messages, one of text can set a field without presence to zero."""
+        (builder, node), (_, model) = self.target(at), self.source(pick)
+        message = construct(model)
+        if as_json:
+            merge_json(builder, json.dumps(({"small": 0} if zero else {}) | message.to_dict()))
+        else:
+            merge_text(builder, "small: 0 " * (zero and not model.small) + message.to_text())
+        node.small = 0 if zero else node.small
+        node.merge(model)
+
+    @rule(at=picks, name=singular)
+    def view_field(self, at, name):
+        """It shows whatever the field holds, now and later."""
+        builder, node = self.target(at)
+        view = getattr(builder, f"get_{name}_or_builder")()
+        self.live_views.append((view, lambda: getattr(node, name) or Node()))
+
+    @rule(at=picks, index=indexes)
+    def view_item(self, at, index):
+        """It follows that item, as a sub-builder does."""
+        builder, node = self.target(at)
+        if node.branches:
+            index %= len(node.branches)
+            child = node.branches[index]
+            self.live_views.append((builder.get_branches_or_builder(index), lambda: child))
+            self.live_views.append((builder.get_branches_or_builder_list()[index], lambda: child))
+
+    @precondition(lambda self: self.live_views)
+    @rule(at=picks, pick=picks)
+    def store_a_view(self, at, pick):
+        (builder, node), (view, model) = (
+            self.target(at),
+            self.live_views[pick % len(self.live_views)],
+        )
+        if model().size() < MAX_NODES:
+            copied = copy.deepcopy(model())
+            builder.set_graft(view)
+            node.graft = copied
+
+    @rule(at=picks, key=keys)
+    def get_builder_by_reflection(self, at, key):
+        builder, node = self.target(at)
+        self.hold(field_builder(builder, "named", key=key), node.named.setdefault(key, Node()))
+        self.hold(field_builder(builder, "top"), node.child("top"))
+
     @rule(at=picks, name=clearable)
     def clear_field(self, at, name):
         builder, node = self.target(at)
@@ -344,6 +396,8 @@ class Editing(RuleBasedStateMachine):
     def builders_match_their_models(self):
         for builder, node in self.builders:
             assert read(builder) == node
+        for view, model in self.live_views:
+            assert read(view) == model()
         for rings, named, model_rings, model_named in self.views:
             assert (rings, set(named)) == (model_rings, set(model_named))
 

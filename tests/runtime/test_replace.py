@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from generated.gallery import Awkward, Leaf, Parcel, Season, Tree
-from generated.shop import Address, Customer, Order
+from generated.shop import Address, Card, Customer, Order
 from orbuilder.runtime import UninitializedMessageError
 from orbuilder.runtime.wkt import Duration, Struct, Timestamp, Value
 from tests.support.samples import full_parcel, full_tree, record
@@ -132,3 +132,57 @@ def test_a_function_that_returns_another_message_is_refused():
     with pytest.raises(TypeError, match="must edit the builder"):
         builder.edit_leaf(lambda leaf: leaf.build().replace(size=2))
     assert builder.edit_leaf(lambda leaf: leaf.set_size(3).build()).build().leaf == Leaf(size=3)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda b: b.edit_graft(lambda _: Tree.new_builder().set_name("n")),
+        lambda b: b.edit_graft(lambda inner: inner.clone().set_name("n")),
+        lambda b: b.edit_graft(lambda _: Tree(name="n").to_pb2()),
+        lambda b: b.edit_graft(lambda _: {"name": "n"}),
+        lambda b: b.edit_branches(0, lambda _: Tree.new_builder().set_name("n")),
+        lambda b: b.edit_named("k", lambda _: Tree.new_builder().set_name("n")),
+        lambda b: b.edit_lifetime(lambda _: timedelta(days=1)),
+        lambda b: b.edit_notes(lambda _: {"k": 1}),
+        lambda b: Order.new_builder().edit_created_at(lambda _: datetime.now(UTC)),
+    ],
+)
+def test_any_result_that_was_meant_to_be_stored_is_refused(edit):
+    with pytest.raises(TypeError, match="must edit the builder that it is given"):
+        edit(Tree(branches=[Tree()]).to_builder())
+
+
+def test_a_result_that_loses_nothing_is_taken():
+    builder = Tree.new_builder()
+    builder.edit_graft(lambda inner: inner.set_small(1).get_graft_builder().set_small(2))
+    builder.edit_graft(lambda inner: inner.add_rings(3).build())
+    builder.edit_graft(lambda inner: builder.set_name("outer"))
+    builder.edit_lifetime(lambda inner: (inner.set_seconds(1), inner.set_nanos(2)))
+    graft = Tree(small=1, rings=[3], graft=Tree(small=2))
+    assert builder.build() == Tree(name="outer", graft=graft, lifetime=Duration(seconds=1, nanos=2))
+
+
+def test_a_oneof_is_a_keyword():
+    card = Card(last_four="4242")
+    paid = Order(payment=("card", card))
+    assert paid == Order(card=card) and Order(payment=None) == Order()
+    assert Order(points=3).replace(payment=paid.payment) == paid
+    assert paid.replace(payment=("points", 0)).payment == ("points", 0)
+    assert paid.replace(payment=None) == Order()
+
+
+@pytest.mark.parametrize("make", [Order, Order(points=1).replace])
+@pytest.mark.parametrize(
+    ("keywords", "error", "words"),
+    [
+        ({"payment": ("id", "a")}, ValueError, "Order.payment: the name must be one of card, "),
+        ({"payment": ("points", "a")}, TypeError, "Order.points: expected int"),
+        ({"payment": ("card", None)}, TypeError, "Order.card: expected Card"),
+        ({"payment": Card()}, TypeError, "Order.payment: expected a field's name and its value"),
+        ({"payment": ("points", 1), "voucher": "v"}, ValueError, "both in the oneof payment"),
+    ],
+)
+def test_a_wrong_value_for_a_oneof_is_refused(make, keywords, error, words):
+    with pytest.raises(error, match=words):
+        make(**keywords)

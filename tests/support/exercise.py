@@ -11,6 +11,7 @@ from pathlib import Path
 
 from google.protobuf import descriptor_pool, message_factory
 from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import Message
 
 from orbuilder.compiler.descriptors.well_known import WELL_KNOWN_FILES
 from orbuilder.compiler.model.build import build_model
@@ -22,15 +23,32 @@ from tests.support.random_messages import entry_of, fill
 
 
 def model_of(root, naming="python"):
-    return build_model(load_sources([Path(root)], []).schema, Options(naming=Naming(naming)))
+    return build_model(schema_of(root), Options(naming=Naming(naming)))
+
+
+@functools.cache
+def schema_of(root):
+    return load_sources([Path(root)], []).schema
+
+
+def plain_pool(root, file_name):
+    """The pool of the file's `_pb2` module if that is loaded, and otherwise one without ours."""
+    try:
+        return descriptor_pool.Default().FindFileByName(file_name).pool
+    except KeyError:
+        return schema_of(root).files[file_name].descriptor.pool
 
 
 def plain(value):
-    """An orbuilder value as a plain message has it. `None` stands for an unknown enum number."""
+    """A value of ours or of a plain message, in one form. `None` is an unknown enum number."""
     if isinstance(value, MessageOrBuilder):
-        return value.to_pb2()
+        value = value.get_default_instance_for_type().new_builder(value).build_partial().to_pb2()
+    if isinstance(value, Message):
+        copy = Empty.__deepcopy__(value, None)  # upb cannot serialize an unset message in place
+        data = Empty.SerializePartialToString(copy, deterministic=True)
+        return type(value).DESCRIPTOR.full_name, data
     if isinstance(value, Enum):
-        return value.value if value in type(value).internal_get_value_map().values() else None
+        return value.value if value in list(type(value)) else None
     return value
 
 
@@ -59,7 +77,7 @@ class FieldCheck:
         return getattr(target, self.names[role])(*arguments)
 
     def expected(self, raw):
-        return None if self.enum and raw not in self.enum.values_by_number else raw
+        return None if self.enum and raw not in self.enum.values_by_number else plain(raw)
 
     def agrees(self, target, roles, raw, *arguments):
         """Check whichever of the getters the field has."""
@@ -67,41 +85,47 @@ class FieldCheck:
             found = self.call(target, role, *arguments)
             if role.endswith("bytes"):
                 assert found == raw.encode(), role
-            elif role.endswith("value"):
+            elif "_value" in role:
                 assert found == raw, role
             else:
                 assert _same(plain(found), self.expected(raw)), role
 
     def check_readers(self, target):
         shown = getattr(target, self.field.attribute)
-        getters = {"get", "get_bytes", "get_value", "get_view"}
+        getters = {"get_X", "get_X_bytes", "get_X_value", "get_X_or_builder"}
         if self.descriptor.is_repeated:
-            assert self.call(target, "count") == len(self.raw)
-            assert shown == self.call(target, "get_all") == target.get_field(self.field.name)
+            assert self.call(target, "get_X_count") == len(self.raw)
+            assert (
+                shown
+                == self.call(target, "get_X_map" if self.entry else "get_X_list")
+                == target.get_field(self.field.name)
+            )
         if self.entry:
             wanted = {key: self.expected(self.raw[key]) for key in self.raw}
             assert {key: plain(value) for key, value in shown.items()} == wanted
-            if "get_all_value" in self.names:
-                assert self.call(target, "get_all_value") == dict(self.raw)
+            if "get_X_value_map" in self.names:
+                assert self.call(target, "get_X_value_map") == dict(self.raw)
             for key in self.raw:
-                assert self.call(target, "contains", key)
-                self.agrees(target, {"or_throw", "or_throw_value"}, self.raw[key], key)
-                self.agrees(target, {"or_default", "or_default_value"}, self.raw[key], key, None)
+                assert self.call(target, "contains_X", key)
+                self.agrees(target, {"get_X_or_throw", "get_X_value_or_throw"}, self.raw[key], key)
+                self.agrees(
+                    target, {"get_X_or_default", "get_X_value_or_default"}, self.raw[key], key, None
+                )
         elif self.descriptor.is_repeated:
             assert [plain(item) for item in shown] == [self.expected(item) for item in self.raw]
-            if "get_all_values" in self.names:
-                assert self.call(target, "get_all_values") == list(self.raw)
-            if "get_all_views" in self.names:
-                assert self.call(target, "get_all_views") == shown
+            if "get_X_value_list" in self.names:
+                assert self.call(target, "get_X_value_list") == list(self.raw)
+            if "get_X_or_builder_list" in self.names:
+                assert self.call(target, "get_X_or_builder_list") == shown
             for index, item in enumerate(self.raw):
                 self.agrees(target, getters, item, index)
         else:
             self.agrees(target, getters, self.raw)
-            assert ("has" in self.names) == self.descriptor.has_presence
+            assert ("has_X" in self.names) == self.descriptor.has_presence
             if self.descriptor.has_presence:
-                assert self.call(target, "has") == self.is_set
+                assert self.call(target, "has_X") == self.is_set
             if self.is_set or not self.descriptor.has_presence:
-                assert shown == self.call(target, "get") == target.get_field(self.field.name)
+                assert shown == self.call(target, "get_X") == target.get_field(self.field.name)
             else:
                 assert shown is None
 
@@ -109,19 +133,19 @@ class FieldCheck:
         """Each way to give an empty builder this field of the message: a role and its calls."""
         value, raw = getattr(message, self.field.attribute), self.raw
         if self.entry:
-            typed = {"put": list(value.items()), "put_all": [(value,)]}
-            other = {"put_value": list(raw.items()), "put_all_value": [(dict(raw),)]}
+            typed = {"put_X": list(value.items()), "put_all_X": [(value,)]}
+            other = {"put_X_value": list(raw.items()), "put_all_X_value": [(dict(raw),)]}
         elif self.descriptor.is_repeated:
-            typed = {"add": [(item,) for item in value], "add_all": [(value,)]}
-            typed["set_all"] = [(value,), (value,)]
-            other = {"add_value": [(item,) for item in raw], "add_all_values": [(list(raw),)]}
-            if "add_bytes" in self.names:
-                other["add_bytes"] = [(item.encode(),) for item in raw]
+            typed = {"add_X": [(item,) for item in value], "add_all_X": [(value,)]}
+            typed["set_all_X"] = [(value,), (value,)]
+            other = {"add_X_value": [(item,) for item in raw], "add_all_X_value": [(list(raw),)]}
+            if "add_X_bytes" in self.names:
+                other["add_X_bytes"] = [(item.encode(),) for item in raw]
         else:
-            typed = {"set": [(value,)], "merge": [(value,)]}
-            other = {"set_value": [(raw,)]}
-            if "set_bytes" in self.names:
-                other["set_bytes"] = [(raw.encode(),)]
+            typed = {"set_X": [(value,)], "merge_X": [(value,)]}
+            other = {"set_X_value": [(raw,)]}
+            if "set_X_bytes" in self.names:
+                other["set_X_bytes"] = [(raw.encode(),)]
         routes = other if self.has_unknown_numbers() else typed | other
         return {role: calls for role, calls in routes.items() if role in self.names}
 
@@ -139,7 +163,7 @@ class FieldCheck:
             for arguments in calls:
                 assert self.call(builder, role, *arguments) is builder
             self.check_readers(builder)
-            assert self.call(builder, "clear").build_partial() == empty().build_partial()
+            assert self.call(builder, "clear_X").build_partial() == empty().build_partial()
         if self.field.value.view:
             self.check_sub_builders(empty(), getattr(message, self.field.attribute))
         if self.descriptor.is_repeated:
@@ -148,31 +172,31 @@ class FieldCheck:
     def check_sub_builders(self, builder, value):
         if self.entry:
             for key, item in value.items():
-                self.call(builder, "put_builder", key).merge_from(item)
+                self.call(builder, "put_X_builder_if_absent", key).merge_from(item)
         elif self.descriptor.is_repeated:
             for index, item in enumerate(value):
-                added = self.call(builder, "add_builder").merge_from(item)
-                assert added == self.call(builder, "get_builder", index)
-                assert added == self.call(builder, "get_all_builders")[index]
+                added = self.call(builder, "add_X_builder").merge_from(item)
+                assert added == self.call(builder, "get_X_builder", index)
+                assert added == self.call(builder, "get_X_builder_list")[index]
         else:
-            self.call(builder, "get_builder").merge_from(value)
+            self.call(builder, "get_X_builder").merge_from(value)
         self.check_readers(builder)
 
         given = []
         place = [next(iter(value))] if self.entry else [0] if self.descriptor.is_repeated else []
-        assert self.call(builder, "edit", *place, given.append) is builder
+        assert self.call(builder, "edit_X", *place, given.append) is builder
         assert [each.build_partial() for each in given] == [value[place[0]] if place else value]
 
     def check_items(self, builder):
         if not self.entry:
             setter, getter = (
-                ("set_value", "get_value") if self.field.value.is_open else ("set", "get")
+                ("set_X_value", "get_X_value") if self.field.value.is_open else ("set_X", "get_X")
             )
             last = self.call(builder, getter, -1)
             assert self.call(self.call(builder, setter, 0, last), getter, 0) == last
-        if "remove" in self.names:
-            self.call(builder, "remove", next(iter(self.raw)) if self.entry else 0)
-            assert self.call(builder, "count") == len(self.raw) - 1
+        if "remove_X" in self.names:
+            self.call(builder, "remove_X", next(iter(self.raw)) if self.entry else 0)
+            assert self.call(builder, "get_X_count") == len(self.raw) - 1
 
 
 def _check_oneof(oneof, target, raw):
@@ -202,9 +226,12 @@ def _check_message(cls, model, raw):
     for check in present:
         check.check_mutators(message)
     if not any(check.has_unknown_numbers() for check in present):
-        names = [check.field.attribute for check in present]
-        values = {name: getattr(message, name) for name in names}
+        by_attribute = {check.field.attribute: check.field for check in present}
+        values = {name: getattr(message, name) for name in by_attribute}
         assert cls(**values) == message
+        by_oneof = {k: v for k, v in values.items() if not by_attribute[k].oneof}
+        by_oneof |= {oneof.attribute: getattr(message, oneof.attribute) for oneof in model.oneofs}
+        assert cls(**by_oneof) == message
         if model.fields:
             assert getattr(cls.get_default_instance(), model.replace.name)(**values) == message
 
@@ -233,8 +260,8 @@ def _check_statics(cls, model):
         assert type(getattr(cls.get_default_instance(), factory.name)()) is cls.Builder
 
 
-def _check_enum(cls, model):
-    descriptor = descriptor_pool.Default().FindEnumTypeByName(model.ref.full_name)
+def _check_enum(cls, model, pool):
+    descriptor = pool.FindEnumTypeByName(model.ref.full_name)
     assert len(cls.values()) == len({v.number for v in descriptor.values}) + (
         not descriptor.is_closed
     )
@@ -242,6 +269,8 @@ def _check_enum(cls, model):
         number, member = descriptor.values_by_name[value.name].number, getattr(cls, value.member)
         assert member is cls.for_number(number) is cls.value_of(value.name)
         assert member.get_number() == getattr(cls, value.constant) == number
+        assert bool(member) == bool(number)
+        assert value.short_name is None or getattr(cls, value.short_name) is member
 
 
 def _check_extension(holder, model, package):
@@ -277,16 +306,16 @@ def exercise(root, package, naming="python"):
     """Check all of a package, with new data until each field has been set. Counts the messages."""
     count = 0
     for file in model_of(root, naming).files:
-        module = _module(package, file.name)
+        module, pool = _module(package, file.name), plain_pool(root, file.name)
         for enum in file.all_enums():
-            _check_enum(_find(package, enum.ref), enum)
+            _check_enum(_find(package, enum.ref), enum, pool)
         for extension in file.extensions:
             _check_extension(module, extension, package)
         for model in file.all_messages():
             cls, name = _find(package, model.ref), model.ref.full_name
             assert issubclass(cls, _find(package, model.view))
             assert issubclass(cls.Builder, _find(package, model.view))
-            descriptor = descriptor_pool.Default().FindMessageTypeByName(name)
+            descriptor = pool.FindMessageTypeByName(name)
             raw_class, rng = message_factory.GetMessageClass(descriptor), random.Random(name)
             try:
                 _check_statics(cls, model)

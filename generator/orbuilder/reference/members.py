@@ -92,7 +92,7 @@ class Members:
 
     def constructors(self, message: Message) -> Group:
         """The constructor, `replace`, and the methods that give a builder."""
-        name, keywords = _name(message.ref), tuple(field.keyword for field in message.fields)
+        name, keywords = _name(message.ref), tuple(member.keyword for member in message.members)
         signature = Signature((KEYWORDS_ONLY, *keywords) if keywords else (), ())
         summary = "Makes an immutable message in one step."
         old = frozenset(field.attribute for field in message.fields if field.deprecated)

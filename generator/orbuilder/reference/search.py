@@ -152,6 +152,8 @@ def _of_enum(enum: Enum) -> Iterator[MemberEntry]:
     for value in enum.values:
         yield MemberEntry("value", value.member, deprecated=value.deprecated)
         yield MemberEntry("constant", value.constant, _ITSELF, value.member, value.deprecated)
+        if value.short_name:
+            yield MemberEntry("value", value.short_name, deprecated=value.deprecated)
     if enum.is_open:
         yield MemberEntry("value", "UNRECOGNIZED")
 

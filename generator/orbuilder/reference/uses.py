@@ -155,7 +155,7 @@ class Uses:
         calls: list[tuple[str, str, Type]] = [(message.ref.path[-1], CONSTRUCTOR_ANCHOR, ())]
         if message.replace:
             calls.append((message.replace.name, message.replace.name, (SELF,)))
-        others = (Parameter("…", ()),) if message.fields[1:] else ()
+        others = (Parameter("…", ()),) if message.members[1:] else ()
         for name, anchor, returns in calls:
             code = link(name, f"{page}#{anchor}", field.deprecated)
             code += linker.signature(Signature((KEYWORDS_ONLY, keyword, *others), returns))

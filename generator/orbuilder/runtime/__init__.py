@@ -23,7 +23,13 @@ from ._classes.options import options_of
 from ._classes.resource_updates import apply_update
 from ._classes.searching import find_all, rewrite
 from ._classes.view_base import MessageOrBuilder
-from ._errors import FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError
+from ._errors import (
+    FieldDecodeError,
+    FieldEncodeError,
+    MissingFieldsError,
+    UninitializedMessageError,
+    WrongTypeError,
+)
 from ._fields.extensions import Extension, RepeatedExtension
 from ._grpc.call_types import Metadata, ResponseStream
 from ._grpc.methods import RpcMethod
@@ -43,6 +49,7 @@ __all__ = [
     "MessageBuilder",
     "MessageOrBuilder",
     "Metadata",
+    "MissingFieldsError",
     "OneofCase",
     "RepeatedExtension",
     "ResponseStream",
@@ -72,6 +79,7 @@ __all__ = [
 # Pickles name these, and must outlive any change to the private modules.
 for _each in (
     *(Extension, RepeatedExtension, UnknownFields, load_types),
-    *(FieldDecodeError, FieldEncodeError, UninitializedMessageError, WrongTypeError),
+    *(FieldDecodeError, FieldEncodeError, WrongTypeError),
+    *(MissingFieldsError, UninitializedMessageError),
 ):
     _each.__module__ = __name__

@@ -32,7 +32,7 @@ class UninitializedMessageError(DecodeError):
 
 
 class MissingFieldsError(UninitializedMessageError, ValueError):
-    """From `from_python`, all of whose errors are a `TypeError` or a `ValueError`."""
+    """The data for `from_python` lack required fields. Like its other errors, a `ValueError`."""
 
 
 class _FieldError(Exception):

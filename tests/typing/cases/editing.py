@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from typing import assert_type
 
-from generated.shop import Address, Customer, Order
+from generated.shop import Address, Card, Customer, Order, Status
 from orbuilder.runtime.wkt import Duration, Timestamp
 
 ORDER = Order(id="A", discount_percent=5, tags=["b", "a"])
@@ -93,3 +93,34 @@ def twin_sum_of_timestamps() -> None:
     start, second = Timestamp.now(), Duration(seconds=1)
     end = assert_type(second + start, Timestamp) + timedelta(seconds=1)
     assert assert_type(end - start, Duration) == assert_type(second + second, Duration)
+
+
+def mistake_value_of_another_field_of_the_oneof() -> None:
+    # error: Argument "payment" to "Order" has incompatible type "tuple[Literal['card'], int]";
+    #   expected "tuple[Literal['card'], Card] | tuple[Literal['voucher'], str] |
+    #   tuple[Literal['points'], int] | tuple[Literal['signature'], bytes] | None" [arg-type]
+    Order(payment=("card", 3))
+
+
+def twin_value_of_another_field_of_the_oneof() -> None:
+    paid = Order(payment=("card", Card(last_four="4242")))
+    assert ORDER.replace(payment=paid.payment).card == paid.card
+
+
+def mistake_short_name_of_another_enum() -> None:
+    # error: Argument "speed" to "Order" has incompatible type "Literal[Status.STATUS_UNSPECIFIED]";
+    #   expected "Speed" [arg-type]
+    Order(speed=Status.UNSPECIFIED)
+
+
+def twin_short_name_of_another_enum() -> None:
+    assert Order(status=Status.UNSPECIFIED) == Order()
+
+
+def mistake_habit_from_pb2() -> None:
+    # error: "Order" has no attribute "HasField"; maybe "has_field"? [attr-defined]
+    ORDER.HasField("customer")
+
+
+def twin_habit_from_pb2() -> None:
+    assert not ORDER.has_customer()

@@ -1,4 +1,4 @@
-"""A program written against release 0.1. It runs beside the packages that 0.1 generated."""
+"""A program written against release 0.1. It runs beside freshly generated packages."""
 
 import io
 import pickle
@@ -8,15 +8,22 @@ from pathlib import Path
 import grpc
 import pytest
 from java_named import shop as java_shop
+from pickled_samples import samples
 from python_named import gallery, shop
-from samples import samples
 
-from orbuilder.runtime import MessageBuilder, UninitializedMessageError, options_of
+from orbuilder.runtime import (
+    FieldDecodeError,
+    MessageBuilder,
+    UninitializedMessageError,
+    WrongTypeError,
+    options_of,
+    to_python,
+)
 
 
-def check_pickles() -> None:
-    stored = {path.stem: pickle.loads(path.read_bytes()) for path in Path("pickles").iterdir()}
-    assert stored.keys() == samples().keys()
+def check_pickles(folder: str) -> dict[str, object]:
+    stored = {path.stem: pickle.loads(path.read_bytes()) for path in Path(folder).iterdir()}
+    assert stored.keys() >= samples().keys()
     for name, expected in samples().items():
         found = stored[name]
         assert type(found) is type(expected), name
@@ -26,6 +33,17 @@ def check_pickles() -> None:
             assert (str(found), found.missing_fields) == (str(expected), ("id",))
         else:
             assert found == expected, name
+    return stored
+
+
+def check_what_only_0_2_pickled(stored: dict[str, object]) -> None:
+    assert stored["field_error"].path == ("items", 0, "quantity")
+    assert isinstance(stored["field_error"], FieldDecodeError)
+    assert isinstance(stored["wrong_type_error"], WrongTypeError)
+    assert isinstance(stored["missing_fields_error"], UninitializedMessageError)
+    assert stored["missing_fields_error"].missing_fields == ("id",)
+    assert stored["python_values"] == to_python(samples()["nested_message"])
+    assert stored["isolated_message"] == samples()["message"]
 
 
 def check_python_naming() -> None:
@@ -51,7 +69,7 @@ def check_python_naming() -> None:
         shop.Order.Item(quantity=2**31)
 
 
-def check_proto2_and_the_split_file() -> None:
+def check_proto2() -> None:
     with pytest.raises(UninitializedMessageError, match=r"stamp\.office"):
         gallery.Parcel.parse_from(b"\x0a\x01p\x2a\x00")
     parcel = gallery.Parcel(id="p").to_builder().add_extension(gallery.handlers, "Ann").build()
@@ -81,8 +99,9 @@ def check_a_java_client_of_a_python_server() -> None:
 
 
 if __name__ == "__main__":
-    check_pickles()
+    check_pickles("pickles_0_1")
+    check_what_only_0_2_pickled(check_pickles("pickles_0_2"))
     check_python_naming()
-    check_proto2_and_the_split_file()
+    check_proto2()
     check_a_java_client_of_a_python_server()
     print("done")

@@ -1,16 +1,20 @@
-"""`--isolated`: a package with a descriptor pool of its own."""
+"""Each package has a descriptor pool of its own, so it loads beside anything."""
 
-import shutil
-import subprocess
-import sys
+import textwrap
 
 import pytest
 
 from tests.support.packages import generate
-from tests.support.shared import ROOT, shared_path
+from tests.support.shared import shared_path
 
 V1 = {"shop/order.proto": "package shop; message Order { string id = 1; }"}
 V2 = {"shop/order.proto": "package shop; message Order { string id = 1; int32 total = 2; }"}
+
+BASE = """syntax = "proto2"; package base;
+enum Tone { LOW = 1; HIGH = 2; }
+message Id { optional string text = 1; optional Tone tone = 2; extensions 9; }"""
+USER = """syntax = "proto2"; import "base/id.proto";
+extend base.Id { optional int32 rank = 9; }"""
 
 KINDS = ("Any", "Duration", "FieldMask", "Int32Value", "ListValue", "Struct", "Timestamp", "Value")
 HOLDER = {
@@ -25,6 +29,47 @@ HOLDER = {
         for kind in KINDS
     )
 }
+
+
+def test_the_order_of_loading_does_not_matter(project):
+    project.generate("one", V1)
+    project.generate("two", V2)
+    project.install(V2)
+    imports = ["from one.shop import Order as Old", "from two.shop import Order as New"]
+    imports.append("from shop import order_pb2")
+    check = """
+        from orbuilder.runtime import pb2_class
+        assert type(New(total=3).to_pb2()) is pb2_class(New) is order_pb2.Order
+        assert type(Old().to_pb2()) is pb2_class(Old) is not order_pb2.Order
+        assert Old.from_pb2(order_pb2.Order(id="a", total=3)).id == "a"
+    """
+    for order in (imports, imports[::-1]):
+        project.run("\n".join(order) + textwrap.dedent(check))
+
+
+def test_to_pb2_passes_over_a_module_whose_import_differs(project):
+    holder = {"holder.proto": 'import "shop/order.proto"; message Holder { shop.Order order = 1; }'}
+    project.generate("two", V2 | holder)
+    project.install(V1 | holder)
+    code = """
+        import holder_pb2, two.shop
+        print(two.Holder(order=two.shop.Order(total=3)).to_pb2().order.total)
+    """
+    assert project.run(code) == "3"
+
+
+@pytest.mark.parametrize("first", ["sdk.app.note_proto", "google.api.field_behavior_pb2"])
+def test_a_vendored_copy_of_googles_file(project, first):
+    vendored = shared_path("faults", "vendored")
+    roots = ("-I", vendored / "protos", "-I", vendored / "third_party")
+    generate(vendored / "protos", project.folder / "sdk", *roots)
+    project.run(f"""
+        import {first}, sdk.app.note_proto, google.api.field_behavior_pb2
+        from orbuilder.runtime import options_of
+        from sdk.google.api import field_behavior
+        fields = sdk.app.Note.get_descriptor().fields
+        assert any(options_of(field).get_extension(field_behavior) for field in fields)
+    """)
 
 
 def test_two_versions_and_their_pb2_module_share_a_process(project):
@@ -59,7 +104,7 @@ def test_unrelated_files_of_one_name_share_a_process(project):
     assert project.run(code) == "x"
 
 
-def test_googles_files_are_isolated_too(project):
+def test_googles_files_are_in_the_packages_pool_too(project):
     date = {"google/type/date.proto": "package google.type; message Date { string text = 1; }"}
     project.generate("sdk", date)
     project.run("""
@@ -136,12 +181,10 @@ def test_an_any_finds_the_type_of_its_own_package(project):
     }
     project.generate("one", V1 | box)
     project.generate("two", V2 | box)
-    project.generate("clashing", V2 | box)
     project.install(V1)
     project.run("""
         import sys
         from shop import order_pb2
-        from clashing import Box
         from one import Box as Old
         from two import Box as New
 
@@ -183,82 +226,36 @@ def test_custom_options(project):
     """)
 
 
-BASE = """syntax = "proto2"; package base;
-enum Tone { LOW = 1; HIGH = 2; }
-message Id { optional string text = 1; optional Tone tone = 2; extensions 9; }"""
-USER = """syntax = "proto2"; import "base/id.proto";
-extend base.Id { optional int32 rank = 9; }
-message User { optional base.Id id = 1; optional base.Tone tone = 2; }"""
-
-
-@pytest.mark.parametrize(
-    "isolated", [{"base"}, {"app"}, {"base", "app"}], ids=["base", "app", "both"]
-)
-def test_extern_across_pools(project, isolated):
-    flags = {name: ["--isolated"] if name in isolated else [] for name in ("base", "app")}
-    project.generate("common", {"base/id.proto": BASE}, *flags["base"])
-    files = {"base/id.proto": BASE, "user.proto": USER}
-    project.generate("app", files, "--extern", "base=common", *flags["app"])
+def test_a_file_that_is_imported_only_for_options_loads_no_classes(project):
+    rules = """
+        import "google/protobuf/descriptor.proto";
+        message Rule { int32 most = 1; }
+        extend google.protobuf.FieldOptions { Rule rule = 50000; }
+    """
+    user = 'import "rules.proto"; message User { int32 age = 1 [(rule).most = 150]; }'
+    project.generate("sdk", {"rules.proto": rules, "user.proto": user})
     project.run("""
-        from app import User, rank
-        from common.base import Id, Tone
+        import sys
+        from sdk import User
+        from orbuilder.runtime import options_of
 
-        given = Id.new_builder().set_text("a").set_extension(rank, 3).build()
-        user = User(id=given, tone=Tone.HIGH)
-        assert user.id == given and type(user.id) is Id and user.tone is Tone.HIGH
-        assert Id.parse_from(given.to_bytes()).get_extension(rank) == 3
-        assert user.id.get_extension(rank) == 3
-        assert user.id.replace(tone=Tone.LOW).tone is Tone.LOW
-        assert user.id.to_builder().set_field("tone", Tone.LOW.get_value_descriptor()).has_tone()
-        assert User.from_json(user.to_json()) == user
+        assert User.from_json(User(age=3).to_json()).age == 3 and repr(User(age=3))
+        assert [name for name in sys.modules if name.endswith("_proto")] == ["sdk.user_proto"]
+        (rule,) = options_of(User.get_descriptor().fields[0]).get_all_fields().values()
+        assert type(rule) is sys.modules["sdk.rules_proto"].Rule and rule.most == 150
     """)
 
 
-def test_an_isolated_extern_file_never_passes_for_another_of_its_name(project):
-    project.generate("common", {"base/id.proto": BASE})
-    project.generate("app", {"base/id.proto": BASE, "u.proto": USER}, "--extern", "base=common")
-    project.install({"base/id.proto": BASE.replace("string text", "int32 text")})
-    error = project.import_error("import base.id_pb2, app.u_proto")
-    assert "Id.text: type is TYPE_STRING here and TYPE_INT32 there" in error
-
-
-@pytest.mark.slow
-def test_the_runtimes_tests_pass_on_isolated_output(tmp_path):
-    shutil.copytree(ROOT / "tests", tmp_path / "tests", ignore=shutil.ignore_patterns("*.pyc"))
-    shutil.copytree(ROOT / "protos", tmp_path / "protos")
-    shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    generate(ROOT / "protos", tmp_path / "generated", "--grpc")
-    clash = "tests/runtime/test_importing.py::test_another_file_of_the_same_name"
-    command = [sys.executable, "-m", "pytest", "-q", "tests/runtime"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    # That test expects the very error that isolation removes, which shows what was tested.
-    failures = [line.split()[1] for line in done.stdout.splitlines() if line.startswith("FAILED")]
-    assert failures == [clash], done.stdout[-5000:]
-    assert " error" not in done.stdout.splitlines()[-1]
-
-
-def test_grpc_reflection_serves_its_pool(project):
-    schema = "package shop; message Order {} service Orders { rpc Get(Order) returns (Order); }"
-    project.generate("one", {"shop/order.proto": schema}, "--grpc")
+def test_an_extension_is_known_before_its_module_is_imported(project):
+    project.generate("sdk", {"base/id.proto": BASE, "user.proto": USER})
     project.run("""
-        from concurrent.futures import ThreadPoolExecutor
-        import grpc
-        from google.protobuf.descriptor_pool import DescriptorPool
-        from grpc_health.v1 import health, health_pb2
-        from grpc_reflection.v1alpha import proto_reflection_descriptor_database as client
-        from grpc_reflection.v1alpha import reflection
-        from one.shop import Order, OrdersClient
+        import sys
+        from sdk.base import Id
 
-        pool = Order.get_descriptor().file.pool
-        pool.AddSerializedFile(health_pb2.DESCRIPTOR.serialized_pb)
-        names = [OrdersClient.SERVICE_NAME, health.SERVICE_NAME]
-        server = grpc.server(ThreadPoolExecutor(1))
-        reflection.enable_server_reflection(names, server, pool=pool)
-        port = server.add_insecure_port("127.0.0.1:0")
-        server.start()
-        with grpc.insecure_channel(f"127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]) as channel:
-            seen = DescriptorPool(client.ProtoReflectionDescriptorDatabase(channel))
-            firsts = [seen.FindServiceByName(name).methods[0].name for name in names]
-        assert firsts == ["Get", "Check"]
-        server.stop(0).wait()
+        early = Id.parse_from(bytes([9 << 3, 3]))
+        held = {early}
+        assert early.to_dict() == {"[rank]": 3} and not early.get_unknown_fields()
+        assert Id.from_text("[rank]: 3") == early and "sdk.user_proto" not in sys.modules
+        from sdk import rank
+        assert early.get_extension(rank) == 3 and Id.from_json(early.to_json()) in held
     """)

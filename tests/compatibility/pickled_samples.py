@@ -1,4 +1,4 @@
-"""The objects that release 0.1 pickled, built with that release's API alone."""
+"""The objects that releases 0.1 and 0.2 pickled, built with the API of 0.1 alone."""
 
 from java_named import shop as java_shop
 from python_named import gallery, shop
@@ -8,7 +8,7 @@ from orbuilder.runtime.wkt import Any, Duration, Struct, Timestamp
 
 
 def samples() -> dict[str, object]:
-    """Each sample, under the name of its file in `pickles/`."""
+    """Each sample, under the name of its file in each folder of pickles."""
     order = shop.Order(
         id="A-1",
         status=shop.Status.OPEN,

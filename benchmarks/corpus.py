@@ -73,6 +73,24 @@ def events() -> Corpus:
     return Corpus("events", root, _files(root))
 
 
+def options_only() -> Corpus:
+    """One small message, whose file imports a schema of 500 fields only for an option."""
+    root = WORK / "sources_options"
+    root.mkdir(parents=True, exist_ok=True)
+    fields = "".join(f"optional int32 rule_{number} = {number};" for number in range(1, 21))
+    rules = "".join(f"message Rules{number} {{ {fields} }}" for number in range(25))
+    texts = {
+        "rules.proto": f"""
+            import "google/protobuf/descriptor.proto"; {rules}
+            extend google.protobuf.FieldOptions {{ Rules0 rules = 50000; }}""",
+        "user.proto": """
+            import "rules.proto"; message Instance { string name = 1 [(rules).rule_1 = 1]; }""",
+    }
+    for name, text in texts.items():
+        (root / name).write_text(f'syntax = "proto3";{text}', encoding="utf-8")
+    return Corpus("options", root, list(texts))
+
+
 def copies_of_tensorflow(count: int) -> Corpus:
     """That many copies of TensorFlow's files, each in a folder and a package of its own."""
     root, original = WORK / f"sources_{count}", tensorflow()

@@ -76,3 +76,9 @@ def measure(libraries: Sequence[str]) -> None:
     _compare("The same without cached bytecode", compute, instance, 3.0, cached=False)
     ratios = {library: peak / peaks["_pb2"] for library, peak in peaks.items()}
     report.ratio_row("Peak memory, with bytecode", f"{peaks['_pb2']:.0f} MiB", ratios, 2.0)
+    small, pair = corpus.options_only(), libraries[:2]
+    for library in pair:
+        small.generate(library)
+    instance = {library: _make_instance(small, library) for library in pair}
+    _compare("One message that imports 500 fields for an option", small, instance, 1.5)
+    _compare("That without cached bytecode", small, instance, 1.5, cached=False)

@@ -90,13 +90,35 @@ def _replacing() -> None:
     graph = own.parse(own.construct(running.fresh_nodes(random.Random(0), 1000)))
     versions = type(graph.get_versions())(producer=1)
 
-    def seconds(edit: Callable[[], object]) -> float:
-        return timeit.timeit(edit, timer=time.process_time, number=50)
+    node, tensor = graph.node[0], own.TensorProto
+    floats = [random.random() for _ in range(10_000)]
 
-    ratio = statistics.median(
-        seconds(lambda: graph.replace(versions=versions))
-        / seconds(lambda: graph.to_builder().set_versions(versions).build())
-        for _ in range(ROUNDS)
+    def row(
+        title: str, base: Callable[[], object], other: Callable[[], object], limit: float
+    ) -> None:
+        timers = [timeit.Timer(each, timer=time.process_time) for each in (base, other)]
+        calls = max(1, int(ROUND_SECONDS * 10 / timers[0].timeit(10)))
+        ratio = statistics.median(
+            timers[1].timeit(calls) / timers[0].timeit(calls) for _ in range(ROUNDS)
+        )
+        report.row((title, report.limited(title, ratio, limit)))
+
+    report.heading("Two ways to one result", "Ratio")
+    row(
+        "`replace` of one field of a node, to a builder",
+        lambda: node.to_builder().set_name("a").build(),
+        lambda: node.replace(name="a"),
+        1.0,
     )
-    report.heading("One field of the graph", "Ratio to `to_builder()`, a setter and `build()`")
-    report.row(("`replace`", report.limited("replace", ratio, 0.6)))
+    row(
+        "The same for one field of the graph",
+        lambda: graph.to_builder().set_versions(versions).build(),
+        lambda: graph.replace(versions=versions),
+        0.6,
+    )
+    row(
+        "`set_all_x` of 10,000 floats, to `add_all_x`",
+        lambda: tensor.new_builder().add_all_float_val(floats),
+        lambda: tensor.new_builder().set_all_float_val(floats),
+        1.3,
+    )

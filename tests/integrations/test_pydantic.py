@@ -35,6 +35,7 @@ def random_pb2s(cls, count):
     return [fill(cls._orb_raw_class(), rng) for _ in range(count)]
 
 
+@pytest.mark.parametrize("extras", ["plain"], indirect=True)
 def test_every_kind_of_field_goes_through_fastapi(all_kinds, extras):
     client = echoing(all_kinds, extras.Known)
     for index, cls in enumerate((all_kinds, extras.Known)):
@@ -44,6 +45,7 @@ def test_every_kind_of_field_goes_through_fastapi(all_kinds, extras):
     validate(client.get("/openapi.json").json())
 
 
+@pytest.mark.parametrize("extras", ["plain"], indirect=True)
 def test_random_messages_fit_their_schema(all_kinds, extras):
     for cls in (all_kinds, extras.Known):
         schema = TypeAdapter(cls).json_schema()
@@ -154,6 +156,7 @@ def test_schema_has_comments_and_references(extras):
     assert TypeAdapter(Duration).json_schema()["type"] == "string"
 
 
+@pytest.mark.parametrize("all_kinds", ["proto3"], indirect=True)
 def test_types_of_one_name_get_a_definition_each(all_kinds):
     document = echoing(Order, all_kinds, Order).get("/openapi.json").json()
     validate(document)

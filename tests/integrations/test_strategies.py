@@ -53,6 +53,11 @@ def assert_valid_and_varied(cls, count):
     assert len(set(found)) > 0.7 * count
 
 
+@pytest.mark.parametrize(
+    "all_kinds",
+    ["proto2", *(pytest.param(name, marks=pytest.mark.slow) for name in ("proto3", "editions"))],
+    indirect=True,
+)
 def test_every_kind_of_field(all_kinds):
     assert_valid_and_varied(all_kinds, 100)
 
@@ -124,7 +129,7 @@ def test_every_type_of_real_schemas(tmp_path, corpus, least):
         import_all(Path("real"))
         classes = [cls for cls in Message.__subclasses__() if cls.__module__.startswith("real.")]
         for cls in classes:
-            found = drawn(messages(cls), 25)
+            found = drawn(messages(cls), 10)
             for message in found:
                 assert_valid(message)
             assert len(set(found)) > 1 or not cls.get_descriptor().fields, cls

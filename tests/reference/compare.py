@@ -6,8 +6,10 @@ pages on standard input, and prints how many members it compared and each differ
 
 import collections.abc
 import datetime
+import importlib
 import inspect
 import json
+import pkgutil
 import re
 import sys
 import types
@@ -20,6 +22,10 @@ import orbuilder.runtime
 from orbuilder.runtime import codegen, java, wkt
 
 grpc.Future.__class_getitem__ = classmethod(types.GenericAlias)  # generic in its stubs only
+
+for _module in pkgutil.walk_packages(orbuilder.runtime.__path__, "orbuilder.runtime."):
+    if _module.name.startswith("orbuilder.runtime._"):  # some load only when they are used
+        importlib.import_module(_module.name)
 
 # What the runtime's modules define or import, and what they import for type checkers alone.
 LATE = {
@@ -74,7 +80,7 @@ def described(function, hints, skip):
 
 
 def real(function, owner, fills_self):
-    function = getattr(function, "__func__", function)
+    function = inspect.unwrap(getattr(function, "__func__", function))
     scope = {**LATE, **function.__globals__}
     if fills_self:
         scope["Self"] = owner

@@ -40,6 +40,7 @@ message TemperatureCurveOfTheSecondFiringRequest {}
 enum Fuel {
   // Burns quickly, and leaves ash on the pots, which some potters want and others do not.
   WOOD = 0;
+  FUEL_GAS = 1;
 }
 message Pit { option deprecated = true; int32 depth = 1; enum Lining { CLAY = 0; } }
 service Kilns { rpc GetKiln(Kiln) returns (Kiln); }"""

@@ -127,6 +127,14 @@ def test_what_is_deprecated_is_marked(tmp_path):
     assert "get_here" not in struck
 
 
+def test_an_enums_member_shows_its_short_name(kilns):
+    page = kilns.pages["k/Fuel.html"]
+    assert [page.by_id(name).texts("th") for name in ("WOOD", "FUEL_GAS")] == [
+        ["WOOD"],
+        ["FUEL_GAS, GAS"],
+    ]
+
+
 def test_a_deprecated_keyword_is_struck_through(kilns):
     page = kilns.pages["k/Kiln.html"]
     assert [

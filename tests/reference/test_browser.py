@@ -220,7 +220,7 @@ def test_search_finds_futures_errors_and_the_users_own_names_first(page, kilns):
         "get_kiln_future": "k/Kilns.html#get_kiln_future",
         "KilnsClient.get_kiln_future": "k/Kilns.html#get_kiln_future",
         "UNRECOGNIZED": "k/Fuel.html#UNRECOGNIZED",
-        "Fuel.GAS": "k/Fuel.html#FUEL_GAS",
+        "Fuel.GAS": "k/Fuel.html#GAS",
         "DecodeError": "orbuilder-runtime/index.html#DecodeError",
         "EncodeError": "orbuilder-runtime/index.html#EncodeError",
         "paths": "k/Kiln.html#all_paths",

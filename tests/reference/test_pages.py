@@ -129,10 +129,8 @@ def test_what_is_deprecated_is_marked(tmp_path):
 
 def test_an_enums_member_shows_its_short_name(kilns):
     page = kilns.pages["k/Fuel.html"]
-    assert [page.by_id(name).texts("th") for name in ("WOOD", "FUEL_GAS")] == [
-        ["WOOD"],
-        ["FUEL_GAS, GAS"],
-    ]
+    assert page.by_id("FUEL_GAS").by_id("GAS").text == "Also GAS."
+    assert "Also" not in page.by_id("WOOD").text
 
 
 def test_a_deprecated_keyword_is_struck_through(kilns):

@@ -5,8 +5,12 @@ Stored pickles name `exact_timedelta` and `with_nanosecond` in this module, so n
 
 import operator
 from collections.abc import Callable
-from datetime import UTC, date, datetime, timedelta, tzinfo
-from typing import Any
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import TYPE_CHECKING, Any
+
+if not TYPE_CHECKING:
+    # Temporal's workflow sandbox imports a proxy of the class, which cannot have subclasses.
+    datetime = type(datetime.min)
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -64,7 +68,9 @@ def _nanosecond(moment: datetime) -> int:
 def _plain(moment: datetime) -> datetime:
     if type(moment) is datetime:
         return moment
-    return datetime.combine(date(moment.year, moment.month, moment.day), datetime.timetz(moment))
+    # Not `combine`, which refuses the proxies that Temporal's workflow sandbox makes of dates.
+    day, time = (moment.year, moment.month, moment.day), (moment.hour, moment.minute, moment.second)
+    return datetime(*day, *time, moment.microsecond, moment.tzinfo, fold=moment.fold)
 
 
 def _comparison(

@@ -27,7 +27,7 @@ def load(tmp_path_factory):
     def load(name, text, *flags):
         folder = tmp_path_factory.mktemp(name)
         (folder / f"{name}.proto").write_text(text, encoding="utf-8")
-        generate(folder / f"{name}.proto", folder / name, "--grpc", "--isolated", *flags)
+        generate(folder / f"{name}.proto", folder / name, "--grpc", *flags)
         with importable(folder, keep=[name]):
             return import_module(name)
 

@@ -69,14 +69,15 @@ def test_bodies(document):
 
 
 EVERY_SERVICE = """
-    import importlib, pathlib, re
+    import collections, importlib, pathlib
     from unittest import mock
     import grpc
     from fastapi import FastAPI
     from openapi_spec_validator import validate
     from orbuilder.web import rest_router
 
-    served = 0
+    # The services of one package share an application, so that its schemas are checked once.
+    served, apps = 0, collections.defaultdict(FastAPI)
     for path in sorted(pathlib.Path("apis").rglob("*_grpc.py")):
         module = importlib.import_module(".".join(path.with_suffix("").parts))
         for name in (name for name in module.__all__ if name.endswith("AsyncClient")):
@@ -85,10 +86,10 @@ EVERY_SERVICE = """
             except ValueError as error:
                 assert "no RPC of these clients has" in str(error), error
                 continue
-            app = FastAPI()
-            app.include_router(router)
-            validate(app.openapi())
+            apps[path.parent].include_router(router, prefix=f"/{name}")
             served += 1
+    for app in apps.values():
+        validate(app.openapi())
     print(served)
 """
 

@@ -15,6 +15,7 @@ from . import (
     rewriting,
     running,
     scaling,
+    serving,
     tables,
 )
 from .workloads import LIBRARIES
@@ -26,6 +27,7 @@ SECTIONS = {
     "operations": operations.measure,
     "rewriting": rewriting.measure,
     "tables": tables.measure,
+    "serving": serving.measure,
     "importing": importing.measure,
     "checking": generating.measure_checking,
     "scaling": scaling.measure,

@@ -14,6 +14,8 @@ from tests.support.shared import ROOT
         ("arrow", "ptars", "import orbuilder.arrow"),
         ("grpc", "grpc_status", "import orbuilder.rpc"),
         ("testing", "hypothesis", "messages(Order)"),
+        ("validate", "protovalidate", "import orbuilder.validation"),
+        ("web", "connectrpc", "import orbuilder.web"),
     ],
 )
 def test_missing_extra_is_named(tmp_path, extra, library, use):

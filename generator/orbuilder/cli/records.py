@@ -119,7 +119,7 @@ class Conversion:
 
     def _json(self, message: Any) -> bytes:
         text = message.to_json(indent=None if self.to_format == "jsonl" else 2)
-        if not self.ignore_unknown_fields and _has_unknown_fields(message):
+        if not self.ignore_unknown_fields and _has_unknown_fields(message, '"@type"' in text):
             raise EncodeError(
                 "the message has fields that the schema lacks, and JSON cannot hold them. "
                 "--to text shows them, and --ignore-unknown-fields drops them."
@@ -127,13 +127,12 @@ class Conversion:
         return f"{text}\n".encode()
 
 
-def _has_unknown_fields(message: Any) -> bool:
+def _has_unknown_fields(message: Any, may_hold_any: bool = True) -> bool:
     """At any depth, and in what each `Any` holds, since JSON spells that out."""
-    return discard_unknown_fields(message) != message or any(
-        _has_unknown_fields(packed.unpack())
-        for _, packed in find_all(message, wkt.Any)
-        if packed.type_url
-    )
+    if discard_unknown_fields(message) != message:
+        return True
+    anys = find_all(message, wkt.Any) if may_hold_any else ()
+    return any(_has_unknown_fields(packed.unpack()) for _, packed in anys if packed.type_url)
 
 
 def _texts(source: _Input) -> Iterator[str]:

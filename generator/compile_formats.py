@@ -19,7 +19,6 @@ PACKAGE = "orbuilder/runtime/_formats"
 MODULES = (
     "floats",
     "from_wire",
-    "json_codec",
     "json_parser",
     "json_reader",
     "json_scalars",

@@ -6,7 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from pydantic import TypeAdapter
 
-from orbuilder.runtime import merge_dict, merge_text
+from orbuilder.runtime import from_python, merge_dict, merge_text, to_python
 from orbuilder.testing import assert_equal
 from tests.rpc.peers import importable
 from tests.support.descriptors import write_tree
@@ -49,6 +49,12 @@ def test_merges_and_payloads_can_name_it(host):
     assert merge_dict(host.new_builder(), DATA).build().to_dict() == DATA
     packed = host.from_text(f"any {{ [a/foreign.Host] {{ {GUEST} }} }}")
     assert packed.to_dict() == {"any": {"@type": "a/foreign.Host", **DATA}}
+
+
+def test_python_values_carry_it(host):
+    message = host.from_text(GUEST)
+    assert to_python(message)["[foreign.guest]"]["full_name"] == "a"
+    assert from_python(host, to_python(message)) == message
 
 
 def test_pydantic_describes_it_and_excludes_its_fields(host):

@@ -12,7 +12,7 @@ from google.protobuf.message import EncodeError
 from ..runtime import _formats, _unknown
 from ..runtime._fields import checks, mask_paths
 from ..runtime._fields.mask_paths import Tree
-from ..runtime._formats.schema import shortest_float32
+from ..runtime._formats.floats import shortest_float32
 from ..runtime._registry import any_types, extension_pools, secrets
 from ..runtime._upb import upb, wire
 from ..runtime._upb.required_fields import key_step

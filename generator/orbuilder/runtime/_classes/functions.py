@@ -60,7 +60,9 @@ def from_python(message_class: type[M], data: Mapping[str, object]) -> M:
     from .._formats import python_codec
 
     checks.message_class(message_class, "from_python")
-    return message_class._orb_wrap(python_codec.from_python(message_class._orb_raw_class, data))
+    raw_class = message_class._orb_raw_class
+    raw = python_codec.from_python(extension_pools.widest_class(raw_class), data)
+    return message_class._orb_wrap(upb.as_class(raw, raw_class))
 
 
 def redacted(message: M) -> M:

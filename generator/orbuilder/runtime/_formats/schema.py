@@ -8,7 +8,6 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from .._registry.any_types import FULL_NAME
 from .._upb import upb
-from .floats import shortest_float32 as shortest_float32
 
 K = TypeVar("K")
 V = TypeVar("V")

@@ -30,6 +30,7 @@ HOSTILE = {
         )
     },
     "_channel": ("_channel_", "Channel"),
+    "_orb_bind": ("x_orb_bind", "OrbBind"),
     "_rt": ("_rt_", "Rt"),
     "_grpc": ("_grpc_", "Grpc"),
     "_builtins": ("_builtins_", "Builtins"),

@@ -45,7 +45,7 @@ class Echo:
         return [each async for each in self._many(method, sent, context)][-1]
 
     async def _many(self, method, sent, context):
-        rpc = method.descriptor
+        rpc, cancelled = method.descriptor, self.cancelled  # a call may outlive its test
         requests = [each async for each in sent] if rpc.client_streaming else [sent]
         metadata = [pair for pair in context.invocation_metadata() if pair[0] != "user-agent"]
         self.calls.append(Call(rpc.name, requests, metadata, context.time_remaining()))
@@ -55,7 +55,7 @@ class Echo:
                 if self.before:
                     await self.before(context, position)
             except asyncio.CancelledError:
-                self.cancelled.put(rpc.name)
+                cancelled.put(rpc.name)
                 raise
             yield request if type(request) is method.response_class else method.response_class()
 

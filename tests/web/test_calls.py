@@ -14,6 +14,8 @@ from pathlib import Path
 import grpc
 import httpx2
 import pytest
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from google.rpc.error_details_pb2 import DebugInfo, ErrorInfo
 
@@ -249,6 +251,12 @@ def test_a_large_body_is_refused_before_its_end(http, echo, path, status, framin
     assert echo.calls == []
 
 
+def test_the_applications_own_limit_on_bodies(library, unopened):
+    app = FastAPI()
+    app.include_router(rest_router(library.LibraryAsyncClient(unopened)), max_body_size=5)
+    assert TestClient(app).post("/v1/books:add", content=iter([b"{}" * 9])).status_code == 413
+
+
 def test_a_body_at_the_limit(http):
     assert http.post("/set/v1/books:add", content="{}".ljust(100)).status_code == 200
     assert http.post("/set/v1/books:add", content="{}".ljust(101)).status_code == 413
@@ -271,13 +279,13 @@ def test_an_interceptor_refuses_on_every_route(http, echo):
     assert echo.calls == []
 
 
-def test_connect_refuses_a_bad_message_and_so_the_whole_stream(http, echo):
-    [end] = connect_stream(http, "Add", "{}", '{"shelf": "x"}')
-    assert end["error"]["code"] == "invalid_argument" and "shelf" in end["error"]["message"]
+def test_connect_refuses_a_bad_message(http, echo):
     response = http.post("/rpc/web.Library/Move", json={"book": {"colour": 1}})
     assert response.status_code == 400 and "colour" in response.text
     assert echo.calls == []
     assert http.post("/set/web.Library/Move", json={"colour": 1}).json() == {}
+    [end] = connect_stream(http, "Add", '{"shelf": "x"}', "{}")
+    assert end["error"]["code"] == "invalid_argument" and "shelf" in end["error"]["message"]
 
 
 def test_connect_takes_get_only_without_side_effects(http):

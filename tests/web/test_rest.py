@@ -260,6 +260,7 @@ BAD_RULES = {
     'get: "/v1/{absent}"': "the variable absent: rules.Request has no such field",
     'get: "/v1/{param}"': "the variable param is a repeated field",
     'get: "/v1/{sub}"': "the variable sub: a message",
+    'get: "/v1/{age}"': "the variable age is a repeated field or a message",
     'post: "/v1" body: "sub.subfield"': "body: rules.Request has no field",
     'get: "/v1" response_body: "absent"': "response_body: rules.Request has no field",
     'body: "*"': "no HTTP method",
@@ -286,6 +287,7 @@ def rules(load):
         syntax = "proto2";
         package rules;
         import "google/api/annotations.proto";
+        import "google/protobuf/duration.proto";
         message Part {
           optional string subfield = 1; optional string text = 2;
           optional string a = 3; optional string b = 4; optional string c = 5;
@@ -294,6 +296,7 @@ def rules(load):
           optional string name = 1; optional string message_id = 2; optional int64 revision = 3;
           optional Part sub = 4; optional Part message = 5; optional string text = 6;
           optional string user_id = 7; repeated string param = 8; optional Part foo = 9;
+          optional google.protobuf.Duration age = 10;
         }
         message Needy { required string id = 1; required string text = 2; }
     """

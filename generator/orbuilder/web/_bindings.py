@@ -110,8 +110,8 @@ class Binding:
             fields = _resolve(self.method.descriptor.input_type, path)
         except (LookupError, ValueError) as error:
             raise ValueError(f"the variable {path}: {error}") from None
-        if fields[-1].is_repeated:
-            raise ValueError(f"the variable {path} is a repeated field")
+        if fields[-1].is_repeated or fields[-1].message_type:
+            raise ValueError(f"the variable {path} is a repeated field or a message")
         return fields
 
     def is_in_body(self, field: FieldDescriptor) -> bool:
@@ -122,8 +122,8 @@ class Binding:
         self,
         path: Mapping[str, str],
         query: Iterable[tuple[str, str]],
-        body: bytes,
         content_type: str,
+        body: bytes,
     ) -> Message:
         """Raises `CallError` for bad input. The path is merged last, so its values win."""
         builder = self.method.request_class.new_builder()

@@ -4,8 +4,9 @@ import asyncio
 import base64
 import json
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
 from contextlib import aclosing, asynccontextmanager, suppress
+from functools import partial
 from typing import Any, Final
 from urllib.parse import parse_qsl, unquote
 
@@ -14,6 +15,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from fastapi.routing import APIRoute
 from google.protobuf.message import EncodeError
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 from starlette.types import Receive, Scope, Send
@@ -134,6 +136,8 @@ class _Endpoint:
         returned: list[tuple[str, str]] = []
         try:
             response = await self._call(request, returned)
+        except HTTPException:  # such as from the application's own limit on bodies
+            raise
         except Exception as error:
             status, body = _error_body(error)
             response = Response(body, status, media_type="application/json")
@@ -146,10 +150,11 @@ class _Endpoint:
             returned.append((key, value))
 
         binding, headers = self._binding, request.headers.items()
-        sent, timeout = await self._requests(request), _timeout(request)
-        call = self._gateway.call(binding.method, sent, headers, timeout, keep, keep)
-        # A stream starts only with its first response, so that a refusal has its HTTP status.
+        body, timeout = await self._body(request), _timeout(request)
         async with _while_connected(request.receive):
+            sent = await self._requests(request, body)
+            call = self._gateway.call(binding.method, sent, headers, timeout, keep, keep)
+            # A stream starts only with its first response, so that a refusal has its HTTP status.
             first = await anext(call, None)
         if binding.method.descriptor.server_streaming:
             return _Stream(binding, first, call)
@@ -158,18 +163,23 @@ class _Endpoint:
         body, content_type = binding.response_body(first)
         return Response(body, headers={"content-type": content_type})
 
-    async def _requests(self, request: Request) -> Message | list[Message]:
-        binding, body = self._binding, await self._body(request)
-        content_type = request.headers.get("content-type", "")
+    async def _requests(self, request: Request, body: bytes) -> Message | Iterator[Message]:
+        binding, content_type = self._binding, request.headers.get("content-type", "")
         if body and not binding.has_raw_body and not _JSON_TYPE.fullmatch(content_type):
             raise _Refusal(415, grpc.StatusCode.INVALID_ARGUMENT, "send application/json")
         path = self._form.values([request.scope[_ENCODED][name] for name in self._names])
         text = request.scope["query_string"].decode(errors="surrogateescape")
         query = parse_qsl(text, keep_blank_values=True, errors="surrogateescape")
+        read = partial(binding.request, path, query, content_type)
         if not binding.method.descriptor.client_streaming:
-            return binding.request(path, query, body, content_type)
-        lines = [body] if binding.has_raw_body else filter(bytes.strip, body.split(b"\n"))
-        return [binding.request(path, query, line, content_type) for line in lines]
+            return read(body)
+        lines = [body] if binding.has_raw_body else [*filter(bytes.strip, body.split(b"\n"))]
+        # The server gets nothing of a bad stream. Keeping the messages of a million short lines
+        # would take gigabytes, so they are read again as they are sent.
+        for line in lines:
+            read(line)
+            await asyncio.sleep(0)
+        return map(read, lines)
 
     async def _body(self, request: Request) -> bytes:
         body, promised = bytearray(), int(request.headers.get("content-length", 0))

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import MethodDescriptor, ServiceDescriptor
 
@@ -13,8 +12,7 @@ from .._fields import checks
 from .._upb import upb
 
 
-@dataclass(frozen=True)
-class RpcMethod:
+class RpcMethod(NamedTuple):
     """One RPC of a service."""
 
     descriptor: MethodDescriptor

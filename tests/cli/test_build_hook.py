@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import sys
+import shutil
 import tarfile
 import zipfile
 from pathlib import Path
@@ -11,7 +11,7 @@ import pytest
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
 
-from tests.cli.harness import contents, run, write
+from tests.cli.harness import contents, write
 
 pytestmark = pytest.mark.usefixtures("shop")
 
@@ -48,8 +48,13 @@ def build(capsys):
     return call
 
 
-def build_through_an_sdist():
-    run(sys.executable, "-m", "build", "--no-isolation")
+def build_through_an_sdist(build):
+    build(SdistBuilder)
+    with tarfile.open("dist/sdk-1.tar.gz") as sdist:
+        sdist.extractall("../unpacked", filter="data")
+    with contextlib.chdir("../unpacked/sdk-1"):
+        build()
+    shutil.copytree("../unpacked/sdk-1/dist", "dist", dirs_exist_ok=True)
 
 
 def in_wheel():
@@ -68,9 +73,9 @@ def test_a_wheel_has_the_output_that_git_ignores_and_no_other_ignored_file(build
     assert in_wheel() == contents("gen")
 
 
-def test_an_sdist_has_the_schemas_and_its_wheel_has_the_output():
+def test_an_sdist_has_the_schemas_and_its_wheel_has_the_output(build):
     project()
-    build_through_an_sdist()
+    build_through_an_sdist(build)
     with tarfile.open("dist/sdk-1.tar.gz") as sdist:
         names = sdist.getnames()
     assert "sdk-1/protos/shop/order.proto" in names
@@ -108,10 +113,10 @@ def test_an_sdist_is_refused_if_it_could_not_hold_the_schemas(build):
     assert "an sdist cannot hold ../protos" in build(SdistBuilder, fails=True)
 
 
-def test_hand_written_code_beside_the_output_survives_the_sdist():
+def test_hand_written_code_beside_the_output_survives_the_sdist(build):
     project(SETTINGS.replace("/sdk", "/sdk/protos_py"))
     write({".gitignore": "protos_py/\n", "src/sdk/__init__.py": "OWN = 1\n"})
-    build_through_an_sdist()
+    build_through_an_sdist(build)
     assert in_wheel()["__init__.py"] == b"OWN = 1\n"
     assert "protos_py/shop/order_proto.py" in in_wheel()
 

@@ -86,7 +86,7 @@ def test_a_bare_command_works_from_a_subfolder(shop, orbuilder, monkeypatch):
     write({"pyproject.toml": "[tool.orbuilder]\nsources = ['protos']\nout = 'gen'\n"})
     monkeypatch.chdir("protos/shop")
     output = orbuilder("generate")
-    assert output.stdout == "Compiled 2 .proto files into ../../gen: 7 written.\n"
+    assert output.stdout == "Compiled 2 .proto files into ../../gen: 10 written.\n"
 
 
 @pytest.mark.parametrize(("start", "newline"), [("\ufeff", "\n"), ("", "\r\n"), ("\ufeff", "\r\n")])
@@ -106,12 +106,11 @@ def test_spaces_and_accents_in_paths_give_the_same_files(shop, generate, locale)
     assert contents("code généré") == contents("gen")
 
 
-def test_thousands_of_sources_fit(generate):
-    # Together, these names are longer than a command line may be.
-    folder = "/".join(["f" * 200] * 6)
-    write({f"protos/{folder}/m{i}.proto": schema("many", "") for i in range(2000)})
-    assert "Compiled 2,000 .proto files" in generate().stdout
-    assert len(list(Path("gen", folder).glob("m*_proto.py"))) == 2000
+def test_more_sources_than_a_command_line_holds(generate):
+    folder = "/".join(["f" * 200] * 18)
+    write({f"protos/{folder}/m{i}.proto": schema("many", "") for i in range(600)})
+    assert "Compiled 600 .proto files" in generate().stdout
+    assert len(list(Path("gen", folder).glob("m*_proto.py"))) == 600
 
 
 @pytest.mark.parametrize("terminal", [True, False])
@@ -119,5 +118,5 @@ def test_progress_shows_only_on_a_terminal(shop, generate, monkeypatch, terminal
     monkeypatch.setattr("orbuilder.cli.console._PROGRESS_DELAY_SECONDS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     output = generate()
-    assert ("0/2" in output.stderr) == terminal
-    assert output.stdout == "Compiled 2 .proto files into gen: 7 written.\n"
+    assert ("0/4" in output.stderr) == terminal
+    assert output.stdout == "Compiled 2 .proto files into gen: 10 written.\n"

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from orbuilder.compiler.python.package import package_files
+from orbuilder.compiler.python.standalone import runtime_copy
 from tests.cli.harness import python, run, write
 from tests.support.mypy_cache import warm_mypy
 from tests.support.shared import ROOT
@@ -14,7 +15,7 @@ AWKWARD = ["TYPE_CHECKING", "typing", "int", "A", "AB", "Ab", "ab", "a10", "a9",
 
 def files_around(exports, standalone=False):
     steps = {tuple(path.removesuffix(".py").split("/")): names for path, names in exports.items()}
-    return package_files(steps, {}, standalone=standalone)
+    return package_files(steps, {}, [], standalone=standalone)
 
 
 def make(exports, standalone=False):
@@ -22,7 +23,7 @@ def make(exports, standalone=False):
         path: "".join(f"class {name}: ...\n" for name in names) for path, names in exports.items()
     }
     files = files_around(exports, standalone)
-    write(modules | files, "gen")
+    write(modules | files | (runtime_copy(()) if standalone else {}), "gen")
     return files
 
 
@@ -31,6 +32,7 @@ def test_every_folder_is_a_package():
     assert set(files) == {
         "py.typed",
         "__any_types__.py",
+        "__extensions__.py",
         "__init__.py",
         "a/__init__.py",
         "a/b/__init__.py",

@@ -54,7 +54,7 @@ def test_a_run_with_nothing_to_change_touches_nothing(generate, newline):
     generate()
     write({path: text.replace(b"\n", newline) for path, text in contents("gen").items()}, "gen")
     before = stamps("gen")
-    assert generate("--clean").stdout == "Compiled 2 .proto files into gen: 7 unchanged.\n"
+    assert generate("--clean").stdout == "Compiled 2 .proto files into gen: 10 unchanged.\n"
     assert generate("--check").stdout == "gen is up to date.\n"
     assert stamps("gen") == before
 
@@ -126,7 +126,8 @@ def test_a_users_files_survive_clean(orbuilder, generate):
     write({"other/x.proto": schema("x", "")})
     orbuilder("generate", "other", "--out", "gen", "--clean")
     left = contents("gen")
-    del left["x_proto.py"], left["__any_types__.py"]
+    del left["x_proto.py"], left["x_proto_descriptor.py"]
+    del left["__any_types__.py"], left["__extensions__.py"]
     assert left == mine
 
 
@@ -192,11 +193,13 @@ def test_check_lists_changes_and_makes_none(generate):
     before = stamps("gen")
     assert generate("--check", "--clean", status=1).stdout.splitlines() == [
         "would create gen/common/tax_proto.py",
+        "would create gen/common/tax_proto_descriptor.py",
         "would update gen/__any_types__.py",
         "would update gen/common/__init__.py",
         "would remove gen/shop/__init__.py",
         "would remove gen/shop/order_proto.py",
-        "gen is out of date: 5 files would change without --check.",
+        "would remove gen/shop/order_proto_descriptor.py",
+        "gen is out of date: 7 files would change without --check.",
     ]
     assert stamps("gen") == before
 

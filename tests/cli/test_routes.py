@@ -124,5 +124,5 @@ def test_order_locale_and_hash_seed_do_not_matter():
     run(*ORBUILDER, "generate", a, b, c, "-Iprotos", "--out=one", "--grpc", env=plain)
     unicode = {"LC_ALL": "C.UTF-8", "PYTHONHASHSEED": "2"}
     run(*ORBUILDER, "generate", c, "--grpc", b, "--out=two", a, "-Iprotos", env=unicode)
-    assert len(contents("one")) == 10
+    assert len(contents("one")) == 14
     assert contents("one") == contents("two")

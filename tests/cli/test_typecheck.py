@@ -42,6 +42,8 @@ def test_only_generated_code_is_checked_wherever_it_is(shop, orbuilder, monkeypa
     assert orbuilder(*words, "--mypy", "--check").stdout.endswith("up to date." + PASSED)
     assert stamps(cache / "tree") == copy
 
+    write({"more/old.proto": ""})
+    orbuilder("generate", "more", "--out", out)
     write({f"{out}/old_proto.py": f'{MARKER}\n__all__ = ["x"]\nx: int = ""\n'})
     output = orbuilder(*words, "--mypy", status=1)
     assert f"{out}/old_proto.py:3: error: Incompatible types" in output.stderr
@@ -51,7 +53,7 @@ def test_only_generated_code_is_checked_wherever_it_is(shop, orbuilder, monkeypa
 def test_standalone_output_passes_and_an_abandoned_cache_goes(shop, generate, project):
     home = Path(os.environ["XDG_CACHE_HOME"], "orbuilder", "mypy")
     write({"gone/output-path": str(project / "gone"), "live/output-path": str(project)}, home)
-    assert generate("--standalone", "--mypy").stdout.endswith(PASSED)
+    assert generate("--standalone", "--integration=arrow", "--mypy").stdout.endswith(PASSED)
     assert (home / "live").exists()
     assert not (home / "gone").exists()
 
@@ -88,9 +90,11 @@ def test_two_packages_exchange_the_types_of_a_third(orbuilder):
         orbuilder("generate", package, "--out", f"app/{package}", *flags)
         assert set(contents(f"app/{package}")) == {
             "__any_types__.py",
+            "__extensions__.py",
             "__init__.py",
             "py.typed",
             f"{package}_proto.py",
+            f"{package}_proto_descriptor.py",
         }
 
     write({"use.py": EXCHANGE, "app/__init__.py": ""})

@@ -10,7 +10,7 @@ from tests.cli.harness import MONEY, ORBUILDER, schema, write
 from tests.support.processes import after_running
 
 # Only there to end a test that would otherwise hang.
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 @contextlib.contextmanager
@@ -57,17 +57,17 @@ def test_a_folder_is_followed_through_errors_additions_and_removals(shop):
         assert Path("gen/tax/tax_proto.py").exists()
 
         Path("protos/tax").rename("outgoing")
-        wait_for("2 removed")
+        wait_for("3 removed")
         assert not Path("gen/tax").exists()
 
 
 def test_an_import_is_followed_when_an_editor_replaces_it(shop):
     with watching("protos/shop/order.proto") as wait_for:
-        wait_for("7 written")
+        wait_for("10 written")
         for name in ("First", "Second"):
             write({"protos/common/saving": f"{MONEY}message {name} {{}}"})
             Path("protos/common/saving").replace("protos/common/money.proto")
-            wait_for("3 written")
+            wait_for("4 written")
             assert f"class {name}(" in Path("gen/common/money_proto.py").read_text("utf-8")
 
 

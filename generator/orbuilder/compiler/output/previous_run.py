@@ -1,6 +1,5 @@
 """Decide which of the modules that earlier runs left in the output folder stay."""
 
-import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
@@ -10,6 +9,7 @@ from ..errors import OrbuilderError
 from ..model.module_names import STANDALONE_RUNTIME, grpc_module
 from ..model.nodes import File
 from ..python.package import ANY_TYPES, PY_TYPED
+from ..sources.disk.files import resolved
 from .record import RECORD, Entry, path_of, read_record, spell
 from .writer import generated_files, is_generated, reporting
 
@@ -34,7 +34,7 @@ class PreviousRun:
         self._found = set(generated_files(out, (".py", PY_TYPED, RECORD)))
         self._sources = {spell(source, out) for source in origins.sources}
         self._paths = {path_of(source, out) for source in self._sources}
-        self._roots = {Path(os.path.realpath(root)) for root in origins.roots}
+        self._roots = {resolved(root) for root in origins.roots}
 
     def merged(self, current: Entries) -> dict[str, Entry]:
         """This run's entries and the earlier ones that stay.

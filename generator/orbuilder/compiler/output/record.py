@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import OrbuilderError
 from ..python.templating import MARKER
+from ..sources.disk.files import resolved
 from .writer import is_generated, reporting
 
 RECORD = ".orbuilder-record"
@@ -79,7 +80,7 @@ def spell(source: Path | str, out: Path) -> str:
     """A source as the record has it. A path starts from `out`, so it suits every checkout."""
     if isinstance(source, str):
         return source
-    path, start = Path(os.path.realpath(source)), Path(os.path.realpath(out))
+    path, start = resolved(source), resolved(out)
     if path.drive != start.drive:
         return path.as_posix()
     relative = Path(os.path.relpath(path, start))
@@ -88,4 +89,4 @@ def spell(source: Path | str, out: Path) -> str:
 
 def path_of(spelled: str, out: Path) -> Path | None:
     """The path that `spell` gave this text for, or `None` if the text is a label."""
-    return Path(os.path.realpath(out / spelled)) if spelled.startswith(".") else None
+    return resolved(out / spelled) if spelled.startswith(".") else None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..model.module_names import STANDALONE_RUNTIME
 from ..options import Options
+from ..sources.disk.files import resolved
 from .neighbours import find_package, is_package
 from .record import read_record
 
@@ -14,7 +15,7 @@ def runtime_owner(options: Options, out: Path | None, other_outputs: Collection[
 
     One that cannot be found, as in an isolated build, is taken to be standalone if this one is.
     """
-    own = out.resolve() if out else None
+    own = resolved(out) if out else None
     for name in sorted(set(options.extern.values())):
         chain = runtime_chain(name, out, other_outputs)
         # Two packages that name each other cannot both leave the runtime to the other.

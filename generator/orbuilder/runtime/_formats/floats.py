@@ -1,5 +1,6 @@
 """32-bit floats, which Python holds as doubles."""
 
+import math
 import struct
 from typing import Final
 
@@ -10,16 +11,12 @@ _SPLITTER: Final = 536870913.0
 """2**29 + 1, with which Veltkamp's splitting rounds a double to a float's 24 bits."""
 
 
-def is_finite(number: float) -> bool:
-    return number - number == 0.0
-
-
 def shortest_float32(number: float) -> float:
     """The double with the fewest digits, from six on, that rounds to this float."""
     digits, scale = _as_fraction(number)
     if scale:
         return digits / scale
-    if is_finite(number):
+    if math.isfinite(number):
         for form in ("%.6g", "%.7g", "%.8g", "%.9g"):
             if _FLOAT32.unpack(_FLOAT32.pack(short := float(form % number)))[0] == number:
                 return short

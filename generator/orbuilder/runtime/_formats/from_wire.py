@@ -208,23 +208,29 @@ class Writer:
                     )
                     if value is None and field.is_map:
                         continue
-                elif field.kind == STRING:
-                    try:
-                        value = data[start:position].decode()
-                    except UnicodeDecodeError:
-                        value = self.not_utf8(data[start:position])
-                    if field.convert is not None:
-                        value = field.convert(value)
                 elif field.is_packed:
                     value = self._packed(field, data, record, start, position, level)
                 elif number in field.known:
                     value = field.known[number]
-                elif not field.is_closed:
-                    value = _scalar(field, data, number, start)
-                elif plan.is_entry:
-                    return None
-                else:
+                elif field.is_closed:
+                    if plan.is_entry:
+                        return None
                     continue
+                else:
+                    kind = field.kind
+                    if kind == STRING:
+                        try:
+                            value = data[start:position].decode()
+                        except UnicodeDecodeError:
+                            value = self.not_utf8(data[start:position])
+                    elif kind == FIXED:
+                        value = field.one_fixed.unpack_from(data, start)[0]
+                    elif kind == BYTES:
+                        value = data[start:position]
+                    else:
+                        value = integer(kind, number) if kind == ZIGZAG or number >> 63 else number
+                    if field.convert is not None:
+                        value = field.convert(value)
             except BAD_VALUE as error:
                 raise _in_place(
                     error, plan, field, members, items if field is run else []
@@ -291,6 +297,8 @@ class Writer:
             values += field.read_fixed(data, position, end - position)
         elif end - position > LONG_RUN:
             values = upb.value_of(_only(field, data[record:end]), field.descriptor)[:]
+            if field.convert is bool:  # which they are already
+                return self.array(values, level + 1)
         else:
             while position < end:
                 number, position = read_varint(data, position)
@@ -342,17 +350,6 @@ def _wire_format(raw: Any) -> bytes:
 
 def _as_upb(field: FieldDescriptor) -> Convert:
     return bool if field.type == FieldDescriptor.TYPE_BOOL else None
-
-
-def _scalar(field: Field, data: bytes, number: int, start: int) -> Any:
-    value: Any
-    if field.kind == BYTES:
-        value = data[start : start + number]
-    elif field.kind == FIXED:
-        value = field.read_fixed(data, start, number)[0]
-    else:
-        value = number if number < 0x80 and field.kind != ZIGZAG else integer(field.kind, number)
-    return value if field.convert is None else field.convert(value)
 
 
 def _in_place(

@@ -2,9 +2,9 @@
 
 import json
 from decimal import Decimal
+from math import isfinite
 from typing import Any, Final
 
-from .floats import is_finite
 from .json_scalars import exact_number
 
 KEY_TWICE: Final = "a key is given twice"
@@ -36,7 +36,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _number(text: str) -> Any:
     """A whole number keeps every digit, which an integer field needs of `9007199254740993.0`."""
     number = float(text)
-    return number if is_finite(number) and number % 1.0 != 0.0 else exact_number(text)
+    return number if isfinite(number) and number % 1.0 != 0.0 else exact_number(text)
 
 
 def _integer(text: str) -> Any:

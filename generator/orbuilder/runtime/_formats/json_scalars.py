@@ -14,7 +14,6 @@ from google.protobuf.wrappers_pb2 import StringValue
 
 from .._fields import checks
 from .._upb import upb
-from .floats import is_finite
 
 NULL_VALUE: Final = "google.protobuf.NullValue"
 _JSON_NAME_OPTION: Final = 998
@@ -87,7 +86,7 @@ def _finite(value: Any) -> float:
         number = float(value)
     except OverflowError:
         number = math.inf
-    if is_finite(number):
+    if math.isfinite(number):
         return number
     if isinstance(value, float) or number != number:
         raise mismatch('a finite number, "NaN", "Infinity" or "-Infinity"', value)
@@ -95,7 +94,9 @@ def _finite(value: Any) -> float:
 
 
 def _read_double(value: Any) -> float:
-    if type(value) is float or type(value) is Decimal or _is_number(value):
+    if type(value) is float and math.isfinite(value):
+        return value
+    if type(value) is Decimal or _is_number(value):
         return _finite(value)
     if isinstance(value, str) and value in _NOT_FINITE:
         return _NOT_FINITE[value]
@@ -111,7 +112,7 @@ def _read_float(value: Any) -> float:
 
 def read_struct_number(value: Any) -> float:
     """An integer must be a double's exact digits, or its shortest, which JavaScript writes."""
-    if isinstance(value, float) and not is_finite(value):
+    if isinstance(value, float) and not math.isfinite(value):
         raise mismatch("a finite number", value)
     number = _finite(value)
     if abs(number) < _EXACT_INTEGERS or isinstance(value, float):

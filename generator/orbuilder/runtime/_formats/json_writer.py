@@ -3,6 +3,7 @@
 import json
 from binascii import b2a_base64
 from json.encoder import encode_basestring
+from math import isfinite
 from typing import Any, Final
 
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
@@ -11,12 +12,13 @@ from google.protobuf.message_factory import GetMessageClass
 from .._errors import require_initialized
 from .._registry import any_types
 from .._upb import upb
-from .floats import float32_text, is_finite, shortest_float32
+from .floats import float32_text, shortest_float32
 from .from_wire import Convert, Plan, Writer
 from .json_scalars import NULL_VALUE, custom_names
 from .json_strings import format_duration, format_mask, format_timestamp
 
 _QUOTED_INTEGERS: Final = (FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64)
+_VALUE_NUMBER: Final = "google.protobuf.Value.number_value"
 _IN_QUOTES: Final = '"%d"'.__mod__
 
 
@@ -42,12 +44,12 @@ class DictWriter(Writer):
         return data.decode(errors="replace")
 
     def converter(self, field: FieldDescriptor) -> Convert:
-        if field.full_name == "google.protobuf.Value.number_value":
+        if field.full_name == _VALUE_NUMBER:
             return _finite_number
         if field.enum_type is not None:
             if self._enums_as_numbers and field.full_name != "google.protobuf.Value.null_value":
                 return None
-            return _enum_converter(field.enum_type)
+            return self._enum_converter(field.enum_type)
         if field.type == FieldDescriptor.TYPE_BYTES:
             return _base64
         if field.type == FieldDescriptor.TYPE_FLOAT:
@@ -55,6 +57,14 @@ class DictWriter(Writer):
         if field.type == FieldDescriptor.TYPE_DOUBLE:
             return _double
         return str if field.cpp_type in _QUOTED_INTEGERS else super().converter(field)
+
+    def _enum_converter(self, enum: EnumDescriptor) -> Convert:
+        if enum.full_name == NULL_VALUE:
+            return lambda number: self.literal(None)
+        custom = custom_names(enum)
+        # Reversed, so that the first alias wins.
+        names = {v.number: self.literal(custom.get(v.name, v.name)) for v in reversed(enum.values)}
+        return lambda number: names.get(number) or self.literal(number)
 
     def finish(self, plan: Plan, members: dict[str, Any], depth: int, level: int) -> Any:
         form = plan.form
@@ -122,8 +132,14 @@ class TextWriter(DictWriter):
             return encode_basestring if field.type == FieldDescriptor.TYPE_STRING else str
         if field.cpp_type in _QUOTED_INTEGERS:
             return _IN_QUOTES
+        if field.enum_type is not None:
+            return convert
+        if field.type == FieldDescriptor.TYPE_BOOL:
+            return ("false", "true").__getitem__
         if field.type == FieldDescriptor.TYPE_FLOAT:
             return _float_text
+        if field.type == FieldDescriptor.TYPE_DOUBLE and field.full_name != _VALUE_NUMBER:
+            return _double_text
         return lambda value: _text(convert(value))
 
     def array(self, items: list[Any], level: int) -> Any:
@@ -167,7 +183,7 @@ def _base64(data: bytes) -> str:
 
 
 def _double(number: float) -> float | str:
-    if is_finite(number):
+    if isfinite(number):
         return number
     return "NaN" if number != number else "Infinity" if number > 0 else "-Infinity"
 
@@ -176,19 +192,15 @@ def _float(number: float) -> float | str:
     return _double(shortest_float32(number))
 
 
+def _double_text(number: float) -> str:
+    return repr(number) if isfinite(number) else _text(_double(number))
+
+
 def _float_text(number: float) -> str:
-    return float32_text(number) if is_finite(number) else _text(_double(number))
+    return float32_text(number) if isfinite(number) else _text(_double(number))
 
 
 def _finite_number(number: float) -> float:
-    if is_finite(number):
+    if isfinite(number):
         return number
     raise ValueError("a Value that is NaN or Infinity would be read back as a string")
-
-
-def _enum_converter(enum: EnumDescriptor) -> Convert:
-    if enum.full_name == NULL_VALUE:
-        return lambda number: None
-    custom = custom_names(enum)
-    names = {v.number: custom.get(v.name, v.name) for v in reversed(enum.values)}  # the first alias
-    return lambda number: names.get(number, number)

@@ -27,7 +27,7 @@ UNSIGNED: Final = 4
 ZIGZAG: Final = 5
 FIXED: Final = 6
 
-LONG_RUN: Final = 32
+LONG_RUN: Final = 16
 """From this many scalars in one list or map, upb converts them faster than a loop in Python."""
 
 _ENCODINGS: Final[dict[int, tuple[int, int, str]]] = {
@@ -61,6 +61,7 @@ class WireField:
         self.is_repeated: bool = descriptor.is_repeated
         self.is_map = upb.map_entry(descriptor) is not None
         self.kind, self.wire_type, self._format = _ENCODINGS[descriptor.type]
+        self.one_fixed = struct.Struct(f"<{self._format}")
         self.tag: int = descriptor.number << 3 | self.wire_type
 
     def read_fixed(self, data: bytes, start: int, size: int) -> tuple[Any, ...]:

@@ -277,7 +277,7 @@ def _add_scalar(out: list[bytes], field: Field, value: Any) -> None:
         out.append(data)
     else:
         out.append(field.opener)
-        out.append(field.write_fixed([value]) if kind == FIXED else integer_bytes(kind, value))
+        out.append(field.one_fixed.pack(value) if kind == FIXED else integer_bytes(kind, value))
 
 
 def _upb_takes(field: Field, values: Iterable[Any]) -> bool:

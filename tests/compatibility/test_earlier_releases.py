@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from generated.gallery import Parcel, insured_cents
+from generated.gallery import Parcel, Tree, insured_cents
 from generated.shop import Order
 from orbuilder import runtime
+from orbuilder.runtime import wkt
 from tests.support.descriptors import write_tree
 from tests.support.packages import generate, run
 from tests.support.shared import ROOT
@@ -47,10 +48,12 @@ def caught(function, *arguments):
         Order(id="a").to_builder(),
         Order().get_unknown_fields(),
         insured_cents,
+        runtime.to_python(Order(created_at=wkt.Timestamp(nanos=1)))["created_at"],
+        runtime.to_python(Tree(lifetime=wkt.Duration(nanos=-1)))["lifetime"],
         caught(Parcel.parse_from, b""),
         caught(runtime.from_python, Parcel, {}),
         caught(Order.from_dict, {"id": 1}),
-        caught(runtime.wkt.Any().unpack, Order),
+        caught(wkt.Any().unpack, Order),
     ],
     ids=lambda value: type(value).__name__,
 )

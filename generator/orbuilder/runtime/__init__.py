@@ -31,6 +31,7 @@ from ._errors import (
     WrongTypeError,
 )
 from ._fields.extensions import Extension, RepeatedExtension
+from ._fields.times import NanoDatetime, NanoTimedelta
 from ._grpc.call_types import Metadata, ResponseStream
 from ._grpc.methods import RpcMethod
 from ._linking.descriptor_sets import LoadedTypes, load_types
@@ -50,6 +51,8 @@ __all__ = [
     "MessageOrBuilder",
     "Metadata",
     "MissingFieldsError",
+    "NanoDatetime",
+    "NanoTimedelta",
     "OneofCase",
     "RepeatedExtension",
     "ResponseStream",
@@ -78,7 +81,7 @@ __all__ = [
 
 # Pickles name these, and must outlive any change to the private modules.
 for _each in (
-    *(Extension, RepeatedExtension, UnknownFields, load_types),
+    *(Extension, RepeatedExtension, NanoDatetime, NanoTimedelta, UnknownFields, load_types),
     *(FieldDecodeError, FieldEncodeError, WrongTypeError),
     *(MissingFieldsError, UninitializedMessageError),
 ):

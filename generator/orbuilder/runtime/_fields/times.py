@@ -135,7 +135,7 @@ class NanoDatetime(datetime):
         return f"{super().__repr__()[:-1]}, nanosecond={self.nanosecond})"
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return with_nanosecond, _parts(self)
+        return NanoDatetime.combine, (self.date(), self.timetz()), {"nanosecond": self.nanosecond}
 
 
 class NanoTimedelta(timedelta):
@@ -195,4 +195,5 @@ class NanoTimedelta(timedelta):
         return f"{super().__repr__()[:-1]}, nanoseconds={self.nanoseconds})"
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return exact_timedelta, (nanoseconds_of_timedelta(self),)
+        whole = self.days, self.seconds, self.microseconds
+        return NanoTimedelta, whole, {"nanoseconds": self.nanoseconds}

@@ -46,7 +46,7 @@ class Season(_rt.Enum):
     SPRING = 1
     AUTUMN = 3
     if TYPE_CHECKING:  # which would take an alias for one more member
-        FALL: ClassVar[Literal[Season.AUTUMN]]
+        FALL: Literal[Season.AUTUMN]
         """The same member as AUTUMN."""
     else:
         FALL = AUTUMN

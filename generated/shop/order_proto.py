@@ -53,7 +53,7 @@ class Status(_rt.Enum):
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
     # Short names, which `_FILE.enum` assigns.
-    UNSPECIFIED: ClassVar[Literal[Status.STATUS_UNSPECIFIED]]
+    UNSPECIFIED: Literal[Status.STATUS_UNSPECIFIED]
 
     STATUS_UNSPECIFIED_VALUE = nonmember(0)
     OPEN_VALUE = nonmember(1)
@@ -70,7 +70,7 @@ class Speed(_rt.Enum):
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
     # Short names, which `_FILE.enum` assigns.
-    UNSPECIFIED: ClassVar[Literal[Speed.SPEED_UNSPECIFIED]]
+    UNSPECIFIED: Literal[Speed.SPEED_UNSPECIFIED]
 
     SPEED_UNSPECIFIED_VALUE = nonmember(0)
     STANDARD_VALUE = nonmember(1)

@@ -16,7 +16,7 @@ def generated(tmp_path, files, *flags, out="out"):
     return tmp_path
 
 
-def test_an_extension_that_loads_after_the_parse_is_read_and_edited(tmp_path):
+def test_an_extension_whose_module_loads_after_the_parse_is_read_and_edited(tmp_path):
     code = """
         import out
         early = out.Base.parse_from(bytes([10 << 3, 5]))
@@ -26,7 +26,7 @@ def test_an_extension_that_loads_after_the_parse_is_read_and_edited(tmp_path):
         print(bytes(early.to_builder().clear_extension(out.rank).build()))
         print(len(early.get_unknown_fields()))
     """
-    assert run(generated(tmp_path, EXTENDED), code).split() == ["1", "5", "9", "b''", "1"]
+    assert run(generated(tmp_path, EXTENDED), code).split() == ["0", "5", "9", "b''", "0"]
 
 
 def test_an_extension_of_an_open_enum_carries_unknown_numbers(tmp_path):

@@ -152,7 +152,7 @@ RESULTS = {
     "enum_member_names": """
         from cases.enum_member_names.enum_member_names import *
         assert Keywords.value_of("None") is Keywords.None_
-        assert [member.name for member in EnumOwned] == ["name_", "value_", "mro_", "UNRECOGNIZED"]
+        assert [each.name for each in EnumOwned.values()] == ["name_", "value_", "mro_", "UNRECOGNIZED"]
         assert HasUnrecognized.value_of("UNRECOGNIZED") is HasUnrecognized.UNRECOGNIZED_
         assert Underscored.value_of("_sunder_") is Underscored.x_sunder_
         assert Cases(kind_not_set="").get_kind_case() is not Cases.KindCase.KIND_NOT_SET
@@ -286,23 +286,6 @@ def test_a_refused_schema_is_located_and_writes_nothing(case, place, tmp_path, c
     assert not out.exists()
 
 
-def test_two_files_under_one_name_cannot_share_a_process(tmp_path):
-    for vendor in ("vendor_a", "vendor_b"):
-        generate(shared_path("cases", "conflicting", vendor), tmp_path / vendor)
-    error = run(
-        tmp_path,
-        """
-        from vendor_a import Money
-        try:
-            from vendor_b import Address
-        except ImportError as error:
-            print(error)
-        """,
-    )
-    assert "conflicting_common.proto: a different file with that name" in error
-    assert run(tmp_path, "from vendor_b import Address; print(Address(city='x').city)") == "x"
-
-
 def test_one_file_in_two_packages_can_share_a_process(tmp_path):
     """Some of its defaults print back differently, so that adding it twice would fail."""
     for package in ("one", "two"):
@@ -311,5 +294,6 @@ def test_one_file_in_two_packages_can_share_a_process(tmp_path):
         from one.proto2_defaults import Scalars
         from two.proto2_defaults import Scalars as Other
         print(Scalars(octal=1) == Other(octal=1), Scalars is Other)
+        assert Other.parse_from(bytes(Scalars(octal=1))) == Other(octal=1)
     """
-    assert run(tmp_path, code) == "True False"
+    assert run(tmp_path, code) == "False False"

@@ -96,7 +96,7 @@ def twin_sum_of_timestamps() -> None:
 
 
 def mistake_value_of_another_field_of_the_oneof() -> None:
-    # error: Argument "payment" to "Order" has incompatible type "tuple[Literal['card'], int]";
+    # error: Argument "payment" to "Order" has incompatible type "tuple[str, int]";
     #   expected "tuple[Literal['card'], Card] | tuple[Literal['voucher'], str] |
     #   tuple[Literal['points'], int] | tuple[Literal['signature'], bytes] | None" [arg-type]
     Order(payment=("card", 3))
@@ -118,7 +118,7 @@ def twin_short_name_of_another_enum() -> None:
 
 
 def mistake_habit_from_pb2() -> None:
-    # error: "Order" has no attribute "HasField"; maybe "has_field"? [attr-defined]
+    # error: "Order" has no attribute "HasField" [attr-defined]
     ORDER.HasField("customer")
 
 

@@ -261,8 +261,8 @@ def twin_option_read_at_the_wrong_type() -> None:
 
 
 def mistake_unpacking_into_an_instance() -> None:
-    # error: Argument 1 to "unpack" of "AnyMethods" has incompatible type "Card"; expected
-    #   "type[Never]" [arg-type]
+    # error: No overload variant of "unpack" of "AnyMethods" matches argument type "Card"
+    #   [call-overload]
     assert Any.pack(Card()).unpack(Card()).is_initialized()
 
 

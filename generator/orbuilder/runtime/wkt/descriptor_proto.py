@@ -106,12 +106,12 @@ class Edition(_java.Enum):
     EDITION_MAX = 2147483647
 
     # Short names, which `_FILE.enum` assigns.
-    UNKNOWN: ClassVar[Literal[Edition.EDITION_UNKNOWN]]
-    LEGACY: ClassVar[Literal[Edition.EDITION_LEGACY]]
-    PROTO2: ClassVar[Literal[Edition.EDITION_PROTO2]]
-    PROTO3: ClassVar[Literal[Edition.EDITION_PROTO3]]
-    UNSTABLE: ClassVar[Literal[Edition.EDITION_UNSTABLE]]
-    MAX: ClassVar[Literal[Edition.EDITION_MAX]]
+    UNKNOWN: Literal[Edition.EDITION_UNKNOWN]
+    LEGACY: Literal[Edition.EDITION_LEGACY]
+    PROTO2: Literal[Edition.EDITION_PROTO2]
+    PROTO3: Literal[Edition.EDITION_PROTO3]
+    UNSTABLE: Literal[Edition.EDITION_UNSTABLE]
+    MAX: Literal[Edition.EDITION_MAX]
 
     EDITION_UNKNOWN_VALUE = nonmember(0)
     EDITION_LEGACY_VALUE = nonmember(900)
@@ -4515,24 +4515,24 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         TYPE_SINT64 = 18
 
         # Short names, which `_FILE.enum` assigns.
-        DOUBLE: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_DOUBLE]]
-        FLOAT: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_FLOAT]]
-        INT64: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_INT64]]
-        UINT64: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_UINT64]]
-        INT32: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_INT32]]
-        FIXED64: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_FIXED64]]
-        FIXED32: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_FIXED32]]
-        BOOL: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_BOOL]]
-        STRING: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_STRING]]
-        GROUP: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_GROUP]]
-        MESSAGE: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_MESSAGE]]
-        BYTES: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_BYTES]]
-        UINT32: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_UINT32]]
-        ENUM: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_ENUM]]
-        SFIXED32: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_SFIXED32]]
-        SFIXED64: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_SFIXED64]]
-        SINT32: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_SINT32]]
-        SINT64: ClassVar[Literal[FieldDescriptorProto.Type.TYPE_SINT64]]
+        DOUBLE: Literal[FieldDescriptorProto.Type.TYPE_DOUBLE]
+        FLOAT: Literal[FieldDescriptorProto.Type.TYPE_FLOAT]
+        INT64: Literal[FieldDescriptorProto.Type.TYPE_INT64]
+        UINT64: Literal[FieldDescriptorProto.Type.TYPE_UINT64]
+        INT32: Literal[FieldDescriptorProto.Type.TYPE_INT32]
+        FIXED64: Literal[FieldDescriptorProto.Type.TYPE_FIXED64]
+        FIXED32: Literal[FieldDescriptorProto.Type.TYPE_FIXED32]
+        BOOL: Literal[FieldDescriptorProto.Type.TYPE_BOOL]
+        STRING: Literal[FieldDescriptorProto.Type.TYPE_STRING]
+        GROUP: Literal[FieldDescriptorProto.Type.TYPE_GROUP]
+        MESSAGE: Literal[FieldDescriptorProto.Type.TYPE_MESSAGE]
+        BYTES: Literal[FieldDescriptorProto.Type.TYPE_BYTES]
+        UINT32: Literal[FieldDescriptorProto.Type.TYPE_UINT32]
+        ENUM: Literal[FieldDescriptorProto.Type.TYPE_ENUM]
+        SFIXED32: Literal[FieldDescriptorProto.Type.TYPE_SFIXED32]
+        SFIXED64: Literal[FieldDescriptorProto.Type.TYPE_SFIXED64]
+        SINT32: Literal[FieldDescriptorProto.Type.TYPE_SINT32]
+        SINT64: Literal[FieldDescriptorProto.Type.TYPE_SINT64]
 
         TYPE_DOUBLE_VALUE = nonmember(1)
         TYPE_FLOAT_VALUE = nonmember(2)
@@ -4562,9 +4562,9 @@ class FieldDescriptorProto(FieldDescriptorProtoOrBuilder, _java.Message):
         LABEL_REQUIRED = 2
 
         # Short names, which `_FILE.enum` assigns.
-        OPTIONAL: ClassVar[Literal[FieldDescriptorProto.Label.LABEL_OPTIONAL]]
-        REPEATED: ClassVar[Literal[FieldDescriptorProto.Label.LABEL_REPEATED]]
-        REQUIRED: ClassVar[Literal[FieldDescriptorProto.Label.LABEL_REQUIRED]]
+        OPTIONAL: Literal[FieldDescriptorProto.Label.LABEL_OPTIONAL]
+        REPEATED: Literal[FieldDescriptorProto.Label.LABEL_REPEATED]
+        REQUIRED: Literal[FieldDescriptorProto.Label.LABEL_REQUIRED]
 
         LABEL_OPTIONAL_VALUE = nonmember(1)
         LABEL_REPEATED_VALUE = nonmember(3)
@@ -12885,7 +12885,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         LEGACY_REQUIRED = 3
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.FieldPresence.FIELD_PRESENCE_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.FieldPresence.FIELD_PRESENCE_UNKNOWN]
 
         FIELD_PRESENCE_UNKNOWN_VALUE = nonmember(0)
         EXPLICIT_VALUE = nonmember(1)
@@ -12901,7 +12901,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         CLOSED = 2
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.EnumType.ENUM_TYPE_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.EnumType.ENUM_TYPE_UNKNOWN]
 
         ENUM_TYPE_UNKNOWN_VALUE = nonmember(0)
         OPEN_VALUE = nonmember(1)
@@ -12916,7 +12916,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         EXPANDED = 2
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.RepeatedFieldEncoding.REPEATED_FIELD_ENCODING_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.RepeatedFieldEncoding.REPEATED_FIELD_ENCODING_UNKNOWN]
 
         REPEATED_FIELD_ENCODING_UNKNOWN_VALUE = nonmember(0)
         PACKED_VALUE = nonmember(1)
@@ -12931,7 +12931,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         NONE = 3
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.Utf8Validation.UTF8_VALIDATION_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.Utf8Validation.UTF8_VALIDATION_UNKNOWN]
 
         UTF8_VALIDATION_UNKNOWN_VALUE = nonmember(0)
         VERIFY_VALUE = nonmember(2)
@@ -12946,7 +12946,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         DELIMITED = 2
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.MessageEncoding.MESSAGE_ENCODING_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.MessageEncoding.MESSAGE_ENCODING_UNKNOWN]
 
         MESSAGE_ENCODING_UNKNOWN_VALUE = nonmember(0)
         LENGTH_PREFIXED_VALUE = nonmember(1)
@@ -12961,7 +12961,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         LEGACY_BEST_EFFORT = 2
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.JsonFormat.JSON_FORMAT_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.JsonFormat.JSON_FORMAT_UNKNOWN]
 
         JSON_FORMAT_UNKNOWN_VALUE = nonmember(0)
         ALLOW_VALUE = nonmember(1)
@@ -12977,7 +12977,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
         STYLE2026 = 3
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[FeatureSet.EnforceNamingStyle.ENFORCE_NAMING_STYLE_UNKNOWN]]
+        UNKNOWN: Literal[FeatureSet.EnforceNamingStyle.ENFORCE_NAMING_STYLE_UNKNOWN]
 
         ENFORCE_NAMING_STYLE_UNKNOWN_VALUE = nonmember(0)
         STYLE2024_VALUE = nonmember(1)
@@ -13009,7 +13009,7 @@ class FeatureSet(FeatureSetOrBuilder, _java.Message):
             STRICT = 4
 
             # Short names, which `_FILE.enum` assigns.
-            UNKNOWN: ClassVar[Literal[FeatureSet.VisibilityFeature.DefaultSymbolVisibility.DEFAULT_SYMBOL_VISIBILITY_UNKNOWN]]
+            UNKNOWN: Literal[FeatureSet.VisibilityFeature.DefaultSymbolVisibility.DEFAULT_SYMBOL_VISIBILITY_UNKNOWN]
 
             DEFAULT_SYMBOL_VISIBILITY_UNKNOWN_VALUE = nonmember(0)
             EXPORT_ALL_VALUE = nonmember(1)

@@ -1038,9 +1038,9 @@ class CodeGeneratorResponse(CodeGeneratorResponseOrBuilder, _java.Message):
         FEATURE_SUPPORTS_EDITIONS = 2
 
         # Short names, which `_FILE.enum` assigns.
-        NONE: ClassVar[Literal[CodeGeneratorResponse.Feature.FEATURE_NONE]]
-        PROTO3_OPTIONAL: ClassVar[Literal[CodeGeneratorResponse.Feature.FEATURE_PROTO3_OPTIONAL]]
-        SUPPORTS_EDITIONS: ClassVar[Literal[CodeGeneratorResponse.Feature.FEATURE_SUPPORTS_EDITIONS]]
+        NONE: Literal[CodeGeneratorResponse.Feature.FEATURE_NONE]
+        PROTO3_OPTIONAL: Literal[CodeGeneratorResponse.Feature.FEATURE_PROTO3_OPTIONAL]
+        SUPPORTS_EDITIONS: Literal[CodeGeneratorResponse.Feature.FEATURE_SUPPORTS_EDITIONS]
 
         FEATURE_NONE_VALUE = nonmember(0)
         FEATURE_PROTO3_OPTIONAL_VALUE = nonmember(1)

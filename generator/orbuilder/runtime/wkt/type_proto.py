@@ -44,9 +44,9 @@ class Syntax(_java.Enum):
     UNRECOGNIZED = _rt.UNRECOGNIZED
 
     # Short names, which `_FILE.enum` assigns.
-    PROTO2: ClassVar[Literal[Syntax.SYNTAX_PROTO2]]
-    PROTO3: ClassVar[Literal[Syntax.SYNTAX_PROTO3]]
-    EDITIONS: ClassVar[Literal[Syntax.SYNTAX_EDITIONS]]
+    PROTO2: Literal[Syntax.SYNTAX_PROTO2]
+    PROTO3: Literal[Syntax.SYNTAX_PROTO3]
+    EDITIONS: Literal[Syntax.SYNTAX_EDITIONS]
 
     SYNTAX_PROTO2_VALUE = nonmember(0)
     SYNTAX_PROTO3_VALUE = nonmember(1)
@@ -1032,10 +1032,10 @@ class Field(FieldOrBuilder, _java.Message):
         UNRECOGNIZED = _rt.UNRECOGNIZED
 
         # Short names, which `_FILE.enum` assigns.
-        UNKNOWN: ClassVar[Literal[Field.Cardinality.CARDINALITY_UNKNOWN]]
-        OPTIONAL: ClassVar[Literal[Field.Cardinality.CARDINALITY_OPTIONAL]]
-        REQUIRED: ClassVar[Literal[Field.Cardinality.CARDINALITY_REQUIRED]]
-        REPEATED: ClassVar[Literal[Field.Cardinality.CARDINALITY_REPEATED]]
+        UNKNOWN: Literal[Field.Cardinality.CARDINALITY_UNKNOWN]
+        OPTIONAL: Literal[Field.Cardinality.CARDINALITY_OPTIONAL]
+        REQUIRED: Literal[Field.Cardinality.CARDINALITY_REQUIRED]
+        REPEATED: Literal[Field.Cardinality.CARDINALITY_REPEATED]
 
         CARDINALITY_UNKNOWN_VALUE = nonmember(0)
         CARDINALITY_OPTIONAL_VALUE = nonmember(1)

@@ -98,7 +98,7 @@ def twin_sum_of_timestamps() -> None:
 def mistake_value_of_another_field_of_the_oneof() -> None:
     # error: Argument "payment" to "Order" has incompatible type "tuple[str, int]";
     #   expected "tuple[Literal['card'], Card] | tuple[Literal['voucher'], str] |
-    #   tuple[Literal['points'], int] | tuple[Literal['signature'], bytes] | None" [arg-type]
+    #   tuple[Literal['points'], int] | None" [arg-type]
     Order(payment=("card", 3))
 
 

@@ -20,6 +20,7 @@ from ..disk.roots import Root
 # protoc stops at the first input that fails, but it tries every import of a file. So its only
 # input is a file that imports all the sources, and one run reports the errors of them all.
 _INDEX = "orbuilder-sources"
+_PROGRAM = "import sys, grpc_tools.protoc as protoc; sys.exit(protoc.main(sys.argv))"
 _LOG_LINE = re.compile(r"[IWE]\d{4} [\d:.]+ +\d+ |WARNING: All log messages before")
 _POSITIONED = re.compile(r"(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): (?P<text>.*)")
 _UNPOSITIONED = re.compile(r"(?P<file>.+?): (?P<text>.*)")
@@ -65,8 +66,9 @@ def run_protoc(
         (work / "arguments").write_bytes(os.fsencode("\n".join([*arguments, _INDEX])))
 
         run = subprocess.run(
-            [sys.executable, "-X", "utf8", "-m", "grpc_tools.protoc", "@arguments"],
+            [sys.executable, "-X", "utf8", "-c", _PROGRAM, "@arguments"],
             cwd=work,
+            env=os.environ | {"GRPC_PYTHON_DISABLE_DYNAMIC_STUBS": "1"},  # halves its start
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=False,

@@ -83,6 +83,12 @@ def test_odd_paths(here, folder):
     assert failure(SchemaError, folder).startswith(f"{folder}/bad.proto:2:1: ")
 
 
+def test_an_import_may_be_spelled_with_escapes(here):
+    write_tree(here, {"a.proto": r'import "b" "\x2eproto";', "b.proto": 'import "c\\056proto";'})
+    write_tree(here, {"c.proto": ""})
+    assert names("a.proto", includes=["."]) == ["c.proto", "b.proto", "a.proto"]
+
+
 def test_an_ascii_locale(here):
     write_tree(here, {"é/ü.proto": PROTO3, "é/a.proto": PROTO3 + 'import "ü.proto";'})
     code = (

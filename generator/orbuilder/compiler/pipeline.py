@@ -1,5 +1,6 @@
 """The way from a loaded schema to a package, for the command, the plugin and the build hook."""
 
+import contextlib
 import dataclasses
 import gc
 import sys
@@ -54,18 +55,27 @@ class Package:
     """The generated files of earlier runs that stay beside `files`, and those that go."""
 
 
-def model_of(schema: Schema, options: Options, reporter: Reporter) -> Model:
-    """The first half of the pipeline, which the HTML reference shares."""
-    # Pause the garbage collector: scanning the model doubles the run time and frees nothing.
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Pause the garbage collector: scanning the model doubles the run time and frees nothing."""
+    was_enabled = gc.isenabled()
     gc.disable()
     try:
-        model = build_model(schema, options)
+        yield
     finally:
-        gc.enable()
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
+def model_of(schema: Schema, options: Options, reporter: Reporter) -> Model:
+    """The first half of the pipeline, which the HTML reference shares."""
+    model = build_model(schema, options)
     reporter.warn(model.warnings)
     return model
 
 
+@_collector_paused()
 def generate(
     schema: Schema,
     origins: Origins,

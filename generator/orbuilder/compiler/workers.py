@@ -1,5 +1,6 @@
 """Render many modules on all cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -16,6 +17,8 @@ _jobs: Sequence[Callable[[], str]] = ()
 def _start_worker(jobs: Sequence[Callable[[], str]]) -> None:
     global _jobs
     _jobs = jobs
+    gc.freeze()  # the model lives as long as the worker, so the collector need not scan it
+    gc.enable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports Ctrl-C
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -4,7 +4,6 @@ import functools
 import importlib.util
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,11 +14,13 @@ from pathlib import Path
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from ...errors import OrbuilderError, Problem
-from ..disk.roots import Root
+from ..disk.outline import outline
+from ..disk.roots import Root, SearchPath
 
 # protoc stops at the first input that fails, but it tries every import of a file. So its only
 # input is a file that imports all the sources, and one run reports the errors of them all.
 _INDEX = "orbuilder-sources"
+_ROOT = "orbuilder-root"
 _PROGRAM = "import sys, grpc_tools.protoc as protoc; sys.exit(protoc.main(sys.argv))"
 _LOG_LINE = re.compile(r"[IWE]\d{4} [\d:.]+ +\d+ |WARNING: All log messages before")
 _POSITIONED = re.compile(r"(?P<file>.+?):(?P<line>\d+):(?P<column>\d+): (?P<text>.*)")
@@ -46,45 +47,63 @@ def bundled_root() -> Root:
 
 
 def run_protoc(
-    names: Iterable[str], roots: Sequence[Root], compiled: Iterable[FileDescriptorProto] = ()
+    names: Sequence[str], search: SearchPath, compiled: Iterable[FileDescriptorProto] = ()
 ) -> Compiled:
-    """Compile the named files in order. An import that no root holds may be one of `compiled`."""
+    """Compile the named files in order. An import that no root holds may be one of `compiled`.
+
+    protoc gets one root, with a copy of each file that it needs. So it sees no file that buf
+    excludes, no path that it would misread, and not every root for every import.
+    """
+    known = FileDescriptorSet(file=compiled).SerializePartialToString()
     with tempfile.TemporaryDirectory(prefix="orbuilder-") as temporary:
         work = Path(temporary)
-        (work / "index").mkdir()
-        (work / "index" / _INDEX).write_text(_index(names), encoding="ascii")
-        spelled = {root: _spell(root, work / f"root-{n}") for n, root in enumerate(roots)}
-        folders = {spelling: root.folder for root, spelling in spelled.items()}
-        # The second `=` ends the prefix, even an empty one, so that a path may hold more of them.
-        arguments = ["--proto_path==index"]
-        for root, spelling in spelled.items():
-            arguments.append(f"--proto_path={os.fsdecode(root.prefix.encode())}={spelling}")
-        arguments += ["--include_imports", "--include_source_info", "--descriptor_set_out=out"]
-        if known := FileDescriptorSet(file=compiled).SerializePartialToString():
-            (work / "in").write_bytes(known)
-            arguments.append("--descriptor_set_in=in")
-        (work / "arguments").write_bytes(os.fsencode("\n".join([*arguments, _INDEX])))
+        _write(work, "in", known)
+        _write(work, f"{_ROOT}/{_INDEX}", _index(names).encode())
+        paths: dict[str, Path] = {}
+        pending = list(names)
+        while pending:
+            for name in pending:
+                if name not in paths and (path := search.find(name)):
+                    paths[name] = path
+                    _write(work, f"{_ROOT}/{name}", path.read_bytes())
+                    pending += outline(path).imports
+            if not (errors := _run(work, paths)):
+                files = FileDescriptorSet.FromString((work / "out").read_bytes()).file
+                return Compiled([file for file in files if file.name != _INDEX], ())
+            # The outline misses an import that is spelled with escapes, or in several strings.
+            pending = [e.file for e in errors if e.file not in paths and search.find(e.file)]
+    return Compiled((), errors)
 
-        run = subprocess.run(
-            [sys.executable, "-X", "utf8", "-c", _PROGRAM, "@arguments"],
-            cwd=work,
-            env=os.environ | {"GRPC_PYTHON_DISABLE_DYNAMIC_STUBS": "1"},  # halves its start
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            check=False,
-        )
-        if run.returncode == 0:
-            files = FileDescriptorSet.FromString((work / "out").read_bytes()).file
-            return Compiled([file for file in files if file.name != _INDEX], ())
 
-    output = os.fsdecode(run.stderr)
+def _write(work: Path, name: str, data: bytes) -> None:
+    path = work / os.fsdecode(name.encode())
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
+    except OSError as error:
+        raise OrbuilderError(f"protoc cannot write in {work.parent}: {error.strerror}") from None
+
+
+def _run(work: Path, paths: Mapping[str, Path]) -> list[Problem]:
+    flags = ["--include_imports", "--include_source_info", "--descriptor_set_in=in", "-oout"]
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", _PROGRAM, f"-I{_ROOT}", *flags, _INDEX],
+        cwd=work,
+        env=os.environ | {"GRPC_PYTHON_DISABLE_DYNAMIC_STUBS": "1"},  # halves its start
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    )
+    if run.returncode == 0:
+        return []
+    output = run.stderr.decode(errors="replace")
     if failure := re.search(r"^out: (.+)", output, re.MULTILINE):
         raise OrbuilderError(f"protoc cannot write in {work.parent}: {failure[1].strip()}")
-    errors = list(_errors(output, folders))
+    errors = list(_errors(output, paths))
     if run.returncode != 1 or not errors or "Traceback (most recent call last)" in output:
         last = output.strip().rpartition("\n")[2]
         raise OrbuilderError(f"protoc failed with status {run.returncode}: {last}")
-    return Compiled((), errors)
+    return errors
 
 
 def _index(names: Iterable[str]) -> str:
@@ -96,41 +115,13 @@ def _index(names: Iterable[str]) -> str:
     return "\n".join(lines)
 
 
-def _spell(root: Root, stand_in: Path) -> str:
-    """A root as protoc can take it.
-
-    That is a copy, if protoc must see only some of its files, or a link, if its path has one of
-    protoc's separators.
-    """
-    if root.only is not None:
-        stand_in.mkdir()
-        for file in root.only:
-            copy = stand_in / file.relative_to(root.folder)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-    elif {os.pathsep, "\n", "\r"}.intersection(str(root.folder)):
-        stand_in.symlink_to(root.folder, target_is_directory=True)
-    else:
-        return root.folder.as_posix()
-    return stand_in.name
-
-
-def _errors(output: str, folders: Mapping[str, Path]) -> Iterator[Problem]:
+def _errors(output: str, paths: Mapping[str, Path]) -> Iterator[Problem]:
     """protoc's errors, without its warnings, its log, or what it says of the index."""
-    prefixes = {spelling.rstrip("/") + "/": root for spelling, root in folders.items()}
     for line in output.split("\n"):
-        if _LOG_LINE.match(line):
-            continue
-        # The root is set aside first, as its path may hold anything.
-        prefix = max((each for each in prefixes if line.startswith(each)), key=len, default="")
-        rest = line.removeprefix(prefix).rstrip()
+        rest = line.removeprefix(f"{_ROOT}/").rstrip()
         match = _POSITIONED.fullmatch(rest) or _UNPOSITIONED.fullmatch(rest)
-        if not match or match["file"].endswith(_INDEX) or match["text"].startswith("warning: "):
-            continue
-        found = match.groupdict()
-        yield Problem(
-            str(prefixes[prefix] / found["file"]) if prefix else found["file"],
-            int(found.get("line", 1)),
-            int(found.get("column", 1)),
-            os.fsencode(found["text"]).decode(errors="replace"),
-        )
+        if match and not _LOG_LINE.match(line) and match["file"] != _INDEX:
+            found, name = match.groupdict(), match["file"]
+            position = int(found.get("line", 1)), int(found.get("column", 1))
+            if not found["text"].startswith("warning: "):
+                yield Problem(str(paths.get(name, name)), *position, found["text"])

@@ -152,7 +152,7 @@ RESULTS = {
     "enum_member_names": """
         from cases.enum_member_names.enum_member_names import *
         assert Keywords.value_of("None") is Keywords.None_
-        assert [each.name for each in EnumOwned.values()] == ["name_", "value_", "mro_", "UNRECOGNIZED"]
+        assert [m.name for m in EnumOwned.values()] == ["name_", "value_", "mro_", "UNRECOGNIZED"]
         assert HasUnrecognized.value_of("UNRECOGNIZED") is HasUnrecognized.UNRECOGNIZED_
         assert Underscored.value_of("_sunder_") is Underscored.x_sunder_
         assert Cases(kind_not_set="").get_kind_case() is not Cases.KindCase.KIND_NOT_SET

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from google.protobuf.message import DecodeError, EncodeError
 
 from ._registry.secrets import is_secret
+from ._typing import pickled_by_public_name
 from ._upb import required_fields, upb
 
 # An error lists missing fields until it passes either of these.
@@ -12,6 +13,7 @@ _MOST_PATHS = 100
 _MOST_CHARACTERS = 10_000
 
 
+@pickled_by_public_name
 class UninitializedMessageError(DecodeError):
     """A message lacks required fields.
 
@@ -31,6 +33,7 @@ class UninitializedMessageError(DecodeError):
         return f"{self.type_name} is missing required fields: {paths}"
 
 
+@pickled_by_public_name
 class MissingFieldsError(UninitializedMessageError, ValueError):
     """The data for `from_python` lack required fields. Like its other errors, a `ValueError`."""
 
@@ -44,14 +47,17 @@ class _FieldError(Exception):
         """What is wrong with it, without the path."""
 
 
+@pickled_by_public_name
 class FieldDecodeError(_FieldError, DecodeError):
     """JSON, a dict or text cannot be read. `path` and `reason` say where and why."""
 
 
+@pickled_by_public_name
 class FieldEncodeError(_FieldError, EncodeError):
     """A message has no form in JSON or text. `path` and `reason` say where and why."""
 
 
+@pickled_by_public_name
 class WrongTypeError(DecodeError, ValueError):
     """An `Any` holds another type than the one asked for."""
 

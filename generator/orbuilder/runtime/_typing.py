@@ -1,4 +1,4 @@
-"""Types that appear in signatures, and helpers that only a type checker acts on."""
+"""Types that appear in signatures, and decorators that change no behaviour."""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
@@ -7,6 +7,12 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 BytesLike: TypeAlias = bytes | bytearray | memoryview
+
+
+def pickled_by_public_name(exported: T) -> T:
+    """For an export of `orbuilder.runtime`, so that pickles outlive changes to private modules."""
+    exported.__module__ = __name__.rpartition(".")[0]
+    return exported
 
 
 class Items(Protocol[T_co]):

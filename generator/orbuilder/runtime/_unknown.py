@@ -5,6 +5,7 @@ from typing import Any, Protocol, overload
 
 from google.protobuf.empty_pb2 import Empty
 
+from ._typing import pickled_by_public_name
 from ._upb import upb, wire
 from ._upb.unknown_fields import unknown_bytes
 
@@ -21,6 +22,7 @@ class UnknownField(Protocol):
         """An `int`, `bytes`, or for a group its own unknown fields."""
 
 
+@pickled_by_public_name
 class UnknownFields(Sequence[UnknownField]):
     """An immutable list of unknown fields, in the order that they were read."""
 

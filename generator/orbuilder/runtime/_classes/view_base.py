@@ -13,7 +13,6 @@ from .._fields import reflection
 from .._fields.extensions import Extension, RepeatedExtension
 from .._registry import extension_pools, pools
 from .._upb import nesting, required_fields, upb
-from . import reprs
 from .pb2_habits import Pb2Habits
 from .per_type import find_descriptor, find_raw_class, make_live_class, per_type
 
@@ -158,12 +157,18 @@ class MessageOrBuilder(Pb2Habits):
         return _formats.to_text(extension_pools.reparsed(self._orb_raw), redact=True)
 
     def __repr__(self) -> str:
+        from . import reprs
+
         return reprs.as_repr(self)
 
     def __rich_repr__(self) -> list[tuple[str | None, object]]:
+        from . import reprs
+
         return reprs.arguments_for_rich(self)
 
     if not TYPE_CHECKING:
         # A field may have this name too. IPython then passes over its property and finds this.
         def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+            from . import reprs
+
             reprs.print_for_ipython(self, printer)

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from google.protobuf.descriptor import FieldDescriptor
 
 from .._registry.pools import SchemaFile
+from .._typing import pickled_by_public_name
 from .handler import Handler
 from .lookup import new_handler
 
@@ -66,6 +67,7 @@ class ExtensionBase(Generic[Extended_contra, T]):
         return f"<extension {self._field.full_name}>"
 
 
+@pickled_by_public_name
 class Extension(ExtensionBase[Extended_contra, T]):
     """A singular extension: the view of the message that it extends, and the type of its value."""
 
@@ -80,6 +82,7 @@ class Extension(ExtensionBase[Extended_contra, T]):
     asNumber = as_number
 
 
+@pickled_by_public_name
 class RepeatedExtension(ExtensionBase[Extended_contra, T]):
     """A repeated extension: the view of the message that it extends, and the type of its items."""
 

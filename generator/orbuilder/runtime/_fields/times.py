@@ -8,6 +8,8 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import TYPE_CHECKING, Any
 
+from .._typing import pickled_by_public_name
+
 if not TYPE_CHECKING:
     # Temporal's workflow sandbox imports a proxy of the class, which cannot have subclasses.
     datetime = type(datetime.min)
@@ -76,13 +78,17 @@ def _plain(moment: datetime) -> datetime:
 def _comparison(
     compare: Callable[[Any, Any], bool], kind: type, key: Callable[[Any], object]
 ) -> Callable[[object, object], bool]:
-    return lambda a, b: compare(key(a), key(b)) if isinstance(b, kind) else NotImplemented
+    def compared(self: object, other: object) -> bool:
+        return compare(key(self), key(other)) if isinstance(other, kind) else NotImplemented
+
+    return compared
 
 
 def _parts(moment: datetime) -> tuple[datetime, int]:
     return _plain(moment), _nanosecond(moment)
 
 
+@pickled_by_public_name
 class NanoDatetime(datetime):
     """A `datetime` with 0 to 999 nanoseconds more, which comparisons and sums keep."""
 
@@ -138,6 +144,7 @@ class NanoDatetime(datetime):
         return NanoDatetime.combine, (self.date(), self.timetz()), {"nanosecond": self.nanosecond}
 
 
+@pickled_by_public_name
 class NanoTimedelta(timedelta):
     """A `timedelta` with 0 to 999 nanoseconds more, which comparisons and sums keep."""
 

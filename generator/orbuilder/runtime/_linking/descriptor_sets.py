@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 from .._classes.enum_bases import Enum
 from .._fields import checks
 from .._registry import pools
-from .._typing import BytesLike
+from .._typing import BytesLike, pickled_by_public_name
 from ..spelling import WELL_KNOWN_FILES
 from .binding import BoundFile, file_of, well_known_file
 
@@ -109,6 +109,7 @@ def _add_files(package: pools.Package, descriptor_set: bytes) -> Iterator[pools.
         yield package.files[name]
 
 
+@pickled_by_public_name
 def load_types(descriptor_set: BytesLike) -> LoadedTypes:
     """The message classes of a serialized `FileDescriptorSet`, by full name.
 

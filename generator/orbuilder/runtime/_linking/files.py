@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pkgutil
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from typing import Any, TypeVar
@@ -102,4 +101,6 @@ class File(BoundFile):
             super().load_class(descriptor)
 
     def __reduce__(self) -> tuple[Any, ...]:
+        import pkgutil
+
         return pkgutil.resolve_name, (f"{self._module}{DESCRIPTOR_SUFFIX}:_FILE",)

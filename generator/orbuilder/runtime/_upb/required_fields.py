@@ -4,7 +4,6 @@ upb's `FindInitializationErrors` crashes on some maps, and its answer has no bou
 So nothing here may reach it, not even by way of `SerializeToString` or `ByteSize`.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -21,6 +20,8 @@ def _required_names(descriptor: Descriptor) -> list[str]:
 
 def key_step(key: str | bytes | int) -> str:
     """A map's key as a step of a path: `["a"]`, `[7]` or `[true]`."""
+    import json  # slow to import, and needed only for errors
+
     text = key.decode(errors="replace") if isinstance(key, bytes) else key
     return f"[{json.dumps(text, ensure_ascii=False)}]"
 

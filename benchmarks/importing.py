@@ -82,3 +82,21 @@ def measure(libraries: Sequence[str]) -> None:
     instance = {library: _make_instance(small, library) for library in pair}
     _compare("One message that imports 500 fields for an option", small, instance, 1.5)
     _compare("That without cached bytecode", small, instance, 1.5, cached=False)
+    _loading_a_set(tensorflow)
+
+
+def _loading_a_set(source: Corpus) -> None:
+    """Both sides have imported their library before the clock starts."""
+    path = corpus.WORK / "tensorflow.binpb"
+    flags = [f"-I{source.root}", "--include_imports", f"--descriptor_set_out={path}"]
+    python(["-m", "grpc_tools.protoc", *flags, *source.files])
+    start = f"data = open({str(path)!r}, 'rb').read()\nstart = time.process_time()\n"
+    code = {
+        "_pb2": "from google.protobuf import descriptor_pb2, descriptor_pool, message_factory\n"
+        f"{start}files = descriptor_pb2.FileDescriptorSet.FromString(data).file\n"
+        "types = message_factory.GetMessages(files, descriptor_pool.DescriptorPool())\n"
+        "types['tensorflow.NodeDef'].FromString(b'\\n\\1a').name",
+        "orbuilder": "from orbuilder.runtime import load_types\n"
+        f"{start}load_types(data)['tensorflow.NodeDef'].parse_from(b'\\n\\1a').name",
+    }
+    _compare("`load_types` of TensorFlow and one message; `message_factory`", source, code, 3.0)

@@ -100,7 +100,7 @@ def read_record(data: bytes, position: int) -> tuple[int, int, int, int]:
     if tag > 0x7F:
         tag, start = read_varint(data, position)
     wire_type = tag & 7
-    if wire_type == LENGTH_DELIMITED or wire_type == VARINT:  # noqa: SIM109 (it is faster)
+    if wire_type == LENGTH_DELIMITED or wire_type == VARINT:
         number, after = data[start], start + 1
         if number > 0x7F:
             number, after = read_varint(data, start)

@@ -270,7 +270,7 @@ def _add_bytes(out: list[bytes], field: Field, data: bytes) -> None:
 
 def _add_scalar(out: list[bytes], field: Field, value: Any) -> None:
     kind = field.kind
-    if kind == STRING or kind == BYTES:  # noqa: SIM109 (it is faster)
+    if kind == STRING or kind == BYTES:
         data: bytes = value.encode() if isinstance(value, str) else value
         out.append(field.opener)
         out.append(varint(len(data)))

@@ -3,6 +3,9 @@
 import json
 import pickle
 import random
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from google.protobuf import descriptor_pb2, json_format, message_factory
@@ -211,3 +214,23 @@ def test_a_malformed_set_is_a_clear_error(data, words):
 def test_a_path_is_not_a_set():
     with pytest.raises(TypeError, match="load_types: expected bytes, got str"):
         load_types("set.binpb")
+
+
+def test_threads_get_the_same_classes():
+    file = descriptor_pb2.FileDescriptorProto(name="threads.proto")
+    for number in range(40):
+        file.message_type.add(name=f"M{number}")
+    types = load_types(descriptor_pb2.FileDescriptorSet(file=[file]).SerializeToString())
+    start, interval = threading.Barrier(4), sys.getswitchinterval()
+
+    def classes(_):
+        start.wait()
+        return list(types.values())
+
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            found = list(pool.map(classes, range(4)))
+    finally:
+        sys.setswitchinterval(interval)
+    assert found == [list(types.values())] * 4

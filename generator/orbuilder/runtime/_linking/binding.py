@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from importlib import import_module
+from threading import RLock
 from typing import Any
 
 from google.protobuf.descriptor import EnumDescriptor, FileDescriptor
@@ -11,6 +12,8 @@ from google.protobuf.descriptor import EnumDescriptor, FileDescriptor
 from .._registry import pools
 from ..namespaces import short_names
 from ..spelling import DESCRIPTOR_SUFFIX, WELL_KNOWN_FILES
+
+_making_class = RLock()
 
 
 class BoundFile(pools.SchemaFile):
@@ -53,10 +56,13 @@ class BoundFile(pools.SchemaFile):
         """Bind a class to the type. With no generated one, it is made now."""
         from . import dynamic_classes  # slow to import, and seldom needed
 
-        if isinstance(descriptor, EnumDescriptor):
-            dynamic_classes.make_enum(self, descriptor)
-        else:
-            dynamic_classes.make_message(self, descriptor)
+        with _making_class:
+            if descriptor.full_name in self.classes:  # another thread was quicker
+                return
+            if isinstance(descriptor, EnumDescriptor):
+                dynamic_classes.make_enum(self, descriptor)
+            else:
+                dynamic_classes.make_message(self, descriptor)
 
 
 def well_known_file(name: str) -> Any:

@@ -119,3 +119,57 @@ def test_options(project):
         assert options_of(pin).get_extension(secrecy) is Secrecy.SECRET
         assert repr(User(pin="1234")) == "User(pin=[REDACTED])"
     """)
+
+
+def service(number):
+    """Both services have a file of one name, an option of one number, and the extension 50."""
+    return {
+        **SHARED,
+        "service.proto": f"""
+            syntax = "proto2"; package s{number};
+            import "base/id.proto"; import "google/protobuf/descriptor.proto";
+            enum Mark {{ PLAIN = 0; MARKED = {number} [debug_redact = true]; }}
+            extend google.protobuf.FieldOptions {{ optional Mark mark = 50001; }}
+            message Tag {{
+              optional string text = 1; optional string pin = 2 [(mark) = MARKED];
+              extensions 9;
+              extend base.Id {{ optional int32 same = 50; }}
+            }}
+            message Holder {{ optional base.Id id = 1; }}
+            extend base.Id {{ optional Tag tag = 3{number}; }}
+        """,
+        "note.proto": f"""
+            syntax = "proto2"; package s{number}; import "service.proto";
+            extend Tag {{ optional string note = 9; }}
+        """,
+    }
+
+
+@pytest.fixture(scope="module")
+def services(project):
+    for number in (1, 2):
+        project.generate(f"s{number}", service(number), "--extern", "base=common")
+    return project
+
+
+@pytest.mark.parametrize("order", ["s1, s2", "s2, s1"])
+def test_a_clash_between_two_services_costs_them_no_other_extension(services, order):
+    services.run(f"""
+        import {order}
+        from common.base import Id
+        from orbuilder.runtime import discard_unknown_fields, find_all
+
+        builder = Id.new_builder()
+        for each in ({order}):
+            tag = each.Tag(text="t", pin="1234").to_builder().set_extension(each.note, "n")
+            builder.set_extension(each.tag, tag.build())
+        given = builder.build()
+        for message in (given, s1.Holder(id=given), s2.Holder(id=given)):
+            assert message.from_json(message.to_json()) == message
+            assert message.from_text(message.to_text()) == message
+            assert discard_unknown_fields(message) == message
+            assert [len(list(find_all(message, each.Tag))) for each in (s1, s2)] == [1, 1]
+            assert "1234" not in repr(message) + str(message)
+        own = Id.new_builder().set_extension(s2.Tag.same, 5)
+        assert s2.Holder(id=own.build()).to_dict()["id"]["[s2.Tag.same]"] == 5
+    """)

@@ -13,7 +13,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from .._upb import upb
 from .._upb.upb import Raw
-from .pools import Package, SchemaFile, package_of
+from .pools import SchemaFile, package_of
 
 
 @cache
@@ -22,34 +22,43 @@ def _extendable_types(raw_class: Any) -> list[tuple[SchemaFile, str]]:
     files = package_of(raw_class.DESCRIPTOR).files
     return [
         (files[each.file.name], each.full_name)
-        for each in upb.reachable_types(raw_class.DESCRIPTOR)
+        for each in upb.reachable_types(raw_class.DESCRIPTOR, in_extensions=True)
         if each.extension_ranges and each.file.name in files
     ]
 
 
+def _extending_files(raw_class: Any) -> list[SchemaFile]:
+    extendable = _extendable_types(raw_class)
+    return [each for file, name in extendable for each in file.extended_by.get(name, ())]
+
+
 def widest_class(raw_class: Any) -> Any:
     """The raw class of the same type that knows the extensions of every loaded package."""
-    if not (extendable := _extendable_types(raw_class)):
+    if not _extendable_types(raw_class):
         return raw_class
-    package = package_of(raw_class.DESCRIPTOR)
-    files = [each for file, name in extendable for each in file.extended_by.get(name, ())]
-    if all(file.package is package for file in files):
+    package, files = package_of(raw_class.DESCRIPTOR), _extending_files(raw_class)
+    if all(map(package.has, files)):
         return raw_class
-    return _class_with(raw_class, *sorted(files, key=lambda file: file.package is not package))
+    files.sort(key=lambda file: file.package is not package)  # in a clash, its own extension wins
+    while True:  # the type of an extension can be extended too
+        wide = _class_with(raw_class, *files)
+        if not (more := [file for file in _extending_files(wide) if file not in files]):
+            return wide
+        files += more
 
 
 @cache
 def _class_with(raw_class: Any, *files: SchemaFile) -> Any:
+    from .joint_pools import JointPackage  # slow to import, and seldom needed
+
     descriptor = raw_class.DESCRIPTOR
-    package = package_of(descriptor)
-    joint = Package(package.name)
-    joint.include(package.files[descriptor.file.name])
+    joint = JointPackage(package_of(descriptor).name)
+    joint.join(descriptor.file)
     for file in files:
-        with suppress(TypeError):  # of two packages that take one name or number, the first wins
-            joint.include(file)
-    wide: Any = GetMessageClass(joint.pool.FindMessageTypeByName(descriptor.full_name))
-    _extendable_types(wide).clear()  # it is as wide as it gets
-    return wide
+        file.package.load_extensions()
+        with suppress(TypeError):  # it needs another version of a file that has joined
+            joint.join(file.descriptor)
+    return GetMessageClass(joint.pool.FindMessageTypeByName(descriptor.full_name))
 
 
 def reparsed(raw: Raw) -> Raw:

@@ -71,6 +71,10 @@ class Package:
             self.add(name, file.descriptor.serialized_pb, file.imports)
             self.files[name] = file
 
+    def has(self, file: SchemaFile) -> bool:
+        """Whether the pool has the file, or a copy of it."""
+        return self.files.get(file.descriptor.name) is file
+
     def load_extensions(self) -> None:
         """Add each file that declares an extension, so that no parser takes one for unknown."""
         if not self._has_extensions:

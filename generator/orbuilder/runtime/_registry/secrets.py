@@ -5,6 +5,7 @@ so does the payload of an `Any` that cannot be read.
 """
 
 from functools import cache
+from typing import Any
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import DecodeError
@@ -28,6 +29,9 @@ def is_secret(field: FieldDescriptor) -> bool:
     if options.debug_redact:
         return True
     package = pools.package_of(field)
+    declared: Any = field
+    if file := package.files.get(declared.file.name):
+        package = file.package  # in another pool, the number of an option may be another option's
     package.load_extensions()
     try:
         own_type = package.pool.FindMessageTypeByName("google.protobuf.FieldOptions")

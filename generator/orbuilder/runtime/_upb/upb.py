@@ -74,11 +74,13 @@ def map_entry(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor]
     return entry.fields_by_name["key"], entry.fields_by_name["value"]
 
 
-def reachable_types(descriptor: Descriptor) -> list[Descriptor]:
-    """The type, and those of its fields at any depth."""
+def reachable_types(descriptor: Descriptor, in_extensions: bool = False) -> list[Descriptor]:
+    """The type, and those of its fields at any depth; if asked, of its pool's extensions too."""
     found, seen = [descriptor], {descriptor}
     for message in found:
-        for field in message.fields:
+        is_extended = in_extensions and message.extension_ranges
+        extensions = message.file.pool.FindAllExtensions(message) if is_extended else ()
+        for field in (*message.fields, *extensions):
             if field.message_type and field.message_type not in seen:
                 seen.add(field.message_type)
                 found.append(field.message_type)

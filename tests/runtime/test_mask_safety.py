@@ -5,7 +5,7 @@ import random
 import pytest
 
 from generated.gallery import Leaf, Parcel, Tree, insured_cents
-from orbuilder.runtime import UninitializedMessageError, changed_fields, trim
+from orbuilder.runtime import UninitializedMessageError, apply_update, changed_fields, trim
 from orbuilder.runtime.wkt import Any, BoolValue, Duration, FieldMask, ListValue, Timestamp, Value
 from tests.support.random_messages import fill
 from tests.support.samples import full_tree, record
@@ -74,6 +74,26 @@ def test_a_subtracted_field_is_protected(wide, protected):
     assert result == Tree(graft=Tree(small=2, leaf=Leaf(size=1)))
     with pytest.raises(ValueError, match="pass it as `of`"):
         mask(wide).subtract(mask(protected))
+
+
+@pytest.mark.parametrize(
+    "narrowed",
+    [
+        mask("small").subtract(mask("small")),
+        mask("leaf.size").subtract(mask("leaf"), of=Tree),
+        mask().subtract(mask("small")),
+        mask("small").intersection(mask("name")),
+        mask().intersection(mask("name")).normalize(),
+        mask("small").intersection(mask("name")).union(mask()),
+    ],
+)
+def test_a_mask_that_lost_all_its_paths_does_not_update_everything(narrowed):
+    patch = Tree(small=2, leaf=Leaf(size=2))
+    assert narrowed == mask()
+    with pytest.raises(ValueError, match="left no field to update"):
+        apply_update(Tree(), patch, narrowed)
+    for from_a_client in (None, mask(), mask().normalize(), FieldMask.get_default_instance()):
+        assert apply_update(Tree(), patch, from_a_client) == patch
 
 
 def test_subtracting_expands_only_what_it_must():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -19,11 +20,22 @@ from .functions import frozen_raw, mask_paths_of, wrap_edited
 from .message_base import Message
 
 if TYPE_CHECKING:
-    from ..wkt.field_mask_proto import FieldMaskOrBuilder
+    from ..wkt.field_mask_proto import FieldMask, FieldMaskOrBuilder
 
 M = TypeVar("M", bound=Message)
 
 _JSON_COLLECTIONS = ("google.protobuf.Struct", "google.protobuf.ListValue")
+
+
+@cache
+def nothing_left() -> FieldMask:
+    """The empty mask that combining masks gives. `apply_update` knows it by its identity.
+
+    A client's empty mask means all that is set, so one that lost its paths must not pass for that.
+    """
+    from ..wkt.field_mask_proto import FieldMask
+
+    return FieldMask._orb_wrap(FieldMask._orb_raw_class())
 
 
 def apply_update(current: M, patch: M, mask: FieldMaskOrBuilder | None = None) -> M:
@@ -31,12 +43,17 @@ def apply_update(current: M, patch: M, mask: FieldMaskOrBuilder | None = None) -
 
     `*` is every field. No mask, or an empty one, means the fields that are set in `patch`, at any
     depth. Fields marked `OUTPUT_ONLY` or `IDENTIFIER` keep their values. Raises `ValueError` for a
-    bad path and for a change to an `IMMUTABLE` field, and `UninitializedMessageError` if a required
-    field would be missing.
+    bad path, for a mask that `subtract` or `intersection` left empty, and for a change to an
+    `IMMUTABLE` field; and `UninitializedMessageError` if a required field would be missing.
     """
     old = extension_pools.reparsed(frozen_raw(current, "apply_update"))
     given = upb.as_class(checks.raw_of(patch, "apply_update", type(current)), type(old))
     paths = [] if mask is None else mask_paths_of(mask)
+    if mask is nothing_left():
+        raise ValueError(
+            "combining the masks left no field to update, and an empty mask would update "
+            "every field that is set"
+        )
     new = upb.deep_copy(old, None)
     if paths:
         named = merging.checked_steps(old, given, paths)

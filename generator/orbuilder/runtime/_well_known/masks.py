@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from google.protobuf.descriptor import Descriptor
 
 from .. import java
 from .._classes.message_base import Message
+from .._classes.resource_updates import nothing_left
 from .._fields import checks, mask_paths
 from .._upb.nesting import READ_DEPTH
 from . import json_strings
@@ -139,11 +140,13 @@ class FieldMaskMethods(java.Message):
         return _parse(checks.raw_of(mask, "FieldMask", self._orb_message_class).paths)
 
     def _normalized(self, paths: _Paths) -> Self:
+        if not paths:
+            return cast(Self, nothing_left())
         return self._of(paths[parts] for parts in sorted(paths) if not _is_below(parts, paths))
 
     def normalize(self) -> Self:
         """The same mask, sorted, and without the paths that others cover."""
-        return self._normalized(self._paths_of(self))
+        return self._normalized(self._paths_of(self)) if self._orb_raw.paths else self
 
     def union(self, *others: FieldMaskOrBuilder) -> Self:
         """What this mask or any of the others covers, normalized."""

@@ -10,7 +10,13 @@ from IPython.lib.pretty import pretty
 from rich.pretty import pretty_repr
 
 from generated.gallery import Leaf, Parcel, Tree, insured_cents
-from orbuilder.runtime import discard_unknown_fields, from_python, redacted, to_python
+from orbuilder.runtime import (
+    changed_fields,
+    discard_unknown_fields,
+    from_python,
+    redacted,
+    to_python,
+)
 from orbuilder.runtime.wkt import Any
 from orbuilder.testing import assert_equal
 from tests.support.samples import record
@@ -164,3 +170,15 @@ def test_unknown_fields_are_dropped_at_any_depth(drop):
     assert drop(newer) == holding(holding(Tree(small=5))) != newer
     parcel = Parcel.new_builder().set_id("p").set_extension(insured_cents, 1).build()
     assert drop(Parcel.parse_from(bytes(parcel) + record(150, 1))) == parcel
+
+
+def test_changed_fields_names_a_secret_field_whole(bank):
+    def login(value):
+        inner = bank.Login(others={SECRET: bank.Login(user=value)})
+        return bank.Login(codes={SECRET: value}, backup=inner, claims={SECRET: value})
+
+    before, after = (bank.Login(next=login(value)) for value in "ab")
+    changes = changed_fields(before, after)
+    assert changes.paths == ["next.backup", "next.claims", "next.codes"]
+    assert before.to_builder().merge_from(after, mask=changes, replace=True).build() == after
+    assert changed_fields(login("a"), login("a").replace(user="ann")).paths == ["user"]

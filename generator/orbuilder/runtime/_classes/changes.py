@@ -11,6 +11,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from .._fields import checks
 from .._fields.mask_paths import spell_key
 from .._fields.merging import is_one_value
+from .._registry.secrets import is_secret
 from .._upb import upb, wire
 from .._upb.nesting import READ_DEPTH
 from .._upb.upb import Raw
@@ -25,7 +26,8 @@ V = TypeVar("V", bound=MessageOrBuilder)
 def changed_fields(before: V, after: V) -> FieldMask:
     """The smallest mask with which `merge_from(after, mask=mask, replace=True)` turns `before`
     into `after`. Unknown fields and extensions do not count, and a well-known type that stands for
-    one value, such as a `Timestamp`, is named whole."""
+    one value, such as a `Timestamp`, is named whole. So is a secret field, whose map keys are
+    secret too."""
     from ..wkt.field_mask_proto import FieldMask
 
     checks.any_raw(before, "changed_fields")
@@ -49,15 +51,21 @@ def _changes(before: Raw, after: Raw, room: int) -> Iterator[str]:
             if upb.which(after, oneof.name) is None:  # or else the other field displaces it
                 yield field.name
         elif entry := upb.map_entry(field):
-            yield from _changed_entries(before, after, field, entry[1], room)
+            yield from _unless_secret(field, _changed_entries(before, after, field, entry[1], room))
         elif number not in old or number not in new:
             yield field.name
         elif not field.is_repeated:
-            yield from _changed_value(field.name, field, old[number], new[number], room)
+            paths = _changed_value(field.name, field, old[number], new[number], room)
+            yield from _unless_secret(field, paths)
         elif len(old[number]) != len(new[number]) or not all(
             _is_same(field, a, b, room) for a, b in zip(old[number], new[number], strict=True)
         ):
             yield field.name
+
+
+def _unless_secret(field: FieldDescriptor, paths: list[str]) -> list[str]:
+    """The paths into a field, or only its name if it is secret."""
+    return [field.name] if paths and is_secret(field) else paths
 
 
 def _changed_entries(

@@ -134,3 +134,9 @@ def test_one_message_read_from_many_threads():
     finally:
         sys.setswitchinterval(interval)
     assert shared == full_tree()
+
+
+def test_equal_maps_give_equal_pickles():
+    counts = [(f"key{n}", n) for n in range(30)]
+    one, other = (Tree(counts=dict(each)).counts for each in (counts, counts[::-1]))
+    assert pickle.dumps(one) == pickle.dumps(other)

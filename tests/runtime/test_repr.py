@@ -76,3 +76,19 @@ def test_ipython_and_rich_indent_what_does_not_fit_a_line(show):
 def test_a_field_may_have_the_name_of_ipythons_hook(bank):
     login = bank.Login(_repr_pretty_=3)
     assert (login._repr_pretty_, pretty(login)) == (3, "Login(_repr_pretty_=3)")
+
+
+def test_a_large_list_or_map_is_cut_and_its_str_is_whole(view):
+    counts = {f"{n:05}": n for n in range(5000)}
+    tree = view(Tree(rings=range(5000), counts=counts, branches=[Tree(width=7)] * 5000))
+    for items in (tree.rings, tree.counts, tree.branches):
+        shown, left = re.fullmatch(r".(.*), <(\d+) more items>.", repr(items)).groups()
+        assert len(shown) < 3100 and len(shown.split(", ")) + int(left) == 5000
+    assert (str(tree.rings), f"{tree.counts}") == (str(list(range(5000))), str(counts))
+
+
+def test_a_long_string_in_a_list_or_map_is_cut(view):
+    tree = view(Tree(words=["w" * 10**5], blobs=[bytes(10**5)], counts={"k" * 10**5: 1}))
+    assert repr(tree.words) == f"[{'w' * 3000!r} + <97000 more characters>]"
+    assert repr(tree.blobs) == f"[{bytes(3000)!r} + <97000 more bytes>]"
+    assert repr(tree.counts) == f"{{{'k' * 3000!r} + <97000 more characters>: 1}}"

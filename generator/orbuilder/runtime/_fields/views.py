@@ -19,11 +19,32 @@ V = TypeVar("V")
 
 # Below this length, copying the items costs less than the IndexError that ends upb's iterator.
 _SHORT = 32
+_REPR_ROOM = 3000
+"""The characters after which a `repr` shows no more items."""
 
 
 def _comparable(items: Iterable[Any]) -> list[Any]:
     """A list compares by identity first, so with one object for every NaN they are all equal."""
     return [math.nan if type(item) is float and item != item else item for item in items]
+
+
+def _short_repr(value: object) -> str:
+    if not isinstance(value, str | bytes) or len(value) <= _REPR_ROOM:
+        return repr(value)
+    unit = "characters" if isinstance(value, str) else "bytes"
+    return f"{value[:_REPR_ROOM]!r} + <{len(value) - _REPR_ROOM} more {unit}>"
+
+
+def _first_items(items: Iterable[str], count: int) -> str:
+    """Those that there is room for, and the number of the others, which are not read."""
+    shown, size = [], 0
+    for item in items:
+        shown.append(item)
+        size += len(f", {item}")
+        if size > _REPR_ROOM and (left := count - len(shown)):
+            shown.append(f"<{left} more item{'s' * (left > 1)}>")
+            break
+    return ", ".join(shown)
 
 
 class ListView(Sequence[T]):
@@ -72,6 +93,10 @@ class ListView(Sequence[T]):
         return hash(tuple(_comparable(self)))
 
     def __repr__(self) -> str:
+        items = (_short_repr(self[index]) for index in range(len(self)))
+        return f"[{_first_items(items, len(self))}]"
+
+    def __str__(self) -> str:
         return repr(list(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -141,11 +166,19 @@ class MapView(Mapping[K, V]):
     def __hash__(self) -> int:
         return hash(frozenset(self.items()))
 
+    def _sorted_pairs(self) -> Iterator[tuple[K, V]]:
+        keys: Iterable[Any] = self
+        return ((key, self[key]) for key in sorted(keys))
+
     def __repr__(self) -> str:
-        return repr(dict(sorted(self.items())))
+        items = (f"{_short_repr(key)}: {_short_repr(value)}" for key, value in self._sorted_pairs())
+        return f"{{{_first_items(items, len(self))}}}"
+
+    def __str__(self) -> str:
+        return repr(dict(self._sorted_pairs()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self.items()),)
+        return dict, (dict(self._sorted_pairs()),)
 
 
 class LiveMapView(MapView[K, V]):

@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from google.protobuf import json_format
 from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
-from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, SerializeAsAny, TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError
 
 from generated.shop import Address, Card, Customer, Order, Status, Summary
@@ -303,6 +303,45 @@ def test_other_arguments_are_obeyed_or_refused(extras):
     with pytest.raises(PydanticSerializationError, match="sets, dicts and True"):
         dump(known, exclude={"struct": "a"})
     assert "total_cents" in TypeAdapter(Order).json_schema(by_alias=False)["properties"]
+
+
+def test_a_value_is_written_alike_where_pydantic_goes_by_its_class(extras):
+    class Declared(BaseModel):
+        logins: list[extras.Login]
+        status: Status
+
+    class Marked(BaseModel):
+        logins: list[SerializeAsAny[extras.Login]]
+        status: SerializeAsAny[Status]
+
+    class Undeclared(BaseModel):
+        logins: list
+        status: object
+
+    given = {"logins": [extras.Login(user="a", password="hunter2")], "status": Status.OPEN}
+    expected = {"logins": [{"user": "a"}], "status": "OPEN"}
+    for cls in (Declared, Marked, Undeclared):
+        for as_any in (False, True):
+            options = {"exclude": {"logins": {"__all__": {"password"}}}, "serialize_as_any": as_any}
+            assert cls(**given).model_dump(**options) == expected
+            assert json.loads(cls(**given).model_dump_json(**options)) == expected
+
+
+def test_an_error_in_a_union_names_each_class_and_no_address():
+    with pytest.raises(ValidationError) as raised:
+        TypeAdapter(Order | Status).validate_python([])
+    members = [error["loc"][0] for error in raised.value.errors()]
+    assert members == ["function-wrap[Order()]", "function-plain[Status()]"]
+
+
+def test_a_model_can_hide_the_input_around_a_message(extras):
+    class Form(BaseModel, hide_input_in_errors=True):
+        login: extras.Login | int
+        count: int
+
+    with pytest.raises(ValidationError) as raised:
+        Form(login={"password": "hunter2", "user": 1})
+    assert raised.value.error_count() == 3 and "hunter2" not in str(raised.value)
 
 
 def test_well_known_types_take_python_values():

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar
 from google.protobuf.descriptor import EnumDescriptor, EnumValueDescriptor
 
 from .._fields.checks import UNRECOGNIZED
+from .pydantic_hooks import PydanticSerializer
 
 T = TypeVar("T")
 
@@ -141,6 +142,8 @@ class Enum(Numbered):
     def get_descriptor(cls) -> EnumDescriptor:
         """The enum's descriptor."""
         return _descriptor_of(cls)
+
+    __pydantic_serializer__ = PydanticSerializer()
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:

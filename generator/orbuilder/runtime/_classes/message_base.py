@@ -19,6 +19,7 @@ from .._upb.streams import MAX_SIZE
 from .bare_new import allow_bare_new, takes_bare_call
 from .builder_base import MessageBuilder
 from .per_type import per_type
+from .pydantic_hooks import PydanticSerializer
 from .view_base import MessageOrBuilder
 
 if TYPE_CHECKING:
@@ -301,6 +302,8 @@ class Message(MessageOrBuilder):
     def __replace__(self, /, **changes: object) -> Self:
         """For `copy.replace`. A message's own `replace` does the same, and is typed."""
         return replaced(self, changes.items())
+
+    __pydantic_serializer__ = PydanticSerializer()
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: object) -> Any:

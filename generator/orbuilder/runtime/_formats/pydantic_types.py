@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from typing import Any, Final, SupportsIndex
 
@@ -37,12 +37,24 @@ def core_schema(cls: Any, handler: Any) -> Any:
     ignore_unknown = config.get("extra_fields_behavior") == "ignore"
     write = partial(_write_message, cls, config.get("serialize_by_alias", True))
     return _schemas.no_info_wrap_validator_function(
-        partial(_read_message, cls),
+        _named_after(cls, partial(_read_message, cls)),
         _schemas.typed_dict_schema({}, extra_behavior="ignore" if ignore_unknown else "forbid"),
         serialization=_schemas.plain_serializer_function_ser_schema(write, info_arg=True),
         # With `pydantic_js_functions`, a recursive type's definition would come to hold itself.
         metadata={"pydantic_js_annotation_functions": [partial(_describe, cls, ignore_unknown)]},
     )
+
+
+def _named_after(cls: Any, validator: Any) -> Any:
+    """pydantic puts a validator's name in an error's title, and in its `loc` inside a union."""
+    validator.__name__ = cls.__name__
+    return validator
+
+
+@cache
+def serializer_of(cls: Any) -> Any:
+    """What pydantic uses where it goes by a value's class: for `Any`, and `serialize_as_any`."""
+    return import_module("pydantic").TypeAdapter(cls).serializer
 
 
 def _with_extensions(cls: Any) -> Any:
@@ -205,7 +217,7 @@ def enum_core_schema(cls: Any, handler: Any) -> Any:
         return str(names[member.get_number()])
 
     return _schemas.no_info_plain_validator_function(
-        read,
+        _named_after(cls, read),
         serialization=_schemas.plain_serializer_function_ser_schema(write),
         metadata={"pydantic_js_annotation_functions": [partial(_describe_enum, cls)]},
     )

@@ -76,3 +76,11 @@ def test_a_short_list_is_complete():
     with pytest.raises(UninitializedMessageError) as caught:
         Stamp.new_builder().build()
     assert (caught.value.missing_fields, caught.value.has_more) == (("office",), False)
+
+
+def test_no_path_has_the_key_of_a_secret_map(bank, view):
+    forms = bank.Safe.new_builder().merge_from(record(1, record(1, b"hunter2") + record(2, b"")))
+    safe = view(forms.merge_from(record(2, record(1, b"k") + record(2, b""))).build_partial())
+    paths = ["hidden[REDACTED].id", 'shown["k"].id']
+    assert safe.find_initialization_errors() == paths
+    assert safe.get_initialization_error_string() == ", ".join(paths)

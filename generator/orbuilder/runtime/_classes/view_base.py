@@ -11,7 +11,7 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor, OneofDescrip
 from .. import _unknown
 from .._fields import reflection
 from .._fields.extensions import Extension, RepeatedExtension
-from .._registry import extension_pools, pools
+from .._registry import extension_pools, pools, secrets
 from .._upb import nesting, required_fields, upb
 from .pb2_habits import Pb2Habits
 from .per_type import find_descriptor, find_raw_class, make_live_class, per_type
@@ -79,12 +79,12 @@ class MessageOrBuilder(Pb2Habits):
         return upb.is_initialized(self._orb_raw)
 
     def find_initialization_errors(self) -> list[str]:
-        """The path of each required field that is missing."""
-        return list(required_fields.missing_paths(self._orb_raw))
+        """The path of each required field that is missing, without the keys of secret maps."""
+        return list(required_fields.missing_paths(self._orb_raw, secrets.is_secret))
 
     def get_initialization_error_string(self) -> str:
         """The paths of the missing required fields, separated by commas."""
-        return ", ".join(required_fields.missing_paths(self._orb_raw))
+        return ", ".join(required_fields.missing_paths(self._orb_raw, secrets.is_secret))
 
     def get_all_fields(self) -> Mapping[FieldDescriptor, object]:
         """The fields and extensions that are set, with their values, in order of number."""

@@ -44,9 +44,7 @@ def _children(
             yield f"{name}.", value, secret
 
 
-def missing_paths(
-    raw: Raw, is_secret: Callable[[FieldDescriptor], bool] = lambda _: False
-) -> Iterator[str]:
+def missing_paths(raw: Raw, is_secret: Callable[[FieldDescriptor], bool]) -> Iterator[str]:
     """The path of each missing field, found only when asked for. It does not recurse.
 
     Map keys inside a field that `is_secret` are left out.

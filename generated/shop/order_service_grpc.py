@@ -365,6 +365,7 @@ class OrdersAsyncServicer(_rt.Servicer):
 
             `rpc WatchOrder(OrderQuery) returns (stream Order);`
             """
+            ...
     else:
         async def watch_order(self, request: OrderQuery, context: grpc.aio.ServicerContext[OrderQuery, Order]) -> AsyncIterator[Order] | Awaitable[None]:
             """Sends the order again each time that it changes.
@@ -386,6 +387,7 @@ class OrdersAsyncServicer(_rt.Servicer):
 
             `rpc Lookup(stream OrderQuery) returns (stream Order);`
             """
+            ...
     else:
         async def lookup(self, requests: AsyncIterator[OrderQuery], context: grpc.aio.ServicerContext[OrderQuery, Order]) -> AsyncIterator[Order] | Awaitable[None]:
             """Answers each query as it arrives.

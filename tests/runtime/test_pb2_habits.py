@@ -5,6 +5,7 @@ from unittest import mock
 
 import pytest
 from google.protobuf import json_format
+from google.protobuf.internal import well_known_types
 from google.protobuf.message import Message as Pb2Message
 
 from generated.gallery import Awkward
@@ -68,3 +69,12 @@ def test_pb2_class_is_the_class_of_to_pb2():
     assert pb2_class(Order).FromString(Order(id="a").to_bytes()).id == "a"
     with pytest.raises(TypeError, match="a message class"):
         pb2_class(Order())
+
+
+@pytest.mark.parametrize("cls", [wkt.Timestamp, wkt.Duration, wkt.Any])
+def test_the_helpers_of_well_known_types_name_ours(cls):
+    helpers = [name for name in dir(getattr(well_known_types, cls.__name__)) if name[0].isupper()]
+    assert len(helpers) >= 4 and not set(helpers) & set(dir(cls()))
+    for name in helpers:
+        with pytest.raises(AttributeError, match=r"not a _pb2 message\. Use \S"):
+            getattr(cls(), name)

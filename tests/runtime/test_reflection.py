@@ -2,7 +2,7 @@
 
 import pytest
 
-from generated.gallery import Leaf, Parcel, Season, Tree
+from generated.gallery import Leaf, Parcel, Season, Tree, insured_cents
 from generated.shop import Order
 from tests.support.samples import full_parcel, full_tree
 
@@ -152,3 +152,18 @@ def test_a_field_of_the_wrong_kind(call):
     with pytest.raises(ValueError, match="is not"):
         call(builder)
     assert builder.build() == full_tree()
+
+
+def test_an_extension_is_found_by_its_full_name_in_brackets():
+    name = f"[{insured_cents.get_descriptor().full_name}]"
+    builder = Parcel(id="p").to_builder().set_field(name, 9)
+    assert builder.get_extension(insured_cents) == builder.build().get_field(name) == 9
+    assert not builder.clear_field(name).has_field(name)
+    for owner, wrong in ((builder, "[no.such]"), (builder, "[]"), (Tree(), name)):
+        with pytest.raises(ValueError, match="has no field"):
+            owner.get_field(wrong)
+
+
+def test_a_class_in_place_of_a_value_is_named():
+    with pytest.raises(TypeError, match="expected Leaf, got the class Leaf"):
+        Tree.new_builder().set_field("leaf", Leaf)

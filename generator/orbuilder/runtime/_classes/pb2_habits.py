@@ -27,18 +27,19 @@ EQUIVALENTS = {
     "UnknownFields": "get_unknown_fields()",
     "WhichOneof": "the oneof's property, or get_x_case()",
 }
+_names: set[str] = set()
 
 
 class _Habit:
     """Unlike a `__getattr__`, this slows no other attribute. A field of its name hides it."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, equivalent: str) -> None:
+        self._name, self._equivalent = name, equivalent
 
     def __get__(self, instance: object, cls: type) -> NoReturn:
         raise AttributeError(
             f"{cls.__qualname__} has no attribute {self._name!r}, as it is not a _pb2 message. "
-            f"Use {EQUIVALENTS[self._name]}."
+            f"Use {self._equivalent}."
         )
 
 
@@ -48,10 +49,14 @@ class Pb2Habits:
     __slots__ = ()
 
     def __dir__(self) -> Iterable[str]:
-        return [
-            name for name in super().__dir__() if name not in EQUIVALENTS or hasattr(self, name)
-        ]
+        return [name for name in super().__dir__() if name not in _names or hasattr(self, name)]
 
 
-for _name in EQUIVALENTS:
-    setattr(Pb2Habits, _name, _Habit(_name))
+def add_habits(cls: type, **equivalents: str) -> None:
+    """Make each name an `AttributeError` that says what to use instead."""
+    _names.update(equivalents)
+    for name, equivalent in equivalents.items():
+        setattr(cls, name, _Habit(name, equivalent))
+
+
+add_habits(Pb2Habits, **EQUIVALENTS)

@@ -7,7 +7,7 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 from google.protobuf.message_factory import GetMessageClass
 
-from .._registry import pools
+from .._registry import extension_pools, pools
 from .._upb import extension_access, upb
 from .._upb.unknown_fields import drop_unknown, unknown_bytes
 from . import checks
@@ -46,9 +46,18 @@ def find_oneof(owner: Owner, key: OneofDescriptor | str) -> str:
     return name
 
 
+def _extension_named(owner: Owner, full_name: str) -> Any:
+    """The descriptor of an extension of the owner's type from any loaded package, or `None`."""
+    extended = extension_pools.widest_class(owner._orb_raw_class).DESCRIPTOR
+    known = extended.file.pool.FindAllExtensions(extended)
+    return next((pools.as_declared(each) for each in known if each.full_name == full_name), None)
+
+
 def find_field(owner: Owner, key: Any) -> Any:
     """The handler of the owner's field or extension."""
     full_name = owner._orb_descriptor.full_name
+    if isinstance(key, str) and key.startswith("[") and key.endswith("]"):
+        key = _extension_named(owner, key[1:-1]) or key
     if isinstance(key, str):
         handler = handler_of(owner, key)
         if handler is None or isinstance(handler, Oneof):
@@ -59,7 +68,9 @@ def find_field(owner: Owner, key: Any) -> Any:
     if not isinstance(field, FieldDescriptor):
         raise checks.wrong_type(full_name, "a field, a name or an extension", key)
     if not _is_type_of(owner, field.containing_type):
-        raise ValueError(f"{full_name} has no field {field.full_name!r}")
+        is_namesake = getattr(field.containing_type, "full_name", None) == full_name
+        reason = ": that one belongs to another package's type of this name" if is_namesake else ""
+        raise ValueError(f"{full_name} has no field {field.full_name!r}{reason}")
     if field.is_extension:
         return handler or extension_handler(field, owner._orb_file)
     return handler_of(owner, field.name)
@@ -121,7 +132,8 @@ def sub_builder(builder: Owner, key: object, *place: object) -> Any:
     """The sub-builder of a singular field, or of the item or entry at `place`."""
     handler = message_handler(builder, key)
     if handler.field.is_repeated != bool(place):
-        raise ValueError(f"{handler.label} is not {'repeated' if place else 'singular'}")
+        shape = "repeated, so it takes no key" if place else "singular, so give an index or a key"
+        raise ValueError(f"{handler.label} is not {shape}")
     if holder_of(handler, builder) is not builder:
         raise ValueError(f"{handler.label} is from another package, so set it whole")
     return handler.builder(builder, *place)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, overload
 
 from .. import java
+from .._classes.pb2_habits import add_habits
 from .._fields import checks, times
 from . import json_strings
 
@@ -342,3 +343,27 @@ class DurationMethods(_Time):
 
     __native_type__ = timedelta
     __from_native__ = from_timedelta
+
+
+add_habits(
+    _Time,
+    FromJsonString="the class's parse(text)",
+    ToJsonString="format()",
+    FromSeconds="the class's from_seconds(n)",
+    ToSeconds="to_seconds()",
+    FromMilliseconds="the class's from_millis(n)",
+    ToMilliseconds="to_millis()",
+    FromMicroseconds="the class's from_micros(n)",
+    ToMicroseconds="to_micros()",
+    FromNanoseconds="the class's from_nanoseconds(n)",
+    ToNanoseconds="to_nanoseconds()",
+)
+add_habits(
+    TimestampMethods,
+    GetCurrentTime="Timestamp.now()",
+    FromDatetime="Timestamp.from_datetime(moment)",
+    ToDatetime="to_datetime()",
+)
+add_habits(
+    DurationMethods, FromTimedelta="Duration.from_timedelta(span)", ToTimedelta="to_timedelta()"
+)

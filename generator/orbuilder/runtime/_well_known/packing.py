@@ -4,6 +4,7 @@ from typing import Any, Self, TypeVar, overload
 
 from .. import java
 from .._classes.message_base import Message
+from .._classes.pb2_habits import add_habits
 from .._errors import WrongTypeError
 from .._fields import checks
 from .._registry import any_types, pools
@@ -53,3 +54,12 @@ class AnyMethods(java.Message):
             wanted = message_class._orb_descriptor.full_name
             raise WrongTypeError(f"the Any holds {url or 'nothing'}, not {wanted}")
         return message_class.parse_from(self._orb_raw.value)
+
+
+add_habits(
+    AnyMethods,
+    Pack="Any.pack(message), which returns a new Any",
+    Unpack="unpack(Foo), which returns the message",
+    Is="is_(Foo)",
+    TypeName='type_url.rpartition("/")[2]',
+)

@@ -124,6 +124,7 @@ class NanoDatetime(datetime):
         return -(self - other) if isinstance(other, datetime) else NotImplemented
 
     def astimezone(self, tz: tzinfo | None = None) -> Any:
+        """The same moment in another zone, with its nanoseconds."""
         return with_nanosecond(_plain(self).astimezone(tz), self.nanosecond)
 
     def replace(self, *args: Any, **changes: Any) -> Any:
@@ -132,6 +133,7 @@ class NanoDatetime(datetime):
         return with_nanosecond(_plain(self).replace(*args, **changes), rest)
 
     def isoformat(self, sep: str = "T", timespec: str = "auto") -> str:
+        """The ISO 8601 text, with nine digits of fraction unless `timespec` asks for fewer."""
         if timespec != "auto" or not self.nanosecond:
             return super().isoformat(sep, timespec)
         text, end = super().isoformat(sep, "microseconds"), len("1970-01-01T00:00:00.000000")
@@ -193,6 +195,7 @@ class NanoTimedelta(timedelta):
     __rmul__ = __mul__
 
     def total_seconds(self) -> float:
+        """The length in seconds, nanoseconds included, as nearly as a float can hold it."""
         return nanoseconds_of_timedelta(self) / 10**9
 
     def __str__(self) -> str:

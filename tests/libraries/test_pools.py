@@ -259,3 +259,25 @@ def test_an_extension_is_known_before_its_module_is_imported(project):
         from sdk import rank
         assert early.get_extension(rank) == 3 and Id.from_json(early.to_json()) in held
     """)
+
+
+def test_to_pb2_knows_a_schema_that_another_tool_compiled(project):
+    text = "message Outer { message Inner { int32 first_name = 1; } }"
+    project.generate("ours", {"same.proto": text, "other.proto": "message Other { int32 a = 1; }"})
+    project.run("""
+        from google.protobuf import descriptor_pb2, descriptor_pool
+        from orbuilder.runtime import pb2_class
+        from ours import Other, Outer
+
+        def install(cls, json_name):
+            "As buf's managed mode writes it."
+            ours = cls.get_descriptor().file.serialized_pb
+            file = descriptor_pb2.FileDescriptorProto.FromString(ours)
+            file.options.java_package = "com.example"
+            [message] = file.message_type[0].nested_type or file.message_type
+            message.field[0].json_name = json_name
+            descriptor_pool.Default().Add(file)
+            return pb2_class(cls).DESCRIPTOR.file.pool is descriptor_pool.Default()
+
+        assert install(Outer, "firstName") and not install(Other, "renamed")
+    """)

@@ -45,7 +45,7 @@ def merge_text(builder: B, text: str, ignore_unknown_fields: bool = False) -> B:
 
 def _descriptor_of(value: Any, label: str) -> Descriptor:
     """The type of a builder, with the extensions of every loaded package."""
-    if not hasattr(type(value), "_orb_message_class") or value._orb_frozen:
+    if not hasattr(type(value), "_orb_start"):
         raise checks.wrong_type(label, "a builder, such as to_builder() gives", value)
     descriptor: Descriptor = extension_pools.widest_class(value._orb_raw_class).DESCRIPTOR
     return descriptor

@@ -10,7 +10,7 @@ from google.protobuf.descriptor import FieldDescriptor
 
 from .._fields import checks, merging, reflection
 from .._fields.extensions import ExtensionBase
-from .._registry import extension_pools, pools, secrets
+from .._registry import extension_pools, pb2_classes, secrets
 from .._upb import upb
 from .._upb.unknown_fields import drop_all_unknown
 from .._upb.upb import Raw
@@ -101,7 +101,7 @@ def pb2_class(message_class: type[Message]) -> type[pb2.Message]:
     It is that of a loaded `_pb2` module with the same schema, or else one of the package's pool.
     """
     checks.message_class(message_class, "pb2_class")
-    found: type[pb2.Message] = pools.pb2_class_of(message_class._orb_descriptor)
+    found: type[pb2.Message] = pb2_classes.pb2_class_of(message_class._orb_descriptor)
     return found
 
 

@@ -11,7 +11,7 @@ from google.protobuf.descriptor import Descriptor
 from .._errors import require_initialized
 from .._fields import checks
 from .._fields.replacing import replaced
-from .._registry import extension_pools, pools
+from .._registry import extension_pools, pb2_classes
 from .._typing import BytesLike, ProtoPlus, Reader, Writer
 from .._upb import streams, upb
 from .._upb.canonical import canonical_bytes
@@ -293,7 +293,7 @@ class Message(MessageOrBuilder):
         A proto-plus class will do too. Raises `TypeError` for a class of another type.
         """
         if pb2_class is None:
-            pb2_class = pools.pb2_class_of(self._orb_descriptor)
+            pb2_class = pb2_classes.pb2_class_of(self._orb_descriptor)
         if hasattr(type(pb2_class), "wrap"):  # a method of proto-plus's metaclass
             return type(pb2_class).wrap(pb2_class, self.to_pb2(type(pb2_class).pb(pb2_class)))
         self._orb_require_same_type(pb2_class)

@@ -35,7 +35,7 @@ def pb2_of(value: Any) -> Message | None:
 def wrong_type(label: str, expected: str, value: object) -> TypeError:
     found = "None" if value is None else type(value).__qualname__
     if isinstance(value, type):
-        found = f"the class {value.__qualname__}"
+        found = f"the {'_pb2 ' * issubclass(value, Message)}class {value.__qualname__}"
     elif (raw := pb2_of(value)) is not None:
         kind, name = "_pb2" if raw is value else "proto-plus", type(raw).DESCRIPTOR.name
         found = f"a {kind} message; convert it with {name}.from_pb2()"

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
-from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -133,18 +132,3 @@ def raw_class_beside(descriptor: Any, well_known_class: Any) -> Any:
     package.include(well_known_class._orb_file)
     name = well_known_class._orb_descriptor.full_name
     return GetMessageClass(package.pool.FindMessageTypeByName(name))
-
-
-@cache
-def _is_same_schema(ours: FileDescriptor, theirs: FileDescriptor) -> bool:
-    return ours.serialized_pb == theirs.serialized_pb and all(
-        map(_is_same_schema, ours.dependencies, theirs.dependencies)
-    )
-
-
-def pb2_class_of(descriptor: Any) -> Any:
-    """The class of a loaded `_pb2` module that has the same schema, or else that of this pool."""
-    theirs = find_file(WELL_KNOWN.pool, descriptor.file.name)
-    if theirs is not None and _is_same_schema(descriptor.file, theirs):
-        descriptor = WELL_KNOWN.pool.FindMessageTypeByName(descriptor.full_name)
-    return GetMessageClass(descriptor)

@@ -84,6 +84,8 @@ def _jobs(library: str, cls: Any, plain: Any) -> Jobs:
         "from_json": lambda: bytes(cls.from_json(line)),
     }
     if library == "betterproto2":  # which has no text format
+        if cls.__name__ == "Log":  # and cannot serialize an Int64Value that it has read from JSON
+            del jobs["from_dict"], jobs["from_json"]
         return jobs
     message = parse(wire)
     if (message.to_dict(), message.to_text(), cls.from_json(line)) != (data, text, message):

@@ -37,7 +37,7 @@ from setuptools import setup
 
 flags = "--follow-imports=skip --ignore-missing-imports --no-site-packages --config-file=".split()
 group = "orbuilder.runtime._formats.converters"
-extensions = mypycify([*flags, *sys.argv[1:]], opt_level="2", debug_level="0", group_name=group)
+extensions = mypycify([*flags, *sys.argv[1:]], opt_level="3", debug_level="0", group_name=group)
 setup(name="formats", packages=[], ext_modules=extensions, script_args=["build_ext", "--inplace"])
 """
 

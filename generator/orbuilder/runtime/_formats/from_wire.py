@@ -94,6 +94,7 @@ class Field(WireField):
         """How many objects and arrays lie between the parent and each value."""
 
         enum = descriptor.enum_type
+        self.is_enum = enum is not None
         self.is_closed: bool = enum is not None and enum.is_closed
         numbers = enum.values_by_number if enum else ()
         self.known = {n % 2**64: self.convert(n) if self.convert else n for n in numbers}
@@ -210,7 +211,7 @@ class Writer:
                         continue
                 elif field.is_packed:
                     value = self._packed(field, data, record, start, position, level)
-                elif number in field.known:
+                elif field.is_enum and number in field.known:
                     value = field.known[number]
                 elif field.is_closed:
                     if plan.is_entry:
@@ -227,8 +228,10 @@ class Writer:
                         value = field.one_fixed.unpack_from(data, start)[0]
                     elif kind == BYTES:
                         value = data[start:position]
+                    elif kind == ZIGZAG or number > 0x3FFF_FFFF_FFFF_FFFF:
+                        value = integer(kind, number)
                     else:
-                        value = integer(kind, number) if kind == ZIGZAG or number >> 63 else number
+                        value = number
                     if field.convert is not None:
                         value = field.convert(value)
             except BAD_VALUE as error:

@@ -1,8 +1,8 @@
 """`json.loads`, without its liberties: repeated keys, bare NaN, and integers that lose digits."""
 
 import json
+import math
 from decimal import Decimal
-from math import isfinite
 from typing import Any, Final
 
 from .json_scalars import exact_number
@@ -36,7 +36,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _number(text: str) -> Any:
     """A whole number keeps every digit, which an integer field needs of `9007199254740993.0`."""
     number = float(text)
-    return number if isfinite(number) and number % 1.0 != 0.0 else exact_number(text)
+    return number if abs(number) < math.inf and number % 1.0 != 0.0 else exact_number(text)
 
 
 def _integer(text: str) -> Any:

@@ -86,7 +86,7 @@ def _finite(value: Any) -> float:
         number = float(value)
     except OverflowError:
         number = math.inf
-    if math.isfinite(number):
+    if abs(number) < math.inf:
         return number
     if isinstance(value, float) or number != number:
         raise mismatch('a finite number, "NaN", "Infinity" or "-Infinity"', value)
@@ -94,8 +94,8 @@ def _finite(value: Any) -> float:
 
 
 def _read_double(value: Any) -> float:
-    if type(value) is float and math.isfinite(value):
-        return value
+    if isinstance(value, float) and abs(number := float(value)) < math.inf:
+        return number
     if type(value) is Decimal or _is_number(value):
         return _finite(value)
     if isinstance(value, str) and value in _NOT_FINITE:

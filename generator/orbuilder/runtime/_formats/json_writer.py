@@ -1,9 +1,9 @@
 """Protobuf's JSON mapping, written as what `json.loads` would give, or straight to text."""
 
 import json
+import math
 from binascii import b2a_base64
 from json.encoder import encode_basestring
-from math import isfinite
 from typing import Any, Final
 
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
@@ -156,7 +156,10 @@ class TextWriter(DictWriter):
         first, between, last = self._layouts.get(level) or self._layout(level)
         parts = ["{", first]
         for key, value in members.items():
-            parts.extend((key, ": ", value, between))
+            parts.append(key)
+            parts.append(": ")
+            parts.append(value)
+            parts.append(between)
         parts[-1] = last
         parts.append("}")
         return "".join(parts)
@@ -183,7 +186,7 @@ def _base64(data: bytes) -> str:
 
 
 def _double(number: float) -> float | str:
-    if isfinite(number):
+    if abs(number) < math.inf:
         return number
     return "NaN" if number != number else "Infinity" if number > 0 else "-Infinity"
 
@@ -193,14 +196,14 @@ def _float(number: float) -> float | str:
 
 
 def _double_text(number: float) -> str:
-    return repr(number) if isfinite(number) else _text(_double(number))
+    return repr(number) if abs(number) < math.inf else _text(_double(number))
 
 
 def _float_text(number: float) -> str:
-    return float32_text(number) if isfinite(number) else _text(_double(number))
+    return float32_text(number) if abs(number) < math.inf else _text(_double(number))
 
 
 def _finite_number(number: float) -> float:
-    if isfinite(number):
+    if abs(number) < math.inf:
         return number
     raise ValueError("a Value that is NaN or Infinity would be read back as a string")

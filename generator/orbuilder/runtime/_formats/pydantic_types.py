@@ -142,7 +142,8 @@ def _write_message(cls: Any, by_alias: bool, message: Any, info: Any) -> Any:
 def _reference(descriptor: Any, variant: str = "") -> str:
     """In the form of pydantic's own, from which it takes the shortest name that is unique."""
     is_message = hasattr(descriptor, "fields")  # an enum has no variants
-    return f"{descriptor.full_name}:{id(descriptor)}{variant if is_message else ''}"
+    # The pool's id, as upb makes a new object for a descriptor that nothing holds.
+    return f"{descriptor.full_name}:{id(descriptor.file.pool)}{variant if is_message else ''}"
 
 
 def _defined(reference: str, define: Callable[[Any], Any]) -> Any:

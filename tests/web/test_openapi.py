@@ -1,8 +1,19 @@
 """The OpenAPI of a router, for our schema and for Google's."""
 
-import pytest
-from openapi_spec_validator import validate
+import json
+import re
+from importlib import import_module
+from pathlib import Path
+from unittest import mock
 
+import grpc
+import jsonschema_rs
+import pytest
+from fastapi import FastAPI
+from openapi_spec_validator import validate
+from openapi_spec_validator.schemas import schema_v31
+
+from orbuilder.web import rest_router
 from tests.support.packages import generate, run
 from tests.support.shared import shared_path
 
@@ -18,6 +29,9 @@ def parameters(operation):
 
 def test_it_is_valid(document):
     validate(document)
+    check_quickly(document)
+    types = {name.partition("-")[0] for name in document["components"]["schemas"]}
+    assert types == {"Book", "Cover", "Query"}
 
 
 def test_an_operation_has_its_comments_and_parameters(document):
@@ -68,30 +82,48 @@ def test_bodies(document):
     )
 
 
-EVERY_SERVICE = """
-    import collections, importlib, pathlib
-    from unittest import mock
-    import grpc
-    from fastapi import FastAPI
-    from openapi_spec_validator import validate
-    from orbuilder.web import rest_router
+def check_quickly(document):
+    """What `validate` checks, which takes it a quarter of a second for each operation."""
+    jsonschema_rs.validate(dict(schema_v31), document)
+    schemas = document["components"]["schemas"]
+    operations = [
+        (path, each) for path, item in document["paths"].items() for each in item.values()
+    ]
+    assert len({each["operationId"] for _, each in operations}) == len(operations)
+    for path, operation in operations:
+        found = parameters(operation)
+        assert len(found) == len(operation["parameters"])
+        assert {name for place, name in found if place == "path"} == set(
+            re.findall("{(.*?)}", path)
+        )
+        holders = [operation.get("requestBody", {}), *operation["responses"].values()]
+        contents = (content for each in holders for content in each.get("content", {}).values())
+        for each in (*found.values(), *contents):
+            jsonschema_rs.meta.validate(each["schema"])
+    for schema in schemas.values():
+        jsonschema_rs.meta.validate(schema)
+    references = set(re.findall(r'"\$ref": "(.*?)"', json.dumps(document)))
+    assert references <= {f"#/components/schemas/{name}" for name in schemas}
 
-    # The services of one package share an application, so that its schemas are checked once.
-    served, apps = 0, collections.defaultdict(FastAPI)
-    for path in sorted(pathlib.Path("apis").rglob("*_grpc.py")):
-        module = importlib.import_module(".".join(path.with_suffix("").parts))
+
+def check_every_service(package):
+    """Prints how many have rules. It runs in a process of its own."""
+    served = 0
+    for path in sorted(Path(package).rglob("*_grpc.py")):
+        module = import_module(".".join(path.with_suffix("").parts))
         for name in (name for name in module.__all__ if name.endswith("AsyncClient")):
             try:
                 router = rest_router(getattr(module, name)(mock.Mock(spec=grpc.aio.Channel)))
             except ValueError as error:
                 assert "no RPC of these clients has" in str(error), error
                 continue
-            apps[path.parent].include_router(router, prefix=f"/{name}")
+            app = FastAPI()
+            app.include_router(router)
+            check_quickly(app.openapi())
+            if name == "FirestoreAsyncClient":  # which has the most kinds of rule
+                validate(app.openapi())
             served += 1
-    for app in apps.values():
-        validate(app.openapi())
     print(served)
-"""
 
 
 @pytest.mark.slow
@@ -104,4 +136,5 @@ def test_every_service_of_googleapis(tmp_path):
         for service in path.read_text(encoding="utf-8").split("\nservice ")[1:]
     )
     with_rules = sum("\n    option (google.api.http)" in service for service in services)
-    assert int(run(tmp_path, EVERY_SERVICE)) == with_rules > 150
+    code = "from tests.web.test_openapi import check_every_service; check_every_service('apis')"
+    assert int(run(tmp_path, code)) == with_rules > 150

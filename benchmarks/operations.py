@@ -6,7 +6,7 @@ import time
 import timeit
 from collections.abc import Callable, Sequence
 
-from google.protobuf import descriptor_pb2, json_format, text_format
+from google.protobuf import descriptor_pb2, text_format
 
 from orbuilder.runtime.wkt import UninterpretedOption
 
@@ -30,8 +30,6 @@ OPERATIONS = {
     "Serialize": ("node.SerializeToString()", "node.to_bytes()"),
     "Change one field of a message": ("draft.name = 'a'", "node.replace(name='a')"),
     "List the fields that are set": ("node.ListFields()", "node.get_all_fields()"),
-    "Write JSON": ("json_format.MessageToJson(node)", "node.to_json()"),
-    "Parse JSON": ("json_format.Parse(json, NodeDef())", "NodeDef.from_json(json)"),
     "Write text": ("text_format.MessageToString(node)", "node.to_text()"),
     "`str()`": ("str(node)", "str(node)"),
 }
@@ -46,7 +44,6 @@ def _namespaces() -> list[dict[str, object]]:
     parts = [UninterpretedOption.NamePart(name_part="a", is_extension=False)] * 1000
     common = {
         "data": data,
-        "json": json_format.MessageToJson(raw),
         "required": UninterpretedOption(name=parts).to_bytes(),
     }
     theirs = {
@@ -54,7 +51,6 @@ def _namespaces() -> list[dict[str, object]]:
         "Option": descriptor_pb2.UninterpretedOption,
         "node": raw,
         "draft": pb2.NodeDef(),
-        "json_format": json_format,
         "text_format": text_format,
     }
     ours = {

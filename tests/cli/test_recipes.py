@@ -21,6 +21,8 @@ from tests.support.shared import ROOT, unavailable
 PRE_COMMIT = "Generate before each commit"
 WHEEL = "Ship an SDK that needs only protobuf"
 MONOREPO = "Build a monorepo"
+CONSUMERS_MYPY = (sys.executable, "-m", "mypy", "--strict", "--config-file=")
+CONSUMERS_MYPY += ("--python-executable=consumer/bin/python",)
 
 
 def sections(page):
@@ -86,12 +88,10 @@ def test_the_monorepo_runs_and_type_checks_without_orbuilder():
     assert consumers_packages() - {"typing-extensions"} == {*ours, "grpcio", "protobuf"}
 
     run("consumer/bin/pip", "install", "types-protobuf", "types-grpcio")
-    mypy = (sys.executable, "-m", "mypy", "--strict", "--config-file=")
-    mypy += ("--python-executable=consumer/bin/python",)
-    run(*mypy, "check.py", "base/src/acme_base", "orders/src/acme_orders")
+    run(*CONSUMERS_MYPY, "check.py", "base/src/acme_base", "orders/src/acme_orders")
     wrong = Path("check.py").read_text().replace("receipt.get_placed()", "receipt.get_total()")
     write({"wrong.py": wrong})
-    assert 'Argument "due"' in run(*mypy, "wrong.py", status=1).stdout
+    assert 'Argument "due"' in run(*CONSUMERS_MYPY, "wrong.py", status=1).stdout
 
 
 @pytest.mark.slow
@@ -104,12 +104,14 @@ def test_the_wheel_runs_with_protobuf_alone():
     code = """
 import importlib, pkgutil, shop_sdk
 for module in pkgutil.walk_packages(shop_sdk.__path__, "shop_sdk."):
-    if not module.name.endswith(("_grpc", ".asyncio_calls", ".pydantic_types")):
+    if "_grpc" not in module.name and "pydantic" not in module.name:
         importlib.import_module(module.name)
 order = shop_sdk.shop.Order.from_json('{"total": {"cents": 7}}')
 print(shop_sdk.shop.Order.parse_from(order.to_bytes()).get_total().get_cents())
 """
     assert python(code, "consumer/bin/python") == "7"
+    run("consumer/bin/pip", "install", "types-protobuf")
+    run(*CONSUMERS_MYPY, "src/shop_sdk")
 
 
 @pytest.mark.slow

@@ -5,14 +5,15 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from generated.gallery import Parcel
 from orbuilder.arrow import from_table, to_table
-from tests.compatibility.tables_0_2.samples import SAMPLES
+from tests.compatibility.tables_0_2.samples import NEWER_PARCELS, SAMPLES
 
 FOLDER = Path(__file__).parent / "tables_0_2"
 
 
 def test_every_file_has_a_sample():
-    assert {path.stem for path in FOLDER.glob("*.parquet")} == set(SAMPLES)
+    assert {path.stem for path in FOLDER.glob("*.parquet")} == {*SAMPLES, "newer_parcels"}
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -21,6 +22,14 @@ def test_stored_table_opens_whole(name):
     table = pq.read_table(FOLDER / f"{name}.parquet")
     assert from_table(table, type(messages[0]), time_unit=unit) == messages
     assert from_table(table, type(messages[0])) == messages
+
+
+def test_stored_number_that_a_closed_enum_lacks_opens_on_request():
+    table = pq.read_table(FOLDER / "newer_parcels.parquet")
+    assert table["grade"].to_pylist() == [99, None, 2]
+    with pytest.raises(ValueError, match=r"row 0: the column Parcel\.grade .*ignore_unknown_f"):
+        from_table(table, Parcel)
+    assert from_table(table, Parcel, ignore_unknown_fields=True) == NEWER_PARCELS
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -11,10 +11,13 @@ import polars
 import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
+from google.protobuf import text_format
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
 from generated.gallery import Parcel, Tree
 from generated.shop import Customer, Order
 from orbuilder.arrow import from_table
+from orbuilder.runtime import load_types
 from orbuilder.runtime.wkt import Duration, Timestamp
 
 PAIRS = pa.list_(pa.struct({"key": pa.utf8(), "value": pa.utf8()}))
@@ -217,3 +220,40 @@ def test_any_column_gives_its_values_or_is_refused(cls, name):
             pairs = zip(found, cell, strict=True) if field.is_repeated else [(found, cell)]
             assert all(is_same(field, *pair) for pair in pairs), (array.type, cell, found)
     assert taken > 10 and refused > 10
+
+
+CLOSED = """
+file { name: "closed.proto"
+  enum_type { name: "E" value { name: "A" number: 0 } value { name: "B" number: 1 } }
+  message_type { name: "M" oneof_decl { name: "choice" }
+    field { name: "e" number: 1 type: TYPE_ENUM type_name: ".E" oneof_index: 0 }
+    field { name: "s" number: 2 type: TYPE_STRING oneof_index: 0 }
+    field { name: "m" number: 3 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".M.MEntry" }
+    field { name: "inner" number: 4 type: TYPE_MESSAGE type_name: ".M" }
+    nested_type { name: "MEntry" options { map_entry: true }
+      field { name: "key" number: 1 type: TYPE_STRING }
+      field { name: "value" number: 2 type: TYPE_ENUM type_name: ".E" } } } }
+"""
+
+
+@pytest.mark.parametrize(
+    ("row", "data"),
+    [
+        ({"e": 7, "s": "a"}, "0807 120161"),
+        ({"inner": {"e": "7"}}, "2202 0807"),
+        ({"m": [{"key": "k", "value": n} for n in (1, 7)]}, "1a050a016b1001 1a050a016b1007"),
+    ],
+)
+def test_number_that_a_closed_enum_lacks_is_kept_on_request(row, data):
+    """It sets nothing, so it clashes with no other field of a oneof or entry of a map."""
+    cls = load_types(text_format.Parse(CLOSED, FileDescriptorSet()).SerializeToString())["M"]
+    table = pa.Table.from_pylist([row])
+    with pytest.raises(ValueError, match="has a value that E lacks"):
+        from_table(table, cls)
+    expected = cls.parse_from(bytes.fromhex(data))
+    assert from_table(table, cls, ignore_unknown_fields=True) == [expected]
+
+
+def test_name_that_an_enum_lacks_is_never_dropped():
+    with pytest.raises(ValueError, match=r"Parcel\.grade has a value that"):
+        from_table(pa.table({"id": ["p"], "grade": ["FAIR"]}), Parcel, ignore_unknown_fields=True)

@@ -79,7 +79,8 @@ def from_table(
 
     Columns may be missing, or of another type that holds the same values. Arrow's times have a
     unit of their own, and `time_unit` says what a column of plain integers counts.
-    `ignore_unknown_fields` skips the columns that are no fields.
+    `ignore_unknown_fields` skips the columns that are no fields, and lets a number that a closed
+    enum lacks become an unknown field, as it does in the wire format.
 
     Raises `ValueError`, which names the row and the column, for a cell that its field cannot hold
     or a required field that is missing.

@@ -161,17 +161,22 @@ def enum_names(array: Any, enum: EnumDescriptor) -> Any:
 
 
 def _enums(array: Any, enum: EnumDescriptor, path: str) -> Any:
-    problem = f"has a value that {enum.full_name} lacks"
     if _is_text(array):
+        problem = f"has a value that {enum.full_name} lacks"
         names, numbers = _members(enum)
         named = numbers.take(pc.index_in(array, names.cast(array.type)))
         digits = pc.if_else(named.is_null(), array, None)
         array = pc.coalesce(named, _cast(digits, pa.int32(), path, problem))
     elif array.type != pa.int32():
         array = _integers(array, pa.int32(), path)
-    if enum.is_closed and pc.index_in(array, _members(enum)[1]).null_count > array.null_count:
-        raise bad_column(path, problem)
     return array
+
+
+def sets_field(array: Any, field: Any) -> Any:
+    """Which converted cells set their field. A number that a closed enum lacks does not."""
+    if field.enum_type and field.enum_type.is_closed:
+        return pc.is_in(array, _members(field.enum_type)[1])
+    return array.is_valid()
 
 
 def times(array: Any, type_name: str, time_unit: TimeUnit | None, path: str) -> Any:

@@ -55,7 +55,6 @@ class Reader:
                 raise bad_column(f"{path}.{name}", f"is no field of {descriptor.full_name}")
         if is_entry and (len(given) < 2 or any(child.null_count for child in given.values())):
             raise bad_column(path, "has a null in a map")
-        _check_oneofs(given, descriptor, path)
 
         found = {}
         for name, child in given.items():
@@ -68,6 +67,7 @@ class Reader:
                 read = self._list if fields[name].is_repeated else self._values
                 child, below = read(child, fields[name], f"{path}.{name}", level + 1)
                 found[Column(name, fields[name].number, fields[name], below)] = child
+        _check_oneofs({column.name: child for column, child in found.items()}, descriptor, path)
         if not found:
             return pc.if_else(is_null, None, pa.scalar(b"", pa.large_binary())), ()
         columns = sorted(found, key=lambda column: column.number)
@@ -89,7 +89,7 @@ class Reader:
         offsets = pa.concat_arrays([pa.array([0], pa.int64()), pc.cumulative_sum(lengths)])
         lists = pa.LargeListArray.from_arrays(offsets, items)
         if upb.map_entry(field):
-            _check_keys(lists, path)
+            _check_keys(lists, field.message_type, path)
         return lists, columns
 
     def _values(
@@ -98,7 +98,10 @@ class Reader:
         """For a singular field, or the items of a repeated one."""
         descriptor = field.message_type
         if descriptor is None:
-            return _cells.scalars(array, field, path), ()
+            array = _cells.scalars(array, field, path)
+            if field.enum_type and not self.ignore_unknown_fields:
+                _check_members(array, field, path)
+            return array, ()
         if not pa.types.is_struct(array.type):
             if descriptor.full_name in (TIMESTAMP, DURATION):
                 array = _cells.times(array, descriptor.full_name, self.time_unit, path)
@@ -135,21 +138,31 @@ def _serialized(array: Any, descriptor: Descriptor, path: str) -> Any:
     return array
 
 
+def _check_members(numbers: Any, field: Any, path: str) -> None:
+    if _cells.sets_field(numbers, field).false_count > numbers.null_count:
+        problem = (
+            f"has a value that {field.enum_type.full_name} lacks. "
+            "With ignore_unknown_fields=True it is kept as an unknown field"
+        )
+        raise bad_column(path, problem)
+
+
 def _check_oneofs(children: dict[str, Any], descriptor: Descriptor, path: str) -> None:
     for oneof in descriptor.oneofs:
-        names = [field.name for field in oneof.fields if field.name in children]
-        seen = children[names[0]].is_valid() if names[1:] else None
-        for name in names[1:]:
-            is_set = children[name].is_valid()
+        fields = [field for field in oneof.fields if field.name in children]
+        seen = _cells.sets_field(children[fields[0].name], fields[0]) if fields[1:] else None
+        for field in fields[1:]:
+            is_set = _cells.sets_field(children[field.name], field)
             if pc.and_(seen, is_set).true_count:
                 problem = f"and another set two fields of the oneof {path}.{oneof.name}"
-                raise bad_column(f"{path}.{name}", problem)
+                raise bad_column(f"{path}.{field.name}", problem)
             seen = pc.or_(seen, is_set)
 
 
-def _check_keys(maps: Any, path: str) -> None:
+def _check_keys(maps: Any, entry: Descriptor, path: str) -> None:
     """Refuse a map that has a key twice, since parsing would keep only the last value."""
     keys = maps.values.field(0).dictionary_encode()
     pairs = pc.add(pc.multiply(maps.value_parent_indices(), len(keys.dictionary)), keys.indices)
+    pairs = pairs.filter(_cells.sets_field(maps.values.field(1), entry.fields[1]))
     if len(pairs.unique()) < len(pairs):
         raise bad_column(path, "has a map with the same key twice")

@@ -58,3 +58,10 @@ SAMPLES = {
     "tensors": ("ns", [_TENSOR]),
     "structs": ("ns", [Struct.from_python({"a": {"b": True}}), Struct()]),
 }
+
+# For newer_parcels.parquet: a `grade` of 99, `checks` of 2 and -7, and a parcel with neither.
+NEWER_PARCELS = [
+    Parcel.parse_from(b"\x0a\x01p\x20\x63"),
+    Parcel.parse_from(b"\x0a\x01q\x48\x02\x48\xf9" + b"\xff" * 8 + b"\x01"),
+    Parcel(id="r", grade=Grade.GOOD),
+]

@@ -88,7 +88,18 @@ def test_one_message_between_any_two_formats(convert):
 def test_stream_comes_back_whole(convert, target):
     data = delimited(ORDERS)
     assert convert(convert(data, "delimited", target), target, "delimited") == data
-    assert convert(b"", "delimited", target) == b""
+    assert convert(convert(b"", "delimited", target), target, "delimited") == b""
+
+
+def test_empty_text_is_one_empty_message(convert):
+    assert convert(b"", "text", "delimited") == delimited([Order()])
+
+
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf# a note\n", b"\xef\xbb\xbf\r\n", b"  "])
+def test_what_stands_before_a_heading_is_no_message(convert, start):
+    data = delimited(ORDERS)
+    text = start + convert(data, "delimited", "text").replace(b"\n#", b"\n  #")
+    assert convert(text, "text", "delimited") == data
 
 
 @pytest.mark.parametrize(("target", "other"), [("binary", "delimited"), ("json", "jsonl")])
@@ -138,6 +149,25 @@ def test_unknown_fields_are_dropped_only_if_asked(convert, newer):
     assert convert(data, "delimited", "delimited") == data
     lines = convert(data, "delimited", "jsonl", "--ignore-unknown-fields").splitlines()
     assert json.loads(lines[1]) == newer.to_dict()
+    assert NEWER not in convert(data, "delimited", "delimited", "--ignore-unknown-fields")
+
+
+def test_any_of_another_schema_is_left_whole(convert):
+    data = Order(details=Any(type_url="x/other.Type", value=NEWER)).to_bytes()
+    assert convert(data, "binary", "binary", "--ignore-unknown-fields") == data
+
+
+@pytest.mark.parametrize(
+    "field",
+    [b"\x1a\x01\xff", b"\x3a\x01\xff", b"\x42\x03\x0a\x01\xff", b"\xaa\x06\x01\xff"],
+    ids=["singular", "list", "key", "extension"],
+)
+def test_json_refuses_a_string_that_is_not_utf8(call, field):
+    words = (ROOT / "protos/gallery/classic.proto", "--type", "Parcel", "--to", "json")
+    inner = b"\x0a\x01q" + field
+    out, error = call(b"\x0a\x01p\x32" + bytes([len(inner)]) + inner, *words, status=1)
+    assert not out and "a string that is not UTF-8" in error
+    assert json.loads(call("\x0a\x03\ufffd".encode(), *words)) == {"id": "\ufffd"}
 
 
 def test_unknown_fields_in_the_input(convert):

@@ -1,5 +1,6 @@
 """Files of messages for `orbuilder convert`, read and written one record at a time."""
 
+import codecs
 import io
 import os
 import re
@@ -11,14 +12,19 @@ from typing import Any, BinaryIO, Final
 from google.protobuf.message import DecodeError, EncodeError
 
 from ..compiler.errors import OrbuilderError
-from ..runtime import discard_unknown_fields, find_all, wkt
+from ..runtime import discard_unknown_fields, find_all, rewrite, wkt
+from ..runtime._errors import WrongTypeError
+from ..runtime._registry.extension_pools import reparsed
+from ..runtime._upb import upb, wire
+from ..runtime._upb.nesting import READ_DEPTH
 from . import console
 
 _MAX_SIZE: Final = 2**31 - 1  # protobuf's own limit
 
 # The text format has no way to end a message, so this comment stands before each of a stream's.
 _TEXT_HEADING: Final = "# --- message {} ---\n"
-_IS_TEXT_HEADING: Final = re.compile(rb"(\xef\xbb\xbf)?# --- message \d+ ---\s*").fullmatch
+_IS_TEXT_HEADING: Final = re.compile(rb"\s*# --- message \d+ ---\s*").fullmatch
+_EMPTY_STREAM: Final = b"# --- no messages ---"  # since no text at all is one empty message
 
 
 class _Input:
@@ -37,7 +43,7 @@ class _Input:
     def lines(self) -> Iterator[tuple[int, bytes]]:
         for number, line in enumerate(self.stream, 1):
             self.bytes_read += len(line)
-            yield number, line
+            yield number, line.removeprefix(codecs.BOM_UTF8)
 
 
 @dataclass(frozen=True)
@@ -89,9 +95,10 @@ class Conversion:
     def _encoded(self, messages: Iterable[Any], source: _Input) -> Iterator[bytes]:
         if self.to_format in ("binary", "json"):
             messages = [self._only(messages, source)]
+        number = 0
         for number, message in enumerate(messages, 1):
             if self.ignore_unknown_fields:
-                message = discard_unknown_fields(message)
+                message = _without_unknown_fields(message)
             match self.to_format:
                 case "binary":
                     yield message.to_bytes()
@@ -103,6 +110,8 @@ class Conversion:
                     yield f"{heading}{message.to_text(print_unknown_fields=True)}".encode()
                 case _:
                     yield self._json(message)
+        if not number and self.to_format == "text":
+            yield _EMPTY_STREAM + b"\n"
 
     def _only(self, messages: Iterable[Any], source: _Input) -> Any:
         """The first message, if no other follows: a parser would merge the two."""
@@ -119,20 +128,54 @@ class Conversion:
 
     def _json(self, message: Any) -> bytes:
         text = message.to_json(indent=None if self.to_format == "jsonl" else 2)
-        if not self.ignore_unknown_fields and _has_unknown_fields(message, '"@type"' in text):
+        parts = list(_with_payloads(message)) if '"@type"' in text else [message]
+        if any(discard_unknown_fields(part) != part for part in parts):
             raise EncodeError(
                 "the message has fields that the schema lacks, and JSON cannot hold them. "
                 "--to text shows them, and --ignore-unknown-fields drops them."
             )
+        if "\ufffd" in text and any(_has_bad_text(reparsed(part._orb_raw)) for part in parts):
+            raise EncodeError(
+                "the message has a string that is not UTF-8, and JSON cannot hold it. "
+                "--to text keeps its bytes."
+            )
         return f"{text}\n".encode()
 
 
-def _has_unknown_fields(message: Any, may_hold_any: bool = True) -> bool:
-    """At any depth, and in what each `Any` holds, since JSON spells that out."""
-    if discard_unknown_fields(message) != message:
-        return True
-    anys = find_all(message, wkt.Any) if may_hold_any else ()
-    return any(_has_unknown_fields(packed.unpack()) for _, packed in anys if packed.type_url)
+def _with_payloads(message: Any) -> Iterator[Any]:
+    """The message and what each `Any` in it holds, since JSON spells that out."""
+    yield message
+    for _, packed in find_all(message, wkt.Any):
+        if packed.type_url:
+            yield from _with_payloads(packed.unpack())
+
+
+def _has_bad_text(raw: upb.Raw) -> bool:
+    """Whether a string at any depth is not UTF-8. proto2 allows that, and gives it as bytes."""
+    for field, value in upb.list_fields(raw):
+        if upb.map_entry(field):
+            value = wire.parsed_entries(raw, field)
+        items = value if field.is_repeated else [value]
+        if field.message_type and any(map(_has_bad_text, items)):
+            return True
+        if field.type == field.TYPE_STRING and any(isinstance(item, bytes) for item in items):
+            return True
+    return False
+
+
+def _without_unknown_fields(message: Any, level: int = 0) -> Any:
+    """Also in what each `Any` holds, if the schemas have its type."""
+    if level > READ_DEPTH:
+        raise DecodeError(f"Any messages are nested more than {READ_DEPTH} deep")
+
+    def repacked(packed: wkt.Any) -> wkt.Any:
+        try:
+            payload = packed.unpack()
+        except WrongTypeError:
+            return packed
+        return packed.replace(value=_without_unknown_fields(payload, level + 1).to_bytes())
+
+    return rewrite(discard_unknown_fields(message), wkt.Any, repacked)
 
 
 def _texts(source: _Input) -> Iterator[str]:
@@ -141,12 +184,17 @@ def _texts(source: _Input) -> Iterator[str]:
     headings = 0
     for number, line in source.lines():
         if _IS_TEXT_HEADING(line):
-            if headings or any(each.strip()[:1] not in (b"", b"#") for each in lines):
+            if headings or _has_fields(lines):
                 yield _decoded(lines)
             lines, headings = [], headings + 1
             source.position = f"the message whose line 1 is line {number}: "
         lines.append(line)
-    yield _decoded(lines)
+    if headings or _has_fields(lines) or _EMPTY_STREAM not in map(bytes.strip, lines):
+        yield _decoded(lines)
+
+
+def _has_fields(lines: list[bytes]) -> bool:
+    return any(line.strip()[:1] not in (b"", b"#") for line in lines)
 
 
 def _decoded(lines: list[bytes]) -> str:

@@ -250,7 +250,7 @@ RULES = [
 ]
 
 
-@pytest.mark.parametrize("rule", RULES, ids=str)
+@pytest.mark.parametrize("rule", RULES)
 def test_include_and_exclude_select_what_pydantic_selects_of_a_dict(rule):
     ours, theirs = TypeAdapter(list[Order]), TypeAdapter(list[dict])
     for options in (

@@ -97,6 +97,31 @@ def test_another_checkout_knows_the_sources(shop, generate, project, monkeypatch
     assert modules() == "common/money"
 
 
+@pytest.mark.parametrize(("source", "out"), [("schemas", "gen"), ("protos", "src/gen")])
+def test_a_deleted_schema_goes_after_a_folder_has_moved(shop, generate, orbuilder, source, out):
+    write({"more/cart.proto": schema("more", "message Cart {}")})
+    generate()
+    orbuilder("generate", "more", "--out", "gen")
+    Path("protos/shop/order.proto").unlink()
+    Path("src").mkdir()
+    Path("protos").rename(source)
+    Path("gen").rename(out)
+    orbuilder("generate", source, "--out", out, "--check", status=1)
+    orbuilder("generate", source, "--out", out)
+    assert not Path(out, "shop").exists()
+    assert Path(out, "cart_proto.py").exists()
+    assert orbuilder("generate", "more", "--out", out).stderr == ""
+
+
+def test_the_modules_of_a_source_that_is_gone_stay_with_a_warning(shop, generate, orbuilder):
+    write({"more/cart.proto": schema("more", "message Cart {}")})
+    orbuilder("generate", "more", "--out", "gen")
+    Path("more").rename("elsewhere")
+    assert "gen/cart_proto.py came from a source that is no longer there" in generate().stderr
+    orbuilder("generate", "elsewhere", "--out", "gen")
+    assert generate().stderr == ""
+
+
 def test_a_new_root_takes_the_old_modules_away_and_says_so(shop, generate):
     Path("protos/shop/order.proto").unlink()
     generate()

@@ -106,12 +106,42 @@ print(back.get_order_id())
 
 def test_an_integration_brings_what_it_imports_and_goes_when_it_is_dropped(generate):
     generate("--standalone")
-    before = set(contents("gen"))
+    before = contents("gen")
     generate("--standalone", "--integration", "testing")
-    added = {Path(path).parts[1] for path in set(contents("gen")) - before}
+    added = {Path(path).parts[1] for path in contents("gen").keys() - before}
     assert added == {"testing", "_extras.py"}
     generate("--standalone")
-    assert set(contents("gen")) == before
+    assert contents("gen") == before
+
+
+def test_an_integration_stays_with_the_modules_of_the_run_that_asked_for_it(generate, orbuilder):
+    generate("--standalone", "--integration", "testing")
+    before = contents("gen/orbuilder_runtime")
+    write({"more/cart.proto": schema("more", "message Cart {}")})
+    orbuilder("generate", "more", "--out", "gen", "--standalone")
+    assert contents("gen/orbuilder_runtime") == before
+    generate("--standalone", "--integration", "testing", "--check")
+
+
+def test_an_integration_that_was_not_copied_names_its_flag(orbuilder):
+    flags = ["-I", "protos", "--standalone"]
+    orbuilder("generate", "protos/common", "--out", "base", *flags, "--integration", "testing")
+    orbuilder("generate", "protos/shop", "--out", "orders", *flags, "--extern", "common=base")
+    code = """
+for package in ("base", "orders"):
+    for line in ("from {}.orbuilder_runtime import rpc", "import {}.orbuilder_runtime.validation"):
+        try:
+            exec(line.format(package))
+        except ImportError as error:
+            print(str(error).split()[0], str(error).split("`")[1])
+from base.orbuilder_runtime import testing
+from orders.orbuilder_runtime.testing import assert_equal
+assert assert_equal is testing.assert_equal
+"""
+    assert python(WITHOUT_ORBUILDER + code).splitlines() == 2 * [
+        "base.orbuilder_runtime.rpc --integration rpc",
+        "base.orbuilder_runtime.validation --integration validation",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -89,3 +89,11 @@ def test_an_edit_is_seen_through_a_link(shop):
         write({"far/tax.proto": schema("tax", "message Toll {}")})
         wait_for("written")
         assert "class Toll(" in Path("gen/tax_proto.py").read_text("utf-8")
+
+
+def test_new_settings_of_buf_above_the_source_are_followed(shop):
+    with watching("protos") as wait_for:
+        wait_for("Compiled 2 .proto files")
+        write({"buf.yaml": "{version: v2, modules: [{path: protos, excludes: [protos/shop]}]}"})
+        wait_for("Compiled 1 .proto file")
+        assert not Path("gen/shop").exists()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..compiler.errors import OrbuilderError
 from ..compiler.sources.disk.files import protos_in
-from ..compiler.sources.layout.buf import CONFIG_FILES
+from ..compiler.sources.layout.buf import CONFIG_FILES, config_files_above
 from ..compiler.sources.load import Loaded
 from . import console
 from .regenerate import Job
@@ -80,6 +80,7 @@ def _inputs_of(loaded: Loaded) -> set[Path]:
     folders = {each for each in sources if each.is_dir()}
     roots = set(loaded.origins.roots)
     settings = {folder / name for folder in folders | roots for name in CONFIG_FILES}
+    settings.update(*map(config_files_above, folders | roots))
     # A root above a source folder may be a whole repository, too large to poll.
     return {*loaded.read, *settings, *roots.difference(*(folder.parents for folder in folders))}
 

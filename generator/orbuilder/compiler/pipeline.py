@@ -91,8 +91,8 @@ def generate(
     `other_outputs` are the project's other packages, among which `extern` ones are looked for.
     """
     owner = runtime_owner(options, out, other_outputs)
-    runtime = _runtime_files(options, owner)
-    options = dataclasses.replace(options, standalone=bool(runtime))
+    _refuse_misplaced_integrations(options, owner)
+    options = dataclasses.replace(options, standalone=options.standalone or bool(owner))
     model = model_of(schema, options, reporter)
     reporter.warn(_setting_warnings(schema, options, out))
 
@@ -124,11 +124,13 @@ def generate(
             declares_extensions=any(file.all_extensions()),
             naming=options.naming.value,
             standalone=options.standalone,
+            integrations=sorted(set(options.integrations)),
         )
 
     entries = previous.merged(current) if previous else current
     refuse_case_clashes((name, entry.steps) for name, entry in entries.items())
-    around = _files_around(entries.values(), options) | runtime
+    around = _files_around(entries.values(), options)
+    around |= _runtime_files(entries.values(), options, owner)
     around[RECORD] = Record(entries, owner).text()
     files = Spool(chain(_render(model, modules, reporter), around.items()))
     if previous is None:
@@ -147,17 +149,21 @@ def _files_around(entries: Collection[Entry], options: Options) -> dict[str, str
     return package_files(exports, homes, extending, standalone=options.standalone)
 
 
-def _runtime_files(options: Options, owner: str) -> dict[str, str]:
-    """The package's `orbuilder_runtime`, if it has one. `owner` is the package that it is from."""
+def _refuse_misplaced_integrations(options: Options, owner: str) -> None:
     if options.integrations and (owner or not options.standalone):
         raise UsageError(
             f"this package uses the runtime of {owner}, so give --integration to that package."
             if owner
             else "--integration needs --standalone. Other packages import them from orbuilder."
         )
+
+
+def _runtime_files(entries: Collection[Entry], options: Options, owner: str) -> dict[str, str]:
+    """The package's `orbuilder_runtime`, if it has one. `owner` is the package that it is from."""
     if owner:
         return runtime_of(owner)
-    return runtime_copy(options.integrations) if options.standalone else {}
+    integrations = set(options.integrations).union(*(entry.integrations for entry in entries))
+    return runtime_copy(integrations) if options.standalone else {}
 
 
 def changes_to(out: Path, package: Package, reporter: Reporter) -> Changes:

@@ -35,6 +35,29 @@ class PreviousRun:
         self._sources = {spell(source, out) for source in origins.sources}
         self._paths = {path_of(source, out) for source in self._sources}
         self._roots = {resolved(root) for root in origins.roots}
+        self._sources |= self._former_places()
+
+    def _former_places(self) -> set[str]:
+        """The recorded folders that are this run's under another path, as after a move.
+
+        Such a folder is gone, and one of this run's has at least half of the files that it gave.
+        """
+        gave: dict[str, list[str]] = {}
+        for entry in self._entries.values():
+            for source in entry.sources:
+                if entry.proto.startswith(f"{source}/"):
+                    gave.setdefault(source, []).append(entry.proto.removeprefix(f"{source}/"))
+        folders = [path for path in self._paths if path and path.is_dir()]
+        return {
+            source
+            for source, files in gave.items()
+            if self._is_gone(source)
+            and any(2 * sum((f / file).exists() for file in files) >= len(files) for f in folders)
+        }
+
+    def _is_gone(self, spelled: str) -> bool:
+        path = path_of(spelled, self._out)
+        return path is not None and not path.exists()
 
     def merged(self, current: Entries) -> dict[str, Entry]:
         """This run's entries and the earlier ones that stay.
@@ -148,10 +171,10 @@ class PreviousRun:
         yield from self._misfits(current, merged)
 
     def _misfits(self, current: Entries, merged: Entries) -> Iterator[str]:
-        """Warn of kept modules that define this run's types again, or had other options."""
+        """Warn of kept modules that repeat this run's types, lack a source or had other options."""
         declared = {t: name for name, e in current.items() for t in (*e.enums, *e.messages)}
         options = {(entry.naming, entry.standalone) for entry in current.values()}
-        other_options = []
+        other_options, orphans = [], []
         for name in sorted(merged.keys() - current.keys()):
             entry = merged[name]
             path = self._out / _path(entry.module)
@@ -161,8 +184,15 @@ class PreviousRun:
                     f"{declared[twice]} does. They cannot load together. If the file has moved, "
                     "pass --clean; if not, pass the -I that the earlier run had."
                 )
+            elif entry.proto and entry.sources and all(map(self._is_gone, entry.sources)):
+                orphans.append(path)
             if options - {(entry.naming, entry.standalone)}:
                 other_options.append(path)
+        if orphans:
+            yield (
+                f"warning: {orphans[0]}{_and_more(orphans)} came from a source that is no longer "
+                "there. Generate from its new place, or generate the whole package with --clean."
+            )
         if other_options:
             yield (
                 f"warning: {other_options[0]}{_and_more(other_options)} came from a run with "

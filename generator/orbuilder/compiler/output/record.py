@@ -37,6 +37,8 @@ class Entry:
     declares_extensions: bool
     naming: str
     standalone: bool
+    integrations: list[str] = field(default_factory=list)
+    """Those that its run asked for."""
 
     @property
     def steps(self) -> tuple[str, ...]:

@@ -35,6 +35,7 @@ def is_integration(path: str) -> bool:
 def runtime_copy(integrations: Collection[str]) -> dict[str, str]:
     """The runtime, and inside it these integrations with the modules of orbuilder that they use.
 
+    In place of each other integration stands a module whose import says how to get it.
     Raises `UsageError` for a name that is no integration.
     """
     if unknown := set(integrations).difference(integration_names()):
@@ -48,6 +49,9 @@ def runtime_copy(integrations: Collection[str]) -> dict[str, str]:
             path = source.relative_to(_ORBUILDER)
             copy[path], imported = _inside_runtime(source.read_text("utf-8"), len(path.parts))
             pending += sorted(imported.difference(pending))
+    for name in sorted(set(integration_names()).difference(pending)):
+        path = Path(name, "__init__.py") if (_ORBUILDER / name).is_dir() else Path(f"{name}.py")
+        copy[path] = render("absent_integration", name=name)
     return {
         f"{STANDALONE_RUNTIME}/{path.as_posix()}": t if t.startswith(MARKER) else f"{MARKER}\n{t}"
         for path, t in copy.items()
@@ -57,8 +61,8 @@ def runtime_copy(integrations: Collection[str]) -> dict[str, str]:
 def runtime_of(package: str) -> dict[str, str]:
     """A stand-in for each module that generated code, users or pickles name in a runtime."""
     files = {}
-    for source in _runtime_sources():
-        path = source.relative_to(_RUNTIME)
+    paths = [source.relative_to(_RUNTIME) for source in _runtime_sources()]
+    for path in (*paths, *(Path(f"{name}.py") for name in integration_names())):
         if path.parent in (Path(), Path("wkt")):
             module = ".".join((package, STANDALONE_RUNTIME, *path.with_suffix("").parts))
             files[f"{STANDALONE_RUNTIME}/{path.as_posix()}"] = render(

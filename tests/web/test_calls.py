@@ -125,8 +125,11 @@ def test_error_before_and_within_a_stream(http, echo):
 
 
 @both
-def test_exception_of_the_server_is_logged_and_not_shown(http, echo, call, caplog):
+@pytest.mark.parametrize("code", [None, grpc.StatusCode.INTERNAL])
+def test_exception_of_the_server_is_logged_and_not_shown(http, echo, call, code, caplog):
     async def before(context, position):
+        if code:
+            context.set_code(code)
         raise KeyError("postgres://admin:hunter2")
 
     echo.before = before
@@ -212,6 +215,42 @@ def test_deadlines(http, echo, call, header, unit):
     assert call(http, headers={header: "soon"}).status_code == 400
     echo.before = forever
     assert call(http, headers={header: f"50{unit}"}).status_code == 504
+
+
+def test_the_longest_deadline_has_not_passed(http):
+    assert rest(http, headers={"grpc-timeout": "99999999H"}).status_code == 200
+
+
+@pytest.mark.parametrize("rpc", ["Add", "Talk"])
+def test_a_broken_stream_does_not_end_like_a_whole_one(loop, library, rpc):
+    started, ended, completed = asyncio.Event(), asyncio.Event(), []
+
+    class Adder(library.LibraryAsyncServicer):
+        async def add(self, requests, context):
+            try:
+                async for _ in requests:
+                    started.set()
+                completed.append(rpc)
+            finally:
+                ended.set()
+            return library.Query()
+
+        async def talk(self, requests, context):
+            yield await self.add(requests, context)
+
+    def body():
+        yield envelope(b"{}")
+        loop.run(started.wait())
+        yield envelope(b'{"shelf": "x"}')
+
+    def configure(app, channel):
+        app.mount("/", connect_app(library.LibraryAsyncClient(channel)))
+
+    headers = {"content-type": "application/connect+json", "connect-accept-encoding": "identity"}
+    with gateway(loop, [Adder()], configure) as url, httpx2.Client(trust_env=False) as http:
+        response = http.post(f"{url}/web.Library/{rpc}", content=body(), headers=headers)
+        loop.run(ended.wait())
+    assert b"invalid_argument" in response.content and completed == []
 
 
 @pytest.mark.parametrize("answered", [0, 1])

@@ -82,6 +82,16 @@ def test_bodies(document):
     )
 
 
+@pytest.mark.parametrize(
+    ("path", "query"),
+    [("/v1/age", ""), ("/v1/age", "age=1s"), ("/v1/books/{name}:watch", "pageSize=1")],
+)
+def test_real_answers_fit(document, http, path, query):
+    [content] = document["paths"][path]["get"]["responses"]["200"]["content"].values()
+    answer = json.loads(http.get(f"{path.format(name='a')}?{query}").text.splitlines()[0])
+    jsonschema_rs.validate({**content["schema"], "components": document["components"]}, answer)
+
+
 def check_quickly(document):
     """What `validate` checks, which takes it a quarter of a second for each operation."""
     jsonschema_rs.validate(dict(schema_v31), document)

@@ -1,5 +1,6 @@
 """From HTTP to requests and back, by `google.api.http` rules, through real servers."""
 
+import gzip
 import json
 
 import httpx2
@@ -137,6 +138,12 @@ def test_the_path_cannot_be_overridden(http):
     response = http.post("/v1/numbered/0/mine:move?shelf=8", json={"shelf": 9, "name": "theirs"})
     assert response.json() == {"name": "mine"}
     assert http.get("/v1/books/mine?name=theirs").json() == {"name": "mine"}
+    assert http.post("/v1/like/mine", json={"isbn": "theirs"}).json() == {"like": {"isbn": "mine"}}
+
+
+@pytest.mark.parametrize("name", ["a%252Fb", "a%3Apeek", "%2541"])
+def test_a_last_slash_does_not_redirect_to_another_resource(http, name):
+    assert http.get(f"/v1/books/{name}/").status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -153,6 +160,9 @@ def test_the_path_cannot_be_overridden(http):
         ("POST /v1/numbered/1/a:move", b"\xff", ""),
         ("POST /v1/books:add", '{}\n{"shelf": "x"}', "shelf"),
         ("GET /v1/books/a", '{"shelf": 1}', ""),
+        ("POST /v1/isbns/1", '{"like": {"shelf": 1}}', "isbn"),
+        ("POST /v1/like?isbn=1", '{"shelf": 1}', "isbn"),
+        ("POST /v1/like/1", '{"like": {}}', "like.isbn"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -174,6 +184,13 @@ def test_unknown_fields_may_be_ignored(http):
 def test_a_form_is_not_taken_for_json(http):
     response = http.patch("/v1/books/a", content="{}", headers={"content-type": "text/plain"})
     assert response.status_code == 415
+
+
+@pytest.mark.parametrize("request_", ["PATCH /v1/books/a", "PUT /v1/raw/a"])
+def test_a_compressed_body_is_not_taken_for_its_content(http, echo, request_):
+    headers = {"content-encoding": "gzip"}
+    response = http.request(*request_.split(), content=gzip.compress(b"{}"), headers=headers)
+    assert response.status_code == 415 and echo.calls == []
 
 
 def test_response_body(http):

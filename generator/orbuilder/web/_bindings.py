@@ -21,6 +21,7 @@ from ..runtime import (
 )
 from ..runtime._formats.json_schemas import own_form
 from ..runtime._formats.schema import well_known_name
+from ..runtime._upb import upb
 from ._calls import bad_request
 from ._paths import PathTemplate
 
@@ -133,6 +134,7 @@ class Binding:
         try:
             self._merge_body(builder, body, content_type)
             for data in filter(None, (self._query(query), in_path)):
+                _refuse_second_member(builder._orb_raw, data)
                 merge_dict(builder, data)
             request: Message = builder.build()
         except FieldDecodeError as error:
@@ -211,6 +213,18 @@ def _put(data: dict[str, Any], fields: list[FieldDescriptor], text: str) -> None
         raise ValueError("the field is given twice")
     else:
         data[field.json_name] = value
+
+
+def _refuse_second_member(raw: Any, data: dict[str, Any], outer: str = "") -> None:
+    """Merging a parameter would silently drop what the request has in another field of a oneof."""
+    for name, value in data.items():
+        field = _fields_by_either_name(upb.descriptor_of(raw))[name]
+        oneof = field.containing_oneof
+        if oneof and (held := upb.which(raw, oneof.name)) not in (None, field.name):
+            reason = f"{held} and {field.name} are both in the oneof {oneof.name}"
+            raise bad_request(outer + name, reason)
+        if isinstance(value, dict):
+            _refuse_second_member(upb.value_of(raw, field), value, f"{outer}{name}.")
 
 
 def bindings_of(method: RpcMethod, ignore_unknown: bool) -> Iterator[Binding]:

@@ -24,11 +24,11 @@ _ALWAYS_FORWARDED: Final = re.compile(
     r"authorization|traceparent|tracestate|baggage|b3|x-b3-[a-z]+|x-cloud-trace-context"
     r"|grpc-trace-bin"
 )
-# The statuses that grpcio words itself, with the text of an exception or a server's address.
-_PRIVATE_TEXT: Final = {
-    grpc.StatusCode.UNKNOWN: re.compile(r"^(Exception (calling|iterating)|Unexpected <class)"),
-    grpc.StatusCode.UNAVAILABLE: re.compile(r"\b(ipv[46]|unix):|DNS resolution|errors resolving"),
-}
+# How grpcio words an exception, under whatever code the servicer had set, and a server's address.
+_EXCEPTION: Final = re.compile(r"Exception (calling|iterating)|Unexpected <class")
+_ADDRESS: Final = re.compile(r"\b(ipv[46]|unix):|DNS resolution|errors resolving")
+_LONGEST_TIMEOUT: Final = 1e9
+"""About 30 years. grpcio takes a deadline some centuries away for one that has passed."""
 _log = logging.getLogger("orbuilder.web")
 
 
@@ -57,9 +57,9 @@ def public_error(error: Exception) -> CallError:
         _log.error("the gateway failed", exc_info=error)
         return CallError(grpc.StatusCode.INTERNAL, "internal error")
     code, message = error.code(), error.details() or ""
-    if code in _PRIVATE_TEXT and _PRIVATE_TEXT[code].search(message):
+    is_down = code is grpc.StatusCode.UNAVAILABLE and _ADDRESS.search(message)
+    if is_down or _EXCEPTION.match(message):
         _log.error("a call ended with %s: %s", code.name, message)
-        is_down = code is grpc.StatusCode.UNAVAILABLE
         message = "the service cannot be reached" if is_down else "internal error"
     try:
         details = _packed_details(error)
@@ -101,10 +101,11 @@ class Gateway:
         add_trailer: Callable[[str, str], object],
     ) -> AsyncGenerator[Message]:
         """The responses to a request, or to a stream of them. Closing this cancels the call."""
+        limits = [each for each in (timeout, self._timeout) if each is not None]
         call = self._starts[method.path](
             sent,
             metadata=[_entry(key, value) for key, value in headers if self._is_forwarded(key)],
-            timeout=min((t for t in (timeout, self._timeout) if t is not None), default=None),
+            timeout=min(*limits, _LONGEST_TIMEOUT) if limits else None,
         )
         try:
             if self._listed:

@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Annotated, Any, Final
 
 from fastapi import APIRouter, Body, Response
+from fastapi.responses import JSONResponse
 from fastapi.routing import APIRoute
 from google.api.field_behavior_pb2 import OUTPUT_ONLY, REQUIRED, field_behavior
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
@@ -42,7 +43,9 @@ class _DescribingRoute(APIRoute):
         return Match.NONE, {}
 
 
-class _JsonLines(Response):
+class _JsonLines(JSONResponse):
+    """FastAPI would describe the content of any other kind of response as a string."""
+
     media_type = "application/jsonl"
 
 
@@ -76,7 +79,9 @@ def _described(cls: Any, field: FieldDescriptor | None, without: set[str]) -> Ge
             return refer(root)
         schema = _definition(cls, root, refer)
         if field:
-            return _written_form(schema["properties"][field.json_name])
+            form = _written_form(schema["properties"][field.json_name])
+            may_be_null = field.has_presence and not has_parameters_inside(field)
+            return {"anyOf": [form, {"type": "null"}]} if may_be_null else form
         for name in without:
             del schema["properties"][name]
         required = [name for name in schema.pop("required", ()) if name not in without]
@@ -162,6 +167,7 @@ def describe(
     vars(endpoint)["__signature__"] = inspect.Signature(signature)
 
     reply = Annotated[Any, _described(method.response_class, binding.response_field, set())]
+    is_json_stream = rpc.server_streaming and not binding.has_raw_response
     success = {"content": _BYTES} if binding.has_raw_response else {"model": reply}
     failure = {"description": "An error", "content": {"application/json": {"schema": _ERROR}}}
     router.add_api_route(
@@ -174,7 +180,7 @@ def describe(
         tags=[rpc.containing_service.name],
         deprecated=rpc.GetOptions().deprecated or rpc.containing_service.GetOptions().deprecated,
         responses={200: success, "default": failure},
-        response_class=_JsonLines if rpc.server_streaming else Response,
+        response_class=_JsonLines if is_json_stream else Response,
         openapi_extra=extra,
         route_class_override=_DescribingRoute,
     )

@@ -102,7 +102,9 @@ class _Route(APIRoute):
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         raw = (scope.get("raw_path") or b"").decode("latin-1")
-        if unquote(raw) != scope["path"]:  # it is absent, or a middleware has changed the path
+        if (sent := unquote(raw)) != scope["path"]:  # it is absent, or the path has been changed
+            if "%" in raw and sent.rstrip("/") == scope["path"].rstrip("/"):
+                return Match.NONE, {}  # a redirect to the decoded path could name another resource
             raw = scope["path"].replace("%", "%25")
         path = decode_for_matching(raw) if "%" in raw else raw
         _, colon, verb = path.rpartition(":")
@@ -167,6 +169,8 @@ class _Endpoint:
         binding, content_type = self._binding, request.headers.get("content-type", "")
         if body and not binding.has_raw_body and not _JSON_TYPE.fullmatch(content_type):
             raise _Refusal(415, grpc.StatusCode.INVALID_ARGUMENT, "send application/json")
+        if body and request.headers.get("content-encoding", "").lower() not in ("", "identity"):
+            raise _Refusal(415, grpc.StatusCode.INVALID_ARGUMENT, "send the body uncompressed")
         path = self._form.values([request.scope[_ENCODED][name] for name in self._names])
         text = request.scope["query_string"].decode(errors="surrogateescape")
         query = parse_qsl(text, keep_blank_values=True, errors="surrogateescape")

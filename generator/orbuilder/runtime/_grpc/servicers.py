@@ -1,9 +1,12 @@
 """The base of generated servicers."""
 
+import inspect
+from collections.abc import AsyncIterator
+from functools import wraps
 from importlib import import_module
 from typing import Any
 
-from .methods import Methods, serializer, tables_of
+from .methods import Methods, RpcMethod, serializer, tables_of
 
 # By name, so that a standalone copy of the runtime type-checks where grpcio is not installed.
 _grpc = import_module("grpc")
@@ -61,11 +64,39 @@ def _refuse_misspelled_methods(cls: type, tables: list[Methods]) -> None:
                 )
 
 
+async def _until_complete(requests: AsyncIterator[Any], context: Any) -> AsyncIterator[Any]:
+    """grpcio ends a cancelled stream like a complete one, and cancels its handler a moment later.
+
+    One more read waits for that, so that the handler does not act on a part of the requests.
+    """
+    async for request in requests:
+        yield request
+    await context.read()
+
+
+def _handler(servicer: Servicer, method: RpcMethod) -> Any:
+    """The servicer's method. grpcio looks at its kind of function, so a wrapper keeps that."""
+    handle = getattr(servicer, method.python_name)
+
+    async def answer(requests: Any, context: Any) -> Any:
+        return await handle(_until_complete(requests, context), context)
+
+    async def stream(requests: Any, context: Any) -> AsyncIterator[Any]:
+        async for response in handle(_until_complete(requests, context), context):
+            yield response
+
+    if method.descriptor.client_streaming and inspect.iscoroutinefunction(handle):
+        return wraps(handle)(answer)
+    if method.descriptor.client_streaming and inspect.isasyncgenfunction(handle):
+        return wraps(handle)(stream)
+    return handle
+
+
 def add_to_server(servicer: Servicer, methods: Methods, server: Any) -> None:
     """Have a threaded or asyncio server answer a service's calls with the servicer."""
     handlers = {
         name: getattr(_grpc, f"{method.kind}_rpc_method_handler")(
-            getattr(servicer, method.python_name),
+            _handler(servicer, method),
             method.request_class.parse_from,
             serializer(method.response_class),
         )

@@ -223,7 +223,7 @@ def _refuse_second_member(raw: Any, data: dict[str, Any], outer: str = "") -> No
         if oneof and (held := upb.which(raw, oneof.name)) not in (None, field.name):
             reason = f"{held} and {field.name} are both in the oneof {oneof.name}"
             raise bad_request(outer + name, reason)
-        if isinstance(value, dict):
+        if isinstance(value, dict) and upb.has(raw, field.name):  # so no deeper than a message
             _refuse_second_member(upb.value_of(raw, field), value, f"{outer}{name}.")
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from importlib import import_module
 
 import duckdb
+import pandas
 import pyarrow as pa
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
@@ -15,7 +16,7 @@ from generated.gallery import Grade, Leaf, Parcel, Season, Stamp, Tree
 from generated.shop import Card, Customer, Order, Status
 from orbuilder.arrow import _mirror, _writing, from_table, to_table
 from orbuilder.runtime import UninitializedMessageError, load_types
-from orbuilder.runtime.wkt import DoubleValue, Duration, Empty, Struct, Timestamp
+from orbuilder.runtime.wkt import DoubleValue, Duration, Empty, Struct, Timestamp, Value
 from tests.integrations.roads import ROADS, through_parquet
 from tests.rpc.peers import importable
 from tests.support.descriptors import write_tree
@@ -252,6 +253,8 @@ def test_far_times_need_a_coarser_unit():
     assert from_table(table, Order, time_unit="us") == from_table(table, Order) == orders
     with pytest.raises(ValueError, match=r"created_at\.nanos: 1 != 0"):
         to_table([Order(created_at=Timestamp(nanos=1))], Order, time_unit="us")
+    with pytest.raises(ValueError, match=r"message 2: .*created_at has a time that is out of"):
+        to_table([*orders, Order(created_at=Timestamp(seconds=2**40))], Order, time_unit="us")
 
 
 def test_what_a_table_cannot_hold_is_refused(extras):
@@ -325,6 +328,33 @@ def test_pandas_frame_of_python_objects():
     assert from_table(frame.iloc[[2, 0, 1]].set_index("name"), Tree) == [trees[2], *trees[:2]]
     filtered = pa.Table.from_pandas(frame[["age"]].iloc[[2, 0, 1]])
     assert from_table(filtered, Tree) == [Tree(), Tree(age=3), Tree()]
+
+
+def test_pandas_tells_nan_from_null_below_a_column(extras):
+    values = [Value(number_value=math.nan), Value(bool_value=True), Value(number_value=1)]
+    answers = [extras.Answer(anything=value) for value in values] + [extras.Answer()]
+    assert from_table(to_table(answers, extras.Answer).to_pandas(), extras.Answer) == answers
+    for kind in (object, float):
+        frame = pandas.DataFrame({"real": [math.nan, 0.5]}, dtype=kind)
+        expected = [extras.Known(), extras.Known(real=DoubleValue(value=0.5))]
+        assert from_table(frame, extras.Known) == expected
+
+
+def test_pandas_keeps_nan_in_a_list_of_wrappers():
+    files = FileDescriptorSet()
+    DoubleValue.get_descriptor().file.CopyToProto(files.file.add())
+    file = files.file.add(name="series.proto", dependency=[files.file[0].name])
+    file.message_type.add(name="Series").field.add(
+        name="points", number=1, label="LABEL_REPEATED", type_name=".google.protobuf.DoubleValue"
+    )
+    cls = load_types(files.SerializeToString())["Series"]
+    series = [cls.from_text("points { value: nan } points {}"), cls()]
+    assert from_table(to_table(series, cls).to_pandas(), cls) == series
+
+
+def test_infinite_time_from_duckdb_is_refused():
+    with duckdb.connect() as connection, pytest.raises(ValueError, match="out of range"):
+        from_table(connection.sql("select 'infinity'::timestamptz as created_at"), Order)
 
 
 def test_integers_that_pandas_rounded_are_refused():

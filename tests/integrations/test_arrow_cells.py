@@ -47,6 +47,18 @@ def test_time_unit_says_what_integers_count():
     assert tree.lifetime == Duration(seconds=-1, nanos=-500_000_000)
 
 
+@pytest.mark.parametrize(
+    ("cls", "name", "kind"), [(Order, "created_at", Timestamp), (Tree, "lifetime", Duration)]
+)
+def test_time_out_of_range(cls, name, kind):
+    ends = [kind.MIN_VALUE.seconds, kind.MAX_VALUE.seconds]
+    messages = from_table(pa.table({name: ends}), cls, time_unit="s")
+    assert [getattr(message, name).seconds for message in messages] == ends
+    for seconds in (ends[0] - 1, ends[1] + 1):
+        with pytest.raises(ValueError, match=f"row 1: .*{name} has a time that is out of range"):
+            from_table(pa.table({name: [None, seconds]}), cls, time_unit="s")
+
+
 def test_what_lies_under_a_null_does_not_count():
     nulls = pa.array([True, False])
     customers = pa.StructArray.from_arrays([pa.array([b"\xff", b"a"])], ["name"], mask=nulls)
@@ -82,6 +94,7 @@ def test_list_view_whose_rows_overlap():
         (Order, "created_at", [1_700_000_000], "created_at has integers for times"),
         (Order, "created_at", [datetime(2020, 1, 1)], "created_at has times with no time zone"),
         (Order, "created_at", ["2020-01-01T00:00:00"], "created_at has text that is no time"),
+        (Order, "status", ["0xFFFFFFFF"], "status has a value that examples.shop.Status lacks"),
         (Order, "status", ["LOST"], "status has a value that examples.shop.Status lacks"),
         (Tree, "alive", [0.5], "alive has a number that is neither 0 nor 1"),
         (Tree, "rough", [1e300], "rough has a number that a float cannot hold"),

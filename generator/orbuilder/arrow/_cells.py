@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 
+from ..runtime import wkt
 from ._errors import bad_column
 from ._layout import TIMESTAMP
 from ._mirror import TimeUnit
@@ -166,6 +167,8 @@ def _enums(array: Any, enum: EnumDescriptor, path: str) -> Any:
         names, numbers = _members(enum)
         named = numbers.take(pc.index_in(array, names.cast(array.type)))
         digits = pc.if_else(named.is_null(), array, None)
+        is_number = pc.match_substring_regex(digits, r"^-?\d+$")  # Arrow reads 0xFFFFFFFF as -1
+        _refuse_any(pc.invert(is_number), path, problem)
         array = pc.coalesce(named, _cast(digits, pa.int32(), path, problem))
     elif array.type != pa.int32():
         array = _integers(array, pa.int32(), path)
@@ -197,6 +200,12 @@ def times(array: Any, type_name: str, time_unit: TimeUnit | None, path: str) -> 
         seconds, nanos = _split_intervals(array, path)
     else:
         raise wrong_type(array, path, "timestamps" if is_timestamp else "durations")
+    # Such as DuckDB's 'infinity', or milliseconds that were taken for seconds.
+    cls = wkt.Timestamp if is_timestamp else wkt.Duration
+    is_outside = pc.or_(
+        pc.less(seconds, cls.MIN_VALUE.seconds), pc.greater(seconds, cls.MAX_VALUE.seconds)
+    )
+    _refuse_any(is_outside, path, f"has a time that is out of range for a {cls.__name__}")
     return pa.StructArray.from_arrays([seconds, nanos], ["seconds", "nanos"], mask=array.is_null())
 
 

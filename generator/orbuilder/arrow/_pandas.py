@@ -17,7 +17,7 @@ from ..runtime import wkt
 from ..runtime._fields import checks
 from ..runtime._upb import upb
 from ._errors import bad_column
-from ._layout import DURATION, TIMESTAMP, UNKNOWN, fields_of
+from ._layout import DURATION, TIMESTAMP, UNKNOWN, fields_of, is_wrapper
 
 _FLOATS = (FieldDescriptor.CPPTYPE_FLOAT, FieldDescriptor.CPPTYPE_DOUBLE)
 
@@ -33,22 +33,26 @@ def table_of(frame: Any, descriptor: Descriptor) -> pa.Table:
         frame = frame.reset_index(named)
     fields, arrays = fields_of(descriptor), []
     for name, series in frame.items():
-        field, path = fields.get(name), f"{descriptor.name}.{name}"
+        field: Any = fields.get(name)
+        path = f"{descriptor.name}.{name}"
         if field is None and name != UNKNOWN:
             arrays.append(pa.nulls(len(frame)))  # only its name counts
-        elif series.dtype == object:
-            arrays.append(_array(series.tolist(), field, path))
+            continue
+        # pandas writes NaN for a null in a column of the frame, but not in a struct, list or map.
+        nan_is_null = not _holds_floats(field) or field.has_presence
+        if series.dtype == object:
+            cells = [None if nan_is_null and _is_null(cell) else cell for cell in series]
+            arrays.append(_array(cells, field, path))
         else:
-            arrays.append(_inferred(series, path, from_pandas=not _takes_nan(field)))
+            arrays.append(_inferred(series, path, from_pandas=nan_is_null))
     names = [str(name) for name in frame.columns]
     return pa.table(arrays, names) if arrays else pa.table({"": pa.nulls(len(frame))}).select([])
 
 
-def _takes_nan(field: Any) -> bool:
-    """Whether NaN is a value here. pandas also writes it for a null, if the field can have one."""
-    if field is None or field.cpp_type not in _FLOATS:
-        return False
-    return bool(not field.has_presence or field.containing_type.GetOptions().map_entry)
+def _holds_floats(field: Any) -> bool:
+    if field and field.message_type and is_wrapper(field.message_type):
+        field = field.message_type.fields[0]
+    return field is not None and field.cpp_type in _FLOATS
 
 
 def _inferred(cells: Any, path: str, **options: Any) -> Any:
@@ -88,7 +92,7 @@ def _is_null(cell: object) -> bool:
 
 def _values(cells: list[Any], field: Any, path: str) -> Any:
     """The cells of a singular field, or the items of a repeated one."""
-    takes_nan, child = _takes_nan(field), field and field.message_type
+    takes_nan, child = _holds_floats(field), field and field.message_type
     cells = [
         None if _is_null(cell) and not (takes_nan and hasattr(cell, "is_integer")) else cell
         for cell in cells

@@ -61,12 +61,16 @@ class Writer:
         self, payloads: list[bytes], mirrored: list[bytes], layout: Column, start: int
     ) -> pa.RecordBatch:
         """The batch of the mirror's bytes, once it is known to read back as the payloads."""
+
+        def there_and_back(rows: int) -> tuple[pa.RecordBatch, list[bytes]]:
+            batch = self._batch(mirrored[:rows], layout)
+            return batch, Reader(self.raw_class.DESCRIPTOR).payloads(batch)
+
         try:
-            batch = self._batch(mirrored, layout)
-        except ValueError:  # a proto2 string that is not UTF-8
-            index, error = first_failure(len(mirrored), lambda n: self._batch(mirrored[:n], layout))
+            batch, read_back = there_and_back(len(mirrored))
+        except ValueError:  # a proto2 string that is not UTF-8, or a time out of its type's range
+            index, error = first_failure(len(mirrored), there_and_back)
             raise ValueError(f"a table cannot hold message {start + index}: {error}") from None
-        read_back = Reader(self.raw_class.DESCRIPTOR).payloads(batch)
         if read_back != payloads:
             parse = partial(upb.parse, self.raw_class)
             for index, (data, kept) in enumerate(zip(payloads, read_back, strict=True)):

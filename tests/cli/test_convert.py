@@ -102,6 +102,11 @@ def test_what_stands_before_a_heading_is_no_message(convert, start):
     assert convert(text, "text", "delimited") == data
 
 
+def test_heading_may_be_followed_by_a_note(convert):
+    text = b'# --- message 1 ---\nid: "a"\n# --- message 2 --- the odd one\ntags: "b"\n'
+    assert convert(text, "text", "delimited") == delimited([Order(id="a"), Order(tags=["b"])])
+
+
 @pytest.mark.parametrize(("target", "other"), [("binary", "delimited"), ("json", "jsonl")])
 def test_stream_is_not_merged_into_one_message(convert, target, other):
     for data, count in ((delimited(ORDERS), "several messages"), (b"", "no message")):
@@ -124,8 +129,8 @@ def test_bom_and_crlf(convert, source):
         ("delimited", b"\x03\x0a\x01a\xff\xff\xff\xff\x7f", "record 2, at byte 4: a message of"),
         ("jsonl", b'{"id": "a"}\n\n{"id": 1}\n', "line 3: "),
         ("jsonl", b'{"id": "a"}\n{"id": "\xff"}\n', "line 2: "),
-        ("text", b'id: "a"\n# --- message 2 ---\nid: 1', "the message whose line 1 is line 2: "),
-        ("text", b'id: "a"\n# --- message 2 ---\n\xff', "the message .* line 2 is not UTF-8"),
+        ("text", b'id: "a"\n# --- message 2 ---\nid: 1', "the message from line 2: .* 3:5 "),
+        ("text", b'id: "a"\n# --- message 2 ---\n\xff', "the message .* line 3 is not UTF-8"),
     ],
 )
 def test_bad_record_has_its_position(convert, source, data, position):
@@ -150,6 +155,24 @@ def test_unknown_fields_are_dropped_only_if_asked(convert, newer):
     lines = convert(data, "delimited", "jsonl", "--ignore-unknown-fields").splitlines()
     assert json.loads(lines[1]) == newer.to_dict()
     assert NEWER not in convert(data, "delimited", "delimited", "--ignore-unknown-fields")
+
+
+def test_error_says_that_the_format_was_assumed(call, convert, descriptor_set):
+    data = delimited([Order(id="a")] * 2)
+    assert "pass --from" in call(data, descriptor_set, "--type", "Order", status=1)[1]
+    assert "--from" not in convert(data, "binary", "text", status=1)[1]
+
+
+@pytest.mark.parametrize(
+    ("source", "data"),
+    [
+        ("binary", Order(details=Any(type_url="x/other.Type")).to_bytes()),
+        ("json", b'{"details": {"@type": "x/other.Type"}}'),
+        ("text", b"details { [x/other.Type] {} }"),
+    ],
+)
+def test_any_of_another_schema_needs_its_source(convert, source, data):
+    assert "add its schema to the sources" in convert(data, source, "json", status=1)[1]
 
 
 def test_any_of_another_schema_is_left_whole(convert):

@@ -89,7 +89,8 @@ def _run(arguments: argparse.Namespace) -> int:
     from .records import Conversion
 
     file, to_format = arguments.file, arguments.to_format
-    from_format = arguments.from_format or _SUFFIXES.get(Path(file).suffix.lower(), "binary")
+    stated = arguments.from_format or _SUFFIXES.get(Path(file).suffix.lower())
+    from_format = stated or "binary"
     if arguments.type is None:
         _check_raw_call(arguments, from_format)
     if to_format in _WIRE_FORMATS and sys.stdout.isatty():
@@ -99,7 +100,9 @@ def _run(arguments: argparse.Namespace) -> int:
     with nullcontext(sys.stdin.buffer) if file == "-" else open(file, "rb") as source:
         # To a type with no fields, every field is unknown, and so is kept and printed by number.
         cls = Empty if arguments.type is None else _find(arguments.type, _types(arguments))
-        conversion = Conversion(cls, from_format, to_format, arguments.ignore_unknown_fields)
+        conversion = Conversion(
+            cls, from_format, to_format, arguments.ignore_unknown_fields, stated is None
+        )
         conversion.run(source, "standard input" if file == "-" else file)
     return 0
 

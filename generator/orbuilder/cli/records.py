@@ -5,6 +5,7 @@ import io
 import os
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, islice
 from typing import Any, BinaryIO, Final
@@ -23,7 +24,7 @@ _MAX_SIZE: Final = 2**31 - 1  # protobuf's own limit
 
 # The text format has no way to end a message, so this comment stands before each of a stream's.
 _TEXT_HEADING: Final = "# --- message {} ---\n"
-_IS_TEXT_HEADING: Final = re.compile(rb"\s*# --- message \d+ ---\s*").fullmatch
+_IS_TEXT_HEADING: Final = re.compile(rb"\s*# --- message \d+ ---").match
 _EMPTY_STREAM: Final = b"# --- no messages ---"  # since no text at all is one empty message
 
 
@@ -54,6 +55,8 @@ class Conversion:
     from_format: str
     to_format: str
     ignore_unknown_fields: bool
+    is_format_assumed: bool = False
+    """Whether nothing said that the input is `binary`."""
 
     def run(self, stream: BinaryIO, name: str) -> None:
         """Write to standard output. Raises `OrbuilderError`, with the position, at a bad record."""
@@ -66,7 +69,9 @@ class Conversion:
                     console.write_bytes(data, flush=not is_file)
                     show(source.bytes_read)
         except (DecodeError, EncodeError) as error:
-            raise OrbuilderError(f"{name}: {source.position}{error}") from None
+            # The runtime's advice on an Any of an unknown type is for a program.
+            problem = str(error).replace("import its module", "add its schema to the sources")
+            raise OrbuilderError(f"{name}: {source.position}{problem}") from None
         finally:
             console.write_bytes(b"", flush=True)
 
@@ -74,7 +79,7 @@ class Conversion:
         cls, ignore = self.cls, self.ignore_unknown_fields
         match self.from_format:
             case "binary":
-                yield cls.parse_from(source.read())
+                yield self._from_binary(source.read())
             case "json":
                 yield cls.from_json(source.read(), ignore)
             case "delimited":
@@ -89,8 +94,25 @@ class Conversion:
                     if line.strip():
                         yield cls.from_json(line.rstrip(), ignore)
             case _:
-                for text in _texts(source):
-                    yield cls.from_text(text, ignore)
+                for lines_before, data in _texts(source):
+                    yield self._from_text(data, lines_before)
+
+    def _from_binary(self, data: bytes) -> Any:
+        try:
+            return self.cls.parse_from(data)
+        except DecodeError as error:
+            if not self.is_format_assumed:
+                raise
+            raise DecodeError(
+                f"{error}. It was read as one binary message. For another format, pass --from "
+                "with delimited, json, jsonl or text."
+            ) from None
+
+    def _from_text(self, data: bytes, lines_before: int) -> Any:
+        with suppress(DecodeError):
+            return self.cls.from_text(_decoded(data), self.ignore_unknown_fields)
+        # Once more from its own line, so that the error counts lines as the file does.
+        return self.cls.from_text(_decoded(b"\n" * lines_before + data), self.ignore_unknown_fields)
 
     def _encoded(self, messages: Iterable[Any], source: _Input) -> Iterator[bytes]:
         if self.to_format in ("binary", "json"):
@@ -178,27 +200,26 @@ def _without_unknown_fields(message: Any, level: int = 0) -> Any:
     return rewrite(discard_unknown_fields(message), wkt.Any, repacked)
 
 
-def _texts(source: _Input) -> Iterator[str]:
-    """The text of each message: the whole, or what follows each heading."""
+def _texts(source: _Input) -> Iterator[tuple[int, bytes]]:
+    """Each message's text, the whole or from a heading on, with the count of lines before it."""
     lines: list[bytes] = []
-    headings = 0
+    headings = lines_before = 0
     for number, line in source.lines():
         if _IS_TEXT_HEADING(line):
             if headings or _has_fields(lines):
-                yield _decoded(lines)
-            lines, headings = [], headings + 1
-            source.position = f"the message whose line 1 is line {number}: "
+                yield lines_before, b"".join(lines)
+            lines, headings, lines_before = [], headings + 1, number - 1
+            source.position = f"the message from line {number}: "
         lines.append(line)
     if headings or _has_fields(lines) or _EMPTY_STREAM not in map(bytes.strip, lines):
-        yield _decoded(lines)
+        yield lines_before, b"".join(lines)
 
 
 def _has_fields(lines: list[bytes]) -> bool:
     return any(line.strip()[:1] not in (b"", b"#") for line in lines)
 
 
-def _decoded(lines: list[bytes]) -> str:
-    data = b"".join(lines)
+def _decoded(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError as error:

@@ -35,6 +35,7 @@ message Kiln {
   map<string, google.protobuf.FieldMask> masks_by_the_name_of_the_shelf = 5;
   repeated string all_paths = 6;
   string field_mask_name = 7;
+  string message_of_the_day = 8;
 }
 message TemperatureCurveOfTheSecondFiringRequest {}
 enum Fuel {

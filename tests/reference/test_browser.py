@@ -219,6 +219,9 @@ def test_search_finds_futures_errors_and_the_users_own_names_first(page, kilns):
     for query, target in {
         "get_kiln_future": "k/Kilns.html#get_kiln_future",
         "KilnsClient.get_kiln_future": "k/Kilns.html#get_kiln_future",
+        "METHODS": "k/Kilns.html#section-classes",
+        "KilnsServicer.SERVICE_NAME": "k/Kilns.html#section-classes",
+        "mess": "k/Kiln.html#message_of_the_day",
         "UNRECOGNIZED": "k/Fuel.html#UNRECOGNIZED",
         "Fuel.GAS": "k/Fuel.html#GAS",
         "DecodeError": "orbuilder-runtime/index.html#DecodeError",

@@ -149,20 +149,33 @@ def test_an_enums_descriptions_get_the_width_of_the_page(page, kilns):
     assert page.locator("#WOOD .comment").bounding_box()["width"] == pytest.approx(width, abs=1)
 
 
+# Each word of a name is a text node of its own.
+_LINES_OF_WORDS = """(names) => names.map((name) => [...name.childNodes]
+    .filter((node) => node.nodeType === Node.TEXT_NODE).map((word) => {
+        const range = document.createRange();
+        range.selectNodeContents(word);
+        return [...range.getClientRects()].filter((box) => box.width).map((box) => box.top);
+    }))"""
+
+
 @pytest.mark.parametrize("size", [DESKTOP, TABLET, PHONE], ids=["wide", "tablet", "phone"])
 def test_names_on_class_cards_break_only_between_words_and_only_if_they_must(page, kilns, size):
     page.set_viewport_size(size)
     page.goto(kilns.url("k/TemperatureCurveOfTheSecondFiringRequest.html"))
-    # Each word of a name is a text node of its own.
-    lines_of_words = """(names) => names.map((name) => [...name.childNodes]
-        .filter((node) => node.nodeType === Node.TEXT_NODE).map((word) => {
-            const range = document.createRange();
-            range.selectNodeContents(word);
-            return [...range.getClientRects()].filter((box) => box.width).map((box) => box.top);
-        }))"""
-    names = page.locator(".classes :is(h3, a)").evaluate_all(lines_of_words)
+    names = page.locator(".classes :is(h3, a)").evaluate_all(_LINES_OF_WORDS)
     assert {len(lines) for words in names for lines in words} == {1}
     assert max(len({lines[0] for lines in words}) for words in names) == (2 if size is PHONE else 1)
+
+
+def test_a_phone_breaks_a_fields_name_and_a_path_between_their_parts(page, tmp_path):
+    body = "package a; message M { int32 the_number_of_threads_for_one_operation = 1; }"
+    site = site_of(tmp_path, {"ceramics/workshop/kilns/electric/thermostat.proto": body})
+    page.set_viewport_size(PHONE)
+    page.goto(site.url("a/M.html"))
+    names = page.locator(".import, .source a, .card h3 a").evaluate_all(_LINES_OF_WORDS)
+    assert len(names) == 3 and all(len(words) > 4 for words in names)
+    # The import's first and last parts have spaces to break at.
+    assert {len(lines) for words in (names[0][1:-1], *names[1:]) for lines in words} == {1}
 
 
 @pytest.fixture(scope="module")

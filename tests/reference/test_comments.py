@@ -302,6 +302,25 @@ def test_a_comment_that_describes_no_declaration_is_shown_where_it_stands(tmp_pa
     assert site.faults() == []
 
 
+def test_a_comment_is_shown_though_another_says_the_same(tmp_path):
+    body = """package a;
+    // Unused.
+    message A {
+      oneof choice {
+        int32 one = 1;  // Unused.
+      }  // Unused.
+      // Unused.
+      int32 two = 2;  // Unused.
+
+      // Unused.
+    }
+    // Unused.
+    message B {}"""
+    site = site_of(tmp_path, {"a.proto": body})
+    assert _outline(site.pages["a/A.html"]) == ["one", "Unused.", "two", "Unused.", "choice"]
+    assert _outline(site.pages["a/B.html"]) == _outline(site.pages["a/file-a_proto.html"]) == []
+
+
 def test_a_descriptor_set_has_the_comments_that_protoc_kept(tmp_path):
     root = write_tree(tmp_path / "protos", {"a.proto": _EVERYWHERE, "b.proto": PROTO2})
     compile_set(root, tmp_path / "all.binpb")

@@ -243,6 +243,12 @@ def test_a_file_with_services_has_a_grpc_module(examples):
     ]
 
 
+def test_each_class_of_a_service_shows_its_constants(examples):
+    terms = examples.pages["examples.shop/Orders.html"].texts("dt")
+    assert terms.count("SERVICE_NAME: str constant") == 4
+    assert terms.count("METHODS: Mapping[str, RpcMethod] constant") == 4
+
+
 def test_declared_in_leads_to_what_the_file_declares(tmp_path):
     write_tree(
         tmp_path / "protos",

@@ -43,6 +43,11 @@ def breakable(name: str) -> Markup:
     return Markup("<wbr>").join(re.split(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[._/])(?=[^._/])", name))
 
 
+def breakable_path(text: str) -> Markup:
+    """Text with a file's or a module's path, which may break after a slash or a dot."""
+    return Markup("<wbr>").join(re.split(r"(?<=[./])", text))
+
+
 def extension_anchor(full_name: str) -> str:
     """The anchor of an extension, on the page of its message or its package."""
     return f"extension-{full_name.rpartition('.')[2]}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from ..compiler.model.annotations import SELF
+from ..compiler.model.annotations import RUNTIME, SELF
 from ..compiler.model.nodes import (
     Enum,
     Field,
@@ -158,7 +158,7 @@ class Members:
         ]
 
     def of_service(self, service: Service) -> list[Group]:
-        """The constructors of a service's clients, and the method that registers its servicers."""
+        """The constructors of a service's clients, what registers its servicers, and constants."""
 
         def taking(name: str, grpc_class: str, returns: Type = ()) -> Signature:
             return Signature((Parameter(name, (Symbol("grpc", grpc_class),)),), returns)
@@ -173,12 +173,25 @@ class Members:
             signature = taking("server", server, ("None",))
             return self._group_of_one(name, service.add_to_server, signature, summary)
 
-        return [
+        groups = [
             client(service.client, "Channel", "A blocking client."),
             client(service.async_client, "aio.Channel", "An asyncio client."),
             servicer(service.servicer, "Server", "a threaded"),
             servicer(service.async_servicer, "aio.Server", "an asyncio"),
         ]
+        table = self._linker.type(("Mapping[str, ", Symbol(RUNTIME, "RpcMethod"), "]"))
+        constants = [
+            Member(
+                service.name_constant, (Markup(": str"),), "The service's full name.", "constant"
+            ),
+            Member(
+                service.methods_constant,
+                (": " + table,),
+                "Each RPC, by its name in the schema.",
+                "constant",
+            ),
+        ]
+        return [Group(owner, members + constants) for owner, members in groups]
 
     def _group_of_one(
         self, owner: str, name: str, signature: Signature, summary: str = "", tag: str = ""

@@ -169,24 +169,48 @@ def _discarded_by_protoc(file: SchemaFile) -> Iterator[tuple[Position, Note]]:
     if not file.shown_as:
         return
     source = pathlib.Path(file.shown_as).read_text(encoding="utf-8-sig", errors="replace")
-    kept = {
-        line
-        for location in file.proto.source_code_info.location
-        for text in (
-            location.leading_comments,
-            location.trailing_comments,
-            *location.leading_detached_comments,
-        )
-        if text
-        for line in _bare_lines(comments.decoded(text))
-    }
+    found = list(_comments_in(source))
+    for index in _unclaimed(found, file.proto.source_code_info.location):
+        line, text = found[index]
+        yield (line, sys.maxsize), Note(comments.as_written(text))
+
+
+def _comments_in(source: str) -> Iterator[tuple[int, str]]:
+    """The line that each comment starts on, and its text as protoc would give it."""
     line, at = 0, 0
     for match in _COMMENT_OR_STRING.finditer(source):
-        if match.lastgroup and not kept.issuperset(_bare_lines(match[match.lastgroup])):
+        if match.lastgroup:
             line, at = line + source.count("\n", at, match.start()), match.start()
             marker = r"\n[ \t]*\*?" if match.lastgroup == "block" else r"(?:\A|\n)[ \t]*//"
-            text = re.sub(marker, "\n", match[match.lastgroup])
-            yield (line, sys.maxsize), Note(comments.as_written(text.removeprefix("\n")))
+            yield line, re.sub(marker, "\n", match[match.lastgroup]).removeprefix("\n")
+
+
+def _unclaimed(
+    found: Sequence[tuple[int, str]], locations: Sequence[pb.SourceCodeInfo.Location]
+) -> list[int]:
+    """The indexes of the comments with a line that no location has.
+
+    A file may say one thing many times, so a location claims only the nearest line of that text.
+    """
+    starts = [line for line, _ in found]
+    holders: defaultdict[str, list[int]] = defaultdict(list)
+    for index, (_, text) in enumerate(found):
+        for line in _bare_lines(text):
+            holders[line].append(index)
+
+    def claim(text: str, first_after: int, step: int) -> None:
+        for line in _bare_lines(comments.decoded(text)):
+            nearest = bisect.bisect_left(holders[line], first_after) + step
+            if 0 <= nearest < len(holders[line]):
+                del holders[line][nearest]
+
+    for location in locations:
+        if text := location.trailing_comments:
+            claim(text, bisect.bisect_left(starts, _span(location)[0][0]), 0)
+    for location in locations:
+        for text in filter(None, (location.leading_comments, *location.leading_detached_comments)):
+            claim(text, bisect.bisect_right(starts, _span(location)[0][0]), -1)
+    return sorted({index for indexes in holders.values() for index in indexes})
 
 
 def _bare_lines(comment: str) -> Iterator[str]:

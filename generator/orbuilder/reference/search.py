@@ -5,6 +5,7 @@ It is a list of `PageEntry`, with every tuple written as an array.
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from ..compiler.descriptors.well_known import WELL_KNOWN_FILES
@@ -26,6 +27,14 @@ _MESSAGE_CLASSES = (0, 1, 2)
 _SERVICE_AND_CLASSES = (0, 1, 2, 3, 4)
 _BLOCKING_CLIENT = (1,)
 _SERVICERS = (3, 4)
+
+
+class Origin(IntEnum):
+    """Whose names a page has, in the order that equally good matches are shown."""
+
+    OWN = 0
+    RUNTIME = 1
+    WELL_KNOWN = 2
 
 
 class MemberEntry(NamedTuple):
@@ -51,7 +60,7 @@ class PageEntry(NamedTuple):
     path: str
     deprecated: bool
     """If so, all its members count as deprecated too."""
-    is_well_known: bool
+    origin: Origin
     classes: Sequence[tuple[str, ...]]
     """Each one's name, followed by the runtime's classes that it inherits from."""
     members: list[MemberEntry]
@@ -70,14 +79,13 @@ def runtime_entries(
     members = [MemberEntry("function", function.name) for function in exports.functions]
     members += (MemberEntry("error", error.name) for error in exports.errors)
     members += (MemberEntry("name", name) for name in exports.others if name[0] != "_")
-    yield PageEntry("package", runtime, "", "", runtime_page(), False, False, [(runtime,)], members)
+    marks = False, Origin.RUNTIME
+    yield PageEntry("package", runtime, "", "", runtime_page(), *marks, [(runtime,)], members)
     for name, cls in classes.items():
         own = [(name, cls.base) if cls.base else (name,)]
         members = list(_methods(method.name for method in cls.methods))
         module = runtime + cls.module
-        yield PageEntry(
-            "class", name, runtime, module, runtime_page(name), False, False, own, members
-        )
+        yield PageEntry("class", name, runtime, module, runtime_page(name), *marks, own, members)
 
 
 def package_entries(
@@ -91,12 +99,12 @@ def package_entries(
         for member in _extensions([x.item])
     ]
     path = addresses.package(package.name)
-    is_well_known = all(file.name in WELL_KNOWN_FILES for file in files)
+    origin = min((_origin(file.name) for file in files), default=Origin.WELL_KNOWN)
     title = package.title
-    yield PageEntry("package", title, "", "", path, False, is_well_known, [(title,)], members)
+    yield PageEntry("package", title, "", "", path, False, origin, [(title,)], members)
     for file in files:
         members = [MemberEntry("module", m, anchor="section-modules") for m in file.modules]
-        marks = file.deprecated, file.name in WELL_KNOWN_FILES
+        marks = file.deprecated, _origin(file.name)
         yield PageEntry(
             "file", file.name, package.name, "", file.path, *marks, [(file.name,)], members
         )
@@ -119,8 +127,12 @@ def package_entries(
             kind, members, module = "service", list(_of_service(item)), modules[topic.file.name][1]
             classes = [(each,) for each in (name, *classes_of(item))]
         path = addresses.page(topic.full_name)
-        marks = topic.deprecated, topic.file.name in WELL_KNOWN_FILES
+        marks = topic.deprecated, _origin(topic.file.name)
         yield PageEntry(kind, name, package.name, module, path, *marks, classes, members)
+
+
+def _origin(file_name: str) -> Origin:
+    return Origin.WELL_KNOWN if file_name in WELL_KNOWN_FILES else Origin.OWN
 
 
 def _of_message(message: Message, naming: Naming) -> Iterator[MemberEntry]:
@@ -166,6 +178,8 @@ def _of_service(service: Service) -> Iterator[MemberEntry]:
         if rpc.future_method:
             yield MemberEntry("method", rpc.future_method, _BLOCKING_CLIENT, "", rpc.deprecated)
     yield MemberEntry("method", service.add_to_server, _SERVICERS, "section-classes")
+    for name in (service.name_constant, service.methods_constant):
+        yield MemberEntry("constant", name, _SERVICE_AND_CLASSES, "section-classes")
 
 
 def _methods(

@@ -89,7 +89,7 @@ def anchors(page):
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
     listed = set()
-    for page in PAGES:
+    for page in (*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"):
         inline = (child for token in tokens(page) for child in token.children or ())
         for link in filter(None, (t.attrs.get("href") or t.attrs.get("src") for t in inline)):
             if not link.startswith("https://"):

@@ -1,7 +1,7 @@
 """The base of generated servicers."""
 
 import inspect
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from functools import wraps
 from importlib import import_module
 from typing import Any
@@ -64,11 +64,16 @@ def _refuse_misspelled_methods(cls: type, tables: list[Methods]) -> None:
                 )
 
 
-async def _until_complete(requests: AsyncIterator[Any], context: Any) -> AsyncIterator[Any]:
+def _until_complete(requests: Iterable[Any]) -> Iterator[Any]:
     """grpcio ends a cancelled stream like a complete one, and cancels its handler a moment later.
 
     One more read waits for that, so that the handler does not act on a part of the requests.
     """
+    yield from (rest := iter(requests))
+    next(rest, None)
+
+
+async def _until_complete_async(requests: AsyncIterator[Any], context: Any) -> AsyncIterator[Any]:
     async for request in requests:
         yield request
     await context.read()
@@ -78,18 +83,21 @@ def _handler(servicer: Servicer, method: RpcMethod) -> Any:
     """The servicer's method. grpcio looks at its kind of function, so a wrapper keeps that."""
     handle = getattr(servicer, method.python_name)
 
+    def block(requests: Any, *context: Any) -> Any:
+        return handle(_until_complete(requests), *context)
+
     async def answer(requests: Any, context: Any) -> Any:
-        return await handle(_until_complete(requests, context), context)
+        return await handle(_until_complete_async(requests, context), context)
 
     async def stream(requests: Any, context: Any) -> AsyncIterator[Any]:
-        async for response in handle(_until_complete(requests, context), context):
+        async for response in handle(_until_complete_async(requests, context), context):
             yield response
 
-    if method.descriptor.client_streaming and inspect.iscoroutinefunction(handle):
+    if not method.descriptor.client_streaming:
+        return handle
+    if inspect.iscoroutinefunction(handle):
         return wraps(handle)(answer)
-    if method.descriptor.client_streaming and inspect.isasyncgenfunction(handle):
-        return wraps(handle)(stream)
-    return handle
+    return wraps(handle)(stream if inspect.isasyncgenfunction(handle) else block)
 
 
 def add_to_server(servicer: Servicer, methods: Methods, server: Any) -> None:

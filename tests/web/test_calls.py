@@ -191,6 +191,22 @@ def test_header_that_cannot_be_metadata(http, call, header):
     assert response.status_code == 400 and header[0] in response.text
 
 
+@pytest.mark.parametrize("make", [rest_router, connect_app])
+@pytest.mark.parametrize(
+    ("keyword", "value"),
+    [
+        *(("headers", [name]) for name in ("x-*", "x-a+b", "é", "User-Agent", "grpc-timeout")),
+        *(("timeout", value) for value in (0, float("nan"), "5")),
+        *(("max_body_size", value) for value in (-1, None)),
+    ],
+)
+def test_keyword_that_cannot_be_obeyed(library, unopened, make, keyword, value):
+    client = library.LibraryAsyncClient(unopened)
+    make(client, headers=["grpc-trace-bin", "team"])
+    with pytest.raises((TypeError, ValueError), match=f"^{keyword}: "):
+        make(client, **{keyword: value})
+
+
 @pytest.mark.parametrize(("call", "trailer"), [(rest, "x-key-bin"), (connect, "trailer-x-key-bin")])
 def test_only_listed_metadata_comes_back(http, echo, call, trailer):
     async def before(context, position):

@@ -154,6 +154,7 @@ def test_a_last_slash_does_not_redirect_to_another_resource(http, name):
         ("PATCH /v1/books/a", '{"title": "a", "title": "b"}', "book.title"),
         ("PATCH /v1/books/a", '{}, "shelf": 1', "book"),
         ("PATCH /v1/books/a", "[" * 100_000, "book"),
+        ("PATCH /v1/books/a", '{"pageCount": 1e99999999999999999999}', "book.pageCount"),
         ("PATCH /v1/books/a?book.title=x", "{}", "book.title"),
         ("POST /v1/numbered/1/a:move?pageSize=1", "{}", "pageSize"),
         ("POST /v1/numbered/1/a:move", "{", ""),
@@ -169,6 +170,16 @@ def test_a_last_slash_does_not_redirect_to_another_resource(http, name):
 def test_bad_body_names_the_field(http, echo, request_, body, field):
     assert violation(http.request(*request_.split(), content=body)) == field
     assert echo.calls == []
+
+
+def test_an_error_says_which_request_of_a_stream(http):
+    error = http.post("/v1/books:add", content="{}\n{}\n{x}").json()["error"]
+    assert error["message"].endswith("in request 3 of the stream")
+
+
+def test_a_body_of_one_field_keeps_every_digit(http):
+    response = http.patch("/v1/books/a", content='{"pageCount": 9007199254740993.0}')
+    assert response.json()["book"]["pageCount"] == "9007199254740993"
 
 
 def test_error_quotes_no_secret(http):

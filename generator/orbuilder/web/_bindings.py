@@ -4,7 +4,6 @@ import base64
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from typing import Any, Final
 
 from google.api.annotations_pb2 import http
@@ -19,13 +18,18 @@ from ..runtime import (
     merge_dict,
     merge_json,
 )
-from ..runtime._formats.json_schemas import own_form
-from ..runtime._formats.schema import well_known_name
+from ..runtime._fields.merging import merge_steps
+from ..runtime._formats import json_codec, json_parser
+from ..runtime._formats.json_reader import JsonReader
+from ..runtime._formats.schema import is_extendable, own_form, well_known_name
+from ..runtime._formats.to_wire import SKIP
 from ..runtime._upb import upb
 from ._calls import bad_request
 from ._paths import PathTemplate
 
 HTTP_METHODS: Final = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
+_READER: Final = JsonReader(ignore_unknown=True)
+_HTTP_BODY: Final = "google.api.HttpBody"
 _WRITTEN_AS_SCALARS: Final = ("wrapper", "Duration", "FieldMask", "Timestamp", "Value")
 
 
@@ -42,27 +46,28 @@ def is_scalar(field: FieldDescriptor) -> bool:
 
 def has_parameters_inside(field: FieldDescriptor) -> bool:
     message = field.message_type
-    return bool(message and not field.is_repeated and own_form(message) is None)
+    return bool(message and not field.is_repeated and not own_form(message))
 
 
-def _is_raw(message: Descriptor | None) -> bool:
-    return message is not None and message.full_name == "google.api.HttpBody"
+def _is_one(field: FieldDescriptor | None, type_name: str) -> bool:
+    message = field.message_type if field and not field.is_repeated else None
+    return message is not None and message.full_name == type_name
 
 
-@cache
-def _fields_by_either_name(message: Descriptor) -> dict[str, FieldDescriptor]:
-    return {**message.fields_by_name, **{field.json_name: field for field in message.fields}}
+def _is_raw(message: Descriptor, field: FieldDescriptor | None) -> bool:
+    """Whether the field, or with none the message, is bytes and their content type."""
+    return _is_one(field, _HTTP_BODY) if field else message.full_name == _HTTP_BODY
 
 
 def _resolve(message: Any, path: str) -> list[FieldDescriptor]:
     """The fields along a parameter's path, each by either of its names."""
     fields: list[FieldDescriptor] = []
-    if own_form(message) is not None:
+    if own_form(message):
         raise ValueError(f"{message.full_name} cannot be given in parts")
     for name in path.split("."):
         if fields and not has_parameters_inside(fields[-1]):
             raise ValueError(f"{fields[-1].name} cannot be given in parts")
-        if not (field := _fields_by_either_name(message).get(name)):
+        if not (field := _READER.plan(message).keys.get(name)):
             raise LookupError(f"{message.full_name} has no such field")
         fields.append(field)
         message = field.message_type
@@ -74,7 +79,7 @@ def _resolve(message: Any, path: str) -> list[FieldDescriptor]:
 def _top_field(message: Descriptor, name: str, role: str) -> FieldDescriptor | None:
     if name and name not in message.fields_by_name:
         raise ValueError(f"{role}: {message.full_name} has no field {name!r}")
-    if name and own_form(message) is not None:
+    if name and own_form(message):
         raise ValueError(f"{role}: the JSON of {message.full_name} has no fields")
     return message.fields_by_name.get(name)
 
@@ -99,10 +104,10 @@ class Binding:
         self.body_field = _top_field(request, "" if rule.body == "*" else rule.body, "body")
         self.response_field = _top_field(response, rule.response_body, "response_body")
         self.path_fields = {path: self._path_field(path) for path in self.template.fields}
-        body = self.body_field.message_type if self.body_field else request
-        self.has_raw_body = self.has_body and _is_raw(body)
-        reply = self.response_field.message_type if self.response_field else response
-        self.has_raw_response = _is_raw(reply)
+        self.has_raw_body = self.has_body and _is_raw(request, self.body_field)
+        self.has_raw_response = _is_raw(response, self.response_field)
+        mask = request.fields_by_name.get("update_mask")
+        self._is_update = kind == "PATCH" and _is_one(mask, "google.protobuf.FieldMask")
         if method.descriptor.client_streaming and not self.has_body:
             raise ValueError("a stream of requests needs a body")
 
@@ -132,10 +137,12 @@ class Binding:
         for variable, text in path.items():
             _put(in_path, self.path_fields[variable], text)
         try:
-            self._merge_body(builder, body, content_type)
+            patch = self._merge_body(builder, body, content_type)
             for data in filter(None, (self._query(query), in_path)):
                 _refuse_second_member(builder._orb_raw, data)
                 merge_dict(builder, data)
+            if self._is_update and patch:
+                self._imply_mask(builder._orb_raw.update_mask.paths, patch)
             request: Message = builder.build()
         except FieldDecodeError as error:
             steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in error.path)
@@ -144,7 +151,8 @@ class Binding:
             raise bad_request(error.missing_fields[0], "the field is required") from None
         return request
 
-    def _merge_body(self, builder: Any, body: bytes, content_type: str) -> None:
+    def _merge_body(self, builder: Any, body: bytes, content_type: str) -> Any:
+        """Returns the JSON, if it is that of one field."""
         key = self.body_field.json_name if self.body_field else None
         if self.has_raw_body:
             raw = {"contentType": content_type, "data": base64.b64encode(body).decode()}
@@ -152,9 +160,23 @@ class Binding:
         elif not self.has_body:
             if body.strip() not in (b"", b"{}"):
                 raise bad_request("", "this method takes no body")
+        elif key and body.strip():
+            merge_dict(builder, {key: (value := _parsed(key, body))}, self.ignore_unknown)
+            return value
         elif body.strip():
-            text = _as_member(key, body) if key else body
-            merge_json(builder, text, ignore_unknown_fields=self.ignore_unknown)
+            merge_json(builder, body, self.ignore_unknown)
+        return None
+
+    def _imply_mask(self, paths: Any, patch: Any) -> None:
+        """Without a mask the server could not tell `false`, `0` or `[]` from a field left out.
+
+        No mask can name an extension, so a resource that may have one gets none.
+        """
+        field: Any = self.body_field
+        if not paths and has_parameters_inside(field) and not is_extendable(field.message_type):
+            for fields in _given_fields([field], patch):
+                if fields not in self.path_fields.values():
+                    paths.append(".".join(each.name for each in fields[1:]))
 
     def _query(self, query: Iterable[tuple[str, str]]) -> dict[str, Any]:
         data: dict[str, Any] = {}
@@ -179,21 +201,30 @@ class Binding:
             return raw.data, raw.content_type or "application/octet-stream"
         if field is None:
             return response.to_json(indent=None).encode(), "application/json"
-        data = response.to_dict()
-        if field.json_name not in data:
-            data = response.to_dict(include_defaults=True)
+        part = type(response._orb_raw)()  # as another field may have no JSON
+        merge_steps(part, response._orb_raw, [[field]], replace=True)
+        data = json_codec.to_dict(part) or json_codec.to_dict(part, include_defaults=True)
         value = data.get(field.json_name, {} if has_parameters_inside(field) else None)
         return json.dumps(value).encode(), "application/json"
 
 
-def _as_member(key: str, body: bytes) -> str:
-    """The JSON of a request that has only its body's field. The text keeps its exact numbers."""
+def _parsed(key: str, body: bytes) -> Any:
     try:
-        text = body.decode("utf-8-sig")
-        json.loads(text)  # anything but one whole value could reach other fields
-    except (ValueError, RecursionError):
+        return json_parser.parse_with_faults(body.decode("utf-8-sig"))
+    except (ValueError, ArithmeticError, RecursionError):
         raise bad_request(key, "the body is not valid JSON") from None
-    return f"{{{json.dumps(key)}: {text}}}"
+
+
+def _given_fields(outer: list[Any], data: dict[str, Any]) -> Iterator[list[FieldDescriptor]]:
+    """The paths at which JSON, already checked, has a value. What was ignored in it has none."""
+    for key, value in data.items():
+        if (field := _READER.plan(outer[-1].message_type).keys.get(key)) is None:
+            continue
+        is_name = field.enum_type and isinstance(value, str)
+        if value and has_parameters_inside(field):
+            yield from _given_fields([*outer, field], value)
+        elif not (is_name and _READER.checker(field)(value) is SKIP):
+            yield [*outer, field]
 
 
 def _put(data: dict[str, Any], fields: list[FieldDescriptor], text: str) -> None:
@@ -218,7 +249,7 @@ def _put(data: dict[str, Any], fields: list[FieldDescriptor], text: str) -> None
 def _refuse_second_member(raw: Any, data: dict[str, Any], outer: str = "") -> None:
     """Merging a parameter would silently drop what the request has in another field of a oneof."""
     for name, value in data.items():
-        field = _fields_by_either_name(upb.descriptor_of(raw))[name]
+        field = _READER.plan(upb.descriptor_of(raw)).keys[name]
         oneof = field.containing_oneof
         if oneof and (held := upb.which(raw, oneof.name)) not in (None, field.name):
             reason = f"{held} and {field.name} are both in the oneof {oneof.name}"

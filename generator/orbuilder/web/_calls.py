@@ -3,7 +3,8 @@
 import base64
 import logging
 import re
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, Final
 
 import grpc
@@ -24,6 +25,10 @@ _ALWAYS_FORWARDED: Final = re.compile(
     r"authorization|traceparent|tracestate|baggage|b3|x-b3-[a-z]+|x-cloud-trace-context"
     r"|grpc-trace-bin"
 )
+# grpcio drops or replaces the headers of its own protocol, and cannot send other characters.
+_METADATA_KEY: Final = re.compile(
+    r"(?!grpc-|(user-agent|content-type|content-length|te)$)[\w.-]+", re.A
+)
 # How grpcio words an exception, under whatever code the servicer had set, and a server's address.
 _EXCEPTION: Final = re.compile(r"Exception (calling|iterating)|Unexpected <class")
 _ADDRESS: Final = re.compile(r"\b(ipv[46]|unix):|DNS resolution|errors resolving")
@@ -32,12 +37,14 @@ _LONGEST_TIMEOUT: Final = 1e9
 _log = logging.getLogger("orbuilder.web")
 
 
+@dataclass(eq=False)
 class CallError(Exception):
-    """A failure as the HTTP client may see it."""
+    """A failure as the HTTP client may see it. `status` is REST's, if the code does not give it."""
 
-    def __init__(self, code: grpc.StatusCode, message: str, details: Iterable[Packed] = ()) -> None:
-        super().__init__(message)
-        self.code, self.message, self.details = code, message, list(details)
+    code: grpc.StatusCode
+    message: str
+    details: Sequence[Packed] = ()
+    status: int | None = None
 
 
 def bad_request(field: str, reason: str) -> CallError:
@@ -66,17 +73,26 @@ def public_error(error: Exception) -> CallError:
     except DecodeError:
         _log.exception("the details of an error are damaged")
         details = []
-    return CallError(code, message, (d for d in details if not d.Is(DebugInfo.DESCRIPTOR)))
+    return CallError(code, message, [d for d in details if not d.Is(DebugInfo.DESCRIPTOR)])
 
 
 class Gateway:
     """Makes calls on behalf of HTTP clients."""
 
     def __init__(
-        self, clients: Iterable[Any], headers: Iterable[str], timeout: float | None
+        self, clients: Iterable[Any], headers: Iterable[str], timeout: float | None, size: int
     ) -> None:
         self._listed = {name.lower() for name in checks.items(headers, "headers", is_text=True)}
-        self._timeout = timeout
+        for name in self._listed:
+            if not (_METADATA_KEY.fullmatch(name) or _ALWAYS_FORWARDED.fullmatch(name)):
+                raise ValueError(f"headers: gRPC cannot carry {name!r} as metadata")
+        for name, limit in (
+            ("timeout", 1 if timeout is None else timeout),
+            ("max_body_size", size),
+        ):
+            if not checks.real(limit, name) > 0:
+                raise ValueError(f"{name}: expected more than 0, got {limit}")
+        self._timeout, self.max_body_size = timeout, size
         self._starts: dict[str, Any] = {}
         self.methods: list[RpcMethod] = []
         for client in clients:

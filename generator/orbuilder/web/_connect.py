@@ -36,9 +36,10 @@ def connect_app(
     """An ASGI application that serves the clients' RPCs over Connect and gRPC-Web.
 
     The keywords are those of `rest_router`, but `max_body_size` limits each message of a stream.
-    Raises `TypeError` for anything but generated asyncio clients.
+    Raises `TypeError` for anything but generated asyncio clients, and `ValueError` for a keyword
+    that cannot be obeyed.
     """
-    gateway = Gateway(clients, headers, timeout)
+    gateway = Gateway(clients, headers, timeout, max_body_size)
     if not clients:
         raise TypeError("connect_app: give at least one client")
     app: Any = _Application(

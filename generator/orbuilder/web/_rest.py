@@ -4,8 +4,9 @@ import asyncio
 import base64
 import json
 import re
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Iterator
 from contextlib import aclosing, asynccontextmanager, suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Final
 from urllib.parse import parse_qsl, unquote
@@ -15,6 +16,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from fastapi.routing import APIRoute
 from google.protobuf.message import EncodeError
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
@@ -56,10 +58,10 @@ def rest_router(
     to the server. `timeout` is the longest that a call may take, in seconds. A body of more than
     `max_body_size` bytes is refused, and so by default is a field that the schema lacks.
 
-    Raises `ValueError` for a rule that cannot be served or if there is no rule, and `TypeError`
-    for anything but generated asyncio clients.
+    Raises `ValueError` for a rule or keyword that cannot be obeyed or if there is no rule, and
+    `TypeError` for anything but generated asyncio clients.
     """
-    gateway, router = Gateway(clients, headers, timeout), APIRouter()
+    gateway, router = Gateway(clients, headers, timeout, max_body_size), APIRouter()
     bindings = [b for each in gateway.methods for b in bindings_of(each, ignore_unknown_fields)]
     if not bindings:
         raise ValueError("rest_router: no RPC of these clients has a google.api.http rule")
@@ -74,7 +76,7 @@ def rest_router(
             names = names_by_shape.setdefault(shape, form.parameter_names())
             router.add_api_route(
                 form.route_path(names),
-                _Endpoint(gateway, binding, form, names, max_body_size).answer,
+                _Endpoint(gateway, binding, form, names).answer,
                 methods=list(binding.http_methods),
                 name=binding.method.python_name,
                 include_in_schema=False,
@@ -119,40 +121,28 @@ class _Route(APIRoute):
         return match, {**child, _ENCODED: matched}
 
 
-class _Refusal(CallError):
-    """An error that has a status of its own in HTTP."""
-
-    def __init__(self, http_status: int, code: grpc.StatusCode, message: str) -> None:
-        super().__init__(code, message)
-        self.http_status = http_status
-
-
+@dataclass(eq=False)
 class _Endpoint:
-    def __init__(
-        self, gateway: Gateway, binding: Binding, form: PathTemplate, names: list[str], limit: int
-    ) -> None:
-        self._gateway, self._binding, self._form = gateway, binding, form
-        self._names, self._limit = names, limit
+    _gateway: Gateway
+    _binding: Binding
+    _form: PathTemplate
+    _names: list[str]
 
     async def answer(self, request: Request) -> Response:
-        returned: list[tuple[str, str]] = []
+        returned = MutableHeaders()
         try:
-            response = await self._call(request, returned)
+            response = await self._call(request, returned.append)
         except HTTPException:  # such as from the application's own limit on bodies
             raise
         except Exception as error:
             status, body = _error_body(error)
             response = Response(body, status, media_type="application/json")
-        for key, value in returned:
-            response.headers.append(key, value)
+        response.raw_headers += returned.raw
         return response
 
-    async def _call(self, request: Request, returned: list[tuple[str, str]]) -> Response:
-        def keep(key: str, value: str) -> None:
-            returned.append((key, value))
-
+    async def _call(self, request: Request, keep: Callable[[str, str], None]) -> Response:
         binding, headers = self._binding, request.headers.items()
-        body, timeout = await self._body(request), _timeout(request)
+        body, timeout = await _body(request, self._gateway.max_body_size), _timeout(request)
         async with _while_connected(request.receive):
             sent = await self._requests(request, body)
             call = self._gateway.call(binding.method, sent, headers, timeout, keep, keep)
@@ -168,9 +158,9 @@ class _Endpoint:
     async def _requests(self, request: Request, body: bytes) -> Message | Iterator[Message]:
         binding, content_type = self._binding, request.headers.get("content-type", "")
         if body and not binding.has_raw_body and not _JSON_TYPE.fullmatch(content_type):
-            raise _Refusal(415, grpc.StatusCode.INVALID_ARGUMENT, "send application/json")
+            raise CallError(grpc.StatusCode.INVALID_ARGUMENT, "send application/json", status=415)
         if body and request.headers.get("content-encoding", "").lower() not in ("", "identity"):
-            raise _Refusal(415, grpc.StatusCode.INVALID_ARGUMENT, "send the body uncompressed")
+            raise CallError(grpc.StatusCode.INVALID_ARGUMENT, "decompress the body", status=415)
         path = self._form.values([request.scope[_ENCODED][name] for name in self._names])
         text = request.scope["query_string"].decode(errors="surrogateescape")
         query = parse_qsl(text, keep_blank_values=True, errors="surrogateescape")
@@ -180,23 +170,26 @@ class _Endpoint:
         lines = [body] if binding.has_raw_body else [*filter(bytes.strip, body.split(b"\n"))]
         # The server gets nothing of a bad stream. Keeping the messages of a million short lines
         # would take gigabytes, so they are read again as they are sent.
-        for line in lines:
-            read(line)
+        for number, line in enumerate(lines, 1):
+            try:
+                read(line)
+            except CallError as error:
+                error.message += f", in request {number} of the stream"
+                raise
             await asyncio.sleep(0)
         return map(read, lines)
 
-    async def _body(self, request: Request) -> bytes:
-        body, promised = bytearray(), int(request.headers.get("content-length", 0))
-        if promised <= self._limit:
-            async with aclosing(request.stream()) as chunks:
-                async for chunk in chunks:
-                    body += chunk
-                    if len(body) > self._limit:
-                        break
-        if max(promised, len(body)) > self._limit:
-            message = f"the body is larger than {self._limit} bytes"
-            raise _Refusal(413, grpc.StatusCode.RESOURCE_EXHAUSTED, message)
-        return bytes(body)
+
+async def _body(request: Request, limit: int) -> bytes:
+    """Starlette's own limit would answer in plain text."""
+    body, size = bytearray(), int(request.headers.get("content-length", 0))
+    async with aclosing(request.stream()) as chunks:
+        while max(size, len(body)) <= limit:
+            if (chunk := await anext(chunks, None)) is None:
+                return bytes(body)
+            body += chunk
+    message = f"the body is larger than {limit} bytes"
+    raise CallError(grpc.StatusCode.RESOURCE_EXHAUSTED, message, status=413)
 
 
 def _timeout(request: Request) -> float | None:
@@ -264,7 +257,7 @@ def _error_body(error: Exception) -> tuple[int, bytes]:
     if isinstance(error, ClientDisconnect):
         error = CallError(grpc.StatusCode.CANCELLED, "the client has left")
     public = public_error(error)
-    status = getattr(public, "http_status", _HTTP_STATUS.get(public.code.name, 500))
+    status = public.status or _HTTP_STATUS.get(public.code.name, 500)
     body: dict[str, Any] = {"code": status, "message": public.message, "status": public.code.name}
     if public.details:
         body["details"] = [_detail(each.type_url, each.value) for each in public.details]

@@ -1,5 +1,6 @@
 """The gRPC service, which keeps its orders in memory."""
 
+import json
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -42,8 +43,12 @@ async def require_valid(context: Context, message: Message) -> None:
     except ValidationError as error:
         problems = []
         for violation in error.to_proto().violations:
-            steps = violation.field.elements if violation.field else []
-            problems.append((".".join(step.field_name for step in steps), violation.message))
+            steps = (
+                step.field_name
+                + (f"[{json.dumps(step.subscript.value)}]" if step.subscript else "")
+                for step in (violation.field.elements if violation.field else [])
+            )
+            problems.append((".".join(steps), violation.message))
         await refuse(context, problems)
 
 
@@ -112,7 +117,8 @@ class StaffOnly(grpc.aio.ServerInterceptor):
 @asynccontextmanager
 async def serving(port: int, token: str) -> AsyncIterator[str]:
     """Serve the desk on loopback, with health checks and reflection, and give its address."""
-    server = grpc.aio.server(interceptors=[StaffOnly(token)])
+    # By default grpcio shares a port that is taken, so two desks would each get some of the calls.
+    server = grpc.aio.server(interceptors=[StaffOnly(token)], options=[("grpc.so_reuseport", 0)])
     desk, checks = Desk(), health.aio.HealthServicer()
     desk.add_to_server(server)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)

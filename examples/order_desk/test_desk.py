@@ -1,5 +1,6 @@
 """The desk over each of its protocols, with real servers on loopback."""
 
+import asyncio
 import json
 import socket
 import subprocess
@@ -19,6 +20,7 @@ from google.rpc.error_details_pb2 import BadRequest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2, reflection_pb2_grpc
 from hypothesis import HealthCheck, given, settings
+from service import serving
 from web import NO_PROXY, app
 
 from orbuilder.rpc import details_of
@@ -88,6 +90,11 @@ def test_an_update_changes_only_what_it_may(web: httpx2.Client, order: Order) ->
     assert Order.from_json(response.text) == order.replace(gift=False, labels={"till": "3"})
 
 
+def test_an_update_without_a_mask_takes_false(web: httpx2.Client, order: Order) -> None:
+    response = web.patch(f"/v1/{order.name}", json={"gift": False})
+    assert Order.from_json(response.text) == order.replace(gift=False)
+
+
 @pytest.mark.parametrize(
     ("mask", "field"), [("customer", "update_mask"), ("colour", "update_mask"), ("items", "items")]
 )
@@ -110,6 +117,17 @@ def test_errors_over_rest(web: httpx2.Client, order: Order) -> None:
     assert web.post(f"/v1/orders?orderId={taken}", json=TEA.to_dict()).status_code == 409
     response = web.post("/v1/orders?orderId=Z-1", json={"items": [{"quantity": "two"}]})
     assert violations(response) == ["order.items[0].quantity"]
+    response = web.post("/v1/orders?orderId=Z-1", json={"items": [{"sku": "tea"}]})
+    assert violations(response) == ["order.items[0].quantity"]
+
+
+def test_a_second_desk_cannot_share_the_port(web: httpx2.Client) -> None:
+    async def start() -> None:
+        async with serving(int(app.state.grpc_address.rpartition(":")[2]), "token"):
+            pass
+
+    with pytest.raises(RuntimeError, match="Failed to bind"):
+        asyncio.run(start())
 
 
 def test_a_stream_over_rest(web: httpx2.Client, order: Order) -> None:

@@ -157,7 +157,7 @@ def _lines_by_file(site):
     """The lines on the pages about each file: its own, its types' and its package's."""
     found = defaultdict(set)
     for path in (path for path in site.pages if not path.endswith("-uses.html")):
-        page = site.read(path)
+        page = site.read(path).replace("<wbr>", "")
         if path.endswith("index.html"):
             files = re.findall(r">([^<>]+\.proto)</a>", page)
         else:

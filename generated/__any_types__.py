@@ -28,4 +28,5 @@ MODULES: dict[str, str] = {
     "examples.shop.Order.Item": "shop.order_proto",
     "examples.shop.OrderQuery": "shop.order_service_proto",
     "examples.shop.Summary": "shop.order_service_proto",
+    # @@protoc_insertion_point(modules)
 }

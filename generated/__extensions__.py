@@ -3,4 +3,5 @@
 
 MODULES: list[str] = [
     "gallery.classic_proto",
+    # @@protoc_insertion_point(modules)
 ]

@@ -220,6 +220,10 @@ def test_a_file_that_buf_excludes_is_never_imported(orbuilder):
         ("version: v2\nmodules: [a]", "each of `modules` must have keys"),
         ("version: v2\nmodules: [{path: b}]", "`path` names b, which is not a folder"),
         ("version: v1\nbuild: {excludes: [[a]]}", "`excludes` has a value that is not a path"),
+        ("version: v2\nmodule: [{path: a}]", "a v2 file cannot have `module`"),
+        ("version: v2\nmodules: [{exclude: [a]}]", "each of `modules` cannot have `exclude`"),
+        ("version: v1\nmodules: [{path: a}]", "a v1 file cannot have `modules`"),
+        ("version: v1\nexcludes: [a]", "a v1 file cannot have `excludes`"),
         (b"version: \xe9", "not UTF-8"),
     ],
 )

@@ -1,5 +1,6 @@
 """What a run keeps from other runs, and what it removes."""
 
+import contextlib
 import shutil
 import signal
 import subprocess
@@ -111,6 +112,72 @@ def test_a_deleted_schema_goes_after_a_folder_has_moved(shop, generate, orbuilde
     assert not Path(out, "shop").exists()
     assert Path(out, "cart_proto.py").exists()
     assert orbuilder("generate", "more", "--out", out).stderr == ""
+
+
+def test_a_folder_may_move_while_its_files_are_renamed(shop, generate, into_gen):
+    generate()
+    write({"schemas/cash.proto": MONEY})
+    shutil.rmtree("protos")
+    assert "take the place of an earlier one" in into_gen("schemas").stderr
+    assert modules() == "cash"
+
+
+def test_a_file_that_moved_here_from_another_source_leaves_no_module(shop, generate, into_gen):
+    write({"more/cart.proto": schema("more", "message Cart {}"), "more/stays.proto": ""})
+    into_gen("more")
+    Path("more/cart.proto").rename("protos/shop/cart.proto")
+    assert generate().stderr == ""
+    assert modules() == "common/money shop/cart shop/order stays"
+
+
+def test_a_deleted_folder_of_an_include_root_goes(into_gen):
+    write({"p/a/a.proto": "", "p/b/b.proto": "", "download/c.proto": ""})
+    into_gen("download")
+    into_gen("p/a p/b -I p")
+    shutil.rmtree("p/b")
+    shutil.rmtree("download")
+    into_gen("p/a -I p -I .")
+    assert modules() == "a/a c"
+
+
+def test_a_source_that_leaves_the_settings_takes_its_modules_along(orbuilder, into_gen):
+    table = '[tool.orbuilder]\nout = "{}gen"\nsources = {}'
+    write({f"{name}/{name}.proto": "" for name in "abcd"})
+    write({"pyproject.toml": table.format("", ["a", "b"])})
+    write({"d/pyproject.toml": table.format("../", ["."])})
+    orbuilder("generate")
+    into_gen("c")
+    with contextlib.chdir("d"):
+        orbuilder("generate")
+    write({"pyproject.toml": table.format("", ["a"])})
+    assert "would remove gen/b_proto.py" in orbuilder("generate", "--check", status=1).stdout
+    orbuilder("generate")
+    assert modules() == "a c d"
+
+
+@pytest.mark.parametrize(("first", "second"), [("link", "link"), ("link", "v2"), ("v1", "link")])
+def test_a_link_is_one_source_with_the_folder_that_it_leads_to(into_gen, first, second):
+    write({"v1/a.proto": "", "v1/b.proto": "", "v2/a.proto": ""})
+    Path("link").symlink_to("v1")
+    into_gen(first)
+    if first == "link":
+        Path("link").unlink()
+        Path("link").symlink_to("v2")
+    else:
+        Path("v1/b.proto").unlink()
+    into_gen(second)
+    assert modules() == "a"
+
+
+@pytest.mark.parametrize(("second", "left"), [("a", "a lib"), ("c", "a b c lib")])
+def test_a_new_descriptor_set_replaces_only_an_earlier_version_of_it(into_gen, second, left):
+    for folder, names in ("v1", "ab"), ("v2", second):
+        write({f"{folder}/{name}.proto": 'import "lib.proto";' for name in names})
+        write({f"{folder}/lib.proto": ""})
+        compile_set(Path(folder), Path(f"{folder}.binpb").absolute())
+        into_gen(f"{folder}.binpb")
+        Path(f"{folder}.binpb").unlink()
+    assert modules() == left
 
 
 def test_the_modules_of_a_source_that_is_gone_stay_with_a_warning(shop, generate, orbuilder):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.harness import MONEY, python, write
+from tests.cli.harness import MONEY, contents, python, write
 from tests.cli.test_watch import watching
 
 TABLES = """
@@ -91,3 +91,23 @@ def test_watching_runs_every_output():
         write({"protos/common/money.proto": MONEY + "message Tax {}", "protos/shop/x.proto": ""})
         wait_for("Compiled 2 .proto files into orders")
         assert "class Tax(" in Path("base/common/money_proto.py").read_text("utf-8")
+
+
+@pytest.mark.parametrize("mistake", ['exclude = ["money.proto"]', ""])
+def test_a_file_that_its_extern_package_lacks_is_an_error(orbuilder, mistake):
+    start, include, end = TABLES.rpartition('include = ["protos"]')
+    write({"pyproject.toml": start + (mistake and include) + end + mistake})
+    write({"protos/common/tax.proto": ""})
+    text = 'orders imports "common/money.proto" from base, which has no common/money_proto.py'
+    assert text in orbuilder("generate", status=1).stderr
+    assert text in orbuilder("generate", "--check", status=1).stderr
+    assert f"warning: {text}" in orbuilder("generate", "--out", "orders").stderr
+
+
+def test_a_package_can_go_from_a_shared_runtime_to_its_own(orbuilder):
+    write({"pyproject.toml": TABLES.replace("out =", "standalone = true\nout =")})
+    orbuilder("generate")
+    Path("pyproject.toml").unlink()
+    orbuilder("generate", "protos/shop", "-I", "protos", "--out", "alone", "--standalone")
+    orbuilder("generate", "protos/shop", "-I", "protos", "--out", "orders", "--standalone")
+    assert contents("orders") == contents("alone")

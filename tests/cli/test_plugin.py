@@ -89,3 +89,26 @@ def test_run_by_hand_it_explains_itself():
     assert "--orbuilder_out=" in run(plugin, "--help").stdout
     assert "orbuilder generate" in run(plugin, "order.proto", status=2).stderr
     assert "not a CodeGeneratorRequest" in run(plugin, input="hello\n", status=2).stderr
+
+
+def test_buf_may_run_it_once_for_each_folder():
+    for name in "xy":
+        start = f'syntax = "proto2"; package {name};'
+        extend = f'import "{name}/m.proto"; extend M {{ optional int32 e = 1; }}'
+        write({f"p/{name}/m.proto": start + "message M { extensions 1; }"})
+        write({f"p/{name}/e.proto": start + extend})
+    write({"buf.gen.yaml": "{version: v2, plugins: [{local: protoc-gen-orbuilder, out: gen}]}"})
+    run("buf", "generate", "p")
+    code = "from gen import x, y; print([p.M.parse_from(bytes([8, 1])).to_dict() for p in (x, y)])"
+    assert python(code) == "[{'[x.e]': 1}, {'[y.e]': 1}]"
+    code = "from gen.__any_types__ import MODULES; print(sorted(MODULES))"
+    assert python(code) == "['x.M', 'y.M']"
+
+
+def test_the_command_takes_over_its_output(orbuilder):
+    write({"protos/old.proto": ""})
+    protoc(*BOTH, "old.proto")
+    Path("protos/old.proto").unlink()
+    assert '"old.proto"' in orbuilder("generate", "protos", "--out", "plugin").stderr
+    orbuilder("generate", "protos", "--out", "fresh")
+    assert contents("plugin") == contents("fresh")

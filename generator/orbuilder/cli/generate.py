@@ -49,6 +49,9 @@ def _run(arguments: argparse.Namespace) -> int:
     # All are read first, so that a bad schema leaves every output as it was.
     loaded = [job.load() for job in once]
     status = max(map(Job.run, once, loaded), default=0)
+    if status == 0:
+        for job, schemas in zip(once, loaded, strict=True):
+            job.check_externs(schemas, once)
     if not watched:
         return status
 

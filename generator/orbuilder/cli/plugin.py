@@ -1,6 +1,7 @@
 """`protoc-gen-orbuilder`, the plugin for protoc and buf."""
 
 import sys
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,11 @@ from google.protobuf.message import DecodeError
 
 from ..compiler import pipeline
 from ..compiler.descriptors.load import load_schema
-from ..compiler.descriptors.origins import Origins
+from ..compiler.descriptors.origins import PLUGIN, Origins
 from ..compiler.errors import OrbuilderError, UsageError
 from ..compiler.model.build import files_to_generate
 from ..compiler.options import Options
+from ..compiler.python.package import ANY_TYPES, EXTENSIONS
 from . import console
 from .settings import DECLARATIONS, OPTION_KEYS, suggestion
 from .values import Form
@@ -60,8 +62,27 @@ def respond(request: CodeGeneratorRequest) -> CodeGeneratorResponse:
         response.error = str(error)
     else:
         for path in sorted(files):
-            response.file.add(name=path, content=files[path])
+            if path in (ANY_TYPES, EXTENSIONS):
+                _add_index(response, path, files[path], not request.HasField("compiler_version"))
+            else:
+                response.file.add(name=path, content=files[path])
     return response
+
+
+def _add_index(response: CodeGeneratorResponse, path: str, text: str, is_buf: bool) -> None:
+    """Send an index empty, and its items as an insertion.
+
+    By default buf runs a plugin once for each folder. It keeps one run's copy of a file, but makes
+    the insertions of all, so no folder's extensions or messages go missing.
+    """
+    lines = text.splitlines(keepends=True)
+    items = [line for line in lines if line.startswith('    "')]
+    empty = "".join(line for line in lines if not line.startswith('    "'))
+    # buf drops the last line end of a file that it inserts into.
+    response.file.add(name=path, content=f"{empty}\n" if is_buf and items else empty)
+    if items:
+        inserted = textwrap.dedent("".join(items))
+        response.file.add(name=path, insertion_point="modules", content=inserted)
 
 
 def _newest_edition() -> int:
@@ -87,7 +108,7 @@ def _generate(request: CodeGeneratorRequest) -> Mapping[str, str]:
     # buf's `include_imports` skips protobuf's own files, such as go_features.proto.
     if left_out := sorted(name for name in unasked if not name.startswith("google/protobuf/")):
         raise OrbuilderError(_explain_left_out(left_out))
-    origins = Origins({"protoc-gen-orbuilder": asked})
+    origins = Origins({PLUGIN: asked})
     return pipeline.generate(schema, origins, options, console).files
 
 

@@ -1,13 +1,16 @@
 """One run of `orbuilder generate`, from the sources to the line that sums it up."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from ..compiler import pipeline
-from ..compiler.errors import UsageError
+from ..compiler.errors import OrbuilderError, UsageError
+from ..compiler.output.externs import absent_externs
 from ..compiler.output.record import RECORD
 from ..compiler.output.writer import Changes, apply_changes, locked
+from ..compiler.sources.disk.files import resolved
 from ..compiler.sources.load import Loaded
 from . import console
 from .settings import Settings
@@ -43,7 +46,7 @@ class Job:
         with locked(out, waiting, create=not self.check):
             package = pipeline.generate(
                 loaded.schema,
-                loaded.origins,
+                replace(loaded.origins, project=settings.project),
                 settings.options,
                 console,
                 out,
@@ -70,6 +73,17 @@ class Job:
             failed = failed or not passed
         console.say(summary)
         return int(failed)
+
+    def check_externs(self, loaded: Loaded, together: Collection["Job"]) -> None:
+        """Raise `OrbuilderError` if the output imports a module that one of these jobs left out.
+
+        Any other package may be generated next, so its lack of a module is only warned of.
+        """
+        settings, fresh = self.settings, {resolved(job.out) for job in together}
+        absent = absent_externs(loaded.schema, settings.options, self.out, settings.other_outputs)
+        console.warn(f"warning: {text}" for folder, text in absent.items() if folder not in fresh)
+        if errors := [text for folder, text in absent.items() if folder in fresh]:
+            raise OrbuilderError("\n".join(errors))
 
 
 def list_changes(changes: Changes) -> str:

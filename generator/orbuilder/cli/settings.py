@@ -151,6 +151,8 @@ class Settings:
     """Not a setting: the project's source folders, when the command names sources inside them."""
     other_outputs: tuple[Path, ...] = dataclasses.field(default=(), compare=False)
     """Not a setting: the `out` of each of the project's tables, which `extern` may name."""
+    project: Path | None = dataclasses.field(default=None, compare=False)
+    """Not a setting: the pyproject.toml that names the sources, unless the command line does."""
 
     @property
     def options(self) -> Options:
@@ -243,6 +245,8 @@ def read_all_settings(arguments: argparse.Namespace) -> list[Settings]:
     found = []
     for project in _chosen(project_settings(Path()) or [Settings()], flags):
         settings = dataclasses.replace(project, **flags)
+        if "sources" in flags or "modules" in flags:
+            settings = dataclasses.replace(settings, project=None)
         if "sources" in flags and not settings.include:
             folders = _folders_holding(settings.sources, project)
             settings = dataclasses.replace(settings, project_folders=folders)
@@ -357,4 +361,4 @@ def _from_table(table: object, file: Path, defaults: Mapping[str, object]) -> Se
             errors.append(str(error))
     if errors:
         raise UsageError("\n".join(errors))
-    return Settings(**found)
+    return Settings(**found, project=file)

@@ -58,6 +58,7 @@ class _Watcher:
                 if not new or _state(self.inputs) == self.before:
                     break
             self._job.run(loaded)
+            self._job.check_externs(loaded, ())
         except OrbuilderError as error:
             console.report(error)
 

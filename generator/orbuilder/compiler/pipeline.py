@@ -96,7 +96,6 @@ def generate(
     model = model_of(schema, options, reporter)
     reporter.warn(_setting_warnings(schema, options, out))
 
-    previous = PreviousRun(out, origins, clean=clean) if out else None
     sources: dict[str, list[str]] = {}
     for source, names in origins.sources.items():
         spelled = spell(source, out or Path())
@@ -127,16 +126,17 @@ def generate(
             integrations=sorted(set(options.integrations)),
         )
 
-    entries = previous.merged(current) if previous else current
+    previous = PreviousRun(out, origins, current, clean=clean) if out else None
+    entries = previous.merged() if previous else current
     refuse_case_clashes((name, entry.steps) for name, entry in entries.items())
     around = _files_around(entries.values(), options)
     around |= _runtime_files(entries.values(), options, owner)
-    around[RECORD] = Record(entries, owner).text()
+    around[RECORD] = Record(entries, owner, previous.projects if previous else {}).text()
     files = Spool(chain(_render(model, modules, reporter), around.items()))
     if previous is None:
         return Package(len(model.files), files)
     kept, obsolete = previous.split_files(entries, files)
-    reporter.warn(previous.notices(current, entries, obsolete))
+    reporter.warn(previous.notices(entries, obsolete))
     return Package(len(model.files), files, kept, obsolete)
 
 
@@ -168,7 +168,7 @@ def _runtime_files(entries: Collection[Entry], options: Options, owner: str) -> 
 
 def changes_to(out: Path, package: Package, reporter: Reporter) -> Changes:
     """What it takes to bring the folder up to date. This only reads it."""
-    refuse_shadowing(out, package.files)
+    refuse_shadowing(out, package.files, package.obsolete)
     changes = plan_changes(
         out, package.files, remove=package.obsolete, defer_to_user=(INIT, PY_TYPED)
     )

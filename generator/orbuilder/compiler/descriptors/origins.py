@@ -4,6 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+PLUGIN = "protoc-gen-orbuilder"
+"""The label of all that protoc or buf gives."""
+
 
 @dataclass(frozen=True)
 class Origins:
@@ -15,3 +18,5 @@ class Origins:
     """The .proto file of each of those schemas that has one."""
     roots: Collection[Path] = ()
     """The folders of the include roots."""
+    project: Path | None = None
+    """The pyproject.toml whose table names exactly these sources."""

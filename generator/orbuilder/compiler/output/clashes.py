@@ -1,21 +1,21 @@
 """Refuse paths under which Python would not find the generated modules."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path, PurePosixPath
 
 from ..errors import OrbuilderError
 from ..python.package import INIT
 
 
-def refuse_shadowing(out: Path, paths: Iterable[str]) -> None:
-    """Stop where a generated package would hide the user's module of the same name."""
+def refuse_shadowing(out: Path, paths: Iterable[str], obsolete: Collection[str]) -> None:
+    """Stop where a generated package would hide a module of the same name that stays."""
     folders = (PurePosixPath(path).parent for path in paths if path.endswith(f"/{INIT}"))
     errors = [
         f"{out / folder}.py is in the way: Python would import the generated folder "
         f"{out / folder} instead. Move it, or choose another --out."
         for folder in sorted(folders)
-        if os.path.isfile(f"{out / folder}.py")
+        if os.path.isfile(f"{out / folder}.py") and f"{folder}.py" not in obsolete
     ]
     if errors:
         raise OrbuilderError("\n".join(errors))

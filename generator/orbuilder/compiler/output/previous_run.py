@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from ..descriptors.origins import Origins
+from ..descriptors.origins import PLUGIN, Origins
 from ..errors import OrbuilderError
 from ..model.module_names import STANDALONE_RUNTIME, grpc_module
 from ..model.nodes import File
 from ..python.package import ANY_TYPES, PY_TYPED
 from ..sources.disk.files import resolved
-from .record import RECORD, Entry, path_of, read_record, spell
+from .record import RECORD, Entry, Record, path_of, read_record, spell
 from .writer import generated_files, is_generated, reporting
 
 Entries = Mapping[str, Entry]
@@ -27,47 +27,73 @@ def has_grpc_module(out: Path, file: File) -> bool:
 class PreviousRun:
     """The output folder as this run finds it. With `clean`, nothing in it stays."""
 
-    def __init__(self, out: Path, origins: Origins, *, clean: bool) -> None:
+    def __init__(self, out: Path, origins: Origins, current: Entries, *, clean: bool) -> None:
+        """`current` has the entries of this run's schemas."""
+        record = Record() if clean else read_record(out)
         self._out = out
         self._clean = clean
-        self._entries = {} if clean else read_record(out).schemas
+        self._current = current
+        self._declared = {t: name for name, e in current.items() for t in (*e.enums, *e.messages)}
+        self._entries = record.schemas
         self._found = set(generated_files(out, (".py", PY_TYPED, RECORD)))
-        self._sources = {spell(source, out) for source in origins.sources}
-        self._paths = {path_of(source, out) for source in self._sources}
         self._roots = {resolved(root) for root in origins.roots}
-        self._sources |= self._former_places()
-
-    def _former_places(self) -> set[str]:
-        """The recorded folders that are this run's under another path, as after a move.
-
-        Such a folder is gone, and one of this run's has at least half of the files that it gave.
-        """
+        named = {spell(source, out) for source in origins.sources}
+        self._paths = {path for source in named if (path := path_of(source, out))}
         gave: dict[str, list[str]] = {}
-        for entry in self._entries.values():
+        for name, entry in self._entries.items():
             for source in entry.sources:
-                if entry.proto.startswith(f"{source}/"):
-                    gave.setdefault(source, []).append(entry.proto.removeprefix(f"{source}/"))
-        folders = [path for path in self._paths if path and path.is_dir()]
-        return {
-            source
-            for source, files in gave.items()
-            if self._is_gone(source)
-            and any(2 * sum((f / file).exists() for file in files) >= len(files) for f in folders)
-        }
+                gave.setdefault(source, []).append(name)
+
+        # This run answers for its sources however they were spelled, for the places that they have
+        # moved from, and for those that its table no longer has.
+        self._moved = self._former_places(gave)
+        self._sources = named | self._moved | {s for s in gave if path_of(s, out) in self._paths}
+        self.projects = {p: each for p, each in record.projects.items() if not self._is_gone(p)}
+        if origins.project:
+            project = spell(origins.project, out)
+            self._sources.update(self.projects.get(project, ()))
+            self.projects[project] = sorted(named)
+
+    def _former_places(self, gave: Mapping[str, list[str]]) -> set[str]:
+        """The recorded sources that are gone, and of whose schemas this run's have half or more."""
+        imported = {name for entry in self._entries.values() for name in entry.imports}
+        folders = [path for path in self._paths if path.is_dir()]
+
+        def is_here(name: str, source: str) -> bool:
+            entry = self._entries[name]
+            heir = self._current.get(self._declared.get(self._repeated(entry), name))
+            file = entry.proto.removeprefix(f"{source}/")
+            return bool(heir and heir.sources) or (
+                file != entry.proto and any((folder / file).exists() for folder in folders)
+            )
+
+        moved = set()
+        for source in filter(self._is_gone, gave):
+            # Unrelated descriptor sets hold the same imports.
+            own = [n for n in gave[source] if self._entries[n].proto or n not in imported]
+            if own and 2 * sum(is_here(name, source) for name in own) >= len(own):
+                moved.add(source)
+        return moved
 
     def _is_gone(self, spelled: str) -> bool:
+        """A run of the plugin counts as gone, since no run of the command can name it."""
         path = path_of(spelled, self._out)
-        return path is not None and not path.exists()
+        return spelled == PLUGIN or (path is not None and not path.exists())
 
-    def merged(self, current: Entries) -> dict[str, Entry]:
+    def _repeated(self, entry: Entry) -> str:
+        """A type of an earlier schema that this run declares too, or ""."""
+        return next((t for t in (*entry.enums, *entry.messages) if t in self._declared), "")
+
+    def merged(self) -> dict[str, Entry]:
         """This run's entries and the earlier ones that stay.
 
         A schema stays if another source gave it, or if a schema that stays imports it.
         """
+        current = self._current
         protos = {entry.proto for entry in current.values()}
         merged = {name: self._with_other_sources(name, entry) for name, entry in current.items()}
         earlier = {
-            name: self._as_found(entry, is_renamed=entry.proto in protos)
+            name: self._as_found(name, is_renamed=entry.proto in protos)
             for name, entry in self._entries.items()
             if name not in current and _path(entry.module) in self._found
         }
@@ -87,7 +113,7 @@ class PreviousRun:
         sources = {
             each: path
             for each, path in paths.items()
-            if each in entry.sources or (each not in self._sources and (not path or path.exists()))
+            if each in entry.sources or (each not in self._sources and not self._is_gone(each))
         }
         # A folder answers for the sources inside it.
         outer = [
@@ -98,25 +124,31 @@ class PreviousRun:
         proto = entry.proto or (before.proto if outer else "")
         return replace(entry, sources=sorted(outer), proto=proto)
 
-    def _as_found(self, entry: Entry, *, is_renamed: bool) -> Entry:
+    def _as_found(self, name: str, *, is_renamed: bool) -> Entry:
         """An earlier entry, without the sources that no longer give it or files deleted by hand."""
+        entry = self._entries[name]
         return replace(
             entry,
-            sources=[each for each in entry.sources if self._may_give(each, entry, is_renamed)],
+            sources=[each for each in entry.sources if self._may_give(each, name, is_renamed)],
             files=[path for path in entry.files if path in self._found],
             exports={m: names for m, names in entry.exports.items() if _path(m) in self._found},
         )
 
-    def _may_give(self, source: str, entry: Entry, is_renamed: bool) -> bool:
+    def _may_give(self, source: str, name: str, is_renamed: bool) -> bool:
         """Whether a source may still give a schema that this run does not have."""
         if source in self._sources:
             return False
+        entry = self._entries[name]
         path, proto = path_of(source, self._out), path_of(entry.proto, self._out)
         if path is None or proto is None:
             return True
         if proto.exists():
             return not is_renamed or self._paths.isdisjoint(path.parents)
-        # A shell's `protos/*.proto` stops naming a file that is deleted.
+        if self._repeated(entry):  # The file has moved into this run.
+            return False
+        # A shell's `protos/*/` or `protos/*.proto` stops naming what is deleted.
+        if not path.exists() and any(root / name == proto for root in self._roots):
+            return False
         searched = self._paths | self._roots if path == proto else self._paths
         return searched.isdisjoint(proto.parents)
 
@@ -149,8 +181,9 @@ class PreviousRun:
             )
         return tops - used
 
-    def notices(self, current: Entries, merged: Entries, obsolete: Iterable[str]) -> Iterator[str]:
+    def notices(self, merged: Entries, obsolete: Iterable[str]) -> Iterator[str]:
         """Lines for the user, on modules that go unexpectedly and on kept ones that do not fit."""
+        current = self._current
         names = {entry.proto: name for name, entry in current.items() if entry.proto}
         gone = {name: entry for name, entry in self._entries.items() if name not in merged}
         if renamed := sorted(name for name, entry in gone.items() if entry.proto in names):
@@ -160,6 +193,11 @@ class PreviousRun:
                 f"{_and_more(renamed)}. The modules of the old names go, so import "
                 f"{current[new].module} in place of {gone[old].module}, or set the roots with -I."
             )
+        if left := sorted(name for name, e in gone.items() if self._moved.intersection(e.sources)):
+            yield (
+                f'These sources take the place of an earlier one, but lack its "{left[0]}"'
+                f"{_and_more(left)}. The modules of such schemas go."
+            )
         recorded = {path for entry in self._entries.values() for path in entry.files}
         unknown = [path for path in obsolete if path.endswith("_proto.py") and path not in recorded]
         unknown = [path for path in unknown if not path.startswith(f"{STANDALONE_RUNTIME}/")]
@@ -168,17 +206,17 @@ class PreviousRun:
                 f"No record in {self._out} lists {unknown[0]}{_and_more(unknown)}, as with the "
                 "output of orbuilder 0.2. Such modules go: generate those that you need again."
             )
-        yield from self._misfits(current, merged)
+        yield from self._misfits(merged)
 
-    def _misfits(self, current: Entries, merged: Entries) -> Iterator[str]:
+    def _misfits(self, merged: Entries) -> Iterator[str]:
         """Warn of kept modules that repeat this run's types, lack a source or had other options."""
-        declared = {t: name for name, e in current.items() for t in (*e.enums, *e.messages)}
+        current, declared = self._current, self._declared
         options = {(entry.naming, entry.standalone) for entry in current.values()}
         other_options, orphans = [], []
         for name in sorted(merged.keys() - current.keys()):
             entry = merged[name]
             path = self._out / _path(entry.module)
-            if twice := next((t for t in (*entry.enums, *entry.messages) if t in declared), None):
+            if twice := self._repeated(entry):
                 yield (
                     f"warning: {path} is left from an earlier run, and defines {twice} as "
                     f"{declared[twice]} does. They cannot load together. If the file has moved, "

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..errors import OrbuilderError
 from ..python.templating import MARKER
-from ..sources.disk.files import resolved
+from ..sources.disk.files import absolute, resolved
 from .writer import is_generated, reporting
 
 RECORD = ".orbuilder-record"
@@ -54,6 +54,8 @@ class Record:
     """By their names in protobuf."""
     runtime_from: str = ""
     """The standalone package whose runtime this one uses."""
+    projects: Mapping[str, list[str]] = field(default_factory=dict)
+    """By the path of a pyproject.toml, the sources that its table had at its last run."""
 
     def text(self) -> str:
         """The file's content. It has one item on a line, so that git can merge it."""
@@ -70,7 +72,7 @@ def read_record(out: Path) -> Record:
     try:
         found = json.loads(body)
         schemas = {name: Entry(**entry) for name, entry in found["schemas"].items()}
-        return Record(schemas, found["runtime_from"])
+        return Record(schemas, found["runtime_from"], dict(found.get("projects", {})))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise OrbuilderError(
             f"{path} is damaged, so it is not known which modules are stale. Generate all the "
@@ -79,13 +81,19 @@ def read_record(out: Path) -> Record:
 
 
 def spell(source: Path | str, out: Path) -> str:
-    """A source as the record has it. A path starts from `out`, so it suits every checkout."""
+    """A source as the record has it. A path starts from `out`, so it suits every checkout.
+
+    A link stays the same source when it is pointed elsewhere, so it is followed only if that leads
+    nearer to `out`.
+    """
     if isinstance(source, str):
         return source
-    path, start = resolved(source), resolved(out)
-    if path.drive != start.drive:
-        return path.as_posix()
-    relative = Path(os.path.relpath(path, start))
+    start = resolved(out)
+    paths = [path for path in (absolute(source), resolved(source)) if path.drive == start.drive]
+    if not paths:
+        return resolved(source).as_posix()
+    relatives = (Path(os.path.relpath(path, start)) for path in paths)
+    relative = min(relatives, key=lambda each: each.parts.count(".."))
     return relative.as_posix() if relative.parts[:1] == ("..",) else f"./{relative.as_posix()}"
 
 

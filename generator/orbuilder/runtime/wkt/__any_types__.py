@@ -67,4 +67,5 @@ MODULES: dict[str, str] = {
     "google.protobuf.compiler.CodeGeneratorResponse": "plugin_proto",
     "google.protobuf.compiler.CodeGeneratorResponse.File": "plugin_proto",
     "google.protobuf.compiler.Version": "plugin_proto",
+    # @@protoc_insertion_point(modules)
 }

@@ -1,5 +1,6 @@
 """Find the files that buf would build, and their roots, from buf.yaml and buf.work.yaml."""
 
+import difflib
 import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from ..disk.roots import Root
 from ..disk.selection import Selection
 
 MODULE_FILE, WORKSPACE_FILE = CONFIG_FILES = ("buf.yaml", "buf.work.yaml")
+_LAYOUT_KEYS = ("build", "directories", "excludes", "includes", "modules", "path", "roots")
 
 
 @dataclass(frozen=True)
@@ -121,6 +123,7 @@ def _read_workspace(file: Path) -> Workspace:
     config = _Config(file)
     top = config.top
     if file.name == WORKSPACE_FILE:
+        config.mapping(top, "the file", "directories")
         members = [
             _read_workspace(folder / MODULE_FILE)
             if os.path.isfile(folder / MODULE_FILE)
@@ -132,6 +135,7 @@ def _read_workspace(file: Path) -> Workspace:
 
     version = top.get("version") or "v1beta1"
     if version == "v2":
+        config.mapping(top, "a v2 file", "modules")
         modules = [
             Module(
                 config.path(entry.get("path") or ".", "path"),
@@ -139,10 +143,11 @@ def _read_workspace(file: Path) -> Workspace:
                 config.paths(entry, "includes"),
             )
             for item in config.items(top, "modules") or [{}]
-            for entry in [config.mapping(item, "each of `modules`")]
+            for entry in [config.mapping(item, "each of `modules`", "path", "excludes", "includes")]
         ]
     elif version in ("v1", "v1beta1"):
-        build = config.mapping(top.get("build"), "`build`")
+        config.mapping(top, f"a {version} file", "build")
+        build = config.mapping(top.get("build"), "`build`", "roots", "excludes")
         folders = config.paths(build, "roots") or (file.parent,)
         modules = [Module(folder, config.paths(build, "excludes")) for folder in folders]
     else:
@@ -180,9 +185,13 @@ class _Config:
             f"{shown(self._file)}: {text}. Correct it, or name the roots with -I."
         )
 
-    def mapping(self, value: object, what: str) -> Mapping[str, object]:
+    def mapping(self, value: object, what: str, *keys: str) -> Mapping[str, object]:
+        """With `keys`, refuses any other that looks like one which chooses files, as buf does."""
         if not isinstance(value, dict | None):
             raise self.error(f"{what} must have keys and values")
+        for key in map(str, value or ()) if keys else ():
+            if key not in keys and difflib.get_close_matches(key.lower(), _LAYOUT_KEYS, cutoff=0.8):
+                raise self.error(f"{what} cannot have `{key}`, but may have {', '.join(keys)}")
         return value or {}
 
     def items(self, table: Mapping[str, object], key: str) -> list[object]:

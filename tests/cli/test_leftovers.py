@@ -122,6 +122,14 @@ def test_a_folder_may_move_while_its_files_are_renamed(shop, generate, into_gen)
     assert modules() == "cash"
 
 
+@pytest.mark.parametrize("part", ["schemas/common", "schemas/common/money.proto"])
+def test_a_run_on_a_part_of_a_moved_folder_keeps_the_rest(shop, generate, into_gen, part):
+    generate()
+    Path("protos").rename("schemas")
+    into_gen(f"{part} -I schemas")
+    assert modules() == "common/money shop/order"
+
+
 def test_a_file_that_moved_here_from_another_source_leaves_no_module(shop, generate, into_gen):
     write({"more/cart.proto": schema("more", "message Cart {}"), "more/stays.proto": ""})
     into_gen("more")

@@ -63,9 +63,12 @@ class PreviousRun:
             entry = self._entries[name]
             heir = self._current.get(self._declared.get(self._repeated(entry), name))
             file = entry.proto.removeprefix(f"{source}/")
-            return bool(heir and heir.sources) or (
-                file != entry.proto and any((folder / file).exists() for folder in folders)
-            )
+            if file != entry.proto and any((folder / file).exists() for folder in folders):
+                return True
+            if heir and heir.proto.endswith(f"/{file}"):
+                # A run on a part of the new place does not answer for the whole of it.
+                return not any(s.startswith(heir.proto.removesuffix(file)) for s in heir.sources)
+            return bool(heir and heir.sources)
 
         moved = set()
         for source in filter(self._is_gone, gave):

@@ -19,7 +19,7 @@ from ..runtime import (
     merge_json,
 )
 from ..runtime._fields.merging import merge_steps
-from ..runtime._formats import json_codec, json_parser
+from ..runtime._formats import json_parser
 from ..runtime._formats.json_reader import JsonReader
 from ..runtime._formats.schema import is_extendable, own_form, well_known_name
 from ..runtime._formats.to_wire import SKIP
@@ -203,7 +203,8 @@ class Binding:
             return response.to_json(indent=None).encode(), "application/json"
         part = type(response._orb_raw)()  # as another field may have no JSON
         merge_steps(part, response._orb_raw, [[field]], replace=True)
-        data = json_codec.to_dict(part) or json_codec.to_dict(part, include_defaults=True)
+        alone = response._orb_wrap(part)
+        data = alone.to_dict() or alone.to_dict(include_defaults=True)
         value = data.get(field.json_name, {} if has_parameters_inside(field) else None)
         return json.dumps(value).encode(), "application/json"
 

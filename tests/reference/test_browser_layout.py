@@ -172,8 +172,10 @@ def test_a_phone_breaks_a_fields_name_and_a_path_between_their_parts(page, tmp_p
     site = site_of(tmp_path, {"ceramics/workshop/kilns/electric/thermostat.proto": body})
     page.set_viewport_size(PHONE)
     page.goto(site.url("a/M.html"))
-    names = page.locator(".import, .source a, .card h3 a").evaluate_all(_LINES_OF_WORDS)
-    assert len(names) == 3 and all(len(words) > 4 for words in names)
+    names = page.locator(".import, .source a, .card :is(h3 a, .constant)").evaluate_all(
+        _LINES_OF_WORDS
+    )
+    assert len(names) == 4 and all(len(words) > 4 for words in names)
     # The import's first and last parts have spaces to break at.
     assert {len(lines) for words in (names[0][1:-1], *names[1:]) for lines in words} == {1}
 

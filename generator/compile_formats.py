@@ -24,6 +24,7 @@ MODULES = (
     "json_scalars",
     "json_strings",
     "json_writer",
+    "output",
     "python_codec",
     "records",
     "to_wire",

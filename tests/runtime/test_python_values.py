@@ -83,6 +83,7 @@ def test_messages_names_and_numpy_are_taken():
         ({"lifetime": 5}, TypeError, "lifetime: expected timedelta, got int"),
         ({"nope": 1}, ValueError, 'no field named "nope"'),
         ({"width": 1, "shape": "s"}, ValueError, "oneof crown"),
+        ({"season": "\ud800"}, ValueError, "Season has no value"),
         ([], TypeError, "expected a mapping"),
     ],
 )

@@ -26,6 +26,24 @@ def test_a_real_message_agrees_with_json_format():
     assert from_json(FileDescriptorProto, to_json(raw)) == raw
 
 
+def test_minus_zero_keeps_its_sign_without_a_point():
+    raw = from_json(Plain, '{"itemCount": -0, "ratio": -0, "precise": -0, "color": -0}')
+    assert to_json(raw, indent=None) == '{"ratio": -0.0, "precise": -0.0}'
+    assert to_json(from_json(Value, "-0")) == "-0.0"
+
+
+@pytest.mark.parametrize("count", [1, 15, 16, 17, 40])
+@pytest.mark.parametrize("text", ["", "é", "x" * 127, "x" * 128])
+def test_lists_and_maps_of_any_size_agree_with_json_format(count, text):
+    names = [f"{text}{index or ''}" for index in range(count)]
+    node = Node(tags=names, labels=dict.fromkeys(names, text), display_name=text)
+    node = Node(list=[node] * 2, children=dict.fromkeys(names[:2], node), child=node)
+    mask = FieldMask(paths=[text.replace("é", "e") + "a"] * count)
+    for raw in (node, mask, Struct(fields=dict.fromkeys(names, Value(string_value=text)))):
+        assert to_dict(raw) == json.loads(to_json(raw)) == json_format.MessageToDict(raw)
+        assert from_dict(type(raw), to_dict(raw)) == raw
+
+
 def test_options():
     raw = Plain(item_count=2, color=1, text="né €")
     assert to_json(raw, indent=None) == '{"itemCount": 2, "text": "né €", "color": "RED"}'

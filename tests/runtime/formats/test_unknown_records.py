@@ -33,11 +33,12 @@ def number(field_number, value):
         record(3, STRAY),
         record(3, KEY, number(2, 1)),
         record(2, KEY, record(2), STRAY),
+        record(2, KEY, record(2, record(6, packed("t.Absent", b""))), STRAY),  # which has no JSON
         b"\xfb\x01" + b"\x0b\x0c" + record(4, b"x") + b"\xfc\x01",  # a group with one inside
         record(150, b"\xff"),
     ],
 )
-@pytest.mark.parametrize("count", [0, 1, 40])
+@pytest.mark.parametrize("count", [0, 1, 16, 40])
 def test_they_are_left_out_at_any_depth(unknown, count):
     labels = {f"{index:02}": "v" for index in range(count)}
     data = b"".join(record(3, record(1, key.encode()), VALUE) for key in labels) + unknown
@@ -47,7 +48,7 @@ def test_they_are_left_out_at_any_depth(unknown, count):
     assert to_dict(Node.FromString(data)) == expected
 
 
-@pytest.mark.parametrize("count", [0, 1, 40])
+@pytest.mark.parametrize("count", [0, 1, 16, 40])
 def test_a_number_that_a_closed_enum_lacks_is_left_out(count):
     data = record(1, b"p") + number(4, 1) + number(4, 9) + number(9, 9) + number(9, 2) * count
     checks = {"checks": ["GOOD"] * count} if count else {}

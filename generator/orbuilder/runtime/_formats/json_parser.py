@@ -1,13 +1,16 @@
-"""`json.loads`, without its liberties: repeated keys, bare NaN, and integers that lose digits."""
+"""`json.loads`, without its liberties: repeated keys, bare NaN, and numbers that lose digits."""
 
 import json
 import math
+import re
 from decimal import Decimal
 from typing import Any, Final
 
 from .json_scalars import exact_number
 
 KEY_TWICE: Final = "a key is given twice"
+
+_MINUS_ZERO: Final = re.compile(r"-0(?:[\s,\]}]|$)")
 
 
 class RepeatedKey:
@@ -40,7 +43,8 @@ def _number(text: str) -> Any:
 
 
 def _integer(text: str) -> Any:
-    return int(text) if len(text) < 1000 else Decimal(text)  # `int` refuses a very long one
+    """`int` refuses a very long one, and drops the sign of `-0`, as Go writes that double."""
+    return int(text) if len(text) < 1000 and text != "-0" else Decimal(text)
 
 
 def _refuse_constant(name: str) -> Any:
@@ -49,6 +53,12 @@ def _refuse_constant(name: str) -> Any:
 
 _STRICT: Final = json.JSONDecoder(
     object_pairs_hook=_object, parse_constant=_refuse_constant, parse_float=_number
+)
+_KEEPING_SIGNS: Final = json.JSONDecoder(
+    object_pairs_hook=_object,
+    parse_constant=_refuse_constant,
+    parse_float=_number,
+    parse_int=_integer,  # which costs a call for each integer
 )
 _MARKING: Final = json.JSONDecoder(
     object_pairs_hook=_marked_object,
@@ -59,7 +69,7 @@ _MARKING: Final = json.JSONDecoder(
 
 
 def parse(text: str) -> Any:
-    return _STRICT.decode(text)
+    return (_KEEPING_SIGNS if _MINUS_ZERO.search(text) else _STRICT).decode(text)
 
 
 def parse_with_faults(text: str) -> Any:

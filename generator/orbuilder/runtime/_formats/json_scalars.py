@@ -73,6 +73,8 @@ def _integer_reader(kind: str) -> Callable[[Any], int]:
         if type(value) is not int:
             is_plain = type(value) is str and len(value) < 21 and value.isascii()
             number = int(value) if is_plain and value.isdigit() else _whole_number(value)
+        elif 0 <= number < 0x3FFF_FFFF:  # Python compares numbers of up to 30 bits fastest
+            return value
         if lowest <= number <= highest:
             return int(number)
         shown = number if -(10**40) < number < 10**40 else "the number"

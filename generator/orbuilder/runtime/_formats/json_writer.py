@@ -13,9 +13,10 @@ from .._errors import require_initialized
 from .._registry import any_types
 from .._upb import upb
 from .floats import float32_text, shortest_float32
-from .from_wire import Convert, Plan, Writer
+from .from_wire import Writer
 from .json_scalars import NULL_VALUE, custom_names
 from .json_strings import format_duration, format_mask, format_timestamp
+from .output import Convert, Plan
 
 _QUOTED_INTEGERS: Final = (FieldDescriptor.CPPTYPE_INT64, FieldDescriptor.CPPTYPE_UINT64)
 _VALUE_NUMBER: Final = "google.protobuf.Value.number_value"
@@ -69,8 +70,6 @@ class DictWriter(Writer):
     def finish(self, plan: Plan, members: dict[str, Any], depth: int, level: int) -> Any:
         form = plan.form
         if plan.has_sole_field:
-            for value in members.values():
-                return value
             if form == "Value":
                 return self.literal(None)
             return self.default(self.implicit_fields(plan)[0])
@@ -154,6 +153,9 @@ class TextWriter(DictWriter):
         if self._sort_keys:
             members = {key: members[key] for key in sorted(members, key=json.loads)}
         first, between, last = self._layouts.get(level) or self._layout(level)
+        if len(members) == 1:
+            key, value = members.popitem()
+            return f"{{{first}{key}: {value}{last}}}"
         parts = ["{", first]
         for key, value in members.items():
             parts.append(key)
@@ -192,7 +194,7 @@ def _double(number: float) -> float | str:
 
 
 def _float(number: float) -> float | str:
-    return _double(shortest_float32(number))
+    return shortest_float32(number) if abs(number) < math.inf else _double(number)
 
 
 def _double_text(number: float) -> str:

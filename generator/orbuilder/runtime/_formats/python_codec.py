@@ -8,17 +8,17 @@ from typing import Any, Final
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import DecodeError
-from google.protobuf.message_factory import GetMessageClass
 
 from .. import wkt
 from .._errors import MissingFieldsError, require_initialized
 from .._fields import checks, times
 from .._upb import upb, wire
-from . import from_wire, to_wire
+from . import output, to_wire
 from .errors import BAD_VALUE, TooDeepError, fault_of
-from .from_wire import Convert, Writer
+from .from_wire import Writer
 from .json_scalars import NULL_VALUE
 from .json_strings import BILLION, check_duration, check_timestamp
+from .output import Convert
 from .to_wire import Check, Reader, time_bytes
 
 _SOLE_FIELDS: Final = {"wrapper": "value", "Struct": "fields", "ListValue": "values"}
@@ -30,7 +30,8 @@ class _PythonWriter(Writer):
     def __init__(self, file: Any) -> None:
         super().__init__(writes_defaults=True)
         self._file = file
-        self._blanks: dict[from_wire.Plan, dict[str, Any]] = {}
+        self._blanks: dict[output.Plan, tuple[dict[str, Any], list[output.Field]]] = {}
+        """For each type, the output with no field set, and its lists and maps."""
 
     def has_form(self, form: str) -> bool:
         return form not in ("Any", "FieldMask")
@@ -43,25 +44,24 @@ class _PythonWriter(Writer):
         members = self._file.resolve(field.enum_type)._orb_by_number
         return lambda number: members.get(number, number)
 
-    def finish(self, plan: from_wire.Plan, members: dict[str, Any], depth: int, level: int) -> Any:
+    def finish(self, plan: output.Plan, members: dict[str, Any], depth: int, level: int) -> Any:
         if not plan.form:
             return self._with_every_field(plan, members)
         if not plan.has_sole_field:
             return _time(plan.form, members.get("seconds", 0), members.get("nanos", 0))
-        for value in members.values():
-            return value
         # A `Value` of no kind is not null.
         return wkt.Value() if plan.form == "Value" else self.default(self.implicit_fields(plan)[0])
 
-    def _with_every_field(self, plan: from_wire.Plan, members: dict[str, Any]) -> dict[str, Any]:
+    def _with_every_field(self, plan: output.Plan, members: dict[str, Any]) -> dict[str, Any]:
         if plan not in self._blanks:
-            self._blanks[plan] = {field.name: None for field in plan.descriptor.fields} | {
-                field.key: self.default(field) for field in self.implicit_fields(plan)
-            }
-        result = self._blanks[plan].copy()
-        for field in self.implicit_fields(plan):
-            if field.is_repeated:
-                result[field.key] = {} if field.is_map else []
+            implicit = self.implicit_fields(plan)
+            blank: dict[str, Any] = {field.name: None for field in plan.descriptor.fields}
+            blank |= {field.key: self.default(field) for field in implicit}
+            self._blanks[plan] = blank, [field for field in implicit if field.is_repeated]
+        blank, collections = self._blanks[plan]
+        result = blank.copy()
+        for field in collections:
+            result[field.key] = {} if field.is_map else []
         for key, value in members.items():
             # `None` is an unset field, so a field that holds a null `Value` needs another form.
             result[key] = wkt.NullValue.NULL_VALUE if value is None else value
@@ -96,8 +96,8 @@ class _PythonReader(Reader):
         if field.enum_type is not None:
             return lambda value: _enum_number(field.enum_type, value)
         check = checks.scalar_check(field)
-        if field.type == FieldDescriptor.TYPE_STRING:
-            return lambda v: v if type(v) is bytes and _is_unvalidated(field, v) else check(v, "")
+        if wire.may_be_invalid_utf8(field):
+            return lambda value: value if _is_not_utf8(value) else check(value, "")
         return lambda value: check(value, "")
 
     def special(self, plan: to_wire.Plan, data: Any, depth: int) -> bytes:
@@ -131,24 +131,19 @@ def _enum_number(enum: Any, value: Any) -> Any:
             raise checks.wrong_type("", enum.name, value)
         return checks.enum_check(type(value))(value, "")
     if isinstance(value, str):
-        if value in enum.values_by_name:
+        if value.isascii() and value in enum.values_by_name:  # upb fails on a surrogate
             return enum.values_by_name[value].number
     elif (number := checks.int32(value, "")) in enum.values_by_number or not enum.is_closed:
         return number
     raise ValueError(f"the enum {enum.full_name} has no value {value!r}")
 
 
-def _is_unvalidated(field: FieldDescriptor, data: bytes) -> bool:
-    """Whether the bytes are not UTF-8, and the string field holds them all the same."""
-    parent: Any = field.containing_type
-    try:
-        data.decode()
-    except UnicodeDecodeError:
+def _is_not_utf8(value: Any) -> bool:
+    if type(value) is bytes:
         try:
-            upb.parse(GetMessageClass(parent), wire.record(field.number, data))
-        except DecodeError:
-            return False
-        return True
+            value.decode()
+        except UnicodeDecodeError:
+            return True
     return False
 
 

@@ -7,8 +7,9 @@ import struct
 from typing import Any, Final
 
 from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.message_factory import GetMessageClass
 
-from .._upb import upb
+from .._upb import upb, wire
 
 # The wire types. mypyc inlines a constant only if it is a literal in a compiled module.
 VARINT: Final = 0
@@ -62,11 +63,15 @@ class WireField:
         self.is_map = upb.map_entry(descriptor) is not None
         self.kind, self.wire_type, self._format = _ENCODINGS[descriptor.type]
         self.one_fixed = struct.Struct(f"<{self._format}")
+        self.fixed_size: int = self.one_fixed.size
         self.tag: int = descriptor.number << 3 | self.wire_type
+        self.is_utf8 = self.kind == STRING and not wire.may_be_invalid_utf8(descriptor)
+        """Whether it is a string that upb validates, which one of proto2 is not."""
+        parent: Any = descriptor.containing_type
+        self.parent_class: Any = GetMessageClass(parent)
 
     def read_fixed(self, data: bytes, start: int, size: int) -> tuple[Any, ...]:
-        count = size // (4 if self.wire_type == FIXED32 else 8)
-        return struct.unpack_from(f"<{count}{self._format}", data, start)
+        return struct.unpack_from(f"<{size // self.fixed_size}{self._format}", data, start)
 
     def write_fixed(self, values: list[Any]) -> bytes:
         return struct.pack(f"<{len(values)}{self._format}", *values)
@@ -119,6 +124,21 @@ def integer(kind: int, number: int) -> int:
     if kind == ZIGZAG:
         return number >> 1 ^ -(number & 1)
     return number - (1 << 64) if kind == SIGNED and number >> 63 else number
+
+
+def read_integers(kind: int, data: bytes) -> list[int]:
+    """The values of a packed list of varints."""
+    values = []
+    number = shift = 0
+    for byte in data:
+        if byte > 0x7F:
+            number |= (byte & 0x7F) << shift
+            shift += 7
+        else:
+            number |= byte << shift
+            values.append(integer(kind, number) if kind == ZIGZAG or shift == 63 else number)
+            number = shift = 0
+    return values
 
 
 def integer_bytes(kind: int, value: int) -> bytes:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final, TypeAlias
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
-from google.protobuf.message_factory import GetMessageClass
 
 from .._upb import upb
 from .._upb.nesting import READ_DEPTH
@@ -189,24 +188,28 @@ class Reader:
                 raise in_item(error, index) from None
 
     def _scalars(self, out: list[bytes], field: Field, items: list[Any]) -> None:
+        values = self._checked(field, items)
+        if field.kind == FIXED and values:  # upb reads a packed list for any list of numbers
+            packed = field.write_fixed(values)
+            out += (varint(field.tag & ~7 | LENGTH_DELIMITED), varint(len(packed)), packed)
+        elif len(values) >= LONG_RUN and _upb_takes(field, values):
+            raw = field.parent_class()
+            upb.value_of(raw, field.descriptor).extend(values)
+            out.append(upb.serialize(raw))
+        else:
+            for value in values:
+                _add_scalar(out, field, value)
+
+    def _checked(self, field: Field, items: list[Any]) -> list[Any]:
+        if field.kind == STRING and _are_ascii(items):
+            return items
         values, check = [], field.check
         try:
             for item in items:
                 values.append(check(item))
         except BAD_VALUE as error:
             raise in_item(error, len(values)) from None
-        if self.ignore_unknown:
-            values = [value for value in values if value is not SKIP]
-        if field.kind == FIXED and values:  # upb reads a packed list for any list of numbers
-            packed = field.write_fixed(values)
-            out += (varint(field.tag & ~7 | LENGTH_DELIMITED), varint(len(packed)), packed)
-        elif len(values) >= LONG_RUN and _upb_takes(field, values):
-            raw = _empty_parent(field)
-            upb.value_of(raw, field.descriptor).extend(values)
-            out.append(upb.serialize(raw))
-        else:
-            for value in values:
-                _add_scalar(out, field, value)
+        return [each for each in values if each is not SKIP] if self.ignore_unknown else values
 
     def _map(self, out: list[bytes], field: Field, given: dict[Any, Any], depth: int) -> None:
         assert field.entry is not None
@@ -227,7 +230,7 @@ class Reader:
                 raise in_item(error, name) from None
         is_long = plan is None and len(entries) >= LONG_RUN
         if is_long and _upb_takes(key_field, entries) and _upb_takes(value_field, entries.values()):
-            raw = _empty_parent(field)
+            raw = field.parent_class()
             container = upb.value_of(raw, field.descriptor)
             for key, value in entries.items():
                 container[key] = value
@@ -280,11 +283,14 @@ def _add_scalar(out: list[bytes], field: Field, value: Any) -> None:
         out.append(field.one_fixed.pack(value) if kind == FIXED else integer_bytes(kind, value))
 
 
+def _are_ascii(values: list[Any]) -> bool:
+    """Whether all are strings that need no further check."""
+    try:
+        return "".join(values).isascii()
+    except TypeError:
+        return False
+
+
 def _upb_takes(field: Field, values: Iterable[Any]) -> bool:
     """upb parses a string that is not UTF-8, but refuses to be given one."""
-    return field.kind != STRING or bytes not in set(map(type, values))
-
-
-def _empty_parent(field: Field) -> Any:
-    parent: Any = field.descriptor.containing_type
-    return GetMessageClass(parent)()
+    return field.kind != STRING or field.is_utf8 or bytes not in set(map(type, values))

@@ -9,6 +9,8 @@ from tests.cli.harness import virtual_environment
 from tests.docs.test_manual import blocks, run
 from tests.support.shared import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_order_desk_generates_type_checks_and_passes_its_tests(tmp_path):
     example = tmp_path / "examples" / "order_desk"
@@ -19,7 +21,6 @@ def test_the_order_desk_generates_type_checks_and_passes_its_tests(tmp_path):
     assert " passed" in output
 
 
-@pytest.mark.slow
 def test_the_recipes(tmp_path):
     recipes = shutil.copytree(ROOT / "examples" / "recipes", tmp_path / "recipes")
     scripts = virtual_environment(tmp_path / "venv", "-r", recipes / "requirements.txt")

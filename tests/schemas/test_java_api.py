@@ -9,7 +9,7 @@ from tests.support.shared import shared_path
 
 
 @pytest.mark.parametrize("naming", ["python", "java"])
-@pytest.mark.parametrize("corpus", ["tensorflow", "kinds"])
+@pytest.mark.parametrize("corpus", [pytest.param("tensorflow", marks=pytest.mark.slow), "kinds"])
 def test_every_entry_of_the_listing_exists(corpus, naming, tmp_path):
     listing = shared_path("java-api", f"{corpus}.json")
     package = generate(shared_path("protos", corpus), tmp_path / "out", "--naming", naming)

@@ -80,6 +80,14 @@ def parts_of(text, folder):
     return {(path.name, path.read_text("utf-8")) for path in parts.glob("part_*.py")}
 
 
+UNLINKED = 'syntax = "proto2";' + "".join(f"message M{n} {{ {FIELDS} }}" for n in range(300))
+
+
+@pytest.fixture(scope="module")
+def before(tmp_path_factory):
+    return parts_of(UNLINKED, tmp_path_factory.mktemp("before"))
+
+
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -89,10 +97,8 @@ def parts_of(text, folder):
     ],
     ids=["a new link", "a new message", "a removed message"],
 )
-def test_an_edit_leaves_most_parts_as_they_were(tmp_path, old, new):
-    text = 'syntax = "proto2";' + "".join(f"message M{n} {{ {FIELDS} }}" for n in range(300))
-    before = parts_of(text, tmp_path / "before")
-    after = parts_of(text.replace(old, new), tmp_path / "after")
+def test_an_edit_leaves_most_parts_as_they_were(tmp_path, before, old, new):
+    after = parts_of(UNLINKED.replace(old, new), tmp_path)
     assert len(before) > 15
     assert 1 <= len(before - after) <= 4
 

@@ -129,9 +129,10 @@ def test_an_integration_that_was_not_copied_names_its_flag(orbuilder):
     orbuilder("generate", "protos/shop", "--out", "orders", *flags, "--extern", "common=base")
     code = """
 for package in ("base", "orders"):
-    for line in ("from {}.orbuilder_runtime import rpc", "import {}.orbuilder_runtime.validation"):
+    for line in ("rpc import details_of", "validation import validate"):
+        exec(f"import {package}.orbuilder_runtime.{line.split()[0]}")
         try:
-            exec(line.format(package))
+            exec(f"from {package}.orbuilder_runtime.{line}")
         except ImportError as error:
             print(str(error).split()[0], str(error).split("`")[1])
 from base.orbuilder_runtime import testing

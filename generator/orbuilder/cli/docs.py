@@ -18,8 +18,9 @@ examples:
   orbuilder docs protos --out site --naming java --package app.protos
   orbuilder docs --out site --clean --check
 
-The sources, include, naming, extern and standalone of [tool.orbuilder] in pyproject.toml apply,
-and flags win over them. Its `out` names the package in import lines, and is never written to.
+The settings of [tool.orbuilder] in pyproject.toml that choose schemas apply, and so do naming,
+extern and standalone. Flags win over them. Its `out` names the package in import lines, and is
+never written to.
 
 exit status: 0 for success, 1 for a failure, 2 for a wrong call
 """

@@ -35,7 +35,7 @@ def is_integration(path: str) -> bool:
 def runtime_copy(integrations: Collection[str]) -> dict[str, str]:
     """The runtime, and inside it these integrations with the modules of orbuilder that they use.
 
-    In place of each other integration stands a module whose import says how to get it.
+    In place of each other integration stands a module whose use says how to get it.
     Raises `UsageError` for a name that is no integration.
     """
     if unknown := set(integrations).difference(integration_names()):

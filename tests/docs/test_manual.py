@@ -19,6 +19,7 @@ from tests.support.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RECIPES = ("cli.md", "recipes.md")
+HEAVY = ("data.md",)  # mypy reads the libraries that it imports
 
 
 def tokens(page):
@@ -44,8 +45,11 @@ def cache(tmp_path_factory):
 
 @pytest.mark.parametrize(
     "page",
-    [p for p in PAGES if p.name not in RECIPES and (blocks(p, "sh") or blocks(p, "python"))],
-    ids=lambda page: page.name,
+    [
+        pytest.param(page, id=page.name, marks=[pytest.mark.slow] * (page.name in HEAVY))
+        for page in PAGES
+        if page.name not in RECIPES and (blocks(page, "sh") or blocks(page, "python"))
+    ],
 )
 def test_the_code_runs_and_type_checks(page, tmp_path, cache):
     for folder in ("protos", "generated"):

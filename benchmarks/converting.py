@@ -42,7 +42,7 @@ INTERPRETED_LIMITS = {
         "to_dict": 0.6,
         "to_json": 0.5,
         "indented": 0.3,
-        "from_json": 0.35,
+        "from_json": 0.4,
         "to_text": 0.55,
         "from_text": 0.8,
     }

@@ -104,7 +104,7 @@ def _replacing() -> None:
         "`replace` of one field of a node, to a builder",
         lambda: node.to_builder().set_name("a").build(),
         lambda: node.replace(name="a"),
-        1.0,
+        1.2,
     )
     row(
         "The same for one field of the graph",

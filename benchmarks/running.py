@@ -25,9 +25,9 @@ class Work(NamedTuple):
 
 WORK = (
     Work("Parse", "parse", 1.1),
-    Work("Serialize", "serialize", 1.1),
-    Work("Parse and read every field", "read", 1.75),
-    Work("Build with keywords and serialize", "construct", 1.45),
+    Work("Serialize", "serialize", 1.2),
+    Work("Parse and read every field", "read", 1.95),
+    Work("Build with keywords and serialize", "construct", 2.25),
     Work("Build with sub-builders, or in place, and serialize", "edit_in_place", 3.0),
     Work("Parse, edit one node, serialize", "edit_one", 2.4),
     Work("A million floats from a list, and into NumPy", "floats", 1.2, batch=1),

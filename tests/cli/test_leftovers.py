@@ -188,6 +188,14 @@ def test_a_new_descriptor_set_replaces_only_an_earlier_version_of_it(into_gen, s
     assert modules() == left
 
 
+def test_downloads_that_share_their_imports_do_not_replace_each_other(into_gen):
+    for name in "ab":
+        write({f"{name}/{name}.proto": 'import "lib.proto";', f"{name}/lib.proto": ""})
+        into_gen(name)
+        shutil.rmtree(name)
+    assert modules() == "a b lib"
+
+
 def test_the_modules_of_a_source_that_is_gone_stay_with_a_warning(shop, generate, orbuilder):
     write({"more/cart.proto": schema("more", "message Cart {}")})
     orbuilder("generate", "more", "--out", "gen")

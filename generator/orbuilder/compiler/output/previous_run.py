@@ -56,7 +56,7 @@ class PreviousRun:
 
     def _former_places(self, gave: Mapping[str, list[str]]) -> set[str]:
         """The recorded sources that are gone, and of whose schemas this run's have half or more."""
-        imported = {name for entry in self._entries.values() for name in entry.imports}
+        imported = {name for entry in self._current.values() for name in entry.imports}
         folders = [path for path in self._paths if path.is_dir()]
 
         def is_here(name: str, source: str) -> bool:
@@ -72,8 +72,8 @@ class PreviousRun:
 
         moved = set()
         for source in filter(self._is_gone, gave):
-            # Unrelated descriptor sets hold the same imports.
-            own = [n for n in gave[source] if self._entries[n].proto or n not in imported]
+            # Unrelated downloads and descriptor sets hold the same imports.
+            own = [name for name in gave[source] if name not in imported]
             if own and 2 * sum(is_here(name, source) for name in own) >= len(own):
                 moved.add(source)
         return moved

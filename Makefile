@@ -3,6 +3,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
+# The tests start hundreds of interpreters, which need the cached bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test test-slow lint generate bench
 
 demo: $(VENV)/installed
@@ -13,7 +16,7 @@ demo: $(VENV)/installed
 test: $(VENV)/installed-test
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
 
-# Wheels and fresh environments, all of googleapis, and Google's conformance suite.
+# Wheels and fresh environments, browsers, the largest schemas, and Google's conformance suite.
 # Only the tests of the compiled build spend time on compiling.
 test-slow: $(VENV)/installed-test
 	ORBUILDER_PURE=1 $(BIN)/pytest -q -n auto -m slow

@@ -53,11 +53,7 @@ def assert_valid_and_varied(cls, count):
     assert len(set(found)) > 0.7 * count
 
 
-@pytest.mark.parametrize(
-    "all_kinds",
-    ["proto2", *(pytest.param(name, marks=pytest.mark.slow) for name in ("proto3", "editions"))],
-    indirect=True,
-)
+@pytest.mark.slow
 def test_every_kind_of_field(all_kinds):
     assert_valid_and_varied(all_kinds, 100)
 

@@ -49,9 +49,7 @@ _RETIRED = "package k; option deprecated = true; message Clamp { int32 bricks = 
 
 
 # Playwright runs an event loop while it is open, which must end before other tests start theirs.
-@pytest.fixture(
-    scope="module", params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)]
-)
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request):
     """The system's own browser, headless. Firefox is driven through WebDriver BiDi."""
     program = next(filter(None, map(shutil.which, _PROGRAMS[request.param])), None)

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.reference.harness import PHONE, site_of
 
+pytestmark = pytest.mark.slow
+
 
 def _search(page, query):
     page.keyboard.press("/")
@@ -12,7 +14,6 @@ def _search(page, query):
     return page.get_by_role("option")
 
 
-@pytest.mark.slow
 def test_search_for_a_type_open_it_and_follow_a_use(page, tensorflow):
     page.goto(tensorflow.url("index.html"))
     _search(page, "autoshardp")

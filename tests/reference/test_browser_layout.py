@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 from tests.reference.harness import DESKTOP, PHONE, TABLET, site_of
 
+pytestmark = pytest.mark.slow
+
 
 def _is_below_the_header(page, selector):
     top = "document.querySelector({!r}).getBoundingClientRect().{}"
@@ -104,7 +106,7 @@ _LINE_STARTS = """(element) => {
 }"""
 
 
-@pytest.mark.parametrize("name", ["kilns", pytest.param("tensorflow", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", ["kilns", "tensorflow"])
 def test_no_page_scrolls_sideways_on_a_phone(page, name, request):
     site = request.getfixturevalue(name)
     page.set_viewport_size(PHONE)
@@ -211,7 +213,6 @@ def small_site(tmp_path_factory):
     return site_of(tmp_path_factory.mktemp("small"), {"a.proto": body})
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], ids=["wide", "narrow"]
 )

@@ -88,6 +88,7 @@ def before(tmp_path_factory):
     return parts_of(UNLINKED, tmp_path_factory.mktemp("before"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [
@@ -103,6 +104,7 @@ def test_an_edit_leaves_most_parts_as_they_were(tmp_path, before, old, new):
     assert 1 <= len(before - after) <= 4
 
 
+@pytest.mark.slow
 def test_a_renamed_file_is_warned_of_once(tmp_path, capsys):
     for name in ("large.proto", "renamed.proto"):
         (tmp_path / name).write_text(schema(MESSAGES))

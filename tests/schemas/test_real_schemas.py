@@ -23,6 +23,7 @@ def tensorflow(tmp_path_factory):
     return root, folder, write_pb2(root, folder)
 
 
+@pytest.mark.slow
 def test_tensorflow_passes_mypy(tensorflow):
     _, folder, _ = tensorflow
     assert len(list((folder / "out").rglob("*_proto.py"))) == 83

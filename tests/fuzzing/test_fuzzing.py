@@ -41,3 +41,15 @@ def test_a_null_value_is_not_an_unset_field(folder):
             print(getattr(data["value"], "name", None), from_python(New, data) == new)
     """
     assert run(folder, code).splitlines() == ["None True", "NULL_VALUE True"]
+
+
+def test_a_message_set_keeps_a_record_that_is_no_item(folder):
+    code = """
+        import pickle
+        from fuzzed import Old
+        stray = bytes([1 << 3, 7])
+        old = Old.parse_from(bytes([12 << 3 | 2, 2]) + stray + bytes([15 << 3, 1]))
+        print(bytes(old.bag.get_unknown_fields()) == stray)
+        print(bytes(pickle.loads(pickle.dumps(old))) == bytes(old))
+    """
+    assert run(folder, code).splitlines() == ["True", "True"]

@@ -6,11 +6,9 @@ Equality ignores the order of unknown fields of different numbers, and how their
 from collections.abc import Iterable
 from typing import Any
 
-from google.protobuf.empty_pb2 import Empty
-
 from . import upb, wire
 from .nesting import levels
-from .unknown_fields import drop_all_unknown, has_unknown, unknown_bytes
+from .unknown_fields import drop_all_unknown, unknown_records
 from .upb import Raw
 
 _FIXED_SIZES = {wire.FIXED32: 4, wire.FIXED64: 8}
@@ -26,18 +24,12 @@ def canonical_bytes(raw: Raw) -> bytes:
 def _with_unknown_in_order(raw: Raw) -> bytes:
     copy = upb.deep_copy(raw, None)
     messages = [message for level in levels(copy) for message in level]
-    ordered = [(each, _in_order(_records(each))) for each in messages if has_unknown(each)]
+    ordered = [(each, _in_order(found)) for each in messages if (found := unknown_records(each))]
     for message, _ in ordered:
         upb.discard_unknown(message)
     for message, data in ordered:
         upb.merge_bytes(message, data)
     return upb.serialize(copy, deterministic=True)
-
-
-def _records(raw: Raw) -> Iterable[Any]:
-    if upb.descriptor_of(raw).GetOptions().message_set_wire_format:
-        raw = upb.parse(Empty, unknown_bytes(raw))  # or upb gives its items, not their records
-    return upb.unknown_fields(raw)
 
 
 def _in_order(fields: Iterable[Any]) -> bytes:

@@ -1,6 +1,9 @@
 """A message's own unknown fields, which upb can list but neither serialize nor drop alone."""
 
 from itertools import islice
+from typing import Any
+
+from google.protobuf.empty_pb2 import Empty
 
 from . import upb
 from .nesting import BYTES_PER_LEVEL, deepest, levels
@@ -9,13 +12,22 @@ from .upb import Raw
 _DISCARD_DEPTH = 60  # upb's DiscardUnknownFields gives up a little further down
 
 
+def unknown_records(raw: Raw) -> tuple[Any, ...]:
+    """As they are on the wire. For a message set, upb lists its items, and no other record."""
+    if upb.descriptor_of(raw).GetOptions().message_set_wire_format:
+        raw = upb.parse(Empty, _without_known(raw))
+    return upb.unknown_fields(raw)
+
+
 def has_unknown(raw: Raw) -> bool:
-    return bool(upb.unknown_fields(raw))
+    return bool(unknown_records(raw))
 
 
 def unknown_bytes(raw: Raw) -> bytes:
-    if not has_unknown(raw):
-        return b""
+    return _without_known(raw) if has_unknown(raw) else b""
+
+
+def _without_known(raw: Raw) -> bytes:
     rest = upb.deep_copy(raw, None)
     for field, _ in upb.list_fields(rest):
         upb.clear_field(rest, field)

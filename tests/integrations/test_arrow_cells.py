@@ -39,6 +39,15 @@ def test_other_columns_are_skipped_if_asked():
         assert from_table(make({"a": [1, 2]}), Order, ignore_unknown_fields=True) == [Order()] * 2
 
 
+@pytest.mark.parametrize("name", ["id", "customer", "<unknown>"])
+def test_objects_in_polars_are_refused(name):
+    objects = polars.Series([b"text"], dtype=polars.Object)
+    with pytest.raises(ValueError, match=f"the column Order.{name} is of Polars' type Object"):
+        from_table(polars.DataFrame({name: objects}), Order)
+    other = polars.DataFrame({"id": ["a"], "colour": objects})
+    assert from_table(other, Order, ignore_unknown_fields=True) == [Order(id="a")]
+
+
 def test_time_unit_says_what_integers_count():
     table = pa.table({"created_at": [1_700_000_000, -1]})
     times = [order.created_at for order in from_table(table, Order, time_unit="ms")]

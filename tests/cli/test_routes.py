@@ -33,7 +33,9 @@ extend google.protobuf.FieldOptions {
   optional string hint = 50002 [retention = RETENTION_SOURCE];
   optional Rule check = 50003;
   optional int32 rank = 50004;
+  optional Level level = 50005 [retention = RETENTION_SOURCE];
 }
+enum Level { OPEN = 0; SHUT = 1 [debug_redact = true]; }
 
 /* A block
  * comment. */
@@ -41,7 +43,7 @@ message Tuned {
   optional double ratio = 1 [default = 1.5, json_name = "r"];  // Trailing.
   optional bytes raw = 2 [default = "\\x00\\"é", (hint) = "gone", deprecated = true];
   optional float small = 3 [(rank) = 1, (check).limit = 1, (check).label = "a", default = 0.25];
-  map<string, Rule> rules = 4;
+  map<string, Rule> rules = 4 [(level) = SHUT];
   optional group Part = 5 { optional int32 n = 1; }
 }
 
@@ -80,7 +82,7 @@ def every_route(orbuilder):
 
     Path("protoc").mkdir()
     plugin = ["--orbuilder_out=protoc", "--orbuilder_opt=grpc"]
-    descriptors = ["-oset.binpb", "--include_imports", "--include_source_info"]
+    descriptors = ["-oset.binpb", "--include_imports", "--include_source_info", "--retain_options"]
     run(*PROTOC, "-Iprotos", *plugin, *descriptors, *reversed(names))
     orbuilder("generate", "set.binpb", "--out", "set", "--grpc")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.descriptors import write_tree
+from tests.support.descriptors import protoc, write_tree
 from tests.support.packages import generate, run
 
 SCHEMA = """
@@ -121,3 +121,36 @@ def test_a_mark_and_an_extension_may_come_from_another_package(tmp_path):
         "Base(inner=Base([key]=[REDACTED], [tag]='t'))",
         "Base([tag]='t')",
     ]
+
+
+SOURCE_MARKS = """
+syntax = "proto2";
+import "google/protobuf/descriptor.proto";
+enum Level { OPEN = 0; SHUT = 1 [debug_redact = true]; }
+message Policy { optional Level level = 1 [retention = RETENTION_SOURCE]; }
+extend google.protobuf.FieldOptions {
+  optional Level level = 50001 [retention = RETENTION_SOURCE];
+  optional Policy policy = 50002;
+}
+message Card {
+  optional string pin = 1 [(level) = SHUT];
+  optional string code = 2 [(policy).level = SHUT];
+  optional string name = 3 [(level) = OPEN];
+  extensions 100 to 199;
+}
+extend Card { optional string key = 100 [(level) = SHUT]; }
+"""
+
+
+def test_a_mark_outlasts_its_source_retention_option(tmp_path):
+    root = write_tree(tmp_path / "protos", {"card.proto": SOURCE_MARKS})
+    generate(root, tmp_path / "out")
+    protoc(root, f"--python_out={tmp_path}")
+    code = """
+        import card_pb2
+        from out import Card, key
+        card = Card(pin="1", code="2", name="n").to_builder().set_extension(key, "3").build()
+        print(repr(card), type(card.to_pb2()) is card_pb2.Card)
+        """
+    expected = "Card(pin=[REDACTED], code=[REDACTED], name='n', [key]=[REDACTED]) True"
+    assert run(tmp_path, code) == expected

@@ -97,7 +97,9 @@ def _newest_edition() -> int:
 
 
 def _generate(request: CodeGeneratorRequest) -> Mapping[str, str]:
-    options, schema = _read_options(request.parameter), load_schema(request.proto_file)
+    # Only the second list has source-retention options, which can mark a field as secret.
+    files = {file.name: file for file in (*request.proto_file, *request.source_file_descriptors)}
+    options, schema = _read_options(request.parameter), load_schema(files.values())
     asked = list(request.file_to_generate)
     # Files that are imported only for options are generated unasked, as the command does.
     imported = set(asked)

@@ -18,6 +18,7 @@ from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message import Message
 
+from ...runtime._registry.secrets import has_marked_value
 from ...runtime._upb import wire
 from .walk import declarations
 
@@ -101,7 +102,7 @@ class Embedder:
         if key not in self._options:
             descriptor = self._pool.FindMessageTypeByName(options.DESCRIPTOR.full_name)
             resolved = message_factory.GetMessageClass(descriptor).FromString(given)
-            self._options[key] = _runtime_options(resolved)
+            self._options[key] = _runtime_options(_with_lasting_mark(resolved))
         kept = self._options[key]
         if given and not kept:
             node.ClearField("options")
@@ -127,6 +128,14 @@ def _written_json_names(file: pb.FileDescriptorProto) -> set[tuple[int, ...]]:
         for location in file.source_code_info.location
         if len(path := location.path) % 2 and path[-1] == _JSON_NAME
     }
+
+
+def _with_lasting_mark(options: Any) -> Any:
+    """Put `debug_redact` on a field that only a source-retention option marks as secret."""
+    is_secret = options.DESCRIPTOR.name == "FieldOptions" and has_marked_value(options)
+    if is_secret and not has_marked_value(type(options).FromString(_runtime_options(options))):
+        options.debug_redact = True
+    return options
 
 
 def _runtime_options(message: Message) -> bytes:

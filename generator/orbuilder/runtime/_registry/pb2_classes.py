@@ -12,7 +12,8 @@ from .pools import WELL_KNOWN, find_file
 def _essence(file: FileDescriptor) -> object:
     """The file's proto, without what depends on the tool that compiled it.
 
-    buf spells out each JSON name, and adds options such as `java_package`.
+    buf spells out each JSON name, and adds options such as `java_package`. orbuilder adds
+    `debug_redact` in place of a source-retention option that marks a secret.
     """
     from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
@@ -25,12 +26,14 @@ def _essence(file: FileDescriptor) -> object:
     for scope, descriptor in scopes:
         for extension in scope.extension:
             extension.ClearField("json_name")
+            extension.options.debug_redact = False
         if scope is proto:
             scopes += [(each, file.message_types_by_name[each.name]) for each in proto.message_type]
         else:
             scopes += zip(scope.nested_type, descriptor.nested_types, strict=True)
             for field in scope.field:
                 field.json_name = descriptor.fields_by_name[field.name].json_name
+                field.options.debug_redact = False
     return proto
 
 

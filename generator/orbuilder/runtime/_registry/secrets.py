@@ -38,15 +38,16 @@ def is_secret(field: FieldDescriptor) -> bool:
     except KeyError:  # so the pool declares no option
         return False
     # protobuf parses options in its default pool, which lacks this pool's extensions.
-    return _has_marked_value(upb.parse(GetMessageClass(own_type), upb.serialize(options)))
+    return has_marked_value(upb.parse(GetMessageClass(own_type), upb.serialize(options)))
 
 
-def _has_marked_value(option: Raw) -> bool:
+def has_marked_value(option: Raw) -> bool:
+    """Whether options hold, at any depth, an enum value that has `debug_redact`."""
     for field, value in upb.list_fields(option):
         items = value if field.is_repeated else [value]
         if entry := upb.map_entry(field):
             items, field = [item for _, item in wire.map_items(option, field)], entry[1]
-        if field.message_type and any(map(_has_marked_value, items)):
+        if field.message_type and any(map(has_marked_value, items)):
             return True
         for member in field.enum_type.values if field.enum_type else ():
             if member.number in items and member.GetOptions().debug_redact:

@@ -21,7 +21,7 @@ def read_descriptor_set(path: Path) -> list[GivenFile]:
         what = "is cut short or is some other kind of file" if data else "is empty"
         raise OrbuilderError(
             f"{shown(path)}: not a binary FileDescriptorSet: it {what}. Make one with "
-            "`protoc --include_imports --include_source_info -o FILE` or `buf build -o FILE.binpb`."
-            " The name of a schema's source must end in .proto."
+            "`protoc --include_imports --include_source_info --retain_options -o FILE` or "
+            "`buf build -o FILE.binpb`. The name of a schema's source must end in .proto."
         )
     return [GivenFile(file, descriptor_set=shown(path)) for file in files]

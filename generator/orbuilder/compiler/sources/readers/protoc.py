@@ -85,7 +85,8 @@ def _write(work: Path, name: str, data: bytes) -> None:
 
 
 def _run(work: Path, paths: Mapping[str, Path]) -> list[Problem]:
-    flags = ["--include_imports", "--include_source_info", "--descriptor_set_in=in", "-oout"]
+    flags = ["--include_imports", "--include_source_info", "--retain_options"]
+    flags += ["--descriptor_set_in=in", "-oout"]
     run = subprocess.run(
         [sys.executable, "-X", "utf8", "-c", _PROGRAM, f"-I{_ROOT}", *flags, _INDEX],
         cwd=work,

@@ -39,13 +39,32 @@ def test_other_columns_are_skipped_if_asked():
         assert from_table(make({"a": [1, 2]}), Order, ignore_unknown_fields=True) == [Order()] * 2
 
 
-@pytest.mark.parametrize("name", ["id", "customer", "<unknown>"])
-def test_objects_in_polars_are_refused(name):
-    objects = polars.Series([b"text"], dtype=polars.Object)
-    with pytest.raises(ValueError, match=f"the column Order.{name} is of Polars' type Object"):
-        from_table(polars.DataFrame({name: objects}), Order)
-    other = polars.DataFrame({"id": ["a"], "colour": objects})
+OBJECTS = polars.Series([b"text"], dtype=polars.Object)
+
+
+@pytest.mark.parametrize("name", ["id", "<unknown>"])
+@pytest.mark.parametrize(
+    ("column", "kind"),
+    [
+        (OBJECTS, "Object"),
+        (OBJECTS.reshape((-1, 1)), "Object"),
+        (OBJECTS.ext.to(polars.Extension("x.y", polars.Object)), "Object"),
+        (polars.Series([5], dtype=polars.UInt128), "UInt128"),
+        (
+            polars.Series([[{"n": 5}]], dtype=polars.List(polars.Struct({"n": polars.Int128}))),
+            "Int128",
+        ),
+        (polars.Series([{"n": 5}], dtype=polars.Map(polars.String, polars.Int128)), "Int128"),
+    ],
+)
+def test_what_polars_cannot_hand_to_arrow_is_refused(name, column, kind):
+    with pytest.raises(ValueError, match=f"the column Order.{name} holds Polars' type {kind},"):
+        from_table(polars.DataFrame({name: column}), Order)
+    other = polars.DataFrame({"id": ["a"], "colour": column})
+    with pytest.raises(ValueError, match=r"Order\.colour is no field"):
+        from_table(other, Order)
     assert from_table(other, Order, ignore_unknown_fields=True) == [Order(id="a")]
+    assert other.schema["colour"] == column.dtype
 
 
 def test_time_unit_says_what_integers_count():

@@ -1,11 +1,9 @@
 """Messages to Arrow tables and back, by way of ptars."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from typing import Any, Final, Protocol, TypeVar, get_args
 
-from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import DecodeError
 
 from .._extras import needs_extra
@@ -17,9 +15,8 @@ from ..runtime._registry.extension_pools import widest_class
 with needs_extra("arrow"):
     import pyarrow as pa
 
-    from . import _pandas
-    from ._errors import bad_column, first_failure
-    from ._layout import UNKNOWN, fields_of
+    from . import _pandas, _polars
+    from ._errors import first_failure
     from ._mirror import BATCH_ROWS, TimeUnit
     from ._reading import Reader
     from ._writing import Enums, Unknown, Writer
@@ -107,26 +104,16 @@ def _require_choice(name: str, value: object, choices: Any) -> None:
 
 
 def _batches(table: Any, reader: Reader) -> Iterator[pa.RecordBatch]:
-    if _pandas.is_frame(table):
-        table = _pandas.table_of(table, reader.descriptor)
+    for library in (_pandas, _polars):
+        if library.is_frame(table):
+            table = library.table_of(table, reader.descriptor)
     if not hasattr(table, "__arrow_c_stream__"):
         raise checks.wrong_type("from_table", "an Arrow table or a data frame", table)
-    _refuse_polars_objects(table, reader.descriptor)
     stream = pa.RecordBatchReader.from_stream(table)
     wanted = [i for i, name in enumerate(stream.schema.names) if not _PANDAS_INDEX.fullmatch(name)]
     for batch in stream:
         for start in range(0, len(batch), BATCH_ROWS):
             yield batch.select(wanted).slice(start, BATCH_ROWS)
-
-
-def _refuse_polars_objects(table: Any, descriptor: Descriptor) -> None:
-    """Polars hands Python objects to Arrow as their addresses, which look like any bytes."""
-    polars = sys.modules.get("polars")
-    if polars and isinstance(table, polars.DataFrame):
-        for name, kind in table.schema.items():
-            if kind == polars.Object and (name in fields_of(descriptor) or name == UNKNOWN):
-                problem = "is of Polars' type Object, which no field takes"
-                raise bad_column(f"{descriptor.name}.{name}", problem)
 
 
 def _payloads(batch: pa.RecordBatch, reader: Reader, start: int) -> list[bytes]:

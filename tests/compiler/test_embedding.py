@@ -28,7 +28,11 @@ OPTIONS = {
       optional string draft = 2 [retention = RETENTION_SOURCE];
       repeated Rule more = 3;
       repeated int32 packed = 4 [packed = true];
-      optional group Extra = 5 { optional int32 n = 1; }
+      optional group Extra = 5 {
+        optional int32 n = 1;
+        optional int32 sketch = 2 [retention = RETENTION_SOURCE];
+        optional Rule rule = 3;
+      }
       map<string, int32> limits = 6;
       optional int32 ListFields = 7;
       extensions 10 to 20 [
@@ -65,6 +69,9 @@ OPTIONS = {
       optional double million = 10 [default = 1000000];
       optional float rounded = 11 [default = 16777217];
       optional double small = 12 [default = 0.00001];
+      optional int32 grouped = 13 [
+        (defs.rule).extra.sketch = 1, (defs.rule).extra.rule.draft = "d"
+      ];
     }
     """,
 }

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.descriptors import protoc, write_tree
+from orbuilder.cli.main import main
+from tests.support.descriptors import compile_set, protoc, write_tree
 from tests.support.packages import generate, run
 
 SCHEMA = """
@@ -154,3 +155,11 @@ def test_a_mark_outlasts_its_source_retention_option(tmp_path):
         """
     expected = "Card(pin=[REDACTED], code=[REDACTED], name='n', [key]=[REDACTED]) True"
     assert run(tmp_path, code) == expected
+
+
+def test_a_source_keeps_its_marks_beside_a_set_that_lost_them(tmp_path):
+    root = write_tree(tmp_path / "protos", {"card.proto": SOURCE_MARKS})
+    compile_set(root, stripped := tmp_path / "set.binpb")
+    assert main(["generate", str(stripped), str(root), "--out", str(tmp_path / "out")]) == 0
+    code = "from out import Card; print(repr(Card(pin='1', code='2')))"
+    assert run(tmp_path, code) == "Card(pin=[REDACTED], code=[REDACTED])"

@@ -138,16 +138,16 @@ def _with_lasting_mark(options: Any) -> Any:
     return options
 
 
-def _runtime_options(message: Message) -> bytes:
-    """Serialize in protoc's order, by field number, leaving out source-retention fields."""
+def _runtime_options(message: Message, in_group: bool = False) -> bytes:
+    """Serialize as protoc does: by number, with source-retention fields only inside groups."""
     parts: list[bytes] = []
     for field, value in sorted(type(message).ListFields(message), key=lambda item: item[0].number):
-        if field.GetOptions().retention != pb.FieldOptions.RETENTION_SOURCE:
-            parts.extend(_encode_field(message, field, value))
+        if in_group or field.GetOptions().retention != pb.FieldOptions.RETENTION_SOURCE:
+            parts.extend(_encode_field(message, field, value, in_group))
     return b"".join(parts) + type(message).SerializePartialToString(_only(message, None))
 
 
-def _encode_field(message: Message, field: Any, value: Any) -> Iterator[bytes]:
+def _encode_field(message: Message, field: Any, value: Any, in_group: bool) -> Iterator[bytes]:
     if field.message_type is None or field.containing_type.GetOptions().message_set_wire_format:
         alone = _only(message, field)
         type(alone).DiscardUnknownFields(alone)
@@ -159,7 +159,7 @@ def _encode_field(message: Message, field: Any, value: Any) -> Iterator[bytes]:
     else:
         items = value if field.is_repeated else [value]
     for item in items:
-        body = _runtime_options(item)
+        body = _runtime_options(item, in_group or field.type == FieldDescriptor.TYPE_GROUP)
         if field.type == FieldDescriptor.TYPE_GROUP:
             yield wire.tag(field.number, _START_GROUP) + body + wire.tag(field.number, _END_GROUP)
         else:

@@ -33,9 +33,7 @@ extend google.protobuf.FieldOptions {
   optional string hint = 50002 [retention = RETENTION_SOURCE];
   optional Rule check = 50003;
   optional int32 rank = 50004;
-  optional Level level = 50005 [retention = RETENTION_SOURCE];
 }
-enum Level { OPEN = 0; SHUT = 1 [debug_redact = true]; }
 
 /* A block
  * comment. */
@@ -43,7 +41,7 @@ message Tuned {
   optional double ratio = 1 [default = 1.5, json_name = "r"];  // Trailing.
   optional bytes raw = 2 [default = "\\x00\\"é", (hint) = "gone", deprecated = true];
   optional float small = 3 [(rank) = 1, (check).limit = 1, (check).label = "a", default = 0.25];
-  map<string, Rule> rules = 4 [(level) = SHUT];
+  map<string, Rule> rules = 4;
   optional group Part = 5 { optional int32 n = 1; }
 }
 
@@ -72,8 +70,16 @@ message Defaults {
 }
 """
 
+SECRET = """\
+syntax = "proto2";
+import "google/protobuf/descriptor.proto";
+enum Level { OPEN = 0; SHUT = 1 [debug_redact = true]; }
+extend google.protobuf.FieldOptions { optional Level level = 50005 [retention = RETENTION_SOURCE]; }
+message Vault { map<string, string> keys = 1 [(level) = SHUT]; }
+"""
 
-def every_route(orbuilder):
+
+def every_route(orbuilder, *set_flags):
     """Generate `protos/` in each way, and return the files that each route made differently."""
     names = sorted(
         path.relative_to("protos").as_posix() for path in Path("protos").rglob("*.proto")
@@ -82,7 +88,7 @@ def every_route(orbuilder):
 
     Path("protoc").mkdir()
     plugin = ["--orbuilder_out=protoc", "--orbuilder_opt=grpc"]
-    descriptors = ["-oset.binpb", "--include_imports", "--include_source_info", "--retain_options"]
+    descriptors = ["-oset.binpb", "--include_imports", "--include_source_info", *set_flags]
     run(*PROTOC, "-Iprotos", *plugin, *descriptors, *reversed(names))
     orbuilder("generate", "set.binpb", "--out", "set", "--grpc")
 
@@ -105,6 +111,11 @@ def every_route(orbuilder):
 def test_every_route_gives_the_same_files(orbuilder):
     write({**SHOP, "protos/tuned/tuned.proto": OPTIONS})
     assert every_route(orbuilder) == {}
+
+
+def test_every_route_keeps_a_source_retention_secret(orbuilder):
+    write({**SHOP, "protos/tuned/tuned.proto": OPTIONS, "protos/vault.proto": SECRET})
+    assert every_route(orbuilder, "--retain_options") == {}
 
 
 def test_every_route_gives_the_same_defaults(orbuilder):

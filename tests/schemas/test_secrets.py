@@ -2,7 +2,6 @@
 
 import pytest
 
-from orbuilder.cli.main import main
 from tests.support.descriptors import compile_set, protoc, write_tree
 from tests.support.packages import generate, run
 
@@ -160,6 +159,6 @@ def test_a_mark_outlasts_its_source_retention_option(tmp_path):
 def test_a_source_keeps_its_marks_beside_a_set_that_lost_them(tmp_path):
     root = write_tree(tmp_path / "protos", {"card.proto": SOURCE_MARKS})
     compile_set(root, stripped := tmp_path / "set.binpb")
-    assert main(["generate", str(stripped), str(root), "--out", str(tmp_path / "out")]) == 0
+    generate(stripped, tmp_path / "out", root)
     code = "from out import Card; print(repr(Card(pin='1', code='2')))"
     assert run(tmp_path, code) == "Card(pin=[REDACTED], code=[REDACTED])"
